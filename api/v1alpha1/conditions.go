@@ -1,0 +1,82 @@
+package v1alpha1
+
+// The conditions of a ScalerBinding.
+const (
+	// ConditionBound is true while the binding holds its pool.
+	ConditionBound = "Bound"
+	// ConditionScalerReady is true while the scaler is looping and has found the pool.
+	ConditionScalerReady = "ScalerReady"
+	// ConditionReplicasSynced is true while the pool's spec.replicas equals its group's desired size.
+	ConditionReplicasSynced = "ReplicasSynced"
+	// ConditionCapacityPublished is true while the scaler can see what a new node would look like.
+	ConditionCapacityPublished = "CapacityPublished"
+	// ConditionReady sums up the four above, with the reason of the first that is false.
+	ConditionReady = "Ready"
+	// ConditionReconciling is present while the binding is not Ready and may become so by itself.
+	ConditionReconciling = "Reconciling"
+	// ConditionStalled is present while the binding is not Ready and someone must act.
+	ConditionStalled = "Stalled"
+)
+
+// Reasons of conditions that are true.
+const (
+	ReasonReady     = "Ready"
+	ReasonBound     = "Bound"
+	ReasonRunning   = "Running"
+	ReasonSynced    = "Synced"
+	ReasonPublished = "Published"
+	// ReasonPartlyPublished means that the scaler lacks a derived value, or goes by a tag that someone else set.
+	ReasonPartlyPublished = "PartlyPublished"
+
+	// These deserve a look although the binding is Ready.
+
+	ReasonBackingOff   = "BackingOff"
+	ReasonAboveMaximum = "AboveMaximum"
+	ReasonBelowMinimum = "BelowMinimum"
+)
+
+// Reasons that pass by themselves, or when something else recovers.
+const (
+	ReasonPending            = "Pending"
+	ReasonPoolNotFound       = "PoolNotFound"
+	ReasonClusterNotFound    = "ClusterNotFound"
+	ReasonWaitingForProvider = "WaitingForProvider"
+	ReasonProfileNotFound    = "ProfileNotFound"
+	ReasonClusterUnreachable = "ClusterUnreachable"
+	ReasonCloudUnavailable   = "CloudUnavailable"
+	ReasonReleaseFailed      = "ReleaseFailed"
+	ReasonScalerStarting     = "ScalerStarting"
+	ReasonScalerStale        = "ScalerStale"
+	ReasonPoolNotSeen        = "PoolNotSeen"
+	ReasonScalerStopping     = "ScalerStopping"
+	ReasonHandingOver        = "HandingOver"
+	ReasonReconcileFailed    = "ReconcileFailed"
+)
+
+// Reasons that someone asked for.
+const (
+	ReasonSuspended = "Suspended"
+	ReasonFrozen    = "Frozen"
+	ReasonPaused    = "Paused"
+)
+
+// Reasons that last until someone acts.
+const (
+	ReasonPoolAlreadyBound     = "PoolAlreadyBound"
+	ReasonUnsupportedPool      = "UnsupportedPool"
+	ReasonForeignManager       = "ForeignManager"
+	ReasonForeignScaler        = "ForeignScaler"
+	ReasonScalerConflict       = "ScalerConflict"
+	ReasonProfileConflict      = "ProfileConflict"
+	ReasonInvalidCredentials   = "InvalidCredentials" //nolint:gosec // A reason, not a secret.
+	ReasonTopologySetsReplicas = "TopologySetsReplicas"
+	ReasonBoundsRequired       = "BoundsRequired"
+	ReasonBoundsOutOfRange     = "BoundsOutOfRange"
+	ReasonCompetingWriter      = "CompetingWriter"
+	ReasonIdentityNotAllowed   = "IdentityNotAllowed"
+	ReasonUnsafeKubeconfig     = "UnsafeKubeconfig"
+	ReasonUnsupportedVersion   = "UnsupportedVersion"
+	ReasonUnknownMachineType   = "UnknownMachineType"
+	ReasonTagLimitExceeded     = "TagLimitExceeded"
+	ReasonTagsRequired         = "TagsRequired"
+)

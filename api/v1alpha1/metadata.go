@@ -1,0 +1,21 @@
+package v1alpha1
+
+// Finalizer holds a ScalerBinding until its pool has been handed back.
+const Finalizer = "scalerbinding.dev/unbind"
+
+// Annotations that the operator keeps on a pool.
+const (
+	// ClaimAnnotation names the binding that holds the pool, and records what to restore when it lets go.
+	ClaimAnnotation = "scalerbinding.dev/claim"
+	// ObservedAnnotation remembers what the pool's nodes really offer.
+	ObservedAnnotation = "scalerbinding.dev/observed"
+	// OrphanedAnnotation names the scaler that an orphaned pool has yet to be taken out of.
+	OrphanedAnnotation = "scalerbinding.dev/orphaned"
+)
+
+// Labels on a scaler's Helm release and on all of its objects. The operator touches no release without them.
+const (
+	ClusterNamespaceLabel = "scalerbinding.dev/cluster-namespace"
+	ClusterNameLabel      = "scalerbinding.dev/cluster-name"
+	ScalerLabel           = "scalerbinding.dev/scaler"
+)

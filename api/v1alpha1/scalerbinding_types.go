@@ -1,0 +1,223 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Scaler names the program that decides a pool's size.
+//
+// +kubebuilder:validation:Enum=cluster-autoscaler
+type Scaler string
+
+// The scalers.
+const (
+	ScalerClusterAutoscaler Scaler = "cluster-autoscaler"
+)
+
+// Mode says what the scaler resizes.
+//
+// +kubebuilder:validation:Enum=Cloud;ClusterAPI
+type Mode string
+
+const (
+	// ModeCloud has the scaler resize the cloud's group, and the operator copy that size to the pool.
+	ModeCloud Mode = "Cloud"
+	// ModeClusterAPI has the scaler write the pool's spec.replicas.
+	ModeClusterAPI Mode = "ClusterAPI"
+)
+
+// PoolKind is the kind of Cluster API object that a binding scales.
+//
+// +kubebuilder:validation:Enum=MachinePool;MachineDeployment
+type PoolKind string
+
+// The kinds of pool.
+const (
+	PoolKindMachinePool       PoolKind = "MachinePool"
+	PoolKindMachineDeployment PoolKind = "MachineDeployment"
+)
+
+// DeletionPolicy says what happens to the pool when its binding is deleted.
+//
+// +kubebuilder:validation:Enum=Release;Orphan
+type DeletionPolicy string
+
+const (
+	// DeletionPolicyRelease stops the scaler and hands the pool back to Cluster API at the size it has.
+	DeletionPolicyRelease DeletionPolicy = "Release"
+	// DeletionPolicyOrphan lets the binding go at once and leaves the pool marked as externally managed.
+	DeletionPolicyOrphan DeletionPolicy = "Orphan"
+)
+
+// PoolReference names a pool in the binding's namespace.
+type PoolReference struct {
+	// kind of the pool.
+	// +optional
+	// +kubebuilder:default=MachinePool
+	Kind PoolKind `json:"kind,omitempty"`
+
+	// name of the pool.
+	// +required
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	Name string `json:"name,omitempty"`
+}
+
+// CapacityOverrides describes a pool's nodes where the operator cannot work it out. It tells the scaler what to
+// expect, and changes no node.
+type CapacityOverrides struct {
+	// resources that a node offers. Each replaces the derived or observed amount.
+	// +optional
+	Resources Resources `json:"resources,omitempty"`
+
+	// labels that a node carries, beside the derived ones.
+	// +optional
+	Labels Labels `json:"labels,omitempty"`
+
+	// taints that a node carries, beside the derived ones. Each replaces a derived taint with the same key.
+	// +optional
+	// +listType=map
+	// +listMapKey=key
+	// +kubebuilder:validation:MaxItems=32
+	Taints []Taint `json:"taints,omitempty"`
+}
+
+// ClusterAutoscalerOptions tunes cluster-autoscaler for one pool. An unset option follows the profile.
+type ClusterAutoscalerOptions struct {
+	// scaleDownUnneededTime is how long a node must be unneeded before it is removed.
+	// +optional
+	ScaleDownUnneededTime Duration `json:"scaleDownUnneededTime,omitempty"`
+
+	// scaleDownUnreadyTime is how long a node that is not Ready must be unneeded before it is removed.
+	// +optional
+	ScaleDownUnreadyTime Duration `json:"scaleDownUnreadyTime,omitempty"`
+
+	// scaleDownUtilizationThreshold is the percentage of a node's cpu and memory under which it may be removed.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	ScaleDownUtilizationThreshold *int32 `json:"scaleDownUtilizationThreshold,omitempty"`
+
+	// scaleDownGPUUtilizationThreshold is the percentage of a node's GPUs under which it may be removed.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	ScaleDownGPUUtilizationThreshold *int32 `json:"scaleDownGPUUtilizationThreshold,omitempty"`
+
+	// priority ranks the pools that could all take a pending pod: the highest grows first. A pool without one has 0.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000000
+	Priority *int32 `json:"priority,omitempty"`
+}
+
+// ScalerBindingSpec names a pool and the scaler that decides its size.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas",message="minReplicas is above maxReplicas; lower minReplicas or raise maxReplicas"
+// +kubebuilder:validation:XValidation:rule="has(self.mode) == has(oldSelf.mode) && (!has(self.mode) || self.mode == oldSelf.mode)",message="mode cannot be changed, added or removed; delete the binding and create a new one"
+type ScalerBindingSpec struct {
+	// poolRef names the pool. It cannot be changed.
+	// +required
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="poolRef cannot be changed; delete the binding and create a new one"
+	PoolRef PoolReference `json:"poolRef"`
+
+	// scaler decides the pool's size. It cannot be changed.
+	// +required
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="scaler cannot be changed; delete the binding and create a new one"
+	Scaler Scaler `json:"scaler"`
+
+	// mode says what cluster-autoscaler resizes: the cloud's group, or the pool's spec.replicas. Unset, it follows the
+	// kind of pool. It cannot be changed, added or removed.
+	// +optional
+	Mode Mode `json:"mode,omitempty"`
+
+	// minReplicas is the fewest nodes that the scaler keeps. It defaults to the group's minimum, and cannot be under it.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100000
+	MinReplicas *int32 `json:"minReplicas,omitempty"`
+
+	// maxReplicas is the most nodes that the scaler asks for. It defaults to the group's maximum, and cannot be over it.
+	// Lowering it removes no node.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=100000
+	MaxReplicas *int32 `json:"maxReplicas,omitempty"`
+
+	// capacity overrides what the operator derives about the pool's nodes.
+	// +optional
+	Capacity *CapacityOverrides `json:"capacity,omitempty"`
+
+	// clusterAutoscaler tunes cluster-autoscaler for this pool.
+	// +optional
+	ClusterAutoscaler *ClusterAutoscalerOptions `json:"clusterAutoscaler,omitempty"`
+
+	// profileRef names the ScalerProfile that says how the scaler runs. Unset, it is the one named default, if there
+	// is one. All of a cluster's bindings for one scaler must name the same profile.
+	// +optional
+	ProfileRef *LocalReference `json:"profileRef,omitempty"`
+
+	// suspend stops the operator from writing anything for this pool. The scaler goes on as last configured. Deletion
+	// waits until this is unset, unless deletionPolicy is Orphan.
+	// +optional
+	Suspend bool `json:"suspend,omitempty"`
+
+	// freeze takes the pool out of the scaler's configuration, so that its size holds still. The pool stays bound.
+	// +optional
+	Freeze bool `json:"freeze,omitempty"`
+
+	// deletionPolicy says what deleting the binding does. Release hands the pool back to Cluster API at the size it
+	// has. Orphan lets the binding go at once and leaves the pool marked as externally managed.
+	// +optional
+	// +kubebuilder:default=Release
+	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
+}
+
+// ScalerBinding hands the size of one Cluster API pool to a scaler, which the operator installs and watches.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=sb,categories=cluster-api
+// +kubebuilder:metadata:labels="clusterctl.cluster.x-k8s.io="
+// +kubebuilder:metadata:labels="clusterctl.cluster.x-k8s.io/move="
+// +kubebuilder:printcolumn:name="Cluster",type=string,JSONPath=`.status.cluster`
+// +kubebuilder:printcolumn:name="Pool",type=string,JSONPath=`.status.pool.name`
+// +kubebuilder:printcolumn:name="Scaler",type=string,JSONPath=`.spec.scaler`
+// +kubebuilder:printcolumn:name="Min",type=integer,JSONPath=`.status.minReplicas`
+// +kubebuilder:printcolumn:name="Replicas",type=integer,JSONPath=`.status.replicas`
+// +kubebuilder:printcolumn:name="Max",type=integer,JSONPath=`.status.maxReplicas`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+type ScalerBinding struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// spec names the pool and its scaler.
+	// +required
+	Spec ScalerBindingSpec `json:"spec"`
+
+	// status is what the operator last saw.
+	// +optional
+	// +kubebuilder:default={"observedGeneration":-1}
+	Status ScalerBindingStatus `json:"status,omitzero"`
+}
+
+// ProfileName returns the name of the ScalerProfile that the binding asks for.
+func (b *ScalerBinding) ProfileName() string {
+	if b.Spec.ProfileRef != nil {
+		return b.Spec.ProfileRef.Name
+	}
+	return DefaultProfileName
+}
+
+// ScalerBindingList is a list of ScalerBindings.
+//
+// +kubebuilder:object:root=true
+type ScalerBindingList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []ScalerBinding `json:"items"`
+}

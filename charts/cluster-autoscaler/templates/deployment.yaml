@@ -1,0 +1,22 @@
+{{ include "scaler.deployment" . }}
+      containers:
+      - {{- include "scaler.container" . | nindent 8 }}
+        command: [/cluster-autoscaler]
+        ports:
+        - {name: metrics, containerPort: 8085}
+        livenessProbe:
+          httpGet: {path: /health-check, port: metrics}
+          initialDelaySeconds: 15
+          timeoutSeconds: 5
+        readinessProbe:
+          httpGet: {path: /health-check, port: metrics}
+          periodSeconds: 5
+          timeoutSeconds: 5
+      {{- with .Values.runtime.kubeconfigSecret }}
+        # The whole Secret, with no subPath, so that a rotated token reaches the running pod.
+        volumeMounts:
+        - {name: kubeconfig, mountPath: /etc/workload, readOnly: true}
+      volumes:
+      - name: kubeconfig
+        secret: {secretName: {{ toJson . }}}
+      {{- end }}

@@ -1,0 +1,19 @@
+# The operator sets every value. These defaults only let the chart render by itself.
+runtime:
+  labels: {}
+  image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.36.1
+  imagePullSecrets: []
+  resources: {}
+  nodeSelector: {}
+  tolerations: []
+  priorityClassName: ""
+  serviceAccountAnnotations: {}
+  podLabels: {}
+  podAnnotations: {}
+  # A Secret, made outside Helm, whose keys become environment variables.
+  credentialsSecret: ""
+  # Set when the pod runs in the management cluster: the Secret through which it reaches the workload cluster.
+  kubeconfigSecret: ""
+
+args: []
+env: []

@@ -1,0 +1,130 @@
+// The manager command runs the ScalerBinding operator.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"time"
+
+	"k8s.io/klog/v2"
+	"k8s.io/utils/ptr"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/app"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+// These let the metrics endpoint check who is asking.
+// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
+
+// shutdownTimeout lets a Helm action that is under way finish.
+const shutdownTimeout = 50 * time.Second
+
+type flags struct {
+	app.Options
+	metricsAddress, metricsCertPath, probeAddress, leaseNamespace string
+	secureMetrics, leaderElect                                    bool
+	log                                                           zap.Options
+}
+
+func main() {
+	var f flags
+	f.register()
+	flag.Parse()
+	logger := zap.New(zap.UseFlagOptions(&f.log))
+	ctrl.SetLogger(logger)
+	klog.SetLogger(logger)
+	if err := run(&f); err != nil {
+		fmt.Fprintln(os.Stderr, "manager:", err)
+		os.Exit(1)
+	}
+}
+
+func (f *flags) register() {
+	flag.StringVar(&f.metricsAddress, "metrics-bind-address", "0", "The address that serves metrics, such as :8443. 0 turns them off.")
+	flag.BoolVar(&f.secureMetrics, "metrics-secure", true, "Serve metrics over HTTPS, and only to those whom RBAC allows to get /metrics.")
+	flag.StringVar(&f.metricsCertPath, "metrics-cert-path", "", "A folder with tls.crt and tls.key for metrics. Unset, the certificate is self-signed.")
+	flag.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "The address that serves /healthz and /readyz.")
+	flag.BoolVar(&f.leaderElect, "leader-elect", false, "Work only while holding a lease, so that several replicas can run.")
+	flag.StringVar(&f.leaseNamespace, "leader-election-namespace", "", "The lease's namespace. It defaults to the pod's, and outside a pod to kube-system.")
+	flag.StringVar(&f.Namespace, "namespace", "", "Serve only the bindings in this namespace.")
+	flag.StringVar(&f.WatchFilter, "watch-filter", "", "Serve only the Clusters whose cluster.x-k8s.io/watch-filter label has this value.")
+	flag.StringVar(&f.CAPANamespace, "capa-namespace", "capa-system", "CAPA's namespace, which holds the Secrets of AWSClusterStaticIdentities.")
+	flag.DurationVar(&f.SyncPeriod, "cloud-sync-period", 30*time.Second, "How often groups' sizes, kubeconfigs and scalers' credentials are read.")
+	flag.DurationVar(&f.HandoverPeriod, "handover-period", 30*time.Second, "How long a group and its pool must agree on the size before the mark comes off.")
+	flag.IntVar(&f.Workers, "concurrency", 10, "How many bindings, and how many releases, are reconciled at once.")
+	f.log.BindFlags(flag.CommandLine)
+}
+
+func (f *flags) validate() error {
+	switch {
+	case flag.NArg() > 0:
+		return fmt.Errorf("unexpected argument %q; run with --help for the flags", flag.Arg(0))
+	case f.SyncPeriod < 100*time.Millisecond:
+		return errors.New("--cloud-sync-period must be at least 100ms")
+	case f.HandoverPeriod < 0:
+		return errors.New("--handover-period cannot be negative")
+	case f.Workers < 1:
+		return errors.New("--concurrency must be at least 1")
+	}
+	return nil
+}
+
+// lease names a lease for each shard, so that operators which split a fleet all lead.
+func (f *flags) lease() (namespace, name string) {
+	namespace, name = f.leaseNamespace, "scalerbinding"
+	if namespace == "" && os.Getenv("KUBERNETES_SERVICE_HOST") == "" {
+		namespace = "kube-system"
+	}
+	if f.Namespace != "" || f.WatchFilter != "" {
+		name += "-" + digest.Of(f.Namespace, f.WatchFilter)
+	}
+	return namespace, name
+}
+
+func run(f *flags) error {
+	if err := f.validate(); err != nil {
+		return err
+	}
+	config, err := ctrl.GetConfig()
+	if err != nil {
+		return fmt.Errorf("finding the management cluster (outside a pod, set --kubeconfig): %w", err)
+	}
+	config.UserAgent = pool.FieldManager
+
+	metrics := metricsserver.Options{BindAddress: f.metricsAddress, SecureServing: f.secureMetrics, CertDir: f.metricsCertPath}
+	if f.secureMetrics {
+		metrics.FilterProvider = filters.WithAuthenticationAndAuthorization
+	}
+	leaseNamespace, leaseName := f.lease()
+	mgr, err := ctrl.NewManager(config, ctrl.Options{
+		Scheme:                        app.Scheme(),
+		Cache:                         f.Cache(),
+		Metrics:                       metrics,
+		HealthProbeBindAddress:        f.probeAddress,
+		LeaderElection:                f.leaderElect,
+		LeaderElectionNamespace:       leaseNamespace,
+		LeaderElectionID:              leaseName,
+		LeaderElectionReleaseOnCancel: true,
+		GracefulShutdownTimeout:       ptr.To(shutdownTimeout),
+	})
+	if err != nil {
+		return fmt.Errorf("starting (it needs Cluster API 1.11 or later in the management cluster): %w", err)
+	}
+	if err := errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping)); err != nil {
+		return err
+	}
+	ctx := ctrl.SetupSignalHandler()
+	if err := app.Setup(ctx, mgr, &f.Options); err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
+}

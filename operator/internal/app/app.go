@@ -1,0 +1,142 @@
+// Package app puts the operator together. Scalers and clouds are registered here and nowhere else.
+package app
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/aws"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/release"
+	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
+	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
+	"github.com/scalerbinding/scalerbinding/scalers"
+	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
+)
+
+// Options are the operator's own settings.
+type Options struct {
+	Namespace      string
+	WatchFilter    string
+	CAPANamespace  string
+	SyncPeriod     time.Duration
+	HandoverPeriod time.Duration
+	Workers        int
+}
+
+// Scheme returns the types that the operator reads in the management cluster.
+func Scheme() *runtime.Scheme {
+	scheme := runtime.NewScheme()
+	utilruntime.Must(clientgoscheme.AddToScheme(scheme))
+	utilruntime.Must(clusterv1.AddToScheme(scheme))
+	utilruntime.Must(v1alpha1.AddToScheme(scheme))
+	return scheme
+}
+
+// Cache keeps no Secret or ConfigMap, and no Deployment but our own.
+func (o *Options) Cache() cache.Options {
+	ours, err := labels.Parse(v1alpha1.ScalerLabel)
+	utilruntime.Must(err)
+	// Pools keep their managed fields, which name a competing writer.
+	whole := cache.ByObject{Transform: func(object any) (any, error) { return object, nil }}
+	options := cache.Options{
+		DefaultTransform: cache.TransformStripManagedFields(),
+		ByObject: map[client.Object]cache.ByObject{
+			&appsv1.Deployment{}: {Label: ours}, &clusterv1.MachinePool{}: whole, &clusterv1.MachineDeployment{}: whole,
+		},
+	}
+	if o.Namespace != "" {
+		options.DefaultNamespaces = map[string]cache.Config{o.Namespace: {}}
+	}
+	return options
+}
+
+func allScalers() map[v1alpha1.Scaler]scalers.Scaler {
+	byName := map[v1alpha1.Scaler]scalers.Scaler{}
+	for _, scaler := range []scalers.Scaler{clusterautoscaler.Scaler{}} {
+		byName[scaler.Traits().Name] = scaler
+	}
+	return byName
+}
+
+func allProviders(ctx context.Context, options *Options, objects *pool.Objects, secrets client.Reader) (map[schema.GroupKind]cloud.Provider, error) {
+	amazon, err := aws.New(ctx, objects, secrets, options.CAPANamespace)
+	if err != nil {
+		return nil, err
+	}
+	byKind := map[schema.GroupKind]cloud.Provider{}
+	for _, provider := range []cloud.Provider{amazon} {
+		for _, kind := range provider.Kinds() {
+			byKind[kind] = provider
+		}
+	}
+	return byKind, nil
+}
+
+// Setup adds both controllers to a manager. Their background work ends with ctx.
+func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
+	management, err := workload.NewAPI(mgr.GetConfig())
+	if err != nil {
+		return fmt.Errorf("connecting to the management cluster: %w", err)
+	}
+	objects := &pool.Objects{Reader: mgr.GetCache(), Mapper: mgr.GetRESTMapper()}
+	providers, err := allProviders(ctx, options, objects, management)
+	if err != nil {
+		return err
+	}
+
+	var bindings wake.Source[reconcile.Request]
+	var releases wake.Source[release.Key]
+	wakeBinding := func(name client.ObjectKey) { bindings.Add(reconcile.Request{NamespacedName: name}) }
+	scalers := allScalers()
+	board := release.NewBoard(releases.Add, wakeBinding)
+	poller := cloud.NewPoller(ctx, options.SyncPeriod, wakeBinding)
+	clusters := workload.NewClusters(ctx, management, options.SyncPeriod, workload.Events{
+		Changed: func(cluster client.ObjectKey) {
+			for scaler := range scalers {
+				releases.Add(release.Key{Cluster: cluster, Scaler: scaler})
+			}
+		},
+		NodesChanged: func(cluster client.ObjectKey) {
+			for scaler := range scalers {
+				for _, name := range board.Bindings(release.Key{Cluster: cluster, Scaler: scaler}) {
+					poller.Refresh(name)
+				}
+			}
+		},
+	})
+
+	writer := client.WithFieldOwner(mgr.GetClient(), pool.FieldManager)
+	err = (&release.Controller{
+		Client: writer, Management: management, Clusters: clusters, Board: board, Scalers: scalers,
+		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod,
+	}).SetupWithManager(ctx, mgr, &releases, options.Workers)
+	if err != nil {
+		return fmt.Errorf("setting up the release controller: %w", err)
+	}
+	err = (&binding.Controller{
+		Client: writer, Live: mgr.GetAPIReader(), Objects: objects, Recorder: mgr.GetEventRecorder(pool.FieldManager),
+		Providers: providers, Scalers: scalers, Poller: poller, Board: board, Clusters: clusters,
+		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, HandoverPeriod: options.HandoverPeriod,
+	}).SetupWithManager(ctx, mgr, &bindings, options.Workers)
+	if err != nil {
+		return fmt.Errorf("setting up the binding controller: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package binding
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/release"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// bind keeps the order that protects the nodes: mark the pool, publish its capacity, and only then tell the scaler.
+func (p *pass) bind(ctx context.Context) error {
+	held, refusal, err := p.standing(ctx)
+	if err != nil {
+		return err
+	}
+	if refusal = cmp.Or(refusal, p.pool.ForeignManager()); refusal != nil {
+		p.refuse(refusal)
+		return nil
+	}
+	if held {
+		// A stripped mark goes back before anything that could fail.
+		if err := p.claim(ctx); err != nil {
+			return err
+		}
+	}
+	p.locate(ctx)
+	if !held {
+		if !p.admit() {
+			return nil
+		}
+		if err := p.claim(ctx); err != nil {
+			return err
+		}
+	}
+	p.succeed(v1alpha1.ConditionBound, v1alpha1.ReasonBound, "%s is marked as externally managed", p.pool)
+
+	if err := p.mirror(ctx); err != nil {
+		return err
+	}
+	entry, err := p.publish(ctx)
+	if err != nil {
+		return err
+	}
+	if p.binding.Spec.Freeze {
+		return p.freeze(ctx)
+	}
+	p.join(entry)
+	return nil
+}
+
+// admit reports whether an unclaimed pool may be marked now. Until it may, nothing about the pool is changed.
+func (p *pass) admit() bool {
+	refusal := cmp.Or(p.unlocated, p.pool.TopologyConflict(p.cluster), p.orphanedElsewhere())
+	if refusal == nil {
+		refusal = p.boundsRequired()
+	}
+	if refusal != nil {
+		p.refuse(refusal)
+		return false
+	}
+	report := p.post(release.Request{Intent: release.Propose, Pool: p.identity(), Marked: p.pool.Marked()})
+	if report == nil {
+		return false
+	}
+
+	// In these two cases the provider cannot go on without the mark, and the cluster may not be up until it does.
+	limits, state := p.limits(), p.reading.State
+	unborn := !p.group.Created && state == nil && !p.reading.Started.IsZero()
+	outOfLimits := limits != nil && (p.pool.Replicas() < limits.Min || p.pool.Replicas() > limits.Max)
+	urgent := unborn || outOfLimits
+	if report.Problem != nil && (!urgent || report.Problem.Reason != v1alpha1.ReasonClusterUnreachable) {
+		p.fail(v1alpha1.ConditionBound, report.Problem)
+		return false
+	}
+
+	switch {
+	case urgent:
+		return true
+	case state == nil:
+		p.fail(v1alpha1.ConditionBound, p.unread())
+	case p.pool.Marked() || state.Size == p.pool.Replicas():
+		return true
+	case p.readSince(p.memory.changed):
+		p.fail(v1alpha1.ConditionBound, problem.New(v1alpha1.ReasonWaitingForProvider,
+			"%s has %d replicas and %s a size of %d, so its provider has a resize to finish first; to keep the group's size instead, set spec.replicas to %[4]d",
+			p.pool, p.pool.Replicas(), p.group.Description, state.Size))
+	}
+	return false
+}
+
+// orphanedElsewhere reports another scaler that has not let go of the pool yet.
+func (p *pass) orphanedElsewhere() *problem.Problem {
+	other, orphaned := p.pool.GetAnnotations()[v1alpha1.OrphanedAnnotation]
+	if !orphaned || other == string(p.binding.Spec.Scaler) {
+		return nil
+	}
+	return problem.New(v1alpha1.ReasonScalerStopping,
+		"%s was orphaned and %.40s may still be scaling it; that ends once the workload cluster can be reached", p.pool, other)
+}
+
+// refuse keeps the pool out of the scaler, and says why.
+func (p *pass) refuse(why *problem.Problem) {
+	p.fail(v1alpha1.ConditionBound, why)
+	p.status.Scaler = nil
+	if p.group == nil {
+		p.Poller.Forget(p.name)
+	}
+	// A binding that never held its pool has no business with the workload cluster.
+	if p.hasFinalizer() && p.clusterName != "" {
+		p.post(release.Request{Intent: release.Leave})
+	} else {
+		p.Board.Withdraw(p.name)
+	}
+}
+
+// identity is the part of the pool's entry that is known before its shape is.
+func (p *pass) identity() scalers.Pool {
+	entry := scalers.Pool{Binding: p.name.Name, Name: p.pool.GetName()}
+	if p.group != nil {
+		entry.Group = scalers.Group{Cloud: p.group.Cloud, Region: p.group.Region}
+	}
+	return entry
+}

@@ -1,0 +1,77 @@
+package binding
+
+import (
+	"k8s.io/utils/ptr"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+// limits returns the group's limits as the provider's object asks for them, or else as the cloud has them.
+func (p *pass) limits() *cloud.Limits {
+	if p.group.Limits == nil && p.reading.State != nil {
+		return &p.reading.State.Limits
+	}
+	return p.group.Limits
+}
+
+// bounds returns the minimum and maximum in force, or nil while they are not known. They come from the cloud's own
+// limits, since it refuses a size outside those.
+func (p *pass) bounds() *cloud.Limits {
+	switch {
+	case p.reading.State != nil:
+		return narrow(p.reading.State.Limits, &p.binding.Spec)
+	case p.group != nil && !p.group.Created && p.group.Limits != nil:
+		return narrow(*p.group.Limits, &p.binding.Spec)
+	}
+	return nil
+}
+
+func narrow(limits cloud.Limits, spec *v1alpha1.ScalerBindingSpec) *cloud.Limits {
+	within := func(asked *int32, fallback int32) int32 {
+		return max(limits.Min, min(ptr.Deref(asked, fallback), limits.Max))
+	}
+	return &cloud.Limits{Min: within(spec.MinReplicas, limits.Min), Max: within(spec.MaxReplicas, limits.Max)}
+}
+
+func (p *pass) setBounds(draft *pool.Draft) {
+	if bounds := p.bounds(); bounds != nil {
+		draft.SetBounds(bounds.Min, bounds.Max)
+		p.status.MinReplicas, p.status.MaxReplicas = &bounds.Min, &bounds.Max
+	}
+}
+
+func (p *pass) boundsRequired() *problem.Problem {
+	if p.group == nil || !p.group.DefaultLimits {
+		return nil
+	}
+	return problem.New(v1alpha1.ReasonBoundsRequired,
+		"%s has the default limits of 1 and 1, which leave nothing to scale; set its spec.%s", p.group.Object, p.group.MaxField)
+}
+
+// outOfRange names the field to change when the binding asks for more than the group allows.
+func (p *pass) outOfRange() *problem.Problem {
+	if p.reading.State == nil {
+		return nil
+	}
+	limits := p.reading.State.Limits
+	for _, bound := range []struct {
+		field string
+		asked *int32
+	}{{"maxReplicas", p.binding.Spec.MaxReplicas}, {"minReplicas", p.binding.Spec.MinReplicas}} {
+		switch {
+		case bound.asked == nil:
+		case *bound.asked > limits.Max:
+			return problem.New(v1alpha1.ReasonBoundsOutOfRange,
+				"%s is %d, but %s allows at most %d, so the scaler stops there; raise spec.%s of %s",
+				bound.field, *bound.asked, p.group.Description, limits.Max, p.group.MaxField, p.group.Object)
+		case *bound.asked < limits.Min:
+			return problem.New(v1alpha1.ReasonBoundsOutOfRange,
+				"%s is %d, but %s keeps at least %d, so the scaler stops there; raise %[1]s, or lower spec.%[5]s of %[6]s",
+				bound.field, *bound.asked, p.group.Description, limits.Min, p.group.MinField, p.group.Object)
+		}
+	}
+	return nil
+}

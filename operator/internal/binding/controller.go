@@ -1,0 +1,155 @@
+// Package binding reconciles one ScalerBinding: it claims and marks the pool, mirrors its size, publishes its
+// capacity, and hands it back. It is the only writer of a binding's status.
+package binding
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/tools/events"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/release"
+	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// +kubebuilder:rbac:groups=scalerbinding.dev,resources=scalerbindings,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=scalerbinding.dev,resources=scalerbindings/status,verbs=patch
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// conflictRetry is the wait after losing a race for an object, in case its watch event does not come first.
+const conflictRetry = 200 * time.Millisecond
+
+// Controller reconciles ScalerBindings.
+type Controller struct {
+	// Client reads from the cache, and Live from the API server.
+	Client   client.Client
+	Live     client.Reader
+	Objects  *pool.Objects
+	Recorder events.EventRecorder
+
+	Providers map[schema.GroupKind]cloud.Provider
+	Scalers   map[v1alpha1.Scaler]scalers.Scaler
+	Poller    *cloud.Poller
+	Board     *release.Board
+	Clusters  *workload.Clusters
+
+	Filter         pool.Filter
+	SyncPeriod     time.Duration
+	HandoverPeriod time.Duration
+
+	memories sync.Map
+}
+
+// pass is one reconcile.
+type pass struct {
+	*Controller
+	name    client.ObjectKey
+	binding *v1alpha1.ScalerBinding
+	scaler  scalers.Scaler
+	memory  *memory
+
+	// pool is nil when poolGone is set, and cluster when the Cluster is gone or unknown.
+	pool        *pool.Pool
+	poolGone    *problem.Problem
+	clusterName string
+	cluster     *clusterv1.Cluster
+	// group is nil when unlocated is set.
+	group     *cloud.Group
+	unlocated *problem.Problem
+	reading   cloud.Reading
+
+	status   *v1alpha1.ScalerBindingStatus
+	outcomes map[string]outcome
+	// repairing is set once this pass has repaired the pool, so that backing off does not split its work.
+	repairing bool
+	// silent is set when status is not to be written.
+	silent bool
+	again  time.Duration
+}
+
+// Reconcile takes one binding as far as it can go without waiting.
+func (c *Controller) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	binding := &v1alpha1.ScalerBinding{}
+	err := c.Client.Get(ctx, request.NamespacedName, binding)
+	if err == nil && !binding.DeletionTimestamp.IsZero() {
+		err = c.Live.Get(ctx, request.NamespacedName, binding)
+	}
+	if apierrors.IsNotFound(err) {
+		c.Board.Withdraw(request.NamespacedName)
+		c.Poller.Forget(request.NamespacedName)
+		c.memories.Delete(request.NamespacedName)
+	}
+	if err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+
+	p := &pass{
+		Controller: c, name: request.NamespacedName, binding: binding, scaler: c.Scalers[binding.Spec.Scaler], memory: c.remember(binding),
+		status: binding.Status.DeepCopy(), outcomes: map[string]outcome{},
+		// Each read of its group wakes a binding. This is for those that have no group.
+		again: c.SyncPeriod * 3 / 2,
+	}
+	err = p.run(ctx)
+	if err != nil && !apierrors.IsConflict(err) {
+		p.fail(v1alpha1.ConditionBound, problem.From(err, v1alpha1.ReasonReconcileFailed))
+	}
+	if !apierrors.IsConflict(err) && !p.silent {
+		err = errors.Join(err, p.writeStatus(ctx))
+	}
+	switch {
+	case apierrors.IsConflict(err):
+		return reconcile.Result{RequeueAfter: conflictRetry}, nil
+	case err != nil:
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: p.again}, nil
+}
+
+func (p *pass) run(ctx context.Context) error {
+	if p.scaler == nil {
+		p.fail(v1alpha1.ConditionBound, problem.New(v1alpha1.ReasonUnsupportedPool,
+			"this version of the operator does not know the scaler %s; upgrade it to match its CRDs", p.binding.Spec.Scaler))
+		return nil
+	}
+	if err := p.resolve(ctx); err != nil {
+		return err
+	}
+	switch {
+	case p.cluster != nil && !p.Filter.Serves(p.cluster):
+		p.silent = true
+		p.standDown()
+		return nil
+	case p.deleting() && pool.Moved(p.binding), p.clusterName != "" && p.cluster == nil:
+		return p.outliveCluster(ctx)
+	case p.cluster != nil && pool.Paused(p.cluster):
+		return p.pause(ctx)
+	case p.deleting():
+		return p.unbind(ctx)
+	case p.pool == nil:
+		p.losePool()
+		return nil
+	case p.memory.superseded(p.pool):
+		p.silent = true
+		return nil
+	case p.binding.Spec.Suspend:
+		p.suspend()
+		return nil
+	}
+	return p.bind(ctx)
+}
+
+func (p *pass) deleting() bool { return !p.binding.DeletionTimestamp.IsZero() }
+
+func (p *pass) requeue(after time.Duration) { p.again = min(p.again, max(after, time.Millisecond)) }

@@ -1,0 +1,115 @@
+package binding
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/release"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+func (p *pass) releaseKey() release.Key {
+	return release.Key{Cluster: client.ObjectKey{Namespace: p.name.Namespace, Name: p.clusterName}, Scaler: p.binding.Spec.Scaler}
+}
+
+// post tells the release what this binding wants. It returns nil until that very request has been answered.
+func (p *pass) post(request release.Request) *release.Report {
+	if request.Intent != release.Leave {
+		request.Profile, request.ProfileRequired = p.binding.ProfileName(), p.binding.Spec.ProfileRef != nil
+		request.Created = p.binding.CreationTimestamp.Time
+		p.memory.stopped = time.Time{}
+	}
+	return p.Board.Post(p.releaseKey(), p.name.Name, request)
+}
+
+// join gives the scaler the pool's entry. Without one, the pool keeps its last good place.
+func (p *pass) join(entry *scalers.Pool) {
+	if p.reading.Gone() {
+		p.post(release.Request{Intent: release.Leave})
+		p.fail(v1alpha1.ConditionScalerReady, p.unread())
+		p.status.Scaler = nil
+		return
+	}
+	request := release.Request{Intent: release.Keep, Pool: p.identity()}
+	if entry != nil && p.boundsRequired() == nil {
+		request = release.Request{Intent: release.Join, Pool: *entry}
+	}
+	report := p.post(request)
+	if report == nil {
+		return
+	}
+	p.followScaler(report)
+	// What is deployed says nothing of a changed spec until its entry has been worked out.
+	if _, judged := p.outcomes[v1alpha1.ConditionCapacityPublished]; judged || report.Problem != nil && report.Problem.Reason != v1alpha1.ReasonPending {
+		p.reportScaler(report)
+	}
+}
+
+// followScaler records where the scaler runs, and reads the group at once when it has set a new target.
+func (p *pass) followScaler(report *release.Report) {
+	if report.Scaler != nil || report.Problem == nil || report.Problem.Reason == v1alpha1.ReasonPending {
+		p.status.Scaler = report.Scaler
+	}
+	target := report.Health.Target
+	if target != nil && !ptr.Equal(target, p.memory.target) && p.reading.State != nil && *target != p.reading.State.Size {
+		p.Poller.Refresh(p.name)
+	}
+	p.memory.target = target
+}
+
+func (p *pass) reportScaler(report *release.Report) {
+	if trouble := cmp.Or(p.boundsRequired(), report.Problem, p.outOfRange()); trouble != nil {
+		p.fail(v1alpha1.ConditionScalerReady, trouble)
+	} else if report.Health.Notice != nil {
+		p.notice(v1alpha1.ConditionScalerReady, report.Health.Notice)
+	} else {
+		p.succeed(v1alpha1.ConditionScalerReady, v1alpha1.ReasonRunning, "%s is looping and has found the pool", p.binding.Spec.Scaler)
+	}
+}
+
+func (p *pass) freeze(ctx context.Context) error {
+	stopped, waiting, err := p.stopScaler(ctx)
+	if stopped {
+		waiting = problem.New(v1alpha1.ReasonFrozen, "spec.freeze is set, so no scaler knows the pool and its size holds still; unset it to go on")
+	}
+	p.fail(v1alpha1.ConditionScalerReady, waiting)
+	return err
+}
+
+// stopScaler takes the pool out of the release, waits for the scaler to forget it, and frees the nodes that it was in
+// the middle of removing. Until all that is done, it says what it is waiting for, if it knows.
+func (p *pass) stopScaler(ctx context.Context) (stopped bool, waiting *problem.Problem, err error) {
+	report := p.post(release.Request{Intent: release.Leave})
+	if report == nil {
+		return false, nil, nil
+	}
+	if report.Problem != nil {
+		p.memory.stopped = time.Time{}
+		return false, report.Problem, nil
+	}
+	p.status.Scaler = nil
+	if p.memory.stopped.IsZero() {
+		p.memory.stopped = time.Now()
+	}
+
+	// Only a read from after the scaler's last act shows which instances it has already terminated.
+	if p.group == nil || !p.readSince(p.memory.stopped) || p.reading.State == nil {
+		return false, p.unread(), nil
+	}
+	connection, err := p.Clusters.Get(p.releaseKey().Cluster)
+	if err != nil {
+		return false, problem.From(err, v1alpha1.ReasonClusterUnreachable), nil
+	}
+	for _, node := range p.nodes() {
+		if err := connection.Untaint(ctx, node, p.scaler.Traits()); err != nil {
+			return false, nil, err
+		}
+	}
+	return true, nil, nil
+}

@@ -1,0 +1,65 @@
+package binding
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+// memory is what is remembered of a binding between passes. Losing it only makes a wait start again.
+type memory struct {
+	uid types.UID
+
+	// seen is the last state of the pool and its group, and changed when that was first seen. Only a read that
+	// started after then may overrule spec.replicas.
+	seen    sighting
+	changed time.Time
+	// patched holds the pool's versions that our own latest patches replaced.
+	patched []string
+
+	target *int32
+	tags   tagWrite
+	rivals rivals
+
+	// stopped is when the scaler was first known to have forgotten the pool.
+	stopped time.Time
+	// agreed is when the group and the pool began to agree on agreedSize.
+	agreed     time.Time
+	agreedSize int32
+}
+
+type sighting struct {
+	pool       types.UID
+	generation int64
+	created    bool
+}
+
+func (c *Controller) remember(binding *v1alpha1.ScalerBinding) *memory {
+	name := client.ObjectKeyFromObject(binding)
+	if m := c.recall(name); m != nil && m.uid == binding.UID {
+		return m
+	}
+	m := &memory{uid: binding.UID}
+	c.memories.Store(name, m)
+	return m
+}
+
+func (c *Controller) recall(name client.ObjectKey) *memory {
+	stored, _ := c.memories.Load(name)
+	m, _ := stored.(*memory)
+	return m
+}
+
+// superseded reports a cached pool that has yet to show our own patch. The event that brings it wakes the binding.
+func (m *memory) superseded(p *pool.Pool) bool {
+	if slices.Contains(m.patched, p.GetResourceVersion()) {
+		return true
+	}
+	m.patched = nil
+	return false
+}

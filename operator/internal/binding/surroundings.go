@@ -1,0 +1,102 @@
+package binding
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/release"
+)
+
+// standDown stops all work for the binding, and leaves its scaler as it is.
+func (p *pass) standDown() {
+	p.Board.Abandon(p.name)
+	p.Poller.Forget(p.name)
+}
+
+// outliveCluster serves a binding whose Cluster is gone, going, or now in another management cluster.
+func (p *pass) outliveCluster(ctx context.Context) error {
+	p.standDown()
+	p.status.Scaler = nil
+	p.fail(v1alpha1.ConditionBound, cmp.Or(p.poolGone, problem.New(v1alpha1.ReasonClusterNotFound,
+		"Cluster %s does not exist or is being deleted; create it, or delete this binding", p.clusterName)))
+	return p.dropFinalizer(ctx)
+}
+
+// pause leaves a paused cluster alone. Only a binding that would otherwise seem stuck is told why.
+func (p *pass) pause(ctx context.Context) error {
+	if p.deleting() {
+		// A finalizer that waited here would hold up the removal of the CRD for good.
+		if uninstalling, err := p.uninstalling(ctx); err != nil {
+			return err
+		} else if uninstalling {
+			p.standDown()
+			return p.dropFinalizer(ctx)
+		}
+	}
+	p.Poller.Forget(p.name)
+	p.silent = len(p.binding.Status.Conditions) > 0 && !p.deleting()
+	p.fail(v1alpha1.ConditionBound, problem.New(v1alpha1.ReasonPaused, "Cluster %s is paused, so nothing is changed; unpause it to go on", p.clusterName))
+	return nil
+}
+
+func (p *pass) losePool() {
+	p.refuse(p.poolGone)
+	p.status.Replicas, p.status.MinReplicas, p.status.MaxReplicas, p.status.Group, p.status.Capacity = nil, nil, nil, "", nil
+}
+
+func (p *pass) suspend() {
+	p.Poller.Forget(p.name)
+	suspended := problem.New(v1alpha1.ReasonSuspended, "spec.suspend is set, so the operator writes nothing for this pool; unset it to go on")
+	if !p.pool.HeldBy(p.name.Name) && !p.wasHeld() {
+		p.refuse(suspended)
+		return
+	}
+	if p.deleting() {
+		p.fail(v1alpha1.ConditionBound, suspended)
+	} else {
+		p.succeed(v1alpha1.ConditionBound, v1alpha1.ReasonBound, "%s is claimed", p.pool)
+	}
+	p.fail(v1alpha1.ConditionReplicasSynced, suspended)
+	p.fail(v1alpha1.ConditionCapacityPublished, suspended)
+	// No profile is named, so that an edit of profileRef does not move the scaler either.
+	if report := p.Board.Post(p.releaseKey(), p.name.Name, release.Request{Intent: release.Keep}); report != nil {
+		p.reportScaler(report)
+	}
+}
+
+// uninstalling reports whether our CRD is being deleted, which deletes every binding whether its owner meant that or not.
+func (p *pass) uninstalling(ctx context.Context) (bool, error) {
+	crd := pool.CRD()
+	if err := p.Live.Get(ctx, client.ObjectKey{Name: "scalerbindings." + v1alpha1.GroupVersion.Group}, crd); err != nil {
+		return false, fmt.Errorf("reading the ScalerBinding CRD: %w", err)
+	}
+	return !crd.DeletionTimestamp.IsZero(), nil
+}
+
+// orphan drops the claim and the finalizer at once, and leaves the pool marked.
+func (p *pass) orphan(ctx context.Context, leaveRunning bool) error {
+	if p.pool != nil && p.pool.HeldBy(p.name.Name) {
+		draft := p.pool.Draft()
+		draft.Orphan()
+		if !leaveRunning {
+			draft.Annotations[v1alpha1.OrphanedAnnotation] = string(p.binding.Spec.Scaler)
+		}
+		if err := p.save(ctx, draft); err != nil {
+			return err
+		}
+		p.event(corev1.EventTypeNormal, "Orphaned", "%s stays marked as externally managed", p.pool)
+	}
+	if leaveRunning {
+		p.standDown()
+	} else if p.clusterName != "" {
+		p.post(release.Request{Intent: release.Leave})
+	}
+	return p.dropFinalizer(ctx)
+}

@@ -1,0 +1,151 @@
+package binding
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/release"
+)
+
+// unbind serves a binding that is being deleted.
+func (p *pass) unbind(ctx context.Context) error {
+	if !p.hasFinalizer() {
+		p.silent = true
+		p.Board.Withdraw(p.name)
+		return nil
+	}
+	uninstalling, err := p.uninstalling(ctx)
+	switch {
+	case err != nil:
+		return err
+	case uninstalling || p.binding.Spec.DeletionPolicy == v1alpha1.DeletionPolicyOrphan:
+		return p.orphan(ctx, uninstalling)
+	case p.pool == nil || !p.stillHeld():
+		return p.leaveWithoutPool(ctx)
+	case p.binding.Spec.Suspend:
+		p.suspend()
+		return nil
+	}
+	return p.handBack(ctx)
+}
+
+// stillHeld counts a pool that was stripped of its claim, unless the scaler had stopped by then. That is also how a
+// pool looks that was handed back just before a crash.
+func (p *pass) stillHeld() bool {
+	bound := meta.FindStatusCondition(p.binding.Status.Conditions, v1alpha1.ConditionBound)
+	handingOver := bound != nil && bound.Reason == v1alpha1.ReasonHandingOver
+	return p.pool.HeldBy(p.name.Name) || p.pool.Claim() == nil && p.wasHeld() && !handingOver
+}
+
+// leaveWithoutPool lets the release try once. If that fails it goes on trying, and there is no pool to wait for.
+func (p *pass) leaveWithoutPool(ctx context.Context) error {
+	if p.clusterName != "" && p.post(release.Request{Intent: release.Leave}) == nil {
+		p.silent = true
+		return nil
+	}
+	return p.dropFinalizer(ctx)
+}
+
+// handBack keeps the order that protects the nodes: the scaler forgets the pool, spec.replicas catches up and stays
+// right for a while, and only then does the mark come off.
+func (p *pass) handBack(ctx context.Context) error {
+	// With a mark of someone else's on the pool, its size is no longer ours to keep.
+	mirroring := p.pool.ForeignManager() == nil
+	if mirroring {
+		if err := p.claim(ctx); err != nil {
+			return err
+		}
+	}
+	p.locate(ctx)
+	if mirroring {
+		if err := p.mirror(ctx); err != nil {
+			return err
+		}
+	}
+
+	stopped, waiting, err := p.stopScaler(ctx)
+	if err != nil {
+		return err
+	}
+	if !p.memory.stopped.IsZero() && p.group != nil && p.reading.State == nil && p.reading.Err == nil {
+		if neverCreated := !p.group.Created && p.reading.Started.After(p.memory.stopped); neverCreated || p.reading.Gone() {
+			return p.release(ctx, !p.group.Created)
+		}
+	}
+	if stopped {
+		_, stopped, err = p.writeTags(ctx, nil)
+		waiting = problem.From(err, v1alpha1.ReasonCloudUnavailable)
+	}
+	if stopped && mirroring {
+		waiting = cmp.Or(p.contested(), p.unsettled())
+	}
+	if !stopped || waiting != nil {
+		p.memory.agreed = time.Time{}
+		p.holdMark(waiting)
+		return nil
+	}
+	if mirroring && !p.agreedLongEnough() {
+		p.fail(v1alpha1.ConditionBound, problem.New(v1alpha1.ReasonHandingOver,
+			"the scaler has stopped; the mark comes off once %s and %s have agreed on the size for %s", p.pool, p.group.Description, p.HandoverPeriod))
+		return nil
+	}
+	return p.release(ctx, true)
+}
+
+func (p *pass) holdMark(why *problem.Problem) {
+	if why != nil {
+		p.fail(v1alpha1.ConditionBound, problem.New(why.Reason,
+			"%s stays marked for now (deletionPolicy Orphan lets the binding go regardless): %s", p.pool, why.Message))
+	}
+}
+
+func (p *pass) unsettled() *problem.Problem {
+	if p.reading.State.Unsettled == "" {
+		return nil
+	}
+	return problem.New(v1alpha1.ReasonWaitingForProvider, "%s; this passes once they agree", p.reading.State.Unsettled)
+}
+
+// agreedLongEnough outwaits a provider's reconcile that read the group earlier and has yet to write its figure back.
+func (p *pass) agreedLongEnough() bool {
+	m, size := p.memory, p.reading.State.Size
+	if size != p.pool.Replicas() {
+		m.agreed = time.Time{}
+		return false
+	}
+	if m.agreed.IsZero() || m.agreedSize != size || m.rivals.lastRevert().After(m.agreed) {
+		m.agreed, m.agreedSize = time.Now(), size
+	}
+	end := m.agreed.Add(p.HandoverPeriod)
+	if wait := time.Until(end); wait > 0 {
+		p.requeue(wait)
+		return false
+	}
+	return p.readSince(end) && p.readSince(m.changed)
+}
+
+// release lets go of the pool. The mark stays on one whose group has vanished, since its size was never confirmed.
+func (p *pass) release(ctx context.Context, unmark bool) error {
+	draft := p.pool.Draft()
+	draft.Hold(p.name.Name)
+	if unmark {
+		draft.Unmark(p.binding.Spec.Scaler)
+	}
+	draft.Release()
+	if err := p.save(ctx, draft); err != nil {
+		return err
+	}
+	if unmark {
+		p.event(corev1.EventTypeNormal, "HandedBack",
+			"%s is handed back with %d replicas; its manifest must say the same, or leave replicas out", p.pool, p.pool.Replicas())
+	} else {
+		p.event(corev1.EventTypeWarning, "LeftMarked", "%s stays marked, because %s cannot be found", p.pool, p.group.Description)
+	}
+	return p.dropFinalizer(ctx)
+}

@@ -1,0 +1,131 @@
+package binding
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/util/workqueue"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+const (
+	poolIndex    = "pool"
+	clusterIndex = "cluster"
+)
+
+// SetupWithManager registers the controller. Readings and reports arrive through wake.
+func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, wake source.Source, workers int) error {
+	for name, value := range map[string]func(*v1alpha1.ScalerBinding) string{
+		poolIndex:    func(b *v1alpha1.ScalerBinding) string { return string(b.Spec.PoolRef.Kind) + "/" + b.Spec.PoolRef.Name },
+		clusterIndex: func(b *v1alpha1.ScalerBinding) string { return b.Status.Cluster },
+	} {
+		err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.ScalerBinding{}, name, func(object client.Object) []string {
+			binding, _ := object.(*v1alpha1.ScalerBinding)
+			return []string{value(binding)}
+		})
+		if err != nil {
+			return fmt.Errorf("indexing bindings by %s: %w", name, err)
+		}
+	}
+
+	byPool := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []reconcile.Request {
+		return requestsFor(ctx)(c.bindingsOf(ctx, pool.From(object)))
+	})
+	noteRivals := builder.WithPredicates(predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
+		c.noteReplicas(ctx, pool.From(update.ObjectOld), pool.From(update.ObjectNew))
+		return true
+	}})
+	built, err := builder.ControllerManagedBy(mgr).
+		Named("binding").
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: workers,
+			ReconciliationTimeout:   time.Minute,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, c.SyncPeriod),
+		}).
+		For(&v1alpha1.ScalerBinding{}).
+		WatchesRawSource(wake).
+		Watches(&clusterv1.MachinePool{}, byPool, noteRivals).
+		Watches(&clusterv1.MachineDeployment{}, byPool, noteRivals).
+		Watches(&clusterv1.Cluster{}, c.byCluster(client.Object.GetName)).
+		Build(c)
+	if err != nil {
+		return err
+	}
+
+	// Providers' kinds are watched from their first use, so none needs to be installed.
+	var watched sync.Map
+	byLabel := c.byCluster(func(object client.Object) string { return object.GetLabels()[clusterv1.ClusterNameLabel] })
+	c.Objects.OnRead = func(kind schema.GroupVersionKind) error {
+		if _, known := watched.LoadOrStore(kind, true); known {
+			return nil
+		}
+		object := &unstructured.Unstructured{}
+		object.SetGroupVersionKind(kind)
+		return built.Watch(source.Kind[client.Object](mgr.GetCache(), object, byLabel))
+	}
+	return nil
+}
+
+func (c *Controller) byCluster(name func(client.Object) string) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []reconcile.Request {
+		if name(object) == "" {
+			return nil
+		}
+		return requestsFor(ctx)(c.list(ctx, object.GetNamespace(), clusterIndex, name(object)))
+	})
+}
+
+func (c *Controller) noteReplicas(ctx context.Context, before, after *pool.Pool) {
+	if before.Replicas() == after.Replicas() || !before.Marked() {
+		return
+	}
+	for _, request := range requestsFor(ctx)(c.bindingsOf(ctx, after)) {
+		if m := c.recall(request.NamespacedName); m != nil {
+			m.rivals.suspect(after)
+		}
+	}
+}
+
+func (c *Controller) bindingsOf(ctx context.Context, target *pool.Pool) ([]v1alpha1.ScalerBinding, error) {
+	return c.list(ctx, target.GetNamespace(), poolIndex, string(target.Kind)+"/"+target.GetName())
+}
+
+// list returns bindings that are shared with the cache, and must not be changed.
+func (c *Controller) list(ctx context.Context, namespace, index, value string) ([]v1alpha1.ScalerBinding, error) {
+	var bindings v1alpha1.ScalerBindingList
+	err := c.Client.List(ctx, &bindings, client.InNamespace(namespace), client.MatchingFields{index: value}, client.UnsafeDisableDeepCopy)
+	if err != nil {
+		return nil, fmt.Errorf("listing bindings by %s: %w", index, err)
+	}
+	return bindings.Items, nil
+}
+
+func requestsFor(ctx context.Context) func([]v1alpha1.ScalerBinding, error) []reconcile.Request {
+	return func(bindings []v1alpha1.ScalerBinding, err error) []reconcile.Request {
+		if err != nil {
+			log.FromContext(ctx).Error(err, "Cannot pass an event on")
+		}
+		requests := make([]reconcile.Request, len(bindings))
+		for i := range bindings {
+			requests[i].NamespacedName = client.ObjectKeyFromObject(&bindings[i])
+		}
+		return requests
+	}
+}

@@ -1,0 +1,148 @@
+package aws
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	awssdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	astypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/smithy-go"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+)
+
+const (
+	groupsPerCall = 50
+	// maxPages stops a reply whose pages never end.
+	maxPages    = 2 * groupsPerCall
+	callTimeout = 15 * time.Second
+)
+
+// account is one identity's session in one region.
+type account struct {
+	region      string
+	autoscaling *autoscaling.Client
+	ec2         *ec2.Client
+	eks         *eks.Client
+
+	types    *cloud.Memo[string, *instanceType]
+	images   *cloud.Memo[string, *image]
+	launches *cloud.Memo[cloud.ID, launch]
+}
+
+func newAccount(config awssdk.Config) *account {
+	return &account{
+		region:      config.Region,
+		autoscaling: autoscaling.NewFromConfig(config),
+		ec2:         ec2.NewFromConfig(config),
+		eks:         eks.NewFromConfig(config),
+		types:       cloud.NewMemo[string, *instanceType](24 * time.Hour),
+		images:      cloud.NewMemo[string, *image](24 * time.Hour),
+		launches:    cloud.NewMemo[cloud.ID, launch](24 * time.Hour),
+	}
+}
+
+// Read implements cloud.Account. An id with a parent is a node group in that EKS cluster.
+func (a *account) Read(ctx context.Context, ids []cloud.ID) map[cloud.ID]cloud.Result {
+	results := map[cloud.ID]cloud.Result{}
+	nodegroups := a.readNodegroups(ctx, ids, results)
+	byASG := map[string][]cloud.ID{}
+	for _, id := range ids {
+		if id.Parent == "" {
+			byASG[id.Name] = append(byASG[id.Name], id)
+		} else if name := asgOf(nodegroups[id]); name != "" {
+			byASG[name] = append(byASG[name], id)
+		}
+	}
+	for names := range slices.Chunk(slices.Sorted(maps.Keys(byASG)), groupsPerCall) {
+		states, err := a.readASGs(ctx, names)
+		for _, name := range names {
+			for _, id := range byASG[name] {
+				if err != nil {
+					results[id] = cloud.Result{Err: err}
+				} else if state, found := states[name]; found {
+					results[id] = completed(state, nodegroups[id])
+				}
+			}
+		}
+	}
+	return results
+}
+
+// readASGs fails as a whole, since a group that is missing from part of an answer is not known to be missing.
+func (a *account) readASGs(ctx context.Context, names []string) (map[string]cloud.Result, error) {
+	states := map[string]cloud.Result{}
+	pages := autoscaling.NewDescribeAutoScalingGroupsPaginator(a.autoscaling, &autoscaling.DescribeAutoScalingGroupsInput{
+		AutoScalingGroupNames: names, MaxRecords: awssdk.Int32(100),
+	})
+	for count := 0; pages.HasMorePages(); count++ {
+		if count == maxPages {
+			return nil, unavailable("autoscaling:DescribeAutoScalingGroups", errors.New("its pages do not end"))
+		}
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, unavailable("autoscaling:DescribeAutoScalingGroups", err)
+		}
+		for i := range page.AutoScalingGroups {
+			group := &page.AutoScalingGroups[i]
+			states[awssdk.ToString(group.AutoScalingGroupName)] = stateOf(group)
+		}
+	}
+	return states, nil
+}
+
+func stateOf(group *astypes.AutoScalingGroup) cloud.Result {
+	if group.DesiredCapacity == nil || group.MinSize == nil || group.MaxSize == nil {
+		return cloud.Result{Err: unavailable("autoscaling:DescribeAutoScalingGroups", errors.New("its answer lacks the group's size"))}
+	}
+	state := &cloud.State{
+		CloudID:   awssdk.ToString(group.AutoScalingGroupARN),
+		Name:      awssdk.ToString(group.AutoScalingGroupName),
+		Size:      *group.DesiredCapacity,
+		Limits:    cloud.Limits{Min: *group.MinSize, Max: *group.MaxSize},
+		Zones:     slices.Compact(slices.Sorted(slices.Values(group.AvailabilityZones))),
+		Tags:      make(map[string]string, len(group.Tags)),
+		Instances: make(map[string]cloud.Instance, len(group.Instances)),
+	}
+	for _, tag := range group.Tags {
+		// AWS's own tags do not count towards the limit.
+		if key := awssdk.ToString(tag.Key); !strings.HasPrefix(key, "aws:") {
+			state.Tags[key] = awssdk.ToString(tag.Value)
+		}
+	}
+	for _, instance := range group.Instances {
+		state.Instances[awssdk.ToString(instance.InstanceId)] = cloud.Instance{
+			Terminating: strings.Contains(string(instance.LifecycleState), "Terminat"),
+		}
+	}
+	return cloud.Result{State: state}
+}
+
+// unavailable words a failed call without its request id, which would change the binding's status on every try.
+func unavailable(action string, err error) error {
+	if known, ok := errors.AsType[*problem.Problem](err); ok {
+		return known
+	}
+	cause := problem.Stable(err)
+	if refusal, ok := errors.AsType[smithy.APIError](err); ok {
+		// What follows this phrase is an encoded blob that differs every time.
+		message, _, _ := strings.Cut(refusal.ErrorMessage(), " Encoded authorization failure")
+		cause = strings.TrimSuffix(refusal.ErrorCode()+": "+message, ": ")
+	}
+	return problem.New(v1alpha1.ReasonCloudUnavailable,
+		"%s failed (%.500s); nothing is changed until it works, so if this lasts check the operator's AWS credentials and policy", action, cause)
+}
+
+func hasCode(err error, prefix string) bool {
+	refusal, ok := errors.AsType[smithy.APIError](err)
+	return ok && strings.HasPrefix(refusal.ErrorCode(), prefix)
+}

@@ -1,0 +1,118 @@
+// Package aws serves the pools of Cluster API's AWS provider (CAPA).
+package aws
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	awssdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=awsclusters;awsmachinepools;awsmanagedmachinepools,verbs=get;list;watch
+// +kubebuilder:rbac:groups=controlplane.cluster.x-k8s.io,resources=awsmanagedcontrolplanes,verbs=get;list;watch
+
+const (
+	infrastructureGroup = "infrastructure.cluster.x-k8s.io"
+	selfManagedKind     = "AWSMachinePool"
+	managedKind         = "AWSManagedMachinePool"
+)
+
+// Provider implements cloud.Provider.
+type Provider struct {
+	objects *pool.Objects
+	// secrets reads static identities' Secrets, which are in CAPA's own namespace.
+	secrets         client.Reader
+	secretNamespace string
+	base            awssdk.Config
+
+	mu       sync.Mutex
+	accounts map[string]*account
+}
+
+// New returns a Provider whose own credentials and endpoints come from the SDK's standard variables.
+func New(ctx context.Context, objects *pool.Objects, secrets client.Reader, capaNamespace string) (*Provider, error) {
+	base, err := config.LoadDefaultConfig(ctx, config.WithAppID("scalerbinding"))
+	if err != nil {
+		return nil, fmt.Errorf("loading the AWS SDK's configuration: %w", err)
+	}
+	return &Provider{objects: objects, secrets: secrets, secretNamespace: capaNamespace, base: base, accounts: map[string]*account{}}, nil
+}
+
+// Kinds implements cloud.Provider.
+func (*Provider) Kinds() []schema.GroupKind {
+	return []schema.GroupKind{{Group: infrastructureGroup, Kind: selfManagedKind}, {Group: infrastructureGroup, Kind: managedKind}}
+}
+
+// Locate implements cloud.Provider.
+func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, target *pool.Pool) (*cloud.Group, error) {
+	ref := target.Template.Spec.InfrastructureRef
+	var infra poolObject
+	if err := p.objects.Get(ctx, target.GetNamespace(), ref, &infra); err != nil {
+		return nil, err
+	}
+	settings, err := p.clusterSettings(ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
+	account, err := p.account(ctx, cluster.Namespace, settings)
+	if err != nil {
+		return nil, err
+	}
+
+	group := &cloud.Group{
+		Client:      &groupClient{account: account, infra: &infra, managed: ref.Kind == managedKind},
+		Account:     account,
+		Cloud:       scalers.AWS,
+		Region:      settings.Region,
+		Object:      ref.Kind + " " + ref.Name,
+		HasMachines: infra.Status.InfrastructureMachineKind != "",
+		Tags: cloud.TagRules{
+			MaxCount: 50, MaxKeyLength: 128, MaxValueLength: 256, Ledger: "scalerbinding.dev/managed-tags",
+			Declared: sets.KeySet(infra.Spec.AdditionalTags).Union(sets.KeySet(settings.AdditionalTags)),
+		},
+	}
+	if ref.Kind == managedKind {
+		return group, describeNodegroup(group, &infra, settings)
+	}
+	group.ID = cloud.ID{Name: ref.Name}
+	group.Description = "Auto Scaling group " + ref.Name
+	group.Created = infra.Spec.ProviderID != ""
+	group.Limits = &cloud.Limits{Min: infra.Spec.MinSize, Max: infra.Spec.MaxSize}
+	group.MinField, group.MaxField = "minSize", "maxSize"
+	group.DefaultLimits = *group.Limits == cloud.Limits{Min: 1, Max: 1}
+	return group, nil
+}
+
+// clusterSettings reads the object that CAPA takes the region and the identity from.
+func (p *Provider) clusterSettings(ctx context.Context, cluster *clusterv1.Cluster) (*clusterSpec, error) {
+	ref := cluster.Spec.ControlPlaneRef
+	if ref.Kind != "AWSManagedControlPlane" {
+		ref = cluster.Spec.InfrastructureRef
+		if ref.Kind != "AWSCluster" {
+			return nil, problem.New(v1alpha1.ReasonWaitingForProvider,
+				"Cluster %s refers to no AWSCluster or AWSManagedControlPlane, so its region is unknown; set its infrastructureRef", cluster.Name)
+		}
+	}
+	var object struct {
+		Spec clusterSpec `json:"spec"`
+	}
+	if err := p.objects.Get(ctx, cluster.Namespace, ref, &object); err != nil {
+		return nil, err
+	}
+	if object.Spec.Region == "" {
+		return nil, problem.New(v1alpha1.ReasonWaitingForProvider, "%s %s has no spec.region; set it", ref.Kind, ref.Name)
+	}
+	return &object.Spec, nil
+}

@@ -1,0 +1,81 @@
+package helm
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+
+	"github.com/scalerbinding/scalerbinding/charts"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+)
+
+// Spec is what a release should be.
+type Spec struct {
+	// Digest equals that of a Revision with the same chart and values.
+	Digest string
+	chart  string
+	values map[string]any
+}
+
+var chartDigests sync.Map
+
+// NewSpec pairs an embedded chart with values of any type that has a JSON form.
+func NewSpec(chartName string, values any) (*Spec, error) {
+	spec := &Spec{chart: chartName}
+	if err := convert(values, &spec.values); err != nil {
+		return nil, fmt.Errorf("encoding the values of chart %s: %w", chartName, err)
+	}
+	known, found := chartDigests.Load(chartName)
+	if !found {
+		loaded, err := load(chartName)
+		if err != nil {
+			return nil, err
+		}
+		known = chartDigest(loaded)
+		chartDigests.Store(chartName, known)
+	}
+	spec.Digest = digest.Of(known, spec.values)
+	return spec, nil
+}
+
+// load returns a chart of the caller's own, because Helm's actions change the one that they are given.
+func load(name string) (*chart.Chart, error) {
+	var files []*archive.BufferedFile
+	err := fs.WalkDir(charts.FS, name, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := charts.FS.ReadFile(path)
+		files = append(files, &archive.BufferedFile{Name: strings.TrimPrefix(path, name+"/"), Data: data})
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading chart %s: %w", name, err)
+	}
+	return loader.LoadFiles(files)
+}
+
+func chartDigest(c *chart.Chart) string {
+	templates := map[string][]byte{}
+	if c == nil {
+		return ""
+	}
+	for _, file := range c.Templates {
+		templates[file.Name] = file.Data
+	}
+	return digest.Of(templates, c.Values)
+}
+
+func convert(from, to any) error {
+	encoded, err := json.Marshal(from)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(encoded, to)
+}

@@ -1,0 +1,133 @@
+// Package helm installs the embedded charts. It is the only package that imports Helm's actions.
+package helm
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"helm.sh/helm/v4/pkg/action"
+	chartcommon "helm.sh/helm/v4/pkg/chart/common"
+	"helm.sh/helm/v4/pkg/kube"
+	"helm.sh/helm/v4/pkg/release/common"
+	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+	"helm.sh/helm/v4/pkg/storage"
+	"helm.sh/helm/v4/pkg/storage/driver"
+	"k8s.io/apimachinery/pkg/api/meta"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+const maxHistory = 5
+
+func init() { kube.ManagedFieldsManager = pool.FieldManager }
+
+// Release acts on one release. Its methods take no context, because a cancelled Helm action goes on applying in the
+// background. They are bounded by the timeout on each request instead, and never wait for pods.
+type Release struct {
+	namespace, name string
+	config          *action.Configuration
+}
+
+// Open returns a handle on a release that need not exist.
+func Open(config *rest.Config, mapper meta.RESTMapper, namespace, name string) (*Release, error) {
+	core, err := corev1client.NewForConfig(config)
+	if err != nil {
+		return nil, fmt.Errorf("building Helm's client: %w", err)
+	}
+	objects := kube.New(getter{config: config, mapper: mapper})
+	objects.Namespace = namespace
+	objects.SetLogger(slog.DiscardHandler)
+	actions := action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
+	actions.RESTClientGetter = getter{config: config, mapper: mapper}
+	actions.KubeClient = objects
+	actions.Releases = storage.Init(driver.NewSecrets(core.Secrets(namespace)))
+	// Our charts look at no capability, so there is nothing to discover.
+	actions.Capabilities = chartcommon.DefaultCapabilities
+	return &Release{namespace: namespace, name: name, config: actions}, nil
+}
+
+// Last returns the newest revision, or nil when the release does not exist.
+func (r *Release) Last() (*Revision, error) {
+	history, err := r.config.Releases.History(r.name)
+	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
+		return nil, fmt.Errorf("reading Helm release %s/%s: %w", r.namespace, r.name, err)
+	}
+	var last *Revision
+	for _, stored := range history {
+		if release, ok := stored.(*releasev1.Release); ok && release.Info != nil && (last == nil || release.Version > last.stored.Version) {
+			last = &Revision{stored: release}
+		}
+	}
+	return last, nil
+}
+
+// Apply brings the release to spec, whatever state an interrupted action left it in. There must be no other writer.
+func (r *Release) Apply(spec *Spec, labels map[string]string) error {
+	last, err := r.Last()
+	if err != nil {
+		return err
+	}
+	if last == nil {
+		return r.install(spec, labels)
+	}
+	switch status := last.stored.Info.Status; {
+	case status == common.StatusUninstalling || status == common.StatusUninstalled:
+		if err := r.Uninstall(); err != nil {
+			return err
+		}
+		return r.install(spec, labels)
+	case status.IsPending():
+		last.stored.SetStatus(common.StatusFailed, "Interrupted")
+		if err := r.config.Releases.Update(last.stored); err != nil {
+			return fmt.Errorf("unlocking Helm release %s/%s: %w", r.namespace, r.name, err)
+		}
+	}
+	return r.upgrade(spec, labels)
+}
+
+func (r *Release) install(spec *Spec, labels map[string]string) error {
+	chart, err := load(spec.chart)
+	if err != nil {
+		return err
+	}
+	install := action.NewInstall(r.config)
+	install.Namespace, install.ReleaseName, install.Labels = r.namespace, r.name, labels
+	install.ServerSideApply, install.ForceConflicts = true, true
+	install.DisableOpenAPIValidation, install.DisableHooks = true, true
+	install.WaitStrategy = kube.HookOnlyStrategy
+	if _, err := install.Run(chart, spec.values); err != nil {
+		return fmt.Errorf("installing Helm release %s/%s: %w", r.namespace, r.name, err)
+	}
+	return nil
+}
+
+func (r *Release) upgrade(spec *Spec, labels map[string]string) error {
+	chart, err := load(spec.chart)
+	if err != nil {
+		return err
+	}
+	upgrade := action.NewUpgrade(r.config)
+	upgrade.Namespace, upgrade.Labels = r.namespace, labels
+	upgrade.ServerSideApply, upgrade.ForceConflicts = "true", true
+	upgrade.DisableOpenAPIValidation, upgrade.DisableHooks = true, true
+	upgrade.WaitStrategy = kube.HookOnlyStrategy
+	upgrade.ResetValues, upgrade.MaxHistory = true, maxHistory
+	if _, err := upgrade.Run(r.name, chart, spec.values); err != nil {
+		return fmt.Errorf("upgrading Helm release %s/%s: %w", r.namespace, r.name, err)
+	}
+	return nil
+}
+
+// Uninstall removes the release and its history. One that does not exist is no error.
+func (r *Release) Uninstall() error {
+	uninstall := action.NewUninstall(r.config)
+	uninstall.DisableHooks, uninstall.WaitStrategy, uninstall.DeletionPropagation = true, kube.HookOnlyStrategy, "background"
+	// IgnoreNotFound would hide every failure to read the history.
+	if _, err := uninstall.Run(r.name); err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
+		return fmt.Errorf("uninstalling Helm release %s/%s: %w", r.namespace, r.name, err)
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package helm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/release/common"
+	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+)
+
+// Revision is one stored revision of a release.
+type Revision struct {
+	stored *releasev1.Release
+}
+
+// Labels are those that the release was given.
+func (r *Revision) Labels() map[string]string { return r.stored.Labels }
+
+// Values decodes the values that the release was given.
+func (r *Revision) Values(into any) error { return convert(r.stored.Config, into) }
+
+// Digest fingerprints the chart and values of a revision that was deployed. For any other it is empty.
+func (r *Revision) Digest() string {
+	if r.stored.Info.Status != common.StatusDeployed {
+		return ""
+	}
+	return digest.Of(chartDigest(r.stored.Chart), r.stored.Config)
+}
+
+// Drift fingerprints the objects that are missing, or differ in a field that the chart sets. With none it is empty.
+func (r *Revision) Drift(ctx context.Context, reader client.Reader) (string, error) {
+	var drifted []any
+	manifest := yaml.NewYAMLOrJSONDecoder(strings.NewReader(r.stored.Manifest), 4096)
+	for {
+		var want unstructured.Unstructured
+		if err := manifest.Decode(&want); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return "", fmt.Errorf("reading the manifest of Helm release %s: %w", r.stored.Name, err)
+		}
+		if want.GetKind() == "" {
+			continue
+		}
+		var live unstructured.Unstructured
+		live.SetGroupVersionKind(want.GroupVersionKind())
+		if err := reader.Get(ctx, client.ObjectKeyFromObject(&want), &live); err != nil && !apierrors.IsNotFound(err) {
+			return "", fmt.Errorf("reading %s %s: %w", want.GetKind(), want.GetName(), err)
+		}
+		if seen := project(live.Object, want.Object); digest.Of(seen) != digest.Of(want.Object) {
+			drifted = append(drifted, want.GetKind(), seen)
+		}
+	}
+	if len(drifted) == 0 {
+		return "", nil
+	}
+	return digest.Of(drifted), nil
+}
+
+// project keeps the parts of live that want has a field for, so that defaults and others' fields do not count.
+func project(live, want any) any {
+	switch want := want.(type) {
+	case map[string]any:
+		fields, _ := live.(map[string]any)
+		projected := make(map[string]any, len(want))
+		for key := range want {
+			projected[key] = project(fields[key], want[key])
+		}
+		return projected
+	case []any:
+		items, _ := live.([]any)
+		projected := make([]any, len(items))
+		for i := range items {
+			if i < len(want) {
+				projected[i] = project(items[i], want[i])
+			}
+		}
+		return projected
+	case string:
+		// The API server leaves an empty string out.
+		if live == nil && want == "" {
+			return ""
+		}
+	}
+	return live
+}

@@ -1,0 +1,166 @@
+package pool
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
+)
+
+// +kubebuilder:rbac:groups=bootstrap.cluster.x-k8s.io,resources=kubeadmconfigs;eksconfigs;nodeadmconfigs,verbs=get;list;watch
+
+// Kubelet reads what the pool's bootstrap config says of its nodes.
+func (o *Objects) Kubelet(ctx context.Context, p *Pool) (shape.Kubelet, error) {
+	var kubelet shape.Kubelet
+	ref := p.Template.Spec.Bootstrap.ConfigRef
+	var spec interface{ describe(*shape.Kubelet) }
+	switch ref.Kind {
+	case "KubeadmConfig":
+		spec = &kubeadmConfig{}
+	case "EKSConfig":
+		spec = &eksConfig{}
+	case "NodeadmConfig":
+		spec = &nodeadmConfig{}
+	case "":
+		return kubelet, nil
+	default:
+		kubelet.Note("labels and taints in %s %s are not read; put those that pods depend on in spec.capacity", ref.Kind, ref.Name)
+		return kubelet, nil
+	}
+	if err := o.Get(ctx, p.GetNamespace(), ref, spec); err != nil {
+		return kubelet, err
+	}
+	spec.describe(&kubelet)
+	return kubelet, nil
+}
+
+type kubeadmConfig struct {
+	Spec struct {
+		JoinConfiguration struct {
+			NodeRegistration struct {
+				KubeletExtraArgs flags          `json:"kubeletExtraArgs"`
+				Taints           []corev1.Taint `json:"taints"`
+			} `json:"nodeRegistration"`
+		} `json:"joinConfiguration"`
+	} `json:"spec"`
+}
+
+func (c *kubeadmConfig) describe(kubelet *shape.Kubelet) {
+	registration := c.Spec.JoinConfiguration.NodeRegistration
+	addTaints(kubelet, registration.Taints)
+	if len(registration.Taints) > 0 && registration.KubeletExtraArgs.has("register-with-taints") {
+		kubelet.Note("nodes will lack the taints in nodeRegistration.taints, because kubeadm replaces them with the " +
+			"register-with-taints in kubeletExtraArgs; move them all to one place")
+	}
+	registration.KubeletExtraArgs.describe(kubelet)
+}
+
+type eksConfig struct {
+	Spec struct {
+		KubeletExtraArgs flags `json:"kubeletExtraArgs"`
+		UseMaxPods       *bool `json:"useMaxPods"`
+	} `json:"spec"`
+}
+
+func (c *eksConfig) describe(kubelet *shape.Kubelet) {
+	kubelet.PodsFromNetwork = ptr.Deref(c.Spec.UseMaxPods, true)
+	c.Spec.KubeletExtraArgs.describe(kubelet)
+}
+
+type nodeadmConfig struct {
+	Spec struct {
+		Kubelet struct {
+			Flags  []string `json:"flags"`
+			Config struct {
+				MaxPods            int64             `json:"maxPods"`
+				RegisterWithTaints []corev1.Taint    `json:"registerWithTaints"`
+				KubeReserved       map[string]string `json:"kubeReserved"`
+				SystemReserved     map[string]string `json:"systemReserved"`
+				EvictionHard       map[string]string `json:"evictionHard"`
+			} `json:"config"`
+		} `json:"kubelet"`
+	} `json:"spec"`
+}
+
+func (c *nodeadmConfig) describe(kubelet *shape.Kubelet) {
+	config, args := c.Spec.Kubelet.Config, c.Spec.Kubelet.Flags
+	kubelet.PodsFromNetwork = true
+	kubelet.Reservations = []string{digest.Of(config.KubeReserved, config.SystemReserved, config.EvictionHard)}
+	// The flags are read last, because they beat the kubelet's configuration file.
+	if config.MaxPods != 0 {
+		kubelet.Flag("max-pods", strconv.FormatInt(config.MaxPods, 10))
+	}
+	addTaints(kubelet, config.RegisterWithTaints)
+	kubelet.Args(args)
+}
+
+func addTaints(kubelet *shape.Kubelet, taints []corev1.Taint) {
+	for _, taint := range taints {
+		kubelet.AddTaint(taint.Key, taint.Value, taint.Effect, v1alpha1.SourceBootstrap)
+	}
+}
+
+type flag struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// flags are a map in older APIs and a list in KubeadmConfig's v1beta2.
+type flags []flag
+
+func (f *flags) UnmarshalJSON(data []byte) error {
+	var byName map[string]string
+	if json.Unmarshal(data, &byName) != nil {
+		return json.Unmarshal(data, (*[]flag)(f))
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		*f = append(*f, flag{Name: name, Value: byName[name]})
+	}
+	return nil
+}
+
+func (f *flags) has(name string) bool {
+	return slices.ContainsFunc(*f, func(one flag) bool { return one.Name == name })
+}
+
+func (f *flags) describe(kubelet *shape.Kubelet) {
+	for _, one := range *f {
+		kubelet.Flag(one.Name, one.Value)
+	}
+}
+
+// TemplateShape returns what Cluster API copies from the pool's Machine template to its nodes, which it does only
+// through Machines.
+func (p *Pool) TemplateShape(hasMachines bool) shape.Shape {
+	var template shape.Shape
+	for _, key := range slices.Sorted(maps.Keys(p.Template.Labels)) {
+		switch {
+		case !reachesNodes(key):
+		case hasMachines:
+			template.SetLabel(key, p.Template.Labels[key], v1alpha1.SourceMachineTemplate)
+		default:
+			template.Note("the Machine template's label %s is skipped: it reaches no node, because %s has no Machines", key, p)
+		}
+	}
+	for _, taint := range p.Template.Spec.Taints {
+		template.AddTaint(taint.Key, taint.Value, taint.Effect, v1alpha1.SourceMachineTemplate)
+	}
+	return template
+}
+
+func reachesNodes(label string) bool {
+	domain, _, _ := strings.Cut(label, "/")
+	return domain == clusterv1.NodeRoleLabelPrefix ||
+		strings.HasSuffix("."+domain, "."+clusterv1.NodeRestrictionLabelDomain) ||
+		strings.HasSuffix("."+domain, "."+clusterv1.ManagedNodeLabelDomain)
+}

@@ -1,0 +1,59 @@
+package pool
+
+import (
+	"encoding/json"
+	"slices"
+
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+)
+
+// MarkAnnotation tells the provider to follow the cloud's size rather than enforce spec.replicas.
+const MarkAnnotation = clusterv1.ReplicasManagedByAnnotation
+
+// Claim says which binding holds a pool and what to put back. It is stored on the pool, so its JSON must stay readable.
+type Claim struct {
+	// Binding is a name, since a UID would not survive a move.
+	Binding string `json:"binding"`
+	// AdoptedMark is the value of a mark that the user had set. Such a mark stays when the binding goes.
+	AdoptedMark *string `json:"adoptedMark,omitempty"`
+	// Previous has each annotation that we set, with the value that it had before, or null.
+	Previous map[string]*string `json:"previous,omitempty"`
+}
+
+// Claim returns the pool's claim, or nil when it has none that can be read.
+func (p *Pool) Claim() *Claim {
+	var claim Claim
+	if json.Unmarshal([]byte(p.GetAnnotations()[v1alpha1.ClaimAnnotation]), &claim) != nil || claim.Binding == "" {
+		return nil
+	}
+	return &claim
+}
+
+// HeldBy reports whether the named binding has the claim.
+func (p *Pool) HeldBy(binding string) bool {
+	claim := p.Claim()
+	return claim != nil && claim.Binding == binding
+}
+
+// Marked reports whether providers take the pool to be externally managed.
+func (p *Pool) Marked() bool {
+	mark, present := p.GetAnnotations()[MarkAnnotation]
+	return present && mark != "false"
+}
+
+// ForeignManager reports a mark that says that we must not manage the pool.
+func (p *Pool) ForeignManager() *problem.Problem {
+	mark := p.GetAnnotations()[MarkAnnotation]
+	switch {
+	case mark == "false":
+		return problem.New(v1alpha1.ReasonForeignManager,
+			"%s has the annotation %s: \"false\", which keeps Cluster API in charge of its size; remove the annotation", p, MarkAnnotation)
+	case slices.Contains([]string{"aks", "rosa"}, mark):
+		return problem.New(v1alpha1.ReasonForeignManager,
+			"%s has the annotation %s: %s, so its provider's own autoscaler is in charge; turn that off first", p, MarkAnnotation, mark)
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+// Package pool reads and writes Cluster API's objects: a pool, our claim on it, and its provider's objects.
+package pool
+
+import (
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+)
+
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinepools;machinedeployments,verbs=get;list;watch;patch
+
+// Pool is a MachinePool or a MachineDeployment.
+type Pool struct {
+	client.Object
+	Kind        v1alpha1.PoolKind
+	ClusterName string
+	Template    *clusterv1.MachineTemplateSpec
+	// replicas points at the object's spec.replicas.
+	replicas **int32
+}
+
+// Get reads the pool that a binding names.
+func Get(ctx context.Context, reader client.Reader, namespace string, ref v1alpha1.PoolReference) (*Pool, error) {
+	var object client.Object = &clusterv1.MachinePool{}
+	if ref.Kind == v1alpha1.PoolKindMachineDeployment {
+		object = &clusterv1.MachineDeployment{}
+	}
+	err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: ref.Name}, object)
+	if apierrors.IsNotFound(err) {
+		return nil, problem.New(v1alpha1.ReasonPoolNotFound,
+			"%s %s does not exist in namespace %s; create it, and it is bound when it appears", ref.Kind, ref.Name, namespace)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading %s %s: %w", ref.Kind, ref.Name, err)
+	}
+	return From(object), nil
+}
+
+// From wraps a MachinePool or a MachineDeployment, and returns nil for anything else.
+func From(object client.Object) *Pool {
+	switch o := object.(type) {
+	case *clusterv1.MachinePool:
+		return &Pool{Object: o, Kind: v1alpha1.PoolKindMachinePool, ClusterName: o.Spec.ClusterName, Template: &o.Spec.Template, replicas: &o.Spec.Replicas}
+	case *clusterv1.MachineDeployment:
+		return &Pool{Object: o, Kind: v1alpha1.PoolKindMachineDeployment, ClusterName: o.Spec.ClusterName, Template: &o.Spec.Template, replicas: &o.Spec.Replicas}
+	}
+	return nil
+}
+
+func (p *Pool) String() string { return fmt.Sprintf("%s %s", p.Kind, p.GetName()) }
+
+// Replicas returns spec.replicas, which Cluster API takes to be 1 when it is missing.
+func (p *Pool) Replicas() int32 {
+	if *p.replicas == nil {
+		return 1
+	}
+	return **p.replicas
+}
+
+// Deleting reports whether the pool is on its way out.
+func (p *Pool) Deleting() bool { return !p.GetDeletionTimestamp().IsZero() }
+
+// TopologyConflict reports a ClusterClass topology that would keep putting its own count back.
+func (p *Pool) TopologyConflict(cluster *clusterv1.Cluster) *problem.Problem {
+	name, set := p.topologyReplicas(cluster)
+	if !set {
+		return nil
+	}
+	return problem.New(v1alpha1.ReasonTopologySetsReplicas,
+		"the topology of Cluster %s sets replicas for %s; first give that entry the annotations %s and %s, wide enough to hold "+
+			"its size, and once they are on %s remove replicas from the entry (in the other order the pool drops to 1)",
+		cluster.Name, name, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation, p)
+}
+
+func (p *Pool) topologyReplicas(cluster *clusterv1.Cluster) (name string, set bool) {
+	workers := cluster.Spec.Topology.Workers
+	for _, entry := range workers.MachinePools {
+		if p.Kind == v1alpha1.PoolKindMachinePool && entry.Name == p.GetLabels()[clusterv1.ClusterTopologyMachinePoolNameLabel] {
+			return entry.Name, entry.Replicas != nil
+		}
+	}
+	for _, entry := range workers.MachineDeployments {
+		if p.Kind == v1alpha1.PoolKindMachineDeployment && entry.Name == p.GetLabels()[clusterv1.ClusterTopologyMachineDeploymentNameLabel] {
+			return entry.Name, entry.Replicas != nil
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,255 @@
+// Package release keeps one Helm release for each cluster and scaler: it gathers the pools that bindings ask for,
+// converges the release, and reports the scaler's health back. It writes no status.
+package release
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// +kubebuilder:rbac:groups=scalerbinding.dev,resources=scalerprofiles,verbs=get;list;watch
+
+// These are for the scalers that run in the management cluster.
+// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;list;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;create;update;delete
+// +kubebuilder:rbac:groups="",resources=pods,verbs=list
+
+// Controller reconciles releases.
+type Controller struct {
+	// Client reads the management cluster from the cache, and Management reads it directly.
+	Client     client.Client
+	Management *workload.API
+	Clusters   *workload.Clusters
+	Board      *Board
+	Scalers    map[v1alpha1.Scaler]scalers.Scaler
+	Filter     pool.Filter
+	SyncPeriod time.Duration
+
+	states sync.Map
+}
+
+// state is what is remembered of a release between passes, so that a heartbeat costs no request. All of it can be lost.
+type state struct {
+	found   *survey
+	holders *holders
+	// record is the last one seen. It outlives a deleted release Secret, and the gap in a move between sites.
+	record       *record
+	recordSite   site
+	connection   *workload.Connection
+	confirmedOut map[string]*post
+	keys         keysRead
+	foreign      foreignCheck
+	failure      failure
+	lastingDrift string
+	companionsAt time.Time
+	waitingSince time.Time
+	// stopping is the workload cluster's namespace where an uninstalled scaler's lease is still to be removed.
+	stopping string
+}
+
+// pass is one reconcile.
+type pass struct {
+	*Controller
+	key     Key
+	scaler  scalers.Scaler
+	traits  scalers.Traits
+	state   *state
+	taken   snapshot
+	orphans []*pool.Pool
+
+	// connection is nil when unreachable is set.
+	connection   *workload.Connection
+	unreachable  *problem.Problem
+	holdersFresh bool
+
+	requests requests
+	refused  map[string]*problem.Problem
+	setup    setup
+	pools    []scalers.Pool
+	image    string
+	// blocked says why the release is not as decided.
+	blocked *problem.Problem
+	again   time.Duration
+}
+
+// Reconcile converges one release.
+func (c *Controller) Reconcile(ctx context.Context, key Key) (reconcile.Result, error) {
+	scaler := c.Scalers[key.Scaler]
+	if scaler == nil {
+		return reconcile.Result{}, nil
+	}
+	remembered, _ := c.states.LoadOrStore(key, &state{confirmedOut: map[string]*post{}})
+	p := &pass{Controller: c, key: key, scaler: scaler, traits: scaler.Traits(), taken: c.Board.read(key), again: c.SyncPeriod}
+	p.state, _ = remembered.(*state)
+
+	cluster, err := pool.LiveCluster(ctx, c.Client, key.Cluster)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	if cluster == nil {
+		return reconcile.Result{}, p.bury(ctx)
+	}
+	if p.orphans, err = c.orphans(ctx, key); err != nil {
+		return reconcile.Result{}, err
+	}
+	if !c.Filter.Serves(cluster) || p.idle() {
+		p.forget()
+		return reconcile.Result{}, nil
+	}
+	if pool.Paused(cluster) {
+		return reconcile.Result{}, nil
+	}
+
+	if err := p.run(ctx); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot reconcile the release")
+		for binding, post := range p.taken.posts {
+			c.Board.answer(key, binding, post, Report{Problem: problem.From(err, v1alpha1.ReasonReleaseFailed)})
+		}
+	}
+	return reconcile.Result{RequeueAfter: p.again}, nil
+}
+
+func (p *pass) run(ctx context.Context) error {
+	var err error
+	p.connection, err = p.Clusters.Open(p.key.Cluster, p.key.Scaler)
+	if errors.Is(err, workload.ErrConnecting) {
+		return nil
+	}
+	p.unreachable = problem.From(err, v1alpha1.ReasonClusterUnreachable)
+	if err := p.observe(ctx); err != nil {
+		return err
+	}
+	if err := p.gather(ctx); err != nil {
+		return err
+	}
+	// Without the workload cluster, only a release in the management cluster can be seen or changed.
+	if p.unreachable != nil && len(p.state.found.sites) == 0 {
+		return p.reportUnreachable(ctx)
+	}
+	if err := p.decide(ctx); err != nil {
+		return err
+	}
+	converged, err := p.converge(ctx)
+	if err != nil {
+		p.blocked = problem.From(err, v1alpha1.ReasonReleaseFailed)
+	}
+	if err := p.report(ctx, converged); err != nil || !converged {
+		return err
+	}
+	return p.finishDepartures(ctx)
+}
+
+// observe surveys the release when what is remembered of it may be out of date.
+func (p *pass) observe(ctx context.Context) error {
+	found := p.state.found
+	current := found != nil && p.state.connection == p.connection && time.Since(found.at) < p.surveyPeriod()
+	if current && len(found.sites) > 0 {
+		deployment, err := p.deployment(ctx, found.sites[0])
+		if err != nil {
+			return err
+		}
+		current = deployment == nil && found.deployment == version{} || deployment != nil && versionOf(deployment) == found.deployment
+	}
+	if current {
+		return nil
+	}
+	if err := p.survey(ctx); err != nil {
+		return err
+	}
+	p.state.connection = p.connection
+	return nil
+}
+
+// surveyPeriod is how long drift can go unnoticed in anything but the Deployment, which is watched.
+func (c *Controller) surveyPeriod() time.Duration { return 10 * c.SyncPeriod }
+
+// gather collects the requests. A deployed pool whose binding exists and has not posted yet is kept.
+func (p *pass) gather(ctx context.Context) error {
+	p.requests = requests{}
+	for binding, post := range p.taken.posts {
+		p.requests[binding] = post.request
+	}
+	for binding, post := range p.state.confirmedOut {
+		if p.taken.posts[binding] != post {
+			delete(p.state.confirmedOut, binding)
+		}
+	}
+	if p.state.record == nil {
+		return nil
+	}
+	for _, deployed := range p.state.record.Pools {
+		if _, posted := p.requests[deployed.Binding]; posted {
+			continue
+		}
+		var binding v1alpha1.ScalerBinding
+		err := p.Client.Get(ctx, client.ObjectKey{Namespace: p.key.Cluster.Namespace, Name: deployed.Binding}, &binding)
+		if client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("reading ScalerBinding %s: %w", deployed.Binding, err)
+		}
+		if err == nil && binding.Spec.Scaler == p.key.Scaler && binding.Spec.PoolRef.Name == deployed.Name {
+			p.requests[deployed.Binding] = Request{Intent: Keep}
+		}
+	}
+	return nil
+}
+
+func (p *pass) reportUnreachable(ctx context.Context) error {
+	for binding, post := range p.taken.posts {
+		p.Board.answer(p.key, binding, post, Report{Problem: p.unreachable})
+	}
+	// Capacity can be published meanwhile, and that needs the profile's start-up taints.
+	profiles, err := p.profiles(ctx)
+	if err == nil && p.Board.Profile(p.key) == nil {
+		chosen := settings{Profile: profiles[chooseProfile(p.requests, p.state.record, func(name string) bool { return profiles[name] != nil })]}
+		p.Board.setProfile(p.key, chosen.spec())
+	}
+	return err
+}
+
+// idle reports whether nobody wants anything of the release. One that is found in that state is left running.
+func (p *pass) idle() bool {
+	for _, post := range p.taken.posts {
+		if !post.abandoned {
+			return false
+		}
+	}
+	return len(p.orphans) == 0
+}
+
+// bury uninstalls what a Cluster that is gone has left in the management cluster. After a move, that pod would keep
+// the lease from its successor.
+func (p *pass) bury(ctx context.Context) error {
+	p.Clusters.Close(p.key.Cluster, p.key.Scaler)
+	if err := p.survey(ctx); err != nil {
+		return err
+	}
+	if sites := p.state.found.sites; len(sites) > 0 {
+		if err := p.uninstall(ctx, sites); err != nil {
+			return err
+		}
+	}
+	p.forget()
+	return nil
+}
+
+func (p *pass) forget() {
+	p.Clusters.Close(p.key.Cluster, p.key.Scaler)
+	p.Board.discard(p.key, p.taken, true)
+	p.states.Delete(p.key)
+}
+
+func (p *pass) requeue(after time.Duration) { p.again = min(p.again, max(after, time.Millisecond)) }

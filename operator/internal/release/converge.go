@@ -1,0 +1,229 @@
+package release
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/helm"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+const (
+	// A change waits this long for others, so that bindings which are applied together share a revision and a restart.
+	quietPeriod = 250 * time.Millisecond
+	// It waits longer while some binding is about to join, but never more than longestWait.
+	joiningPeriod = 1500 * time.Millisecond
+	longestWait   = 10 * time.Second
+
+	longestRetry = 5 * time.Minute
+)
+
+// failure is the last Helm action that failed. Retries back off, since each leaves a revision behind.
+type failure struct {
+	digest  string
+	problem *problem.Problem
+	delay   time.Duration
+	retryAt time.Time
+}
+
+// release describes the scaler with the given pools.
+func (p *pass) release(pools []scalers.Pool) scalers.Release {
+	bindings := make([]string, len(pools))
+	for i, pool := range pools {
+		bindings[i] = pool.Binding
+	}
+	release := scalers.Release{
+		Pools: pools, Profile: *p.setup.spec(), Minor: p.setup.Minor, Namespace: p.workloadNamespace(),
+		Labels: p.key.labels(), Kubeconfig: p.setup.Kubeconfig,
+		PodAnnotations: map[string]string{
+			bindingsAnnotation: strings.Join(bindings, ","),
+			// A scaler reads all of these only when it starts.
+			"scalerbinding.dev/inputs": digest.Of(pools, p.setup.Credentials, p.setup.KubeconfigDigest,
+				p.scaler.Container(p.setup.spec()).Credentials.ServiceAccountAnnotations),
+		},
+	}
+	if p.setup.Credentials != "" {
+		release.CredentialsSecret = p.setup.site.keysSecret()
+	}
+	return release
+}
+
+func (p *pass) workloadNamespace() string {
+	if p.setup.site.placement == v1alpha1.PlacementWorkload {
+		return p.setup.site.namespace
+	}
+	return workloadNamespace(p.setup.spec())
+}
+
+// converge takes the next step towards the decided release, and reports whether it has arrived.
+func (p *pass) converge(ctx context.Context) (bool, error) {
+	unwanted := slices.DeleteFunc(slices.Clone(p.state.found.sites), func(at site) bool { return at == p.setup.site && len(p.pools) > 0 })
+	if len(unwanted) > 0 {
+		if p.gathering() {
+			return false, nil
+		}
+		if err := p.uninstall(ctx, unwanted); err != nil {
+			return false, err
+		}
+	}
+	if stopped, err := p.awaitStop(ctx); err != nil || !stopped || len(p.pools) == 0 {
+		return stopped, err
+	}
+	return p.install(ctx)
+}
+
+// install applies the release if it differs from the one that was found.
+func (p *pass) install(ctx context.Context) (bool, error) {
+	rendering, err := p.scaler.Render(p.release(p.pools))
+	if err != nil {
+		return false, err
+	}
+	p.image = rendering.Values.Runtime.Image
+	spec, err := helm.NewSpec(p.traits.Release, values{Values: rendering.Values, Record: &record{Pools: p.pools, settings: p.setup.settings}})
+	if err != nil {
+		return false, err
+	}
+	found := p.state.found
+	if spec.Digest == found.digest && (found.drift == "" || found.drift == p.state.lastingDrift) {
+		p.state.waitingSince = time.Time{}
+		if !p.state.companionsAt.Before(found.at) {
+			return true, nil
+		}
+		err := p.ensureCompanions(ctx, rendering.ConfigMaps)
+		if err == nil {
+			p.state.companionsAt = time.Now()
+		}
+		return err == nil, err
+	}
+	if p.gathering() {
+		return false, nil
+	}
+	err = p.retrying(spec.Digest, func() error { return p.apply(ctx, spec, rendering) })
+	return err == nil, err
+}
+
+// gathering reports whether to wait for more requests before the next Helm action.
+func (p *pass) gathering() bool {
+	if p.state.waitingSince.IsZero() {
+		p.state.waitingSince = time.Now()
+	}
+	quiet := quietPeriod
+	for name, request := range p.requests {
+		if _, deployed := p.state.record.pool(name); !deployed && p.refused[name] == nil && (request.Intent == Propose || request.Intent == Keep) {
+			quiet = joiningPeriod
+		}
+	}
+	wait := min(time.Until(p.taken.changed.Add(quiet)), time.Until(p.state.waitingSince.Add(longestWait)))
+	if wait > 0 {
+		p.requeue(wait)
+		return true
+	}
+	p.state.waitingSince = time.Time{}
+	return false
+}
+
+func (p *pass) retrying(digest string, action func() error) error {
+	last := &p.state.failure
+	if last.digest != digest {
+		*last = failure{digest: digest}
+	}
+	if time.Now().After(last.retryAt) {
+		if last.problem = problem.From(action(), v1alpha1.ReasonReleaseFailed); last.problem == nil {
+			*last = failure{}
+			return nil
+		}
+		last.delay = min(max(2*last.delay, time.Second), longestRetry)
+		last.retryAt = time.Now().Add(last.delay)
+		p.state.found.at = time.Time{}
+	}
+	p.requeue(time.Until(last.retryAt))
+	return last.problem
+}
+
+func (p *pass) apply(ctx context.Context, spec *helm.Spec, rendering scalers.Rendering) error {
+	at := p.setup.site
+	log.FromContext(ctx).Info("Applying the release", "release", at.String(), "placement", at.placement, "pools", len(p.pools))
+	if err := p.ensureCompanions(ctx, rendering.ConfigMaps); err != nil {
+		return err
+	}
+	release, err := p.helm(at)
+	if err != nil {
+		return err
+	}
+	if err := release.Apply(spec, p.key.labels()); err != nil {
+		return err
+	}
+	if len(p.state.found.sites) > 0 {
+		if err := p.pruneCompanions(ctx, rendering.ConfigMaps); err != nil {
+			return err
+		}
+	}
+	if err := p.survey(ctx); err != nil {
+		return err
+	}
+	// What still differs was changed by an admission webhook, and would be again.
+	p.state.lastingDrift, p.state.companionsAt = p.state.found.drift, time.Now()
+	return nil
+}
+
+func (p *pass) uninstall(ctx context.Context, sites []site) error {
+	for _, at := range sites {
+		log.FromContext(ctx).Info("Uninstalling the release", "release", at.String(), "placement", at.placement)
+		release, err := p.helm(at)
+		if err != nil {
+			return err
+		}
+		last, err := release.Last()
+		if err == nil && last != nil && keyOf(last.Labels()) == p.key {
+			err = release.Uninstall()
+		}
+		if err == nil {
+			err = p.sweepSite(ctx, at)
+		}
+		if err != nil {
+			p.state.found.at = time.Time{}
+			return err
+		}
+		if at.placement == v1alpha1.PlacementWorkload {
+			p.state.stopping = at.namespace
+		} else if p.state.record != nil {
+			p.state.stopping = workloadNamespace(p.state.record.spec())
+		}
+	}
+	if len(p.pools) == 0 {
+		p.state.record = nil
+	}
+	return p.survey(ctx)
+}
+
+// awaitStop reports whether the pods of an uninstalled release have gone. Two scalers at different sites would each
+// hold a lease of their own.
+func (p *pass) awaitStop(ctx context.Context) (bool, error) {
+	if len(p.state.found.sites) > 0 {
+		return true, nil
+	}
+	if p.state.holders.pod != "" && !p.holdersFresh {
+		if err := p.findHolders(ctx); err != nil {
+			return false, err
+		}
+	}
+	if pod := p.state.holders.pod; pod != "" {
+		p.blocked = problem.New(v1alpha1.ReasonScalerStopping, "waiting for %s of the previous release to stop", pod)
+		p.requeue(stopPoll)
+		return false, nil
+	}
+	if p.state.stopping != "" && p.connection != nil {
+		if err := p.removeTraces(ctx, p.state.stopping); err != nil {
+			return false, err
+		}
+		p.state.stopping, p.state.foreign = "", foreignCheck{}
+	}
+	return true, nil
+}

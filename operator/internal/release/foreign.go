@@ -1,0 +1,138 @@
+package release
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
+)
+
+// foreignCheck is the last search for a scaler that is not ours.
+type foreignCheck struct {
+	site site
+	at   time.Time
+	err  error
+}
+
+// checkForeign searches every period while a pool waits to get in or something was found, and otherwise with each survey.
+func (p *pass) checkForeign(ctx context.Context) error {
+	last := &p.state.foreign
+	waiting := last.err != nil || len(p.state.found.sites) == 0
+	for _, request := range p.requests {
+		waiting = waiting || request.Intent == Propose
+	}
+	if age := time.Since(last.at); last.site != p.setup.site || age >= p.surveyPeriod() || waiting && age >= p.SyncPeriod {
+		*last = foreignCheck{site: p.setup.site, at: time.Now()}
+		for _, search := range []func(context.Context) error{p.foreignDeployment, p.foreignName, p.foreignLease} {
+			if last.err = search(ctx); last.err != nil {
+				break
+			}
+		}
+	}
+	return last.err
+}
+
+func (p *pass) foreignDeployment(ctx context.Context) error {
+	notOurs, err := labels.Parse("!" + v1alpha1.ScalerLabel)
+	if err != nil {
+		return err
+	}
+	for next := ""; ; {
+		var page appsv1.DeploymentList
+		if err := p.connection.List(ctx, &page, client.MatchingLabelsSelector{Selector: notOurs}, client.Limit(200), client.Continue(next)); err != nil {
+			return fmt.Errorf("looking for another scaler: %w", err)
+		}
+		for i := range page.Items {
+			deployment := &page.Items[i]
+			running := ptr.Deref(deployment.Spec.Replicas, 1) > 0 || deployment.Status.Replicas > 0
+			if running && slices.ContainsFunc(deployment.Spec.Template.Spec.Containers, func(c corev1.Container) bool { return p.scaler.Recognizes(&c) }) {
+				return problem.New(v1alpha1.ReasonForeignScaler,
+					"Deployment %s in the workload cluster runs a scaler that the operator did not install, and two would compete; uninstall it",
+					client.ObjectKeyFromObject(deployment))
+			}
+		}
+		if next = page.Continue; next == "" {
+			return nil
+		}
+	}
+}
+
+// foreignName finds a release or an object that has the name which ours needs.
+func (p *pass) foreignName(ctx context.Context) error {
+	at := p.setup.site
+	if slices.Contains(p.state.found.sites, at) && p.state.found.record != nil {
+		return nil
+	}
+	taken := func(kind string) error {
+		return problem.New(v1alpha1.ReasonForeignScaler,
+			"%s %s is not the operator's for this cluster, and has the name that the scaler needs; remove it, or set another namespace in a ScalerProfile", kind, at)
+	}
+	release, err := p.helm(at)
+	if err != nil {
+		return err
+	}
+	last, err := release.Last()
+	if err != nil {
+		return err
+	}
+	if last != nil && keyOf(last.Labels()) != p.key {
+		return taken("Helm release")
+	}
+	for kind, object := range map[string]client.Object{"Deployment": &appsv1.Deployment{}, "ServiceAccount": &corev1.ServiceAccount{}} {
+		err := p.api(at).Get(ctx, at.key(), object)
+		if client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("reading %s %s: %w", kind, at, err)
+		}
+		if err == nil && keyOf(object.GetLabels()) != p.key {
+			return taken("A Deployment or ServiceAccount")
+		}
+	}
+	return nil
+}
+
+// foreignLease finds a scaler that runs outside the workload cluster, by the lease that it holds there.
+func (p *pass) foreignLease(ctx context.Context) error {
+	// Once ours is installed, the lease cannot tell the two apart.
+	if len(p.state.found.sites) > 0 || p.state.holders.pod != "" || p.state.stopping != "" {
+		return nil
+	}
+	for _, namespace := range slices.Compact([]string{metav1.NamespaceSystem, workloadNamespace(p.setup.spec())}) {
+		key := client.ObjectKey{Namespace: namespace, Name: p.traits.Lease}
+		held, err := heldByStranger(ctx, p.connection.API, key)
+		if err != nil {
+			return fmt.Errorf("looking for another scaler's lease: %w", err)
+		}
+		if held {
+			return problem.New(v1alpha1.ReasonForeignScaler,
+				"Lease %s in the workload cluster is held by a scaler that the operator did not install, perhaps one in the management cluster; uninstall it", key)
+		}
+	}
+	return nil
+}
+
+func heldByStranger(ctx context.Context, api *workload.API, key client.ObjectKey) (bool, error) {
+	var lease coordinationv1.Lease
+	if err := api.Get(ctx, key, &lease); err != nil {
+		return false, client.IgnoreNotFound(err)
+	}
+	term := time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 15)) * time.Second
+	if ptr.Deref(lease.Spec.HolderIdentity, "") == "" || lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > term {
+		return false, nil
+	}
+	// One that we installed there for another Cluster is no stranger.
+	ours := metadataList(appsv1.SchemeGroupVersion.WithKind("Deployment"))
+	err := api.List(ctx, ours, client.InNamespace(key.Namespace), client.HasLabels{v1alpha1.ScalerLabel})
+	return len(ours.Items) == 0, err
+}

@@ -1,0 +1,79 @@
+package release
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// requests are a release's, by binding. They include a Keep for each deployed pool whose binding has not posted.
+type requests map[string]Request
+
+// oldestFirst returns the bindings that want the scaler, in the order in which they get their way.
+func (r requests) oldestFirst() []string {
+	var names []string
+	for name, request := range r {
+		if request.Intent != Leave {
+			names = append(names, name)
+		}
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(r[a].Created.Compare(r[b].Created), cmp.Compare(a, b)) })
+	return names
+}
+
+// chooseProfile keeps the deployed profile while any binding agrees with it. Otherwise the oldest binding decides,
+// passing over those whose profile is missing so that a typo in one holds up no other.
+func chooseProfile(all requests, deployed *record, exists func(profile string) bool) string {
+	names := all.oldestFirst()
+	if deployed != nil && slices.ContainsFunc(names, func(name string) bool {
+		return all[name].Profile == deployed.ProfileName || all[name].Profile == ""
+	}) {
+		return deployed.ProfileName
+	}
+	for _, name := range names {
+		if request := all[name]; request.Profile != "" && (!request.ProfileRequired || exists(request.Profile)) {
+			return request.Profile
+		}
+	}
+	if deployed != nil {
+		return deployed.ProfileName
+	}
+	return v1alpha1.DefaultProfileName
+}
+
+// objections says, for each binding that cannot have its way, why not.
+func objections(all requests, profile string, exists func(profile string) bool) map[string]*problem.Problem {
+	found := map[string]*problem.Problem{}
+	for _, name := range all.oldestFirst() {
+		switch request := all[name]; {
+		case request.ProfileRequired && !exists(request.Profile):
+			found[name] = problem.New(v1alpha1.ReasonProfileNotFound,
+				"ScalerProfile %s does not exist; create it, or correct spec.profileRef", request.Profile)
+		case request.Profile != "" && request.Profile != profile:
+			found[name] = problem.New(v1alpha1.ReasonProfileConflict,
+				"this binding asks for ScalerProfile %s, but the cluster has one scaler for all its pools and that uses %s; give all its bindings the same profileRef",
+				request.Profile, profile)
+		}
+	}
+	return found
+}
+
+// members returns the pools that belong in the release. One whose binding is refused keeps its deployed place.
+func members(all requests, deployed *record, refused map[string]*problem.Problem) []scalers.Pool {
+	var pools []scalers.Pool
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		switch request := all[name]; {
+		case request.Intent == Join && refused[name] == nil:
+			pools = append(pools, request.Pool)
+		case request.Intent == Join || request.Intent == Keep || request.Intent == Propose && request.Marked:
+			if pool, found := deployed.pool(name); found {
+				pools = append(pools, pool)
+			}
+		}
+	}
+	return pools
+}

@@ -1,0 +1,83 @@
+package release
+
+import (
+	"context"
+	"fmt"
+
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+// orphanIndex finds the pools that a release has yet to let go of. The note on the pool outlives the binding, and so
+// gets the job done after a restart too.
+const orphanIndex = "orphanedFrom"
+
+func orphanedFrom(object client.Object) (Key, bool) {
+	scaler, orphaned := object.GetAnnotations()[v1alpha1.OrphanedAnnotation]
+	return Key{
+		Cluster: client.ObjectKey{Namespace: object.GetNamespace(), Name: pool.From(object).ClusterName},
+		Scaler:  v1alpha1.Scaler(scaler),
+	}, orphaned
+}
+
+func (k Key) String() string { return k.Cluster.String() + "/" + string(k.Scaler) }
+
+func (c *Controller) orphans(ctx context.Context, key Key) ([]*pool.Pool, error) {
+	var list clusterv1.MachinePoolList
+	if err := c.Client.List(ctx, &list, client.MatchingFields{orphanIndex: key.String()}); err != nil {
+		return nil, fmt.Errorf("listing orphaned pools: %w", err)
+	}
+	var pools []*pool.Pool
+	for i := range list.Items {
+		pools = append(pools, pool.From(&list.Items[i]))
+	}
+	return pools, nil
+}
+
+// finishDepartures forgets the bindings that are gone, once no scaler knows a pool that is not in the release.
+func (p *pass) finishDepartures(ctx context.Context) error {
+	departed := len(p.orphans) > 0
+	for _, post := range p.taken.posts {
+		departed = departed || post.left && !post.abandoned
+	}
+	if !departed || p.connection == nil {
+		return nil
+	}
+	if !p.holdersFresh {
+		if err := p.findHolders(ctx); err != nil {
+			return err
+		}
+	}
+	for binding := range p.state.holders.byBinding {
+		if _, member := p.state.record.pool(binding); !member {
+			p.requeue(stopPoll)
+			return nil
+		}
+	}
+	for _, orphan := range p.orphans {
+		// A binding that is still going has its pool in the release, and will be back here when it has gone.
+		if p.awaitsBinding(orphan) {
+			continue
+		}
+		draft := orphan.Draft()
+		delete(draft.Annotations, v1alpha1.OrphanedAnnotation)
+		if err := draft.Save(ctx, p.Client); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	p.Board.discard(p.key, p.taken, false)
+	p.requeue(stopPoll)
+	return nil
+}
+
+func (p *pass) awaitsBinding(orphan *pool.Pool) bool {
+	for _, member := range p.pools {
+		if member.Name == orphan.GetName() {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,53 @@
+package release
+
+import (
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// values are a release's Helm values.
+type values struct {
+	scalers.Values
+	// Record is not read by any template.
+	Record *record `json:"record"`
+}
+
+// record is what a release was rendered from. With it, one pool can leave while the profile is missing, and another
+// keep its place while its binding is in trouble. It is stored in the release, so its JSON must stay readable.
+//
+// The workload cluster's admins can edit it. So it never decides where a scaler runs or which Secret is copied.
+type record struct {
+	Pools []scalers.Pool `json:"pools"`
+	settings
+}
+
+// settings are all of a record but its pools.
+type settings struct {
+	ProfileName string `json:"profileName"`
+	// Profile is nil when no profile of that name existed.
+	Profile *v1alpha1.ScalerProfileSpec `json:"profile,omitempty"`
+	// Credentials is a digest of the copied keys, if there are any.
+	Credentials string `json:"credentials,omitempty"`
+	Minor       uint   `json:"minor"`
+	// Kubeconfig and its digest are set when the scaler runs in the management cluster.
+	Kubeconfig       *scalers.Kubeconfig `json:"kubeconfig,omitempty"`
+	KubeconfigDigest string              `json:"kubeconfigDigest,omitempty"`
+}
+
+func (s *settings) spec() *v1alpha1.ScalerProfileSpec {
+	if s.Profile == nil {
+		return &v1alpha1.ScalerProfileSpec{}
+	}
+	return s.Profile
+}
+
+func (r *record) pool(binding string) (scalers.Pool, bool) {
+	if r != nil {
+		for _, pool := range r.Pools {
+			if pool.Binding == binding {
+				return pool, true
+			}
+		}
+	}
+	return scalers.Pool{}, false
+}

@@ -1,0 +1,135 @@
+package release
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// setup is how and where the scaler is to run.
+type setup struct {
+	settings
+	site site
+	// keys are the credentials to copy. They are nil when there are none, or when the deployed copy is to stay.
+	keys map[string][]byte
+}
+
+// decide works out the setup and the pools. While the profile that is asked for cannot be used, the deployed settings
+// stay, no pool enters or changes, and pools can still leave.
+func (p *pass) decide(ctx context.Context) error {
+	profiles, err := p.profiles(ctx)
+	if err != nil {
+		return err
+	}
+	exists := func(name string) bool { return profiles[name] != nil }
+	deployed := p.state.record
+	name := chooseProfile(p.requests, deployed, exists)
+	p.refused = objections(p.requests, name, exists)
+	p.setup = setup{settings: settings{ProfileName: name, Profile: profiles[name]}}
+	p.setup.site = siteFor(p.key, p.traits, p.setup.spec())
+
+	if wanting := p.requests.oldestFirst(); len(wanting) > 0 {
+		if trouble := problem.From(p.vet(ctx, wanting), v1alpha1.ReasonReleaseFailed); trouble != nil {
+			for _, binding := range wanting {
+				if p.refused[binding] == nil {
+					p.refused[binding] = trouble
+				}
+			}
+			p.fallBack()
+		}
+	}
+	p.pools = members(p.requests, p.state.record, p.refused)
+	p.followCluster()
+	p.Board.setProfile(p.key, p.setup.spec())
+	return nil
+}
+
+// profiles reads those that any request names, and the deployed one. A missing one is nil.
+func (p *pass) profiles(ctx context.Context) (map[string]*v1alpha1.ScalerProfileSpec, error) {
+	names := []string{v1alpha1.DefaultProfileName}
+	if p.state.record != nil {
+		names = append(names, p.state.record.ProfileName)
+	}
+	for _, request := range p.requests {
+		names = append(names, request.Profile)
+	}
+	slices.Sort(names)
+	found := map[string]*v1alpha1.ScalerProfileSpec{}
+	for _, name := range slices.Compact(names) {
+		var profile v1alpha1.ScalerProfile
+		err := p.Client.Get(ctx, client.ObjectKey{Namespace: p.key.Cluster.Namespace, Name: name}, &profile)
+		if client.IgnoreNotFound(err) != nil {
+			return nil, fmt.Errorf("reading ScalerProfile %s: %w", name, err)
+		}
+		if err == nil {
+			found[name] = &profile.Spec
+		}
+	}
+	return found, nil
+}
+
+// vet completes the setup, or says why it cannot be used.
+func (p *pass) vet(ctx context.Context, wanting []string) error {
+	deployed := p.state.record
+	if p.setup.Profile == nil && deployed != nil && deployed.Profile != nil && deployed.ProfileName == p.setup.ProfileName {
+		return problem.New(v1alpha1.ReasonProfileNotFound,
+			"ScalerProfile %s, which the scaler was installed with, is gone, so its settings stay as they are; create it again (with an empty spec for the defaults)",
+			p.setup.ProfileName)
+	}
+	if p.unreachable != nil {
+		return p.unreachable
+	}
+	group := p.anyGroup(wanting)
+	if group == (scalers.Group{}) {
+		return nil
+	}
+	// Rendering for a stand-in pool shows what is wrong with the settings before any pool is marked.
+	p.followCluster()
+	if _, err := p.scaler.Render(p.release([]scalers.Pool{{Group: group}})); err != nil {
+		return err
+	}
+	if err := p.readKeys(ctx, group.Cloud); err != nil {
+		return err
+	}
+	return p.checkForeign(ctx)
+}
+
+// anyGroup returns one of the cluster's groups, which all share a cloud and a region.
+func (p *pass) anyGroup(wanting []string) scalers.Group {
+	for _, binding := range wanting {
+		if group := p.requests[binding].Pool.Group; group != (scalers.Group{}) {
+			return group
+		}
+		if pool, found := p.state.record.pool(binding); found {
+			return pool.Group
+		}
+	}
+	return scalers.Group{}
+}
+
+func (p *pass) fallBack() {
+	p.setup.keys = nil
+	if found := p.state.found; p.state.record != nil && slices.Contains(found.sites, p.state.recordSite) {
+		p.setup = setup{settings: p.state.record.settings, site: p.state.recordSite}
+	} else {
+		// A record from one site must never be installed at another.
+		p.state.record = nil
+	}
+}
+
+// followCluster takes the workload cluster's version and kubeconfig into the setup.
+func (p *pass) followCluster() {
+	if p.connection == nil {
+		return
+	}
+	p.setup.Minor, p.setup.Kubeconfig, p.setup.KubeconfigDigest = p.connection.Minor(), nil, ""
+	if p.setup.site.placement == v1alpha1.PlacementManagement {
+		p.setup.Kubeconfig, p.setup.KubeconfigDigest = &p.connection.Kubeconfig.Mount, p.connection.Kubeconfig.MountDigest
+	}
+}

@@ -1,0 +1,66 @@
+package release
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/go-logr/logr"
+	appsv1 "k8s.io/api/apps/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+)
+
+// SetupWithManager registers the controller. Requests from the board and from workload clusters arrive through wake.
+func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, wake source.TypedSource[Key], workers int) error {
+	err := mgr.GetFieldIndexer().IndexField(ctx, &clusterv1.MachinePool{}, orphanIndex, func(object client.Object) []string {
+		if key, orphaned := orphanedFrom(object); orphaned {
+			return []string{key.String()}
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("indexing orphaned pools: %w", err)
+	}
+	enqueue := func(keys func(client.Object) []Key) handler.TypedEventHandler[client.Object, Key] {
+		return handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []Key { return keys(object) })
+	}
+	logger := mgr.GetLogger().WithValues("controller", "release")
+	return builder.TypedControllerManagedBy[Key](mgr).
+		Named("release").
+		WithOptions(controller.TypedOptions[Key]{MaxConcurrentReconciles: workers}).
+		WithLogConstructor(func(key *Key) logr.Logger {
+			if key == nil {
+				return logger
+			}
+			return logger.WithValues("cluster", key.Cluster.String(), "scaler", key.Scaler)
+		}).
+		WatchesRawSource(wake).
+		Watches(&clusterv1.Cluster{}, enqueue(func(cluster client.Object) []Key {
+			return c.Board.Keys(func(key Key) bool { return key.Cluster == client.ObjectKeyFromObject(cluster) })
+		})).
+		Watches(&v1alpha1.ScalerProfile{}, enqueue(func(profile client.Object) []Key {
+			return c.Board.Keys(func(key Key) bool { return key.Cluster.Namespace == profile.GetNamespace() })
+		})).
+		Watches(&clusterv1.MachinePool{}, enqueue(func(object client.Object) []Key {
+			if key, orphaned := orphanedFrom(object); orphaned {
+				return []Key{key}
+			}
+			return nil
+		})).
+		Watches(&appsv1.Deployment{}, enqueue(func(deployment client.Object) []Key {
+			// If this cluster is itself a workload cluster, it also holds scalers of Clusters that it knows nothing of.
+			key := keyOf(deployment.GetLabels())
+			if key.Cluster.Namespace != deployment.GetNamespace() {
+				return nil
+			}
+			return []Key{key}
+		})).
+		Complete(c)
+}

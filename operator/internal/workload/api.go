@@ -1,0 +1,92 @@
+package workload
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/connrotation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+// requestTimeout bounds every request but a watch, so that a server which never answers holds nobody for long.
+const requestTimeout = 10 * time.Second
+
+// Mapper knows the few built-in kinds that the operator touches, which spares every cluster a discovery.
+var Mapper = func() meta.RESTMapper {
+	mapper := meta.NewDefaultRESTMapper(nil)
+	add := func(scope meta.RESTScope, group schema.GroupVersion, kinds ...string) {
+		for _, kind := range kinds {
+			mapper.Add(group.WithKind(kind), scope)
+		}
+	}
+	add(meta.RESTScopeRoot, corev1.SchemeGroupVersion, "Namespace", "Node")
+	add(meta.RESTScopeRoot, rbacv1.SchemeGroupVersion, "ClusterRole", "ClusterRoleBinding")
+	add(meta.RESTScopeNamespace, corev1.SchemeGroupVersion, "ConfigMap", "Pod", "Secret", "ServiceAccount")
+	add(meta.RESTScopeNamespace, rbacv1.SchemeGroupVersion, "Role", "RoleBinding")
+	add(meta.RESTScopeNamespace, appsv1.SchemeGroupVersion, "Deployment")
+	add(meta.RESTScopeNamespace, coordinationv1.SchemeGroupVersion, "Lease")
+	return mapper
+}()
+
+// API is an uncached client for one API server.
+type API struct {
+	client.Client
+	// Config carries a ready transport, so that every client built from it shares the same connections.
+	Config *rest.Config
+	dialer *connrotation.Dialer
+}
+
+// NewAPI returns a client that has not made a request yet.
+func NewAPI(config *rest.Config) (*API, error) {
+	dialer := connrotation.NewDialer((&net.Dialer{Timeout: requestTimeout, KeepAlive: 30 * time.Second}).DialContext)
+	config = rest.CopyConfig(config)
+	// A dialer of its own also keeps client-go from sharing a transport between clusters whose addresses match.
+	config.Dial, config.UserAgent = dialer.DialContext, pool.FieldManager
+	transport, err := rest.TransportFor(config)
+	if err != nil {
+		return nil, fmt.Errorf("its certificates cannot be used: %w", err)
+	}
+	shared := &rest.Config{
+		Host: config.Host, Transport: transport, UserAgent: config.UserAgent,
+		Timeout: requestTimeout, QPS: -1, WarningHandler: rest.NoWarnings{},
+	}
+	direct, err := client.New(shared, client.Options{
+		Scheme: scheme.Scheme, Mapper: Mapper, HTTPClient: &http.Client{Transport: transport, Timeout: requestTimeout},
+	})
+	if err != nil {
+		return nil, fmt.Errorf("building a client: %w", err)
+	}
+	return &API{Client: direct, Config: shared, dialer: dialer}, nil
+}
+
+// Minor asks for the server's Kubernetes version, such as 34.
+func (a *API) Minor(ctx context.Context) (uint, error) {
+	versions, err := discovery.NewDiscoveryClientForConfig(a.Config)
+	if err != nil {
+		return 0, err
+	}
+	info, err := versions.ServerVersionWithContext(ctx)
+	if err != nil {
+		return 0, err
+	}
+	parsed, err := version.ParseGeneric(info.GitVersion)
+	if err != nil {
+		return 0, fmt.Errorf("reading its version: %w", err)
+	}
+	return parsed.Minor(), nil
+}

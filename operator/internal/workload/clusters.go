@@ -1,0 +1,184 @@
+// Package workload keeps connections to workload clusters. Each is made and probed in the background, so that a
+// cluster which hangs delays no other.
+package workload
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+)
+
+// ErrConnecting means that the first try at a cluster has not ended. It says nothing about the cluster.
+var ErrConnecting = errors.New("connecting to the workload cluster")
+
+// Events are how Clusters tells of changes.
+type Events struct {
+	// Changed is called when a connection, a version or a watched object changes.
+	Changed func(cluster client.ObjectKey)
+	// NodesChanged is called when a Node comes or goes.
+	NodesChanged func(cluster client.ObjectKey)
+}
+
+// Clusters holds the connections.
+type Clusters struct {
+	ctx     context.Context //nolint:containedctx // It ends the probes, which outlive the calls that start them.
+	secrets client.Reader
+	period  time.Duration
+	events  Events
+
+	mu    sync.Mutex
+	links map[client.ObjectKey]*link
+}
+
+type link struct {
+	users      sets.Set[v1alpha1.Scaler]
+	stop       context.CancelFunc
+	connection *Connection
+	err        error
+}
+
+// NewClusters returns Clusters that reread each kubeconfig and probe each cluster every period, until ctx ends.
+func NewClusters(ctx context.Context, secrets client.Reader, period time.Duration, events Events) *Clusters {
+	return &Clusters{ctx: ctx, secrets: secrets, period: period, events: events, links: map[client.ObjectKey]*link{}}
+}
+
+// Open is Get, and keeps the cluster connected until every scaler that opened it has closed it.
+func (c *Clusters) Open(cluster client.ObjectKey, user v1alpha1.Scaler) (*Connection, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	l := c.links[cluster]
+	if l == nil {
+		ctx, stop := context.WithCancel(c.ctx)
+		l = &link{users: sets.New[v1alpha1.Scaler](), stop: stop, err: ErrConnecting}
+		c.links[cluster] = l
+		go c.maintain(ctx, cluster, l)
+	}
+	l.users.Insert(user)
+	return l.connection, l.err
+}
+
+// Get returns a cluster's connection, or why there is none. It never waits.
+func (c *Clusters) Get(cluster client.ObjectKey) (*Connection, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if l := c.links[cluster]; l != nil {
+		return l.connection, l.err
+	}
+	return nil, ErrConnecting
+}
+
+// Close undoes Open.
+func (c *Clusters) Close(cluster client.ObjectKey, user v1alpha1.Scaler) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if l := c.links[cluster]; l != nil && l.users.Delete(user).Len() == 0 {
+		l.stop()
+		delete(c.links, cluster)
+	}
+}
+
+func (c *Clusters) maintain(ctx context.Context, cluster client.ObjectKey, l *link) {
+	var current *Connection
+	retry := time.Duration(0)
+	for {
+		next, err := c.check(ctx, cluster, current)
+		delay := wait.Jitter(c.period, 0.1)
+		if err != nil {
+			retry = min(max(2*retry, time.Second), c.period)
+			delay = retry
+		} else {
+			retry = 0
+		}
+
+		c.mu.Lock()
+		changed := next != l.connection || err != nil && err.Error() != errorText(l.err)
+		l.connection, l.err = next, err
+		c.mu.Unlock()
+		if current != nil && current != next {
+			current.close()
+		}
+		current = next
+		if changed {
+			c.events.Changed(cluster)
+		}
+
+		select {
+		case <-time.After(delay):
+		case <-ctx.Done():
+			if current != nil {
+				current.close()
+			}
+			return
+		}
+	}
+}
+
+func errorText(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}
+
+// check returns the current connection while it works and its kubeconfig stands, and otherwise a new one.
+func (c *Clusters) check(ctx context.Context, cluster client.ObjectKey, current *Connection) (*Connection, error) {
+	kubeconfig, err := ReadKubeconfig(ctx, c.secrets, cluster)
+	if err != nil {
+		return nil, problem.From(err, v1alpha1.ReasonClusterUnreachable)
+	}
+	if current != nil && current.Kubeconfig.digest == kubeconfig.digest && current.Kubeconfig.MountDigest == kubeconfig.MountDigest {
+		// One failure is not yet an outage: a new connection is tried below.
+		if minor, err := current.API.Minor(ctx); err == nil {
+			if current.minor.Swap(uint64(minor)) != uint64(minor) {
+				c.events.Changed(cluster)
+			}
+			return current, nil
+		}
+	}
+	connection, err := c.connect(ctx, cluster, kubeconfig)
+	if err != nil {
+		return nil, problem.New(v1alpha1.ReasonClusterUnreachable,
+			"the API server of Cluster %s cannot be used (%.400s); check the cluster, and the kubeconfig in Secret %s",
+			cluster.Name, problem.Stable(err), kubeconfig.Mount.Secret)
+	}
+	return connection, nil
+}
+
+func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeconfig *Kubeconfig) (*Connection, error) {
+	api, err := NewAPI(kubeconfig.config)
+	if err != nil {
+		return nil, err
+	}
+	connection := &Connection{API: api, Kubeconfig: kubeconfig, watches: map[string]*namedWatch{}}
+	connection.ctx, connection.stop = context.WithCancel(ctx)
+	connection.changed = func() { c.events.Changed(cluster) }
+	connection.nodes.trim = trimNode
+	connection.nodes.changed = func(cameOrWent bool) {
+		if cameOrWent {
+			c.events.NodesChanged(cluster)
+		}
+	}
+	minor, err := api.Minor(ctx)
+	if err == nil {
+		connection.minor.Store(uint64(minor))
+		// Anyone may read the version, so a list is what shows at once that the credentials are good.
+		err = api.List(ctx, &corev1.NodeList{}, client.Limit(1))
+	}
+	if err == nil {
+		err = connection.nodes.start(connection.ctx, api, &corev1.Node{})
+	}
+	if err != nil {
+		connection.close()
+		return nil, err
+	}
+	return connection, nil
+}

@@ -1,0 +1,64 @@
+package workload
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Connection is a workload cluster that answered when it was last asked.
+type Connection struct {
+	*API
+	Kubeconfig *Kubeconfig
+
+	ctx     context.Context //nolint:containedctx // It ends the watches, which outlive the calls that start them.
+	stop    context.CancelFunc
+	minor   atomic.Uint64
+	changed func()
+	nodes   watch
+
+	mu      sync.Mutex
+	watches map[string]*namedWatch
+}
+
+type namedWatch struct {
+	watch
+	key client.ObjectKey
+}
+
+// Minor is the cluster's Kubernetes version, such as 34.
+func (c *Connection) Minor() uint { return uint(c.minor.Load()) }
+
+// Watched returns the object with like's kind, namespace and name, or nil if there is none. From then on the object is
+// watched, in place of whatever was watched in that slot before. Callers that share a slot must take turns.
+func (c *Connection) Watched(slot string, like client.Object) (client.Object, error) {
+	key := client.ObjectKeyFromObject(like)
+	c.mu.Lock()
+	current := c.watches[slot]
+	c.mu.Unlock()
+	if current != nil && current.key == key {
+		return current.get(key.Name), nil
+	}
+
+	next := &namedWatch{key: key, watch: watch{changed: func(bool) { c.changed() }}}
+	if err := next.start(c.ctx, c.API, like); err != nil {
+		return nil, fmt.Errorf("watching the workload cluster: %w", err)
+	}
+	if current != nil {
+		current.stop()
+	}
+	c.mu.Lock()
+	c.watches[slot] = next
+	c.mu.Unlock()
+	return next.get(key.Name), nil
+}
+
+func (c *Connection) close() {
+	c.stop()
+	// A request that is under way, perhaps Helm's, gets time to finish.
+	time.AfterFunc(firstListTimeout, c.dialer.CloseAll)
+}

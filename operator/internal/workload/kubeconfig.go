@@ -1,0 +1,105 @@
+package workload
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// +kubebuilder:rbac:groups="",resources=secrets,verbs=get
+
+const (
+	kubeconfigKey = "value"
+	// relativeKey is CAPA's kubeconfig for EKS whose token is in a file beside it, which a running client reloads.
+	relativeKey = "relative"
+)
+
+// Kubeconfig is a cluster's kubeconfig Secret.
+type Kubeconfig struct {
+	// Mount is how a pod in the management cluster uses the Secret.
+	Mount scalers.Kubeconfig
+	// MountDigest changes when such a pod must restart to go on working.
+	MountDigest string
+
+	config *rest.Config
+	digest string
+}
+
+// ReadKubeconfig reads and vets the Secret that Cluster API keeps for a cluster.
+func ReadKubeconfig(ctx context.Context, reader client.Reader, cluster client.ObjectKey) (*Kubeconfig, error) {
+	key := client.ObjectKey{Namespace: cluster.Namespace, Name: cluster.Name + "-kubeconfig"}
+	var secret corev1.Secret
+	if err := reader.Get(ctx, key, &secret); client.IgnoreNotFound(err) != nil {
+		return nil, fmt.Errorf("reading Secret %s: %w", key.Name, err)
+	}
+	text := secret.Data[kubeconfigKey]
+	if len(text) == 0 {
+		return nil, problem.New(v1alpha1.ReasonClusterUnreachable,
+			"Secret %s is missing or has no key %q; the control plane provider writes it once the cluster is up", key.Name, kubeconfigKey)
+	}
+	config, err := restConfig(key.Name, text)
+	if err != nil {
+		return nil, err
+	}
+	mount := scalers.Kubeconfig{Secret: key.Name, Key: kubeconfigKey}
+	if len(secret.Data[relativeKey]) > 0 {
+		mount.Key = relativeKey
+	}
+	return &Kubeconfig{Mount: mount, MountDigest: digest.Of(secret.Data[mount.Key]), config: config, digest: digest.Of(text)}, nil
+}
+
+func restConfig(secret string, text []byte) (*rest.Config, error) {
+	// The parser's own errors are left out, because they can quote the credentials.
+	invalid := problem.New(v1alpha1.ReasonClusterUnreachable,
+		"Secret %s does not hold a usable kubeconfig; delete it, and the control plane provider writes a new one", secret)
+	parsed, err := clientcmd.Load(text)
+	if err != nil {
+		return nil, invalid
+	}
+	// This comes first, since building a config already reads the files that it names.
+	if feature := unsafeFeature(parsed); feature != "" {
+		return nil, problem.New(v1alpha1.ReasonUnsafeKubeconfig,
+			"the kubeconfig in Secret %s uses %s, which would run a program or read a file in the operator's pod; embed the credentials instead",
+			secret, feature)
+	}
+	config, err := clientcmd.NewNonInteractiveClientConfig(*parsed, "", &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	if err != nil {
+		return nil, invalid
+	}
+	return config, nil
+}
+
+func unsafeFeature(config *clientcmdapi.Config) string {
+	for _, cluster := range config.Clusters {
+		if cluster.CertificateAuthority != "" {
+			return "certificate-authority"
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(config.AuthInfos)) {
+		switch user := config.AuthInfos[name]; {
+		case user.Exec != nil:
+			return "an exec plugin"
+		case user.AuthProvider != nil:
+			return "an auth-provider"
+		case user.TokenFile != "":
+			return "tokenFile"
+		case user.ClientCertificate != "":
+			return "client-certificate"
+		case user.ClientKey != "":
+			return "client-key"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,66 @@
+package workload
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// Nodes returns the cluster's nodes by name. They are shared, and hold only what trimNode keeps.
+func (c *Connection) Nodes() []*corev1.Node {
+	var nodes []*corev1.Node
+	for _, object := range c.nodes.list() {
+		if node, ok := object.(*corev1.Node); ok {
+			nodes = append(nodes, node)
+		}
+	}
+	slices.SortFunc(nodes, func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) })
+	return nodes
+}
+
+// Untaint removes a scaler's taints from a node, and the cordon that came with them. Anyone else's cordon stays.
+func (c *Connection) Untaint(ctx context.Context, node *corev1.Node, scaler scalers.Traits) error {
+	clean := node.DeepCopy()
+	clean.Spec.Taints = slices.DeleteFunc(clean.Spec.Taints, func(taint corev1.Taint) bool {
+		if taint.Key == scaler.CordonTaint {
+			clean.Spec.Unschedulable = false
+		}
+		return slices.Contains(scaler.Taints, taint.Key)
+	})
+	if len(clean.Spec.Taints) == len(node.Spec.Taints) {
+		return nil
+	}
+	if err := c.Patch(ctx, clean, client.MergeFromWithOptions(node, client.MergeFromWithOptimisticLock{})); client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("removing %s's taints from node %s: %w", scaler.Name, node.Name, err)
+	}
+	return nil
+}
+
+// trimNode drops most of a Node, such as its list of images, since a fleet has tens of thousands.
+func trimNode(object client.Object) client.Object {
+	node, ok := object.(*corev1.Node)
+	if !ok {
+		return object
+	}
+	trimmed := &corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{
+			Name: node.Name, ResourceVersion: node.ResourceVersion, Labels: node.Labels,
+			CreationTimestamp: node.CreationTimestamp, DeletionTimestamp: node.DeletionTimestamp,
+		},
+		Spec:   corev1.NodeSpec{ProviderID: node.Spec.ProviderID, Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints},
+		Status: corev1.NodeStatus{Allocatable: node.Status.Allocatable},
+	}
+	for _, condition := range node.Status.Conditions {
+		if condition.Type == corev1.NodeReady {
+			trimmed.Status.Conditions = []corev1.NodeCondition{{Type: condition.Type, Status: condition.Status}}
+		}
+	}
+	return trimmed
+}

@@ -1,0 +1,55 @@
+package clusterautoscaler
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+)
+
+const capacityPrefix = "capacity.cluster-autoscaler.kubernetes.io/"
+
+// accelerators are in the order of preference, since the annotations can name only one.
+var accelerators = []corev1.ResourceName{nvidiaGPU, "amd.com/gpu", "aws.amazon.com/neuron", "habana.ai/gaudi"}
+
+// capacityAnnotations describes a node in the annotations that Cluster API defines.
+func capacityAnnotations(capacity *v1alpha1.Capacity) map[string]string {
+	annotations := map[string]string{}
+	for name, suffix := range map[corev1.ResourceName]string{
+		corev1.ResourceCPU: "cpu", corev1.ResourceMemory: "memory", corev1.ResourceEphemeralStorage: "ephemeral-disk",
+	} {
+		if amount, known := capacity.Resources[name]; known {
+			annotations[capacityPrefix+suffix] = amount.String()
+		}
+	}
+	// These two are read as plain integers, so 1000 must not become 1k.
+	if pods, known := capacity.Resources[corev1.ResourcePods]; known {
+		annotations[capacityPrefix+"maxPods"] = strconv.FormatInt(pods.Value(), 10)
+	}
+	for _, name := range accelerators {
+		if count := capacity.Resources[name]; !count.IsZero() {
+			annotations[capacityPrefix+"gpu-type"] = string(name)
+			annotations[capacityPrefix+"gpu-count"] = strconv.FormatInt(count.Value(), 10)
+			break
+		}
+	}
+
+	var labels, taints []string
+	for _, key := range slices.Sorted(maps.Keys(capacity.Labels)) {
+		labels = append(labels, key+"="+capacity.Labels[key])
+	}
+	for _, taint := range capacity.Taints {
+		taints = append(taints, fmt.Sprintf("%s=%s:%s", taint.Key, taint.Value, taint.Effect))
+	}
+	for suffix, entries := range map[string][]string{"labels": labels, "taints": taints} {
+		if len(entries) > 0 {
+			annotations[capacityPrefix+suffix] = strings.Join(entries, ",")
+		}
+	}
+	return annotations
+}

@@ -1,0 +1,55 @@
+// Package clusterautoscaler runs Kubernetes' cluster-autoscaler. It is not public Go API.
+package clusterautoscaler
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+const (
+	program      = "cluster-autoscaler"
+	deletionMark = "ToBeDeletedByClusterAutoscaler"
+)
+
+// Scaler is cluster-autoscaler.
+type Scaler struct{}
+
+// Traits implements scalers.Scaler.
+func (Scaler) Traits() scalers.Traits {
+	return scalers.Traits{
+		Name:        v1alpha1.ScalerClusterAutoscaler,
+		Release:     program,
+		Lease:       program,
+		Heartbeat:   &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: statusConfigMap}},
+		Taints:      []string{deletionMark, "DeletionCandidateOfClusterAutoscaler"},
+		CordonTaint: deletionMark,
+	}
+}
+
+// Container implements scalers.Scaler.
+func (Scaler) Container(profile *v1alpha1.ScalerProfileSpec) v1alpha1.Container {
+	return profile.ClusterAutoscaler.Container
+}
+
+// CredentialKeys implements scalers.Scaler.
+func (Scaler) CredentialKeys(scalers.Cloud) []scalers.CredentialKey {
+	return scalers.AWSCredentialKeys()
+}
+
+// Recognizes implements scalers.Scaler. Two autoscalers would both answer the same pending pod.
+func (Scaler) Recognizes(container *corev1.Container) bool {
+	return scalers.Runs(container, program)
+}
+
+// Place implements scalers.Scaler.
+func (Scaler) Place(candidate scalers.Candidate) (scalers.Place, error) {
+	place := scalers.Place{Pool: candidate.Pool, Annotations: capacityAnnotations(candidate.Capacity)}
+	if options := candidate.Spec.ClusterAutoscaler; options != nil {
+		place.Pool.Priority = options.Priority
+	}
+	place.Tags, place.Notes = awsTags(candidate)
+	return place, nil
+}

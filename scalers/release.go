@@ -1,0 +1,110 @@
+package scalers
+
+import (
+	"maps"
+	"path"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+)
+
+// KubeconfigDir is where a scaler in the management cluster finds the workload cluster's kubeconfig Secret.
+const KubeconfigDir = "/etc/workload"
+
+// Release is one cluster's installation of a scaler.
+type Release struct {
+	// Pools are sorted by binding.
+	Pools   []Pool
+	Profile v1alpha1.ScalerProfileSpec
+	// Minor is the workload cluster's Kubernetes version, such as 34.
+	Minor uint
+	// Namespace is the one in the workload cluster that holds the scaler's lease.
+	Namespace string
+	// Labels go on every object.
+	Labels map[string]string
+	// PodAnnotations restart the scaler when they change.
+	PodAnnotations map[string]string
+	// CredentialsSecret names the copy of the profile's keys, if there is one.
+	CredentialsSecret string
+	// Kubeconfig is set when the scaler runs in the management cluster.
+	Kubeconfig *Kubeconfig
+}
+
+// Kubeconfig is the Secret through which a scaler reaches its workload cluster.
+type Kubeconfig struct {
+	Secret string `json:"secret"`
+	Key    string `json:"key"`
+}
+
+// Path is where the scaler's container finds the kubeconfig.
+func (k *Kubeconfig) Path() string { return path.Join(KubeconfigDir, k.Key) }
+
+// Rendering is what a scaler installs.
+type Rendering struct {
+	Values Values
+	// ConfigMaps belong in the workload cluster wherever the scaler runs, so they are kept outside Helm.
+	ConfigMaps map[string]map[string]string
+}
+
+// Values are a scaler chart's values.
+type Values struct {
+	Runtime Runtime         `json:"runtime"`
+	Args    []string        `json:"args,omitempty"`
+	Env     []corev1.EnvVar `json:"env,omitempty"`
+}
+
+// Runtime holds the values that say how a scaler's pod runs.
+type Runtime struct {
+	Labels                    map[string]string                   `json:"labels"`
+	Image                     string                              `json:"image"`
+	ImagePullSecrets          []v1alpha1.LocalReference           `json:"imagePullSecrets,omitempty"`
+	Resources                 corev1.ResourceRequirements         `json:"resources"`
+	NodeSelector              map[string]string                   `json:"nodeSelector"`
+	Tolerations               []v1alpha1.Toleration               `json:"tolerations,omitempty"`
+	PriorityClassName         string                              `json:"priorityClassName,omitempty"`
+	ServiceAccountAnnotations map[string]v1alpha1.AnnotationValue `json:"serviceAccountAnnotations,omitempty"`
+	PodLabels                 v1alpha1.Labels                     `json:"podLabels,omitempty"`
+	PodAnnotations            map[string]string                   `json:"podAnnotations"`
+	CredentialsSecret         string                              `json:"credentialsSecret,omitempty"`
+	KubeconfigSecret          string                              `json:"kubeconfigSecret,omitempty"`
+}
+
+// Runtime lays the profile over a scaler's default image and requests.
+func (r *Release) Runtime(container v1alpha1.Container, image Image, requests corev1.ResourceList) Runtime {
+	scheduling := r.Profile.Scheduling
+	runtime := Runtime{
+		Labels:                    r.Labels,
+		Image:                     image.Resolve(container.Image, r.Profile.RegistryMirror),
+		ImagePullSecrets:          r.Profile.ImagePullSecrets,
+		Resources:                 corev1.ResourceRequirements{Requests: requests},
+		NodeSelector:              map[string]string{corev1.LabelOSStable: "linux"},
+		Tolerations:               scheduling.Tolerations,
+		PriorityClassName:         scheduling.PriorityClassName,
+		ServiceAccountAnnotations: container.Credentials.ServiceAccountAnnotations,
+		PodLabels:                 container.Credentials.PodLabels,
+		PodAnnotations:            map[string]string{"cluster-autoscaler.kubernetes.io/safe-to-evict": "false"},
+		CredentialsSecret:         r.CredentialsSecret,
+	}
+	maps.Copy(runtime.NodeSelector, scheduling.NodeSelector.Strings())
+	maps.Copy(runtime.PodAnnotations, r.PodAnnotations)
+	if given := container.Resources; given != nil {
+		runtime.Resources = corev1.ResourceRequirements{Requests: given.Requests.List(), Limits: given.Limits.List()}
+	}
+	if r.Kubeconfig != nil {
+		runtime.KubeconfigSecret = r.Kubeconfig.Secret
+		return runtime
+	}
+	runtime.Tolerations = append([]v1alpha1.Toleration{
+		{Key: "node-role.kubernetes.io/control-plane", Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule},
+		{Key: "CriticalAddonsOnly", Operator: corev1.TolerationOpExists},
+	}, runtime.Tolerations...)
+	if runtime.PriorityClassName == "" {
+		runtime.PriorityClassName = "system-cluster-critical"
+	}
+	return runtime
+}
+
+// Literal keeps the kubelet from expanding $(NAME) in an argument or variable, which could put a key in a log.
+func Literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }

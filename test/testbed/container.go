@@ -1,0 +1,131 @@
+package testbed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// container is what a pod's program is given, with its volumes laid out under a folder.
+type container struct {
+	dir        string
+	args, env  []string
+	kubeconfig string
+}
+
+// run starts a pod's program.
+func (k *Kubelet) run(ctx context.Context, p *pod) error {
+	c, err := k.prepare(ctx, p)
+	if err != nil {
+		return err
+	}
+	var real bool
+	k.with(func() { real = k.real })
+	if binary := os.Getenv("CLUSTER_AUTOSCALER_BIN"); real && binary != "" {
+		return k.runAutoscaler(p, c, binary)
+	}
+
+	config, err := clientcmd.BuildConfigFromFlags("", c.kubeconfig)
+	if err != nil {
+		return err
+	}
+	config.UserAgent, config.QPS, config.WarningHandler = "stand-in", -1, rest.NoWarnings{}
+	workload, err := client.New(config, client.Options{Scheme: Scheme, Mapper: k.cluster.Workload.RESTMapper()})
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var loop sync.WaitGroup
+	loop.Go(func() { (&autoscalerStandIn{kubelet: k, pod: p, workload: workload}).run(ctx) })
+	p.stop = func() {
+		cancel()
+		loop.Wait()
+	}
+	return nil
+}
+
+func (k *Kubelet) prepare(ctx context.Context, p *pod) (*container, error) {
+	c := &container{dir: filepath.Join(k.cluster.bed.Dir, "pods", p.object.Name), env: k.cluster.bed.AWS.Env(k.cluster.bed.AWS.URL)}
+	if err := os.MkdirAll(c.dir, 0o700); err != nil {
+		return nil, err
+	}
+	spec := p.container()
+	for _, variable := range spec.Env {
+		c.env = append(c.env, variable.Name+"="+variable.Value)
+	}
+	for _, source := range spec.EnvFrom {
+		keys, err := p.secret(ctx, source.SecretRef.Name)
+		if err != nil {
+			return nil, err
+		}
+		for name, value := range keys {
+			c.env = append(c.env, name+"="+string(value))
+		}
+	}
+	for _, arg := range spec.Args {
+		c.args = append(c.args, strings.NewReplacer("=/etc/", "="+c.dir+"/etc/", "$$", "$").Replace(arg))
+	}
+	if err := p.mount(ctx, c.dir); err != nil {
+		return nil, err
+	}
+
+	if given := p.flags("kubeconfig"); len(given) > 0 {
+		c.kubeconfig = c.dir + given[0]
+		return c, nil
+	}
+	// There is no in-cluster configuration here, so the ServiceAccount's token comes in a file.
+	c.kubeconfig = filepath.Join(c.dir, "kubeconfig")
+	c.args = append(c.args, "--kubeconfig="+c.kubeconfig)
+	return c, p.server.writeKubeconfigAs(ctx, c.kubeconfig, p.object.Namespace, p.object.Spec.ServiceAccountName)
+}
+
+func (p *pod) secret(ctx context.Context, name string) (map[string][]byte, error) {
+	var secret corev1.Secret
+	err := p.server.Get(ctx, client.ObjectKey{Namespace: p.object.Namespace, Name: name}, &secret)
+	return secret.Data, err
+}
+
+func (p *pod) mount(ctx context.Context, root string) error {
+	for i, volume := range p.template.Spec.Volumes {
+		files, err := p.secret(ctx, volume.Secret.SecretName)
+		folder := filepath.Join(root, p.container().VolumeMounts[i].MountPath)
+		errs := []error{err, os.MkdirAll(folder, 0o700)}
+		for name, content := range files {
+			errs = append(errs, os.WriteFile(filepath.Join(folder, name), content, 0o600))
+		}
+		if err := errors.Join(errs...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runAutoscaler runs the real program. It ignores AWS_ENDPOINT_URL, so it is pointed at moto through a cloud config.
+func (k *Kubelet) runAutoscaler(p *pod, c *container, binary string) error {
+	var overrides strings.Builder
+	for i, service := range []string{"autoscaling", "ec2", "eks"} {
+		fmt.Fprintf(&overrides, "[ServiceOverride \"%d\"]\nService=%s\nRegion=%[3]s\nSigningRegion=%[3]s\nURL=%s\n", i+1, service, Region, k.cluster.bed.AWS.URL)
+	}
+	cloudConfig := filepath.Join(c.dir, "cloud-config")
+	if err := os.WriteFile(cloudConfig, []byte(overrides.String()), 0o600); err != nil {
+		return err
+	}
+	return p.start(c, binary, "--cloud-config="+cloudConfig, "--aws-use-static-instance-list=true", "--address=127.0.0.1:0")
+}
+
+func (p *pod) start(c *container, binary string, extra ...string) error {
+	process, err := startProcess(filepath.Join(c.dir, "log"), binary, append(c.args, extra...), c.env)
+	if err == nil {
+		p.stop = process.Stop
+	}
+	return err
+}

@@ -1,0 +1,75 @@
+package testbed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
+)
+
+// moto cannot carry CAPA's EKS controllers, so the test bed does their part: it has their real CRDs, and makes the
+// node group and its Auto Scaling group itself.
+
+const eksRole = "arn:aws:iam::123456789012:role/eks"
+
+// BecomeEKS gives the cluster an AWSManagedControlPlane, and an EKS cluster of the same name.
+func (c *Cluster) BecomeEKS(ctx context.Context) error {
+	_, err := c.bed.AWS.EKS.CreateCluster(ctx, &eks.CreateClusterInput{
+		Name: &c.Name, RoleArn: aws.String(eksRole), ResourcesVpcConfig: &ekstypes.VpcConfigRequest{SubnetIds: c.bed.AWS.Subnets[:]},
+	})
+	return errors.Join(err,
+		c.bed.Management.Manifest(ctx, fmt.Sprintf(
+			"apiVersion: %s\nkind: AWSManagedControlPlane\nmetadata: {namespace: %[2]s, name: %[2]s}\nspec: {region: %s, eksClusterName: %[2]s}",
+			ControlPlaneAPI, c.Name, Region)),
+		c.bed.Management.Merge(ctx, c.Object(), "spec: {controlPlaneRef: {kind: AWSManagedControlPlane}}"))
+}
+
+// AddManagedPool applies a MachinePool with an AWSManagedMachinePool, and makes its node group.
+func (c *Cluster) AddManagedPool(ctx context.Context, name, instanceType string, spec PoolSpec) (*Pool, error) {
+	cloud := c.bed.AWS
+	created, err := cloud.EKS.CreateNodegroup(ctx, &eks.CreateNodegroupInput{
+		ClusterName: &c.Name, NodegroupName: &name, NodeRole: aws.String(eksRole), Subnets: cloud.Subnets[:1],
+		InstanceTypes: []string{instanceType}, AmiType: ekstypes.AMITypesAl2023X8664Standard,
+		ScalingConfig: &ekstypes.NodegroupScalingConfig{MinSize: aws.Int32(0), MaxSize: aws.Int32(10), DesiredSize: spec.Replicas},
+	})
+	if err != nil {
+		return nil, err
+	}
+	p := &Pool{
+		Name: name, GroupName: *created.Nodegroup.Resources.AutoScalingGroups[0].Name,
+		cluster: c, infraKind: "AWSManagedMachinePool", infraName: name,
+	}
+	return p, errors.Join(
+		cloud.CreateGroup(ctx, p.GroupName, instanceType, *spec.Replicas),
+		cloud.Tag(ctx, p.GroupName, map[string]string{"eks:cluster-name": c.Name, "eks:nodegroup-name": name}),
+		p.apply(ctx, spec, fmt.Sprintf("{eksNodegroupName: %s, instanceType: %s, scaling: {minSize: 0, maxSize: 10}}", name, instanceType)),
+		c.bed.Management.Merge(ctx, p.Infrastructure(), "status: {ready: true}"))
+}
+
+// SetNodegroupSize changes what EKS reports, which on AWS follows the Auto Scaling group after a while.
+func (p *Pool) SetNodegroupSize(ctx context.Context, size int32) error {
+	_, err := p.cluster.bed.AWS.EKS.UpdateNodegroupConfig(ctx, &eks.UpdateNodegroupConfigInput{
+		ClusterName: &p.cluster.Name, NodegroupName: &p.Name,
+		ScalingConfig: &ekstypes.NodegroupScalingConfig{MinSize: aws.Int32(0), MaxSize: aws.Int32(10), DesiredSize: &size},
+	})
+	return err
+}
+
+// CreateGroup makes an Auto Scaling group with limits of 0 and 10, without CAPA.
+func (a *AWS) CreateGroup(ctx context.Context, name, instanceType string, size int32) error {
+	_, err := a.Autoscaling.CreateLaunchConfiguration(ctx, &autoscaling.CreateLaunchConfigurationInput{
+		LaunchConfigurationName: &name, ImageId: aws.String(LinuxImage), InstanceType: &instanceType,
+	})
+	if err != nil {
+		return err
+	}
+	_, err = a.Autoscaling.CreateAutoScalingGroup(ctx, &autoscaling.CreateAutoScalingGroupInput{
+		AutoScalingGroupName: &name, LaunchConfigurationName: &name, VPCZoneIdentifier: &a.Subnets[0],
+		MinSize: aws.Int32(0), MaxSize: aws.Int32(10), DesiredCapacity: &size,
+	})
+	return err
+}

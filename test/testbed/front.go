@@ -1,0 +1,120 @@
+package testbed
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+var accessKey = regexp.MustCompile(`Credential=([^/]+)/`)
+
+// Call is one request to AWS.
+type Call struct {
+	// Action is the API's name for it, or the method and path for a REST API.
+	Action    string
+	Form      url.Values
+	AccessKey string
+}
+
+// Writes reports whether the call would change anything.
+func (c Call) Writes() bool {
+	return !strings.HasPrefix(c.Action, "Describe") && !strings.HasPrefix(c.Action, "GET ") && c.Action != "AssumeRole"
+}
+
+// Fault answers a call in moto's place, or returns false to let it through.
+type Fault func(Call, http.ResponseWriter) bool
+
+// Front is a proxy for moto that records calls and injects faults.
+type Front struct {
+	*httptest.Server
+	mu    sync.Mutex
+	calls []Call
+	fault Fault
+}
+
+func startFront(moto string) *Front {
+	proxy := proxyTo(moto)
+	f := &Front{}
+	f.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		form, _ := url.ParseQuery(string(body))
+		call := Call{Action: form.Get("Action"), Form: form}
+		if call.Action == "" {
+			call.Action = r.Method + " " + r.URL.Path
+		}
+		if match := accessKey.FindStringSubmatch(r.Header.Get("Authorization")); match != nil {
+			call.AccessKey = match[1]
+		}
+		f.mu.Lock()
+		f.calls = append(f.calls, call)
+		fault := f.fault
+		f.mu.Unlock()
+		if fault == nil || !fault(call, w) {
+			proxy.ServeHTTP(w, r)
+		}
+	}))
+	return f
+}
+
+func proxyTo(target string) http.Handler {
+	return &httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.Out.URL.Scheme, r.Out.URL.Host, r.Out.Host = "http", strings.TrimPrefix(target, "http://"), ""
+		},
+		Transport: &http.Transport{},
+		ErrorLog:  log.New(io.Discard, "", 0),
+	}
+}
+
+// Calls returns those that match, oldest first.
+func (f *Front) Calls(match func(Call) bool) []Call {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(f.calls), func(call Call) bool { return !match(call) })
+}
+
+// Action matches the calls of one action.
+func Action(name string) func(Call) bool {
+	return func(call Call) bool { return call.Action == name }
+}
+
+// Inject sets the fault that every call meets. Nil removes it.
+func (f *Front) Inject(fault Fault) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.fault = fault
+}
+
+// Refuse answers an action with an error. Like AWS's, each has a request id of its own.
+func Refuse(action string, status int, code string) Fault {
+	return func(call Call, w http.ResponseWriter) bool {
+		if call.Action != action {
+			return false
+		}
+		w.WriteHeader(status)
+		cause := fmt.Sprintf("<Error><Code>%s</Code><Message>refused by the test</Message></Error>", code)
+		// EC2 nests the error one level deeper than the other services.
+		_, _ = fmt.Fprintf(w, "<ErrorResponse>%[1]s<Errors>%[1]s</Errors><RequestId>%p</RequestId></ErrorResponse>", cause, &call)
+		return true
+	}
+}
+
+// OmitGroups answers every read of Auto Scaling groups with an empty list.
+func OmitGroups(call Call, w http.ResponseWriter) bool {
+	if call.Action != "DescribeAutoScalingGroups" {
+		return false
+	}
+	_, _ = io.WriteString(w, "<DescribeAutoScalingGroupsResponse><DescribeAutoScalingGroupsResult><AutoScalingGroups/>"+
+		"</DescribeAutoScalingGroupsResult></DescribeAutoScalingGroupsResponse>")
+	return true
+}

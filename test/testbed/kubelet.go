@@ -1,0 +1,208 @@
+package testbed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/rand"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+)
+
+// Kubelet plays the kubelet and the Deployment controller for one cluster's scalers. It creates real Pods, so that
+// admission judges them, and runs each as a stand-in or as the real program.
+type Kubelet struct {
+	cluster *Cluster
+	cancel  context.CancelFunc
+	done    chan struct{}
+
+	mu         sync.Mutex
+	pods       map[string]*pod
+	starts     int
+	holdOld    bool
+	real       bool
+	silent     bool
+	backoffs   map[string]string
+	violations []string
+	lastErr    error
+}
+
+// pod is a running scaler.
+type pod struct {
+	server   *APIServer
+	object   *corev1.Pod
+	template corev1.PodTemplateSpec
+	// deployment tells apart the pods of different Deployments.
+	deployment string
+	stop       func()
+	// tick has a stand-in loop at once.
+	tick chan struct{}
+}
+
+func startKubelet(cluster *Cluster) *Kubelet {
+	ctx, cancel := context.WithCancel(context.Background())
+	k := &Kubelet{cluster: cluster, cancel: cancel, done: make(chan struct{}), pods: map[string]*pod{}, backoffs: map[string]string{}}
+	go func() {
+		defer close(k.done)
+		for ticker := time.NewTicker(200 * time.Millisecond); ctx.Err() == nil; <-ticker.C {
+			err := errors.Join(k.sync(ctx, cluster.Workload), k.sync(ctx, cluster.bed.Management))
+			k.with(func() { k.lastErr = err })
+		}
+	}()
+	return k
+}
+
+func (k *Kubelet) stop() {
+	k.cancel()
+	<-k.done
+	for _, running := range k.running() {
+		running.stop()
+	}
+}
+
+func (k *Kubelet) with(change func()) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	change()
+}
+
+func (k *Kubelet) running() (pods []*pod) {
+	k.with(func() { pods = slices.Collect(maps.Values(k.pods)) })
+	return pods
+}
+
+// UseRealScalers runs the programs that CLUSTER_AUTOSCALER_BIN and ESCALATOR_BIN name, if they are set.
+func (k *Kubelet) UseRealScalers() { k.with(func() { k.real = true }) }
+
+// HoldOldPods keeps replaced and deleted pods running, as a slow shutdown would.
+func (k *Kubelet) HoldOldPods(hold bool) { k.with(func() { k.holdOld = hold }) }
+
+// Starts counts the pods that have been started.
+func (k *Kubelet) Starts() (starts int) {
+	k.with(func() { starts = k.starts })
+	return starts
+}
+
+// Err is what went wrong in the last round, such as a pod that admission refused.
+func (k *Kubelet) Err() (err error) {
+	k.with(func() { err = k.lastErr })
+	return err
+}
+
+// Violations lists each time that a scaler started or stopped with a pool that was not marked.
+func (k *Kubelet) Violations() (violations []string) {
+	k.with(func() { violations = slices.Clone(k.violations) })
+	return violations
+}
+
+func (k *Kubelet) sync(ctx context.Context, server *APIServer) error {
+	var deployments appsv1.DeploymentList
+	if err := server.List(ctx, &deployments, client.MatchingLabels{v1alpha1.ClusterNameLabel: k.cluster.Name}); err != nil {
+		return err
+	}
+	current := map[*pod]bool{}
+	for i := range deployments.Items {
+		if deployment := &deployments.Items[i]; *deployment.Spec.Replicas > 0 {
+			running, err := k.ensurePod(ctx, server, deployment)
+			if err != nil {
+				return err
+			}
+			current[running] = true
+		}
+	}
+	var hold bool
+	k.with(func() { hold = k.holdOld })
+	for _, old := range k.running() {
+		if old.server == server && !current[old] && !hold {
+			k.checkMarks(ctx, old, "stopped")
+			old.stop()
+			if err := server.Delete(ctx, old.object, client.GracePeriodSeconds(0)); client.IgnoreNotFound(err) != nil {
+				return err
+			}
+			k.with(func() { delete(k.pods, old.object.Name) })
+		}
+	}
+	// Like the real controller's, these counts leave out pods that are shutting down.
+	for i := range deployments.Items {
+		deployment := &deployments.Items[i]
+		n := min(*deployment.Spec.Replicas, 1)
+		status := appsv1.DeploymentStatus{ObservedGeneration: deployment.Generation, Replicas: n, UpdatedReplicas: n, ReadyReplicas: n, AvailableReplicas: n}
+		if !equality.Semantic.DeepEqual(status, deployment.Status) {
+			deployment.Status = status
+			if err := server.Status().Update(ctx, deployment); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (k *Kubelet) ensurePod(ctx context.Context, server *APIServer, deployment *appsv1.Deployment) (*pod, error) {
+	template := deployment.Spec.Template
+	for _, running := range k.running() {
+		if running.deployment == string(deployment.UID) && equality.Semantic.DeepEqual(running.template, template) {
+			return running, nil
+		}
+	}
+	started := &pod{server: server, template: template, deployment: string(deployment.UID), tick: make(chan struct{}, 1), object: &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: deployment.Namespace, Name: deployment.Name + "-" + rand.String(5), Labels: template.Labels, Annotations: template.Annotations,
+		},
+		Spec: *template.Spec.DeepCopy(),
+	}}
+	if err := server.Create(ctx, started.object); err != nil {
+		return nil, err
+	}
+	k.checkMarks(ctx, started, "started")
+	if err := k.run(ctx, started); err != nil {
+		return nil, errors.Join(err, server.Delete(ctx, started.object))
+	}
+	k.with(func() { k.pods[started.object.Name], k.starts = started, k.starts+1 })
+	return started, nil
+}
+
+// checkMarks goes by the groups in the scaler's real configuration, not by anything that the operator says of it.
+func (k *Kubelet) checkMarks(ctx context.Context, scaler *pod, moment string) {
+	var pools clusterv1.MachinePoolList
+	if k.cluster.bed.Management.List(ctx, &pools, client.InNamespace(k.cluster.Name)) != nil {
+		return
+	}
+	for _, pool := range pools.Items {
+		_, marked := pool.Annotations[clusterv1.ReplicasManagedByAnnotation]
+		group := pool.Spec.Template.Spec.InfrastructureRef.Name
+		if !marked && scaler.knows(group) {
+			k.with(func() {
+				k.violations = append(k.violations, fmt.Sprintf("pod %s %s with the unmarked pool %s", scaler.object.Name, moment, pool.Name))
+			})
+		}
+	}
+}
+
+func (p *pod) container() *corev1.Container { return &p.template.Spec.Containers[0] }
+
+// flags returns each value of one of the container's flags.
+func (p *pod) flags(name string) []string {
+	var values []string
+	for _, arg := range p.container().Args {
+		if value, found := strings.CutPrefix(arg, "--"+name+"="); found {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func (p *pod) knows(group string) bool {
+	return slices.ContainsFunc(p.flags("nodes"), func(nodes string) bool { return strings.HasSuffix(nodes, ":"+group) })
+}

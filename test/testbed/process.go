@@ -1,0 +1,132 @@
+package testbed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"syscall"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+)
+
+const startTimeout = 2 * time.Minute
+
+// Root returns the repository's folder, or a path in it.
+func Root(parts ...string) string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(file), "..", ".."}, parts...)...)
+}
+
+// Tool returns the path of a program that `make testbed` installs.
+func Tool(name string) (string, error) {
+	folders := []string{Root("bin", "tools", "kubernetes", "bin"), Root("bin", "tools"), Root("bin")}
+	if assets := os.Getenv("KUBEBUILDER_ASSETS"); assets != "" {
+		folders = append([]string{assets}, folders...)
+	}
+	for _, folder := range folders {
+		if path, err := exec.LookPath(filepath.Join(folder, name)); err == nil {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%s is not installed; run `make build testbed`", name)
+}
+
+// Process is a program that the test bed started.
+type Process struct {
+	// Log is the file that holds its output.
+	Log     string
+	command *exec.Cmd
+	exited  chan struct{}
+}
+
+// startProcess gives the program only the variables in env, so that it cannot pick up anyone's real credentials.
+func startProcess(log, path string, args, env []string) (*Process, error) {
+	output, err := os.OpenFile(log, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{Log: log, command: exec.Command(path, args...), exited: make(chan struct{})}
+	p.command.Env = append([]string{"HOME=" + filepath.Dir(log), "PATH=" + os.Getenv("PATH")}, env...)
+	p.command.Stdout, p.command.Stderr = output, output
+	if err := p.command.Start(); err != nil {
+		return nil, errors.Join(err, output.Close())
+	}
+	go func() {
+		_ = p.command.Wait()
+		_ = output.Close()
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// startServer starts an installed program and waits until it listens on address.
+func startServer(ctx context.Context, dir, name, address string, args, env []string) (*Process, error) {
+	path, err := Tool(name)
+	if err != nil {
+		return nil, err
+	}
+	p, err := startProcess(filepath.Join(dir, name+".log"), path, args, env)
+	if err != nil {
+		return nil, err
+	}
+	err = poll(ctx, func(context.Context) (bool, error) {
+		if !p.Running() {
+			return false, errors.New("it exited")
+		}
+		connection, err := net.Dial("tcp", address)
+		return err == nil && connection.Close() == nil, nil
+	})
+	if err != nil {
+		p.Kill()
+		output, _ := os.ReadFile(p.Log)
+		return nil, fmt.Errorf("starting %s: %w\n%s", name, err, output[max(0, len(output)-4000):])
+	}
+	return p, nil
+}
+
+// Running reports whether the program has not exited.
+func (p *Process) Running() bool {
+	select {
+	case <-p.exited:
+		return false
+	default:
+		return true
+	}
+}
+
+// PID is the program's process id.
+func (p *Process) PID() int { return p.command.Process.Pid }
+
+// Stop asks the program to exit, and kills it if it does not.
+func (p *Process) Stop() {
+	_ = p.command.Process.Signal(syscall.SIGTERM)
+	select {
+	case <-p.exited:
+	case <-time.After(10 * time.Second):
+		p.Kill()
+	}
+}
+
+// Kill ends the program with no warning.
+func (p *Process) Kill() {
+	_ = p.command.Process.Kill()
+	<-p.exited
+}
+
+func freeAddress() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return listener.Addr().String(), listener.Close()
+}
+
+func poll(ctx context.Context, done wait.ConditionWithContextFunc) error {
+	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, startTimeout, true, done)
+}

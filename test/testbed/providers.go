@@ -1,0 +1,133 @@
+package testbed
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/yaml"
+)
+
+// controlPlaneCRD stands in for a control plane provider, which Cluster API needs before it looks at nodes.
+const controlPlaneCRD = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: standincontrolplanes.controlplane.cluster.x-k8s.io
+  labels: {cluster.x-k8s.io/v1beta2: v1}
+spec:
+  group: controlplane.cluster.x-k8s.io
+  names: {kind: StandInControlPlane, plural: standincontrolplanes}
+  scope: Namespaced
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+`
+
+// InstallProviderCRDs installs the real CRDs of Cluster API, its kubeadm bootstrap provider and CAPA.
+func (s *APIServer) InstallProviderCRDs() error {
+	var controlPlane apiextensionsv1.CustomResourceDefinition
+	if err := yaml.Unmarshal([]byte(controlPlaneCRD), &controlPlane); err != nil {
+		return err
+	}
+	crds := []*apiextensionsv1.CustomResourceDefinition{&controlPlane}
+	for folder, contract := range map[string]string{
+		"capi-source/core": "", "capi-source/bootstrap/kubeadm": "cluster.x-k8s.io/v1beta2", "capa-source": "cluster.x-k8s.io/v1beta1",
+	} {
+		files, _ := filepath.Glob(Root("bin", "tools", folder, "config", "crd", "bases", "*.yaml"))
+		if len(files) == 0 {
+			return fmt.Errorf("no CRDs in %s; run `make testbed`", folder)
+		}
+		for _, file := range files {
+			if strings.Contains(filepath.Base(file), "_rosa") {
+				continue
+			}
+			crd, err := readCRD(file, contract)
+			if err != nil {
+				return err
+			}
+			crds = append(crds, crd)
+		}
+	}
+	_, err := envtest.InstallCRDs(s.Config, envtest.CRDInstallOptions{CRDs: crds, MaxTime: startTimeout})
+	return err
+}
+
+// readCRD keeps the storage version only, so that no conversion webhook is needed.
+func readCRD(file, contract string) (*apiextensionsv1.CustomResourceDefinition, error) {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	crd := &apiextensionsv1.CustomResourceDefinition{}
+	if err := yaml.Unmarshal(text, crd); err != nil {
+		return nil, fmt.Errorf("reading %s: %w", file, err)
+	}
+	crd.Spec.Versions = slices.DeleteFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return !v.Storage })
+	if contract != "" {
+		crd.Labels = map[string]string{contract: crd.Spec.Versions[0].Name}
+	}
+	return crd, nil
+}
+
+func (b *Bed) startProviders(ctx context.Context) error {
+	if err := b.startProvider(ctx, "capi", "capi-source/core", "--feature-gates=ClusterTopology=true",
+		"--skip-crd-migration-phases=StorageVersionMigration,CleanupManagedFields"); err != nil {
+		return err
+	}
+	return b.startProvider(ctx, "capa", "capa-source", "--feature-gates=EKS=false,ExternalResourceGC=false",
+		fmt.Sprintf("--service-endpoints=%s:ec2=%[2]s,autoscaling=%[2]s,sts=%[2]s", Region, b.AWS.URL))
+}
+
+// startProvider runs a real manager with its webhooks, which do the defaulting that several races depend on.
+func (b *Bed) startProvider(ctx context.Context, name, source string, args ...string) error {
+	webhooks := &envtest.WebhookInstallOptions{
+		Paths: []string{Root("bin", "tools", source, "config", "webhook", "manifests.yaml")}, LocalServingHost: "127.0.0.1",
+	}
+	if err := webhooks.PrepWithoutInstalling(); err != nil {
+		return err
+	}
+	b.onStop(func() { _ = webhooks.Cleanup() })
+	address := net.JoinHostPort(webhooks.LocalServingHost, strconv.Itoa(webhooks.LocalServingPort))
+	process, err := startServer(ctx, b.Dir, name, address, append(args,
+		"--kubeconfig="+b.Management.Kubeconfig, "--diagnostics-address=0", "--health-addr=0",
+		"--webhook-port="+strconv.Itoa(webhooks.LocalServingPort), "--webhook-cert-dir="+webhooks.LocalServingCertDir,
+	), b.AWS.Env(b.AWS.URL))
+	if err != nil {
+		return err
+	}
+	b.onStop(process.Kill)
+
+	for _, configuration := range webhooks.MutatingWebhooks {
+		configuration.Name = name
+		configuration.Webhooks = slices.DeleteFunc(configuration.Webhooks, func(w admissionv1.MutatingWebhook) bool { return forEKS(w.Rules) })
+		if err := b.Management.Create(ctx, configuration); err != nil {
+			return err
+		}
+	}
+	for _, configuration := range webhooks.ValidatingWebhooks {
+		configuration.Name = name
+		configuration.Webhooks = slices.DeleteFunc(configuration.Webhooks, func(w admissionv1.ValidatingWebhook) bool { return forEKS(w.Rules) })
+		if err := b.Management.Create(ctx, configuration); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// forEKS picks the webhooks that CAPA does not serve with EKS turned off.
+func forEKS(rules []admissionv1.RuleWithOperations) bool {
+	return slices.ContainsFunc([]string{"awsmanaged", "awsfargate", "eks", "nodeadm"}, func(prefix string) bool {
+		return strings.HasPrefix(rules[0].Resources[0], prefix)
+	})
+}

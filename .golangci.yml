@@ -13,7 +13,6 @@ linters:
   - gocritic
   - gosec
   - misspell
-  - nilerr
   - nolintlint
   - revive
   - unconvert

@@ -4,7 +4,7 @@ SHELL := bash
 
 IMG ?= scalerbinding:dev
 TOOLS := bin/tools
-TEST_FLAGS ?=
+PROCS ?= 3
 
 ##@ Try it
 
@@ -26,8 +26,9 @@ build: ## Build the commands into bin/.
 	@hack/progress.sh go build -o bin/ ./operator/cmd/...
 
 .PHONY: test
-test: build testbed ## Run every test. TEST_FLAGS go to go test.
-	go test -count=1 -timeout=60m ./... $(TEST_FLAGS)
+test: build testbed ## Run every test. The end-to-end specs share PROCS test beds.
+	go test -count=1 $$(go list ./... | grep -v /test/e2e)
+	go tool ginkgo --procs=$(PROCS) --timeout=1h ./test/e2e
 
 .PHONY: generate
 generate: $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs ## Regenerate deep copies, CRDs, RBAC and the API reference.

@@ -57,7 +57,7 @@ type Values struct {
 
 // Runtime holds the values that say how a scaler's pod runs.
 type Runtime struct {
-	Labels                    map[string]string                   `json:"labels"`
+	Labels                    map[string]string                   `json:"labels,omitempty"`
 	Image                     string                              `json:"image"`
 	ImagePullSecrets          []v1alpha1.LocalReference           `json:"imagePullSecrets,omitempty"`
 	Resources                 corev1.ResourceRequirements         `json:"resources"`

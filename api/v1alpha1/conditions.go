@@ -68,7 +68,7 @@ const (
 	ReasonForeignScaler        = "ForeignScaler"
 	ReasonScalerConflict       = "ScalerConflict"
 	ReasonProfileConflict      = "ProfileConflict"
-	ReasonInvalidCredentials   = "InvalidCredentials" //nolint:gosec // A reason, not a secret.
+	ReasonInvalidCredentials   = "InvalidCredentials"
 	ReasonTopologySetsReplicas = "TopologySetsReplicas"
 	ReasonBoundsRequired       = "BoundsRequired"
 	ReasonBoundsOutOfRange     = "BoundsOutOfRange"

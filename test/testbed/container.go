@@ -28,9 +28,9 @@ func (k *Kubelet) run(ctx context.Context, p *pod) error {
 	if err != nil {
 		return err
 	}
-	var real bool
-	k.with(func() { real = k.real })
-	if binary := os.Getenv("CLUSTER_AUTOSCALER_BIN"); real && binary != "" {
+	var useReal bool
+	k.with(func() { useReal = k.real })
+	if binary := os.Getenv("CLUSTER_AUTOSCALER_BIN"); useReal && binary != "" {
 		return k.runAutoscaler(p, c, binary)
 	}
 

@@ -14,7 +14,7 @@ type outside struct {
 	refused []string
 }
 
-func startOutside(_, _ string) (*outside, error) {
+func startOutside() *outside {
 	o := &outside{}
 	o.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		o.mu.Lock()
@@ -22,7 +22,7 @@ func startOutside(_, _ string) (*outside, error) {
 		o.refused = append(o.refused, r.Host)
 		http.Error(w, "the test bed stays on loopback", http.StatusForbidden)
 	}))
-	return o, nil
+	return o
 }
 
 func (o *outside) strays() []string {

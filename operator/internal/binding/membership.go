@@ -19,7 +19,7 @@ func (p *pass) releaseKey() release.Key {
 }
 
 // post tells the release what this binding wants. It returns nil until that very request has been answered.
-func (p *pass) post(request release.Request) *release.Report {
+func (p *pass) post(request release.Request) *release.Answer {
 	if request.Intent != release.Leave {
 		request.Profile, request.ProfileRequired = p.binding.ProfileName(), p.binding.Spec.ProfileRef != nil
 		request.Created = p.binding.CreationTimestamp.Time
@@ -52,7 +52,7 @@ func (p *pass) join(entry *scalers.Pool) {
 }
 
 // followScaler records where the scaler runs, and reads the group at once when it has set a new target.
-func (p *pass) followScaler(report *release.Report) {
+func (p *pass) followScaler(report *release.Answer) {
 	if report.Scaler != nil || report.Problem == nil || report.Problem.Reason == v1alpha1.ReasonPending {
 		p.status.Scaler = report.Scaler
 	}
@@ -63,7 +63,7 @@ func (p *pass) followScaler(report *release.Report) {
 	p.memory.target = target
 }
 
-func (p *pass) reportScaler(report *release.Report) {
+func (p *pass) reportScaler(report *release.Answer) {
 	if trouble := cmp.Or(p.boundsRequired(), report.Problem, p.outOfRange()); trouble != nil {
 		p.fail(v1alpha1.ConditionScalerReady, trouble)
 	} else if report.Health.Notice != nil {

@@ -137,7 +137,8 @@ func (p *pass) backingOff() bool {
 func (p *pass) repair(ctx context.Context, draft *pool.Draft) error {
 	version := p.pool.GetResourceVersion()
 	err := p.save(ctx, draft)
-	if p.pool.GetResourceVersion() != version {
+	// A patch that lost a race counts too, or a fast rival would draw a stream of retries.
+	if err != nil || p.pool.GetResourceVersion() != version {
 		p.memory.rivals.repaired, p.repairing = time.Now(), true
 	}
 	return err

@@ -36,33 +36,40 @@ func (r *Revision) Digest() string {
 	return digest.Of(chartDigest(r.stored.Chart), r.stored.Config)
 }
 
-// Drift fingerprints the objects that are missing, or differ in a field that the chart sets. With none it is empty.
-func (r *Revision) Drift(ctx context.Context, reader client.Reader) (string, error) {
-	var drifted []any
+// Drift is how a release's objects differ from its manifest. It is zero when they do not.
+type Drift struct {
+	Missing bool
+	// Changed fingerprints the objects that differ in a field that the chart sets.
+	Changed string
+}
+
+// Drift compares the live objects with the revision's. It only reads.
+func (r *Revision) Drift(ctx context.Context, reader client.Reader) (Drift, error) {
+	var drift Drift
 	manifest := yaml.NewYAMLOrJSONDecoder(strings.NewReader(r.stored.Manifest), 4096)
 	for {
 		var want unstructured.Unstructured
 		if err := manifest.Decode(&want); errors.Is(err, io.EOF) {
-			break
+			return drift, nil
 		} else if err != nil {
-			return "", fmt.Errorf("reading the manifest of Helm release %s: %w", r.stored.Name, err)
+			return drift, fmt.Errorf("reading the manifest of Helm release %s: %w", r.stored.Name, err)
 		}
 		if want.GetKind() == "" {
 			continue
 		}
 		var live unstructured.Unstructured
 		live.SetGroupVersionKind(want.GroupVersionKind())
-		if err := reader.Get(ctx, client.ObjectKeyFromObject(&want), &live); err != nil && !apierrors.IsNotFound(err) {
-			return "", fmt.Errorf("reading %s %s: %w", want.GetKind(), want.GetName(), err)
-		}
-		if seen := project(live.Object, want.Object); digest.Of(seen) != digest.Of(want.Object) {
-			drifted = append(drifted, want.GetKind(), seen)
+		switch err := reader.Get(ctx, client.ObjectKeyFromObject(&want), &live); {
+		case apierrors.IsNotFound(err):
+			drift.Missing = true
+		case err != nil:
+			return drift, fmt.Errorf("reading %s %s: %w", want.GetKind(), want.GetName(), err)
+		default:
+			if seen := project(live.Object, want.Object); digest.Of(seen) != digest.Of(want.Object) {
+				drift.Changed = digest.Of(drift.Changed, seen)
+			}
 		}
 	}
-	if len(drifted) == 0 {
-		return "", nil
-	}
-	return digest.Of(drifted), nil
 }
 
 // project keeps the parts of live that want has a field for, so that defaults and others' fields do not count.

@@ -82,11 +82,11 @@ type nodeadmConfig struct {
 		Kubelet struct {
 			Flags  []string `json:"flags"`
 			Config struct {
-				MaxPods            int64             `json:"maxPods"`
-				RegisterWithTaints []corev1.Taint    `json:"registerWithTaints"`
-				KubeReserved       map[string]string `json:"kubeReserved"`
-				SystemReserved     map[string]string `json:"systemReserved"`
-				EvictionHard       map[string]string `json:"evictionHard"`
+				MaxPods            int64           `json:"maxPods"`
+				RegisterWithTaints []corev1.Taint  `json:"registerWithTaints"`
+				KubeReserved       json.RawMessage `json:"kubeReserved"`
+				SystemReserved     json.RawMessage `json:"systemReserved"`
+				EvictionHard       json.RawMessage `json:"evictionHard"`
 			} `json:"config"`
 		} `json:"kubelet"`
 	} `json:"spec"`

@@ -20,11 +20,11 @@ const MoveAnnotation = "clusterctl.cluster.x-k8s.io/delete-for-move"
 func LiveCluster(ctx context.Context, reader client.Reader, key client.ObjectKey) (*clusterv1.Cluster, error) {
 	cluster := &clusterv1.Cluster{}
 	err := reader.Get(ctx, key, cluster)
-	if err != nil && !apierrors.IsNotFound(err) {
+	switch {
+	case apierrors.IsNotFound(err), !cluster.DeletionTimestamp.IsZero(), Moved(cluster):
+		return nil, nil
+	case err != nil:
 		return nil, fmt.Errorf("reading Cluster %s: %w", key.Name, err)
-	}
-	if err != nil || !cluster.DeletionTimestamp.IsZero() || Moved(cluster) {
-		return nil, nil // No cluster is an answer, not a failure.
 	}
 	return cluster, nil
 }

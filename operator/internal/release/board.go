@@ -44,8 +44,8 @@ type Request struct {
 	Created         time.Time
 }
 
-// Report answers a Request.
-type Report struct {
+// Answer is the release's report on a Request.
+type Answer struct {
 	// Problem says why the request is not met, or for Join and Keep why the scaler is not serving the pool.
 	Problem *problem.Problem
 	// Health is what the scaler says of the pool.
@@ -77,7 +77,7 @@ type sheet struct {
 // post is replaced whenever its request changes, so its address identifies the request.
 type post struct {
 	request Request
-	report  *Report
+	report  *Answer
 	// left is set when the binding is gone, and abandoned when its pool is to stay in the release even so.
 	left, abandoned bool
 }
@@ -88,7 +88,7 @@ func NewBoard(requested func(Key), reported func(binding types.NamespacedName)) 
 }
 
 // Post states a binding's request. It returns the report on that request, or nil while there is none.
-func (b *Board) Post(key Key, binding string, request Request) *Report {
+func (b *Board) Post(key Key, binding string, request Request) *Answer {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	name := types.NamespacedName{Namespace: key.Cluster.Namespace, Name: binding}
@@ -186,7 +186,7 @@ func (b *Board) read(key Key) snapshot {
 }
 
 // answer files a report on a post that was read earlier. If the request has changed since, nobody sees it.
-func (b *Board) answer(key Key, binding string, p *post, report Report) {
+func (b *Board) answer(key Key, binding string, p *post, report Answer) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !p.left && !reflect.DeepEqual(p.report, &report) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/helm"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
@@ -54,7 +55,7 @@ type state struct {
 	keys         keysRead
 	foreign      foreignCheck
 	failure      failure
-	lastingDrift string
+	lastingDrift helm.Drift
 	companionsAt time.Time
 	waitingSince time.Time
 	// stopping is the workload cluster's namespace where an uninstalled scaler's lease is still to be removed.
@@ -117,7 +118,7 @@ func (c *Controller) Reconcile(ctx context.Context, key Key) (reconcile.Result, 
 	if err := p.run(ctx); err != nil {
 		log.FromContext(ctx).Error(err, "Cannot reconcile the release")
 		for binding, post := range p.taken.posts {
-			c.Board.answer(key, binding, post, Report{Problem: problem.From(err, v1alpha1.ReasonReleaseFailed)})
+			c.Board.answer(key, binding, post, Answer{Problem: problem.From(err, v1alpha1.ReasonReleaseFailed)})
 		}
 	}
 	return reconcile.Result{RequeueAfter: p.again}, nil
@@ -209,7 +210,7 @@ func (p *pass) gather(ctx context.Context) error {
 
 func (p *pass) reportUnreachable(ctx context.Context) error {
 	for binding, post := range p.taken.posts {
-		p.Board.answer(p.key, binding, post, Report{Problem: p.unreachable})
+		p.Board.answer(p.key, binding, post, Answer{Problem: p.unreachable})
 	}
 	// Capacity can be published meanwhile, and that needs the profile's start-up taints.
 	profiles, err := p.profiles(ctx)

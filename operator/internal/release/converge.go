@@ -91,7 +91,7 @@ func (p *pass) install(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	found := p.state.found
-	if spec.Digest == found.digest && (found.drift == "" || found.drift == p.state.lastingDrift) {
+	if spec.Digest == found.digest && (found.drift == helm.Drift{} || found.drift == p.state.lastingDrift) {
 		p.state.waitingSince = time.Time{}
 		if !p.state.companionsAt.Before(found.at) {
 			return true, nil
@@ -165,11 +165,15 @@ func (p *pass) apply(ctx context.Context, spec *helm.Spec, rendering scalers.Ren
 			return err
 		}
 	}
+	before := p.state.found.drift
 	if err := p.survey(ctx); err != nil {
 		return err
 	}
-	// What still differs was changed by an admission webhook, and would be again.
-	p.state.lastingDrift, p.state.companionsAt = p.state.found.drift, time.Now()
+	// A difference that a repair leaves exactly as it was is an admission webhook's, and no repair will change it.
+	if after := p.state.found.drift; after == before && !after.Missing {
+		p.state.lastingDrift = after
+	}
+	p.state.companionsAt = time.Now()
 	return nil
 }
 

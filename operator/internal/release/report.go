@@ -28,7 +28,7 @@ func (p *pass) report(ctx context.Context, converged bool) error {
 		}
 	}
 	for binding, post := range p.taken.posts {
-		var report *Report
+		var report *Answer
 		var err error
 		if intent := post.request.Intent; intent == Propose || intent == Leave {
 			report, err = p.reportOut(ctx, binding, post, converged)
@@ -46,15 +46,15 @@ func (p *pass) report(ctx context.Context, converged bool) error {
 }
 
 // reportOut says whether the scaler has forgotten a pool, and for Propose whether it would take it.
-func (p *pass) reportOut(ctx context.Context, binding string, post *post, converged bool) (*Report, error) {
+func (p *pass) reportOut(ctx context.Context, binding string, post *post, converged bool) (*Answer, error) {
 	if post.left {
 		return nil, nil // There is nobody to tell.
 	}
 	if p.unreachable != nil {
-		return &Report{Problem: p.unreachable}, nil
+		return &Answer{Problem: p.unreachable}, nil
 	}
 	if post.request.Marked {
-		return &Report{Problem: p.refused[binding]}, nil
+		return &Answer{Problem: p.refused[binding]}, nil
 	}
 	// A pool that was confirmed out stays so through the rollouts of other pools' changes.
 	confirmed := p.state.confirmedOut[binding] == post
@@ -70,24 +70,24 @@ func (p *pass) reportOut(ctx context.Context, binding string, post *post, conver
 	}
 	if holder == "" && !recorded {
 		p.state.confirmedOut[binding] = post
-		return &Report{Problem: p.refused[binding]}, nil
+		return &Answer{Problem: p.refused[binding]}, nil
 	}
 
 	delete(p.state.confirmedOut, binding)
 	p.requeue(stopPoll)
 	switch {
 	case p.blocked != nil:
-		return &Report{Problem: p.blocked}, nil
+		return &Answer{Problem: p.blocked}, nil
 	case !converged:
 		return nil, nil // The Helm action is about to run.
 	}
-	return &Report{Problem: problem.New(v1alpha1.ReasonScalerStopping,
+	return &Answer{Problem: problem.New(v1alpha1.ReasonScalerStopping,
 		"waiting for %s to give way to a scaler that does not know the pool; if this lasts, look at the scaler's pods", holder)}, nil
 }
 
 // reportIn says whether the scaler is serving a pool.
-func (p *pass) reportIn(binding string, health scalers.Health, converged bool) *Report {
-	report := &Report{Problem: cmp.Or(p.refused[binding], p.blocked)}
+func (p *pass) reportIn(binding string, health scalers.Health, converged bool) *Answer {
+	report := &Answer{Problem: cmp.Or(p.refused[binding], p.blocked)}
 	if !converged && report.Problem == nil {
 		return nil
 	}

@@ -23,9 +23,10 @@ type survey struct {
 	// sites are all that hold a part of the release. There is more than one only if someone else has been at work.
 	sites []site
 	// record, digest and drift are those of the newest revision at the first site.
-	record        *record
-	digest, drift string
-	deployment    version
+	record     *record
+	digest     string
+	drift      helm.Drift
+	deployment version
 }
 
 // version tells one state of a Deployment's spec from another.

@@ -42,6 +42,8 @@ func (r identityRef) String() string { return r.Kind + " " + r.Name }
 
 // identitySpec is the spec of any of the three kinds of identity.
 type identitySpec struct {
+	// Kind is not a field of CAPA's. It is filled in from the reference.
+	Kind              string                   `json:"kind"`
 	AllowedNamespaces *cloud.AllowedNamespaces `json:"allowedNamespaces"`
 	SecretRef         string                   `json:"secretRef"`
 	RoleARN           string                   `json:"roleARN"`
@@ -92,6 +94,7 @@ func (p *Provider) identityChain(ctx context.Context, namespace string, ref *ide
 		if ref.Kind == controllerIdentity {
 			break
 		}
+		spec.Kind = ref.Kind
 		ref, spec.SourceIdentityRef, spec.AllowedNamespaces = spec.SourceIdentityRef, nil, nil
 		chain = append(chain, *spec)
 	}
@@ -117,7 +120,7 @@ func (p *Provider) identity(ctx context.Context, namespace string, ref identityR
 }
 
 func (p *Provider) credentials(source awssdk.Config, link identitySpec) awssdk.CredentialsProvider {
-	if link.SecretRef != "" {
+	if link.Kind == staticIdentity {
 		return awssdk.CredentialsProviderFunc(func(ctx context.Context) (awssdk.Credentials, error) {
 			return p.staticKeys(ctx, link.SecretRef)
 		})

@@ -1,0 +1,88 @@
+package binding
+
+import (
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/utils/ptr"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+)
+
+var _ = Describe("Status", func() {
+	var status *v1alpha1.ScalerBindingStatus
+	// summary gives Ready's status and reason, and which of kstatus's conditions is present.
+	summary := func() string {
+		ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+		text := string(ready.Status) + " " + ready.Reason
+		for _, kind := range []string{v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled} {
+			if meta.FindStatusCondition(status.Conditions, kind) != nil {
+				text += " " + kind
+			}
+		}
+		return text
+	}
+	BeforeEach(func() {
+		status = &v1alpha1.ScalerBindingStatus{}
+		all := map[string]outcome{}
+		for _, part := range parts {
+			all[part] = outcome{ok: true, reason: "Fine"}
+		}
+		applyOutcomes(status, all, 1)
+	})
+
+	DescribeTable("after a Ready binding", func(outcomes map[string]outcome, generation int, expected string) {
+		applyOutcomes(status, outcomes, int64(generation))
+		Expect(summary()).To(Equal(expected))
+	},
+		Entry("stands while nothing is known, as after a restart", nil, 1, "True Ready"),
+		Entry("is pending once the spec has changed", nil, 2, "False Pending Reconciling"),
+		Entry("has the first failure's reason", map[string]outcome{
+			"ScalerReady": {reason: "ScalerStale"}, "ReplicasSynced": {reason: "CompetingWriter"}}, 1, "False ScalerStale Reconciling"),
+		Entry("prefers a cause to a wait", map[string]outcome{
+			"ScalerReady": {reason: "Pending"}, "CapacityPublished": {reason: "UnknownMachineType"}}, 1, "False UnknownMachineType Stalled"),
+		Entry("is neither working nor stuck when frozen", map[string]outcome{"ScalerReady": {reason: "Frozen"}}, 1, "False Frozen"),
+		Entry("passes a notice on", map[string]outcome{"ScalerReady": {ok: true, reason: "BackingOff"}}, 1, "True BackingOff"),
+	)
+
+	It("claims nothing about a pool that is not bound", func() {
+		applyOutcomes(status, map[string]outcome{"Bound": {reason: "PoolNotFound"}}, 1)
+		Expect(meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionScalerReady)).To(BeFalse())
+	})
+})
+
+var _ = DescribeTable("Bounds can only narrow limits of 2 and 10", func(minimum, maximum *int32, low, high int) {
+	Expect(narrow(cloud.Limits{Min: 2, Max: 10}, &v1alpha1.ScalerBindingSpec{MinReplicas: minimum, MaxReplicas: maximum})).
+		To(HaveValue(Equal(cloud.Limits{Min: int32(low), Max: int32(high)})))
+},
+	Entry("unset", nil, nil, 2, 10),
+	Entry("inside", ptr.To[int32](3), ptr.To[int32](5), 3, 5),
+	Entry("wider", ptr.To[int32](0), ptr.To[int32](99), 2, 10),
+	Entry("a minimum above them", ptr.To[int32](50), nil, 10, 10),
+	Entry("a maximum below them", nil, ptr.To[int32](1), 2, 2),
+)
+
+var _ = Describe("Another writer of spec.replicas", func() {
+	var r *rivals
+	wrote := func(values ...string) {
+		r = &rivals{}
+		for _, value := range values {
+			r.suspects = append(r.suspects, write{"spec.replicas", value, "tool", time.Now()})
+		}
+		r.checkReplicas(7, time.Now().Add(time.Second))
+	}
+
+	It("competes when it keeps coming back to one wrong value, until it has been quiet", func() {
+		wrote("2", "7", "2", "7", "2")
+		Expect(r.competitor(time.Hour)).To(HaveValue(Equal(r.reverts[2])))
+		Expect(r.competitor(-time.Second)).To(BeNil())
+	})
+
+	It("does not when it writes the group's size, or trails a busy scaler", func() {
+		wrote("7", "7", "7", "4", "5", "6")
+		Expect(r.competitor(time.Hour)).To(BeNil())
+	})
+})

@@ -1,0 +1,77 @@
+package aws
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/test/testbed"
+)
+
+// page answers a read with one group, and a token if there is more.
+func page(w http.ResponseWriter, group, next string) bool {
+	_, err := fmt.Fprintf(w, "<DescribeAutoScalingGroupsResponse><DescribeAutoScalingGroupsResult><AutoScalingGroups><member>%s</member>"+
+		"</AutoScalingGroups><NextToken>%s</NextToken></DescribeAutoScalingGroupsResult></DescribeAutoScalingGroupsResponse>", group, next)
+	return err == nil
+}
+
+func sized(name string) string {
+	return "<AutoScalingGroupName>" + name + "</AutoScalingGroupName><MinSize>0</MinSize><MaxSize>9</MaxSize><DesiredCapacity>4</DesiredCapacity>"
+}
+
+var _ = Describe("Reading groups", func() {
+	a, b := cloud.ID{Name: "a"}, cloud.ID{Name: "b"}
+	read := func(ids ...cloud.ID) map[cloud.ID]cloud.Result {
+		return newAccount(testbed.Config(moto.Front.URL)).Read(ctx, ids)
+	}
+
+	It("takes one call for each 50, and leaves out those that do not exist", func() {
+		var ids []cloud.ID
+		for i := range 120 {
+			ids = append(ids, cloud.ID{Name: fmt.Sprint("group-", i)})
+		}
+		Expect(moto.CreateGroup(ctx, "group-7", "m5.large", 2)).To(Succeed())
+		Expect(moto.CreateGroup(ctx, "group-119", "m5.large", 0)).To(Succeed())
+		before := len(moto.Front.Calls(testbed.Action("DescribeAutoScalingGroups")))
+		results := read(ids...)
+		Expect(moto.Front.Calls(testbed.Action("DescribeAutoScalingGroups"))).To(HaveLen(before + 3))
+		Expect(results).To(HaveLen(2))
+		Expect(results[ids[7]].State).To(And(HaveField("Size", int32(2)), HaveField("Instances", HaveLen(2)), HaveField("Limits.Max", int32(10))))
+	})
+
+	It("follows pages, and trusts none of an answer that breaks off", func() {
+		broken := false
+		moto.Front.Inject(func(call testbed.Call, w http.ResponseWriter) bool {
+			switch {
+			case !call.Form.Has("NextToken"):
+				return page(w, sized("a"), "more")
+			case broken:
+				return testbed.Refuse(call.Action, http.StatusForbidden, "AccessDenied")(call, w)
+			}
+			return page(w, sized("b"), "")
+		})
+		Expect(read(a, b)).To(And(HaveLen(2), HaveEach(HaveField("State.Size", int32(4)))))
+		broken = true
+		Expect(read(a, b)).To(And(HaveLen(2), HaveEach(HaveField("Err", MatchError(ContainSubstring("AccessDenied"))))))
+		Expect(read(a)[a].Err).To(Equal(read(a)[a].Err), "the message has no request id")
+	})
+
+	It("does not take a missing size for zero", func() {
+		moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {
+			return page(w, strings.Replace(sized("a"), "<DesiredCapacity>4</DesiredCapacity>", "", 1), "")
+		})
+		Expect(read(a)[a]).To(And(HaveField("State", BeNil()), HaveField("Err", MatchError(ContainSubstring("lacks the group's size")))))
+	})
+
+	It("knows which instances are on their way out", func() {
+		moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {
+			return page(w, sized("a")+"<Instances><member><InstanceId>i-1</InstanceId><LifecycleState>Terminating:Wait</LifecycleState></member>"+
+				"<member><InstanceId>i-2</InstanceId><LifecycleState>InService</LifecycleState></member></Instances>", "")
+		})
+		Expect(read(a)[a].State.Instances).To(Equal(map[string]cloud.Instance{"i-1": {Terminating: true}, "i-2": {}}))
+	})
+})

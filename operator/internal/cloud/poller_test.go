@@ -1,0 +1,88 @@
+package cloud
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// These run on synctest's clock, which needs a plain test.
+
+type scriptedAccount struct {
+	batches [][]ID
+	answer  func() (Result, bool)
+}
+
+func (a *scriptedAccount) Read(_ context.Context, ids []ID) map[ID]Result {
+	a.batches = append(a.batches, ids)
+	results := map[ID]Result{}
+	for _, id := range ids {
+		if result, answered := a.answer(); answered {
+			results[id] = result
+		}
+	}
+	return results
+}
+
+func found() (Result, bool) { return Result{State: &State{Size: 3}}, true }
+
+func advance(by time.Duration) {
+	<-time.After(by)
+	synctest.Wait()
+}
+
+func TestPollerBatchesByAccount(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, notified := NewWithT(t), make(chan types.NamespacedName, 1000)
+		poller := NewPoller(t.Context(), time.Minute, func(binding types.NamespacedName) { notified <- binding })
+		healthy := &scriptedAccount{answer: found}
+		hanging := &scriptedAccount{answer: func() (Result, bool) { <-t.Context().Done(); return Result{}, false }}
+		poller.Follow(types.NamespacedName{Name: "stuck"}, hanging, ID{})
+		for i := range 100 {
+			poller.Follow(types.NamespacedName{Name: fmt.Sprint(i)}, healthy, ID{Name: fmt.Sprint(i)})
+		}
+		advance(time.Second)
+		g.Expect(healthy.batches).To(HaveExactElements(HaveLen(100)))
+		g.Expect(notified).To(HaveLen(100))
+
+		poller.Refresh(types.NamespacedName{Name: "7"})
+		poller.Forget(types.NamespacedName{Name: "8"})
+		advance(time.Minute)
+		g.Expect(healthy.batches).To(HaveExactElements(HaveLen(100), ConsistOf(ID{Name: "7"}), HaveLen(99)))
+	})
+}
+
+func TestPollerBelievesOnlyThreeCompleteReads(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, binding := NewWithT(t), types.NamespacedName{Name: "web"}
+		poller := NewPoller(t.Context(), time.Minute, func(types.NamespacedName) {})
+		account := &scriptedAccount{answer: func() (Result, bool) { return Result{Err: errors.New("throttled")}, true }}
+		reading := func() Reading { return poller.Follow(binding, account, ID{}) }
+		reading()
+		advance(10 * time.Minute)
+		g.Expect(reading()).To(And(HaveField("State", BeNil()), HaveField("Gone()", false)))
+
+		reads := len(account.batches)
+		for range 60 {
+			poller.Refresh(binding)
+			advance(time.Second)
+		}
+		g.Expect(account.batches).To(HaveLen(reads+1), "a failing cloud is asked once a period")
+
+		account.answer = func() (Result, bool) { return Result{}, false }
+		advance(2 * time.Minute)
+		g.Expect(reading().Gone()).To(BeFalse())
+		advance(time.Minute)
+		g.Expect(reading().Gone()).To(BeTrue())
+
+		account.answer = found
+		advance(time.Minute)
+		g.Expect(reading()).To(And(HaveField("State.Size", int32(3)), HaveField("Gone()", false)))
+	})
+}

@@ -1,0 +1,54 @@
+package pool
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/test/suite"
+)
+
+var _ = Describe("A pool", func() {
+	var p *Pool
+	create := func(annotations string) {
+		Expect(server.Manifest(ctx, `{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, metadata: {namespace: default, name: web,
+      labels: {topology.cluster.x-k8s.io/pool-name: workers}, annotations: `+annotations+`},
+      spec: {replicas: 2, clusterName: c, template: {spec: {clusterName: c, bootstrap: {dataSecretName: b}, infrastructureRef: {apiGroup: a.io, kind: A, name: a}}}}}`,
+		)).To(Succeed())
+		p = suite.Must(Get(ctx, server, "default", v1alpha1.PoolReference{Kind: v1alpha1.PoolKindMachinePool, Name: "web"}))
+		DeferCleanup(func() { Expect(server.Delete(ctx, p.Object)).To(Succeed()) })
+	}
+
+	It("is not patched from a stale read", func() {
+		create("{}")
+		Expect(server.Merge(ctx, &clusterv1.MachinePool{ObjectMeta: *p.Object.(*clusterv1.MachinePool).ObjectMeta.DeepCopy()}, "spec: {replicas: 9}")).To(Succeed())
+		draft := p.Draft()
+		draft.Hold("web")
+		Expect(draft.Save(ctx, server)).To(Satisfy(apierrors.IsConflict))
+	})
+
+	It("is handed back from a claim in its stored form, with its bounds widened to its size", func() {
+		create(`{scalerbinding.dev/claim: '{"binding":"web","previous":{"a":"old","b":null}}', a: new, b: new, c: theirs,
+      cluster.x-k8s.io/replicas-managed-by: cluster-autoscaler,
+      cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "5", cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "8"}`)
+		draft := p.Draft()
+		draft.Unmark(v1alpha1.ScalerClusterAutoscaler)
+		draft.Release()
+		Expect(draft.Save(ctx, server)).To(Succeed())
+		Expect(p.GetAnnotations()).To(Equal(map[string]string{
+			"a": "old", "c": "theirs", clusterv1.AutoscalerMinSizeAnnotation: "2", clusterv1.AutoscalerMaxSizeAnnotation: "8",
+		}))
+	})
+
+	It("conflicts with a topology that sets its replicas", func() {
+		create("{}")
+		cluster := &clusterv1.Cluster{}
+		cluster.Spec.Topology.Workers.MachinePools = []clusterv1.MachinePoolTopology{{Name: "other", Replicas: ptr.To[int32](1)}, {Name: "workers"}}
+		Expect(p.TopologyConflict(cluster)).To(Succeed())
+		cluster.Spec.Topology.Workers.MachinePools[1].Replicas = ptr.To[int32](1)
+		Expect(p.TopologyConflict(cluster)).To(HaveField("Reason", v1alpha1.ReasonTopologySetsReplicas))
+	})
+})

@@ -1,0 +1,52 @@
+package clusterautoscaler
+
+import (
+	"os"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/scalerbinding/scalerbinding/scalers"
+	"github.com/scalerbinding/scalerbinding/test/suite"
+)
+
+// The documents in testdata were written by a real cluster-autoscaler 1.35.2.
+var _ = Describe("Health", func() {
+	written := time.Date(2026, 12, 25, 4, 17, 29, 0, time.UTC)
+	release := releaseOf(poolOf("gpu"), poolOf("unseen"))
+	document := func(state string) string {
+		return string(suite.Must(os.ReadFile("testdata/cluster-autoscaler-status-" + state + ".yaml")))
+	}
+	health := func(text string, now time.Time) scalers.Health {
+		return Scaler{}.Health(release, &corev1.ConfigMap{Data: map[string]string{"status": text}}, now)
+	}
+
+	It("has the target of each group that a running autoscaler lists", func() {
+		found := health(document("running"), written.Add(time.Minute))
+		Expect(found.Problem).NotTo(HaveOccurred())
+		Expect(found.Pools).To(HaveLen(1))
+		Expect(found.Pools["gpu"].Target).To(HaveValue(BeEquivalentTo(1)))
+		Expect(found.Pools["gpu"].Notice).NotTo(HaveOccurred())
+	})
+
+	It("passes on the cloud's error during a backoff", func() {
+		text := strings.NewReplacer("backoffInfo: {}", "backoffInfo: {errorCode: Full, errorMessage: no capacity}",
+			"    status: InProgress\ntime", "    status: Backoff\ntime").Replace(document("running"))
+		Expect(health(text, written).Pools["gpu"].Notice).To(MatchError(ContainSubstring("Full: no capacity")))
+	})
+
+	DescribeTable("is a problem", func(text func() string, age time.Duration, reason, message string) {
+		found := health(text(), written.Add(age))
+		Expect(found.Problem).To(And(HaveField("Reason", reason), HaveField("Message", ContainSubstring(message))))
+		Expect(found.Pools).To(BeEmpty())
+	},
+		Entry("while it initializes", func() string { return document("initializing") }, -2*time.Minute, "ScalerStarting", "Initializing"),
+		Entry("when the document is old", func() string { return document("running") }, 3*time.Minute, "ScalerStale", "more than 2m0s"),
+		Entry("when it is from the future", func() string { return document("running") }, -time.Hour, "ScalerStale", "clock"),
+		Entry("when it is plain text", func() string { return "Cluster-autoscaler status at noon:\nHealthy" }, time.Duration(0), "ScalerStale", "format"),
+		Entry("when it is huge", func() string { return strings.Repeat("#", 600<<10) }, time.Duration(0), "ScalerStale", "512 KiB"),
+	)
+})

@@ -1,0 +1,105 @@
+package e2e
+
+import (
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/yaml"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/test/testbed"
+)
+
+var _ = Describe("An EKS node group", func() {
+	It("is mirrored from the figure that CAPA reads, and gets advice instead of tags", func() {
+		Expect(cluster.BecomeEKS(ctx)).To(Succeed())
+		pool := must(cluster.AddManagedPool(ctx, "eks", "t3.small", testbed.PoolSpec{
+			Replicas:       ptr.To[int32](2),
+			Infrastructure: "{diskSize: 50, labels: {team: web}, taints: [{key: web, value: only, effect: no-schedule}]}",
+		}))
+		cloudWrites := len(bed.AWS.Front.Calls(testbed.Call.Writes))
+		b := bindReady(pool)
+		Expect(scaledGroups()).To(ConsistOf("0:10:" + pool.GroupName))
+		Expect(annotationsOf(pool)()).To(And(HaveKeyWithValue(capacity+"taints", "web=only:NoSchedule"),
+			HaveKeyWithValue(capacity+"labels", ContainSubstring("team=web")), HaveKeyWithValue(capacity+"maxPods", "11")))
+
+		b.edit("clusterAutoscaler: {scaleDownUnneededTime: 1m}")
+		Eventually(b.ready).Should(beFalse("TagsRequired", "spec.additionalTags of AWSManagedMachinePool eks", "replaces no node"))
+		_, lines, _ := strings.Cut(must(b.ready()).Message, "\n")
+		var advised map[string]string
+		Expect(yaml.Unmarshal([]byte(lines), &advised)).To(Succeed())
+		Expect(advised).To(Equal(map[string]string{
+			templateAt + "autoscaling-options/scaledownunneededtime": "1m", templateAt + "resources/ephemeral-storage": "50Gi", templateAt + "resources/pods": "11",
+		}))
+		Expect(bed.AWS.Tag(ctx, pool.GroupName, advised)).To(Succeed())
+		Eventually(b.condition(v1alpha1.ConditionCapacityPublished)).Should(beTrue("Published"))
+
+		By("keeping the mark while EKS lags behind its Auto Scaling group")
+		Eventually(b.ready).Should(beTrue("Ready"))
+		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 5)).To(Succeed())
+		b.delete()
+		Eventually(b.ready).Should(beFalse("WaitingForProvider", "EKS reports a desired size of 2", "has 5"))
+		Expect(replicasOf(pool)()).To(Equal(2))
+		Expect(pool.SetNodegroupSize(ctx, 5)).To(Succeed())
+		Eventually(b.exists).Should(BeFalse())
+		Expect(replicasOf(pool)()).To(Equal(5))
+		Expect(bed.AWS.Front.Calls(testbed.Call.Writes)).To(HaveLen(cloudWrites))
+	})
+})
+
+var _ = Describe("Placement in the management cluster", func() {
+	// rotate gives the kubeconfig Secret a new token in CAPA's layout for EKS, and revokes the one before it.
+	rotate := func() {
+		GinkgoHelper()
+		must(cluster.Workload.Run(ctx, "kubectl", "delete", "serviceaccount", "eks", "--ignore-not-found"))
+		must(cluster.Workload.Run(ctx, "kubectl", "create", "serviceaccount", "eks"))
+		token := must(cluster.Workload.Token(ctx, "default", "eks"))
+		Expect(cluster.SetKubeconfig(ctx, map[string][]byte{
+			"value":      must(cluster.Workload.KubeconfigFor(&clientcmdapi.AuthInfo{Token: token})),
+			"relative":   must(cluster.Workload.KubeconfigFor(&clientcmdapi.AuthInfo{TokenFile: "./token-file"})),
+			"token-file": []byte(token),
+		})).To(Succeed())
+	}
+
+	It("wakes a pool from beside the Cluster, and goes when the Cluster does", Label("real-scaler"), func() {
+		cluster.Scalers.UseRealScalers()
+		applyProfile("default", "{placement: Management, clusterAutoscaler: {scanInterval: 1s}}")
+		pool := addPool("web", 0)
+		b := bindReady(pool)
+		Expect(managementReleases()).To(ConsistOf(HaveField("Name", cluster.Name+"-cluster-autoscaler")))
+		Expect(releases()).To(BeEmpty())
+		Expect(b.status()).To(HaveField("Scaler.Placement", v1alpha1.PlacementManagement))
+		Expect(cluster.Workload.Delete(ctx, testbed.Object("v1", "Node", "", "control-plane"))).To(Succeed())
+		Expect(cluster.AddPendingPod(ctx, "first", "{containers: [{name: c, image: c}]}")).To(Succeed())
+		Eventually(replicasOf(pool)).Should(Equal(1))
+
+		Expect(bed.Management.Merge(ctx, cluster.Object(),
+			`{metadata: {annotations: {clusterctl.cluster.x-k8s.io/delete-for-move: ""}}, spec: {paused: true}}`)).To(Succeed())
+		Eventually(managementReleases).Should(BeEmpty())
+		Expect(annotationsOf(pool)()).To(HaveKey(mark))
+	})
+
+	It("follows EKS's rotating token without restarting the scaler", func() {
+		must(cluster.Workload.Run(ctx, "kubectl", "create", "clusterrolebinding", "eks", "--clusterrole=cluster-admin", "--serviceaccount=default:eks"))
+		rotate()
+		applyProfile("default", "{placement: Management}")
+		pool := addPool("web", 1)
+		nodes := must(pool.RegisterNodes(ctx))
+		b := bindReady(pool)
+		pod := must(deploymentIn(bed.Management, cluster.Name, cluster.Name+"-cluster-autoscaler")).Spec.Template.Spec
+		Expect(pod.Containers[0].Args).To(ContainElement("--kubeconfig=/etc/workload/relative"))
+		Expect(pod.Containers[0].VolumeMounts).To(ConsistOf(HaveField("SubPath", "")))
+		Expect(pod.Volumes).To(ConsistOf(HaveField("Secret.Items", BeEmpty())))
+		Expect(pod.AutomountServiceAccountToken).To(HaveValue(BeFalse()))
+
+		rotate()
+		Consistently(managementReleases).Should(ConsistOf(HaveField("Revision", "1")))
+		editNode(nodes[0], beingRemoved)
+		b.deleteAndWait()
+		Expect(nodeSpec(nodes[0])()).To(beSchedulable, "the operator works with the new token")
+		Expect(managementReleases()).To(BeEmpty())
+	})
+})

@@ -1,0 +1,96 @@
+// Package e2e runs the built manager, as its ServiceAccount, on the test bed.
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/scalerbinding/scalerbinding/test/testbed"
+)
+
+const syncPeriod = time.Second
+
+var (
+	ctx = context.Background()
+	bed *testbed.Bed
+	// cluster is the running spec's own.
+	cluster  *testbed.Cluster
+	clusters int
+	failed   bool
+)
+
+func TestEndToEnd(t *testing.T) {
+	RegisterFailHandler(Fail)
+	SetDefaultEventuallyTimeout(time.Minute)
+	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
+	SetDefaultConsistentlyDuration(3 * syncPeriod)
+	SetDefaultConsistentlyPollingInterval(250 * time.Millisecond)
+	RunSpecs(t, "End to end")
+}
+
+var _ = BeforeSuite(func() {
+	dir := must(os.MkdirTemp("", "scalerbinding-e2e-"))
+	bed = must(testbed.Start(ctx, dir, func(step string) { By(step) }))
+	DeferCleanup(func() {
+		bed.Stop()
+		if failed {
+			fmt.Println("\nThe logs are in", dir)
+		} else {
+			Expect(os.RemoveAll(dir)).To(Succeed())
+		}
+	})
+	startOperator()
+})
+
+// startOperator restarts the operator with short periods, unless args set others.
+func startOperator(args ...string) {
+	GinkgoHelper()
+	Expect(bed.StartOperator(ctx, append([]string{"--cloud-sync-period=" + syncPeriod.String(), "--handover-period=1s"}, args...)...)).To(Succeed())
+}
+
+// useOperator runs the operator with other flags until the spec ends.
+func useOperator(args ...string) {
+	GinkgoHelper()
+	startOperator(args...)
+	DeferCleanup(func() { startOperator() })
+}
+
+var _ = BeforeEach(func() {
+	clusters++
+	cluster = must(bed.NewCluster(ctx, fmt.Sprintf("c%d", clusters)))
+	if !bed.Operator.Running() {
+		startOperator()
+	}
+	DeferCleanup(func() {
+		bed.AWS.Front.Inject(nil)
+		Expect(cluster.Remove(ctx)).To(Succeed())
+	})
+})
+
+var _ = JustAfterEach(func() {
+	if CurrentSpecReport().Failed() {
+		failed = true
+		output, _ := bed.Management.Run(ctx, "kubectl", "get", "sb", "-o", "wide", "-n", cluster.Name)
+		AddReportEntry("Bindings in "+cluster.Name, fmt.Sprint(output, "The kubelet's last error: ", cluster.Scalers.Err()))
+	}
+})
+
+// These hold for every spec.
+var _ = AfterEach(func() {
+	Expect(cluster.Scalers.Violations()).To(BeEmpty(), "a scaler must only ever know marked pools")
+	Expect(bed.AWS.Strays()).To(BeEmpty(), "nothing may try to leave loopback")
+	Expect(bed.AWS.Front.Calls(testbed.Call.Writes)).To(
+		Or(BeEmpty(), HaveEach(HaveField("Action", BeElementOf("CreateOrUpdateTags", "DeleteTags")))), "the operator may only write tags")
+})
+
+func must[T any](value T, err error) T {
+	GinkgoHelper()
+	Expect(err).NotTo(HaveOccurred())
+	return value
+}

@@ -1,7 +1,12 @@
 package scalers
 
 import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
 )
 
 // Cloud names a cloud.
@@ -15,12 +20,16 @@ type Group struct {
 	Cloud  Cloud  `json:"cloud"`
 	Region string `json:"region"`
 	Name   string `json:"name"`
+	// Parent is what holds the group, such as its EKS cluster.
+	Parent string `json:"parent,omitempty"`
+	// ManagedName is set for a group that a service manages under that name, and whose labels and taints it reports.
+	ManagedName string `json:"managedName,omitempty"`
 }
 
 // Pool is one pool's entry in a release. It is stored there, so its JSON form must stay readable.
 type Pool struct {
 	Binding string `json:"binding"`
-	// Name is the pool's own.
+	// Name is the pool's own, with its kind, such as MachinePool/web.
 	Name  string `json:"name"`
 	Group Group  `json:"group"`
 	Min   int32  `json:"min"`
@@ -30,6 +39,21 @@ type Pool struct {
 	// Shape changes when the pool's nodes are going to differ from those that a running scaler has seen.
 	Shape    string `json:"shape,omitempty"`
 	Priority *int32 `json:"priority,omitempty"`
+
+	Escalator *v1alpha1.EscalatorOptions `json:"escalator,omitempty"`
+	Spot      *v1alpha1.SpotOptions      `json:"spot,omitempty"`
+
+	// Link and Wishes are for Attend alone. They are not stored, so a change of theirs restarts nothing, and a pool
+	// that only keeps its place has none.
+	Link   string  `json:"-"`
+	Wishes *Wishes `json:"-"`
+}
+
+// Wishes are what a binding wants of a group that is the scaler's own.
+type Wishes struct {
+	Min, Max *int32
+	Labels   map[string]string
+	Taints   []v1alpha1.Taint
 }
 
 // Candidate is all that is known of a pool that is to join a release.
@@ -38,8 +62,17 @@ type Candidate struct {
 	Pool     Pool
 	Spec     *v1alpha1.ScalerBindingSpec
 	Capacity *v1alpha1.Capacity
-	// Managed is set for a group whose labels and taints the cloud itself reports, as EKS does.
-	Managed bool
+	// Deployed is the pool's entry in the release, if it has one.
+	Deployed *Pool
+	Workload Workload
+}
+
+// Workload is a view of a pool's cluster. What it returns is shared, and must not be changed.
+type Workload interface {
+	// Nodes returns those in the pool's group, and those in no way its own.
+	Nodes() (own, others []*corev1.Node, err error)
+	// Pods returns those on a node that have not finished, with their owners and their rules for picking a node.
+	Pods(ctx context.Context, node string) ([]corev1.Pod, error)
 }
 
 // Place is a pool's entry in a release, with what must be published first.
@@ -51,6 +84,8 @@ type Place struct {
 	Annotations map[string]string
 	// Notes name what the tags cannot express.
 	Notes []string
+	// Notice is a danger that does not take the pool out.
+	Notice *problem.Problem
 }
 
 // Need says what is lost without a tag.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
@@ -15,6 +16,7 @@ const KubeconfigDir = "/etc/workload"
 
 // Release is one cluster's installation of a scaler.
 type Release struct {
+	Cluster types.NamespacedName
 	// Pools are sorted by binding.
 	Pools   []Pool
 	Profile v1alpha1.ScalerProfileSpec
@@ -28,6 +30,8 @@ type Release struct {
 	PodAnnotations map[string]string
 	// CredentialsSecret names the copy of the profile's keys, if there is one.
 	CredentialsSecret string
+	// Keys are those keys. Only Attend gets them.
+	Keys map[string][]byte
 	// Kubeconfig is set when the scaler runs in the management cluster.
 	Kubeconfig *Kubeconfig
 }
@@ -53,6 +57,8 @@ type Values struct {
 	Runtime Runtime         `json:"runtime"`
 	Args    []string        `json:"args,omitempty"`
 	Env     []corev1.EnvVar `json:"env,omitempty"`
+	// Config is the content of the scaler's configuration file.
+	Config string `json:"config,omitempty"`
 }
 
 // Runtime holds the values that say how a scaler's pod runs.
@@ -104,6 +110,11 @@ func (r *Release) Runtime(container v1alpha1.Container, image Image, requests co
 		runtime.PriorityClassName = "system-cluster-critical"
 	}
 	return runtime
+}
+
+// PodField is a variable that holds a field of the scaler's own pod.
+func PodField(name, path string) corev1.EnvVar {
+	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: path}}}
 }
 
 // Literal keeps the kubelet from expanding $(NAME) in an argument or variable, which could put a key in a log.

@@ -3,6 +3,7 @@
 package scalers
 
 import (
+	"context"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -20,19 +21,24 @@ type Scaler interface {
 	// Container returns this scaler's part of a profile.
 	Container(profile *v1alpha1.ScalerProfileSpec) v1alpha1.Container
 
-	// CredentialKeys says which keys of the profile's Secret the scaler needs, and under which names.
+	// CredentialKeys says which keys of the profile's Secret the scaler needs.
 	CredentialKeys(cloud Cloud) []CredentialKey
 
-	// Place works out a pool's entry in the release, and what must be published before it goes there.
-	Place(candidate Candidate) (Place, error)
+	// Place works out a pool's entry in the release, and what must be published before it goes there. It changes
+	// nothing. On an error the pool is not let in, or keeps the entry that it has.
+	Place(ctx context.Context, candidate Candidate) (Place, error)
+
+	// Conflict says why a pool cannot be in one release with another, if it cannot.
+	Conflict(pool, other *Pool) *problem.Problem
 
 	// Render works out what to install.
 	Render(release Release) (Rendering, error)
 
-	// Health reads the object that Traits.Heartbeat describes, which is nil when it does not exist.
-	Health(release Release, heartbeat client.Object, now time.Time) Health
+	// Attend looks after an installed scaler, and says how it is doing. Heartbeat is the object that Traits describes,
+	// or nil when that does not exist.
+	Attend(ctx context.Context, release Release, heartbeat client.Object, now time.Time) Health
 
-	// Recognizes reports whether a container that someone else installed would compete with this scaler.
+	// Recognizes reports whether a container that someone else installed runs this scaler.
 	Recognizes(container *corev1.Container) bool
 }
 
@@ -41,19 +47,34 @@ type Traits struct {
 	Name v1alpha1.Scaler
 	// Release names the chart, and in a workload cluster the release, its Deployment and its ServiceAccount.
 	Release string
-	// Lease names the Lease that the running scaler holds.
+	// Clouds are those whose groups it serves.
+	Clouds []Cloud
+	// Excludes are the scalers that cannot share a cluster with it.
+	Excludes []v1alpha1.Scaler
+
+	// Lease names the Lease that the running scaler holds, if that is known.
 	Lease string
-	// Heartbeat is an empty object with the kind and name of the one that the scaler keeps fresh while it works.
+	// Heartbeat is an empty object with the kind and name of the one that the scaler keeps fresh while it works. A
+	// scaler with none is attended once a period.
 	Heartbeat client.Object
+
 	// Taints are the keys of the taints that the scaler puts on nodes that it means to remove.
 	Taints []string
 	// CordonTaint is the one of those that comes with a cordon.
 	CordonTaint string
+
+	// PlansWithResources is set if the scaler must be told what a node offers.
+	PlansWithResources bool
+	// OwnNodes names the service that starts nodes outside the pool's group, if one does. The binding's bounds are then
+	// for those nodes, and have nothing to do with the group's limits.
+	OwnNodes string
 }
 
-// CredentialKey is a key of the profile's Secret.
+// CredentialKey is a key of the profile's Secret, which the scaler gets as a variable of that name.
 type CredentialKey struct {
-	Name     string
+	Name string
+	// Alias is another name that the Secret may have it under.
+	Alias    string
 	Optional bool
 }
 
@@ -69,6 +90,12 @@ type Health struct {
 type PoolHealth struct {
 	// Target is the size that the scaler last asked for, if it says.
 	Target *int32
-	// Notice is trouble that the scaler is coping with.
-	Notice *problem.Problem
+	// Problem keeps the scaler from serving this pool, and Notice is trouble that it is coping with.
+	Problem, Notice *problem.Problem
+
+	// Linked is the scaler's own group for the pool, with its bounds.
+	Linked   *v1alpha1.LinkedGroup
+	Min, Max *int32
+	// Link, if set, is kept on the pool and comes back in Pool.Link.
+	Link string
 }

@@ -9,6 +9,8 @@ const (
 	ClaimAnnotation = "scalerbinding.dev/claim"
 	// ObservedAnnotation remembers what the pool's nodes really offer.
 	ObservedAnnotation = "scalerbinding.dev/observed"
+	// LinkAnnotation remembers the scaler's own group for the pool, so that it is made only once.
+	LinkAnnotation = "scalerbinding.dev/link"
 	// OrphanedAnnotation names the scaler that an orphaned pool has yet to be taken out of.
 	OrphanedAnnotation = "scalerbinding.dev/orphaned"
 )

@@ -51,6 +51,10 @@ type ScalerBindingStatus struct {
 	// +kubebuilder:validation:MaxLength=2048
 	Group string `json:"group,omitempty"`
 
+	// linkedGroup is the scaler's own group for the pool, if it has one. Its nodes are not counted in replicas.
+	// +optional
+	LinkedGroup *LinkedGroup `json:"linkedGroup,omitempty"`
+
 	// scaler says where the scaler runs.
 	// +optional
 	Scaler *ScalerStatus `json:"scaler,omitempty"`

@@ -6,12 +6,14 @@ import (
 
 // Scaler names the program that decides a pool's size.
 //
-// +kubebuilder:validation:Enum=cluster-autoscaler
+// +kubebuilder:validation:Enum=cluster-autoscaler;escalator;spot
 type Scaler string
 
 // The scalers.
 const (
 	ScalerClusterAutoscaler Scaler = "cluster-autoscaler"
+	ScalerEscalator         Scaler = "escalator"
+	ScalerSpot              Scaler = "spot"
 )
 
 // Mode says what the scaler resizes.
@@ -65,7 +67,7 @@ type PoolReference struct {
 }
 
 // CapacityOverrides describes a pool's nodes where the operator cannot work it out. It tells the scaler what to
-// expect, and changes no node.
+// expect, and changes no node. For spot, its labels and taints go on the virtual node group.
 type CapacityOverrides struct {
 	// resources that a node offers. Each replaces the derived or observed amount.
 	// +optional
@@ -116,6 +118,11 @@ type ClusterAutoscalerOptions struct {
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas",message="minReplicas is above maxReplicas; lower minReplicas or raise maxReplicas"
 // +kubebuilder:validation:XValidation:rule="has(self.mode) == has(oldSelf.mode) && (!has(self.mode) || self.mode == oldSelf.mode)",message="mode cannot be changed, added or removed; delete the binding and create a new one"
+// +kubebuilder:validation:XValidation:rule="self.scaler == 'cluster-autoscaler' || !has(self.clusterAutoscaler) && !has(self.mode)",message="clusterAutoscaler and mode are only for the scaler cluster-autoscaler; remove them"
+// +kubebuilder:validation:XValidation:rule="self.scaler == 'escalator' || !has(self.escalator)",message="escalator is only for the scaler escalator; remove it"
+// +kubebuilder:validation:XValidation:rule="(self.scaler == 'spot') == has(self.spot)",message="the scaler spot needs a spot block with virtualNodeGroupID or import, and no other scaler takes one"
+// +kubebuilder:validation:XValidation:rule="self.scaler != 'escalator' || !has(self.minReplicas) && !has(self.maxReplicas) && !has(self.capacity)",message="escalator follows the group's own limits and nodes; remove minReplicas, maxReplicas and capacity"
+// +kubebuilder:validation:XValidation:rule="self.scaler != 'spot' || !self.?freeze.orValue(false) && !self.?capacity.resources.hasValue()",message="Ocean picks its own machines and cannot be frozen from here; remove freeze and capacity.resources"
 type ScalerBindingSpec struct {
 	// poolRef names the pool. It cannot be changed.
 	// +required
@@ -133,13 +140,14 @@ type ScalerBindingSpec struct {
 	Mode Mode `json:"mode,omitempty"`
 
 	// minReplicas is the fewest nodes that the scaler keeps. It defaults to the group's minimum, and cannot be under it.
+	// For spot it is the virtual node group's instead, which stays as it is while this is unset.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=100000
 	MinReplicas *int32 `json:"minReplicas,omitempty"`
 
 	// maxReplicas is the most nodes that the scaler asks for. It defaults to the group's maximum, and cannot be over it.
-	// Lowering it removes no node.
+	// Lowering it removes no node. For spot it is the virtual node group's instead, which stays as it is while this is unset.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=100000
@@ -152,6 +160,14 @@ type ScalerBindingSpec struct {
 	// clusterAutoscaler tunes cluster-autoscaler for this pool.
 	// +optional
 	ClusterAutoscaler *ClusterAutoscalerOptions `json:"clusterAutoscaler,omitempty"`
+
+	// escalator tunes escalator for this pool. Escalator terminates nodes without eviction or disruption budgets.
+	// +optional
+	Escalator *EscalatorOptions `json:"escalator,omitempty"`
+
+	// spot links the pool to a virtual node group of Spot Ocean.
+	// +optional
+	Spot *SpotOptions `json:"spot,omitempty"`
 
 	// profileRef names the ScalerProfile that says how the scaler runs. Unset, it is the one named default, if there
 	// is one. All of a cluster's bindings for one scaler must name the same profile.

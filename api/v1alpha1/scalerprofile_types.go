@@ -54,6 +54,14 @@ type ScalerProfileSpec struct {
 	// clusterAutoscaler says how cluster-autoscaler runs.
 	// +optional
 	ClusterAutoscaler ClusterAutoscalerProfile `json:"clusterAutoscaler,omitzero"`
+
+	// escalator says how escalator runs.
+	// +optional
+	Escalator EscalatorProfile `json:"escalator,omitzero"`
+
+	// spot says how Spot Ocean's agent runs.
+	// +optional
+	Spot SpotProfile `json:"spot,omitzero"`
 }
 
 // Scheduling places a scaler's pod. In a workload cluster the pod always prefers and tolerates control plane nodes.

@@ -3,3 +3,5 @@ kind: Kustomization
 resources:
 - cluster-autoscaler.yaml
 - profile.yaml
+- escalator.yaml
+- spot.yaml

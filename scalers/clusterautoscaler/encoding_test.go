@@ -59,7 +59,7 @@ func expectNode(g Gomega, node *corev1.Node, capacity *v1alpha1.Capacity) {
 }
 
 func place(capacity *v1alpha1.Capacity, options *v1alpha1.ClusterAutoscalerOptions) scalers.Place {
-	return suite.Must(Scaler{}.Place(scalers.Candidate{
+	return suite.Must(Scaler{}.Place(GinkgoT().Context(), scalers.Candidate{
 		Pool: poolOf("web"), Capacity: capacity, Spec: &v1alpha1.ScalerBindingSpec{ClusterAutoscaler: options},
 	}))
 }

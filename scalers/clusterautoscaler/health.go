@@ -2,6 +2,7 @@ package clusterautoscaler
 
 import (
 	"cmp"
+	"context"
 	"strings"
 	"time"
 
@@ -44,8 +45,8 @@ type groupStatus struct {
 	} `json:"scaleUp"`
 }
 
-// Health implements scalers.Scaler. A pod that is Ready proves nothing: only the status document shows a loop.
-func (Scaler) Health(release scalers.Release, heartbeat client.Object, now time.Time) scalers.Health {
+// Attend implements scalers.Scaler. A pod that is Ready proves nothing: only the status document shows a loop.
+func (Scaler) Attend(_ context.Context, release scalers.Release, heartbeat client.Object, now time.Time) scalers.Health {
 	document, trouble := readStatus(&release, heartbeat, now)
 	if trouble != nil {
 		return scalers.Health{Problem: trouble}

@@ -21,7 +21,7 @@ var _ = Describe("Health", func() {
 		return string(suite.Must(os.ReadFile("testdata/cluster-autoscaler-status-" + state + ".yaml")))
 	}
 	health := func(text string, now time.Time) scalers.Health {
-		return Scaler{}.Health(release, &corev1.ConfigMap{Data: map[string]string{"status": text}}, now)
+		return Scaler{}.Attend(GinkgoT().Context(), release, &corev1.ConfigMap{Data: map[string]string{"status": text}}, now)
 	}
 
 	It("has the target of each group that a running autoscaler lists", func() {

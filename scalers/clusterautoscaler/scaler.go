@@ -2,10 +2,13 @@
 package clusterautoscaler
 
 import (
+	"context"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -22,10 +25,14 @@ func (Scaler) Traits() scalers.Traits {
 	return scalers.Traits{
 		Name:        v1alpha1.ScalerClusterAutoscaler,
 		Release:     program,
+		Clouds:      []scalers.Cloud{scalers.AWS},
+		Excludes:    []v1alpha1.Scaler{v1alpha1.ScalerSpot},
 		Lease:       program,
 		Heartbeat:   &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: statusConfigMap}},
 		Taints:      []string{deletionMark, "DeletionCandidateOfClusterAutoscaler"},
 		CordonTaint: deletionMark,
+
+		PlansWithResources: true,
 	}
 }
 
@@ -44,8 +51,11 @@ func (Scaler) Recognizes(container *corev1.Container) bool {
 	return scalers.Runs(container, program)
 }
 
+// Conflict implements scalers.Scaler.
+func (Scaler) Conflict(_, _ *scalers.Pool) *problem.Problem { return nil }
+
 // Place implements scalers.Scaler.
-func (Scaler) Place(candidate scalers.Candidate) (scalers.Place, error) {
+func (Scaler) Place(_ context.Context, candidate scalers.Candidate) (scalers.Place, error) {
 	place := scalers.Place{Pool: candidate.Pool, Annotations: capacityAnnotations(candidate.Capacity)}
 	if options := candidate.Spec.ClusterAutoscaler; options != nil {
 		place.Pool.Priority = options.Priority

@@ -30,7 +30,7 @@ func awsTags(candidate scalers.Candidate) (tags []scalers.Tag, notes []string) {
 		tags = append(tags, scalers.Tag{Key: awsTagPrefix + key, Value: value, Need: need})
 	}
 	reportedByEKS := func(source v1alpha1.Source) bool {
-		return candidate.Managed && source == v1alpha1.SourceInfrastructure
+		return candidate.Pool.Group.ManagedName != "" && source == v1alpha1.SourceInfrastructure
 	}
 
 	all := options(candidate.Spec.ClusterAutoscaler)

@@ -79,6 +79,7 @@ var _ = Describe("A ScalerBinding", func() {
 
 		Expect(server.Merge(ctx, &binding, "spec: {maxReplicas: 5}")).To(Succeed())
 		Expect(server.Merge(ctx, &binding, "spec: {poolRef: {name: other}}")).To(MatchError(ContainSubstring("poolRef cannot be changed")))
+		Expect(server.Merge(ctx, &binding, "spec: {scaler: escalator}")).To(MatchError(ContainSubstring("scaler cannot be changed")))
 		Expect(server.Merge(ctx, &binding, "spec: {mode: Cloud}")).To(MatchError(ContainSubstring("mode cannot be changed")))
 		Expect(server.Manifest(ctx, manifest("ScalerBinding", "moded", usual+"mode: Cloud"))).To(Succeed())
 		for _, spec := range []string{usual, usual + "mode: ClusterAPI"} {

@@ -104,6 +104,13 @@ var _ = Describe("Capacity", func() {
 		bindReady(pool)
 		Eventually(tagsOf(pool)).Should(And(
 			HaveKeyWithValue(templateAt+"label/kubernetes.io/os", "windows"), HaveKeyWithValue(templateAt+"resources/ephemeral-storage", "15Gi")))
+
+		By("even when CAPA's status is lost")
+		pauseProvider(pool)
+		awaitReads(3)
+		changes := changesSince()
+		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "status: {launchTemplateID: null, launchTemplateVersion: null}")).To(Succeed())
+		Consistently(changes).Should(BeEmpty())
 	})
 
 	It("is never guessed for an unknown machine type, and the pool keeps its place", func() {

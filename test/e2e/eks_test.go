@@ -76,8 +76,13 @@ var _ = Describe("Placement in the management cluster", func() {
 		Expect(cluster.AddPendingPod(ctx, "first", "{containers: [{name: c, image: c}]}")).To(Succeed())
 		Eventually(replicasOf(pool)).Should(Equal(1))
 
-		Expect(bed.Management.Merge(ctx, cluster.Object(),
-			`{metadata: {annotations: {clusterctl.cluster.x-k8s.io/delete-for-move: ""}}, spec: {paused: true}}`)).To(Succeed())
+		By("even if clusterctl deletes the binding first")
+		const moved = `metadata: {annotations: {clusterctl.cluster.x-k8s.io/delete-for-move: ""}}`
+		Expect(bed.Management.Merge(ctx, cluster.Object(), "spec: {paused: true}")).To(Succeed())
+		Expect(bed.Management.Merge(ctx, b.object(), moved)).To(Succeed())
+		b.deleteAndWait()
+		Consistently(managementReleases, syncPeriod).Should(HaveLen(1))
+		Expect(bed.Management.Merge(ctx, cluster.Object(), moved)).To(Succeed())
 		Eventually(managementReleases).Should(BeEmpty())
 		Expect(annotationsOf(pool)()).To(HaveKey(mark))
 	})

@@ -66,7 +66,9 @@ var _ = Describe("The pool's size", func() {
 		pauseProvider(pool)
 
 		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 6)).To(Succeed())
+		reported := time.Now()
 		Eventually(replicasOf(pool)).Should(Equal(6))
+		AddReportEntry("From the scaler's report to spec.replicas", time.Since(reported), ReportEntryVisibilityFailureOrVerbose)
 
 		cluster.Scalers.Silence(true)
 		Expect(bed.AWS.Resize(ctx, pool.GroupName, 7)).To(Succeed())
@@ -114,6 +116,8 @@ var _ = Describe("The pool's size", func() {
 
 		b.delete()
 		Eventually(func() (any, error) { reapply(); return b.ready() }).Should(beFalse("CompetingWriter", "stays marked"))
+		startOperator()
+		Consistently(annotationsOf(pool), 4*syncPeriod).Should(HaveKey(mark), "a restart does not forget it")
 		Eventually(b.exists).Should(BeFalse(), "once the tool stops")
 		resumeProvider(pool)
 		Expect(replicasOf(pool)()).To(Equal(7))

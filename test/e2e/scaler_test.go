@@ -2,12 +2,19 @@ package e2e
 
 import (
 	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
+	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/test/testbed"
@@ -93,6 +100,46 @@ var _ = Describe("The scaler", func() {
 		a.deleteAndWait()
 		Expect(scaledGroups()).To(ConsistOf("0:10:b"))
 		Expect(autoscalerArgs()).To(ContainElement("--scan-interval=2s"))
+	})
+
+	It("gets its priorities in a ConfigMap, and someone else's holds up only the pool that needs it", func() {
+		priorities := func() (map[string]string, error) {
+			var configMap corev1.ConfigMap
+			err := cluster.Workload.Get(ctx, client.ObjectKey{Namespace: "kube-system", Name: "cluster-autoscaler-priority-expander"}, &configMap)
+			return configMap.Data, client.IgnoreNotFound(err)
+		}
+		must(cluster.Workload.Run(ctx, "kubectl", "create", "configmap", "-n", "kube-system", "cluster-autoscaler-priority-expander"))
+		b := bind(addPool("first", 1), "clusterAutoscaler: {priority: 7}")
+		Eventually(b.ready).Should(beFalse("ForeignScaler", "priority-expander"))
+		bindReady(addPool("other", 1))
+
+		must(cluster.Workload.Run(ctx, "kubectl", "delete", "configmap", "-n", "kube-system", "cluster-autoscaler-priority-expander"))
+		Eventually(priorities).Should(HaveKeyWithValue("priorities", MatchRegexp(`0: .*other.*\n7: .*first`)))
+		b.edit("clusterAutoscaler: null")
+		Eventually(priorities).Should(BeEmpty())
+	})
+
+	It("follows the cluster through an upgrade", func() {
+		var minor atomic.Int32
+		minor.Store(33)
+		// The test bed has one version of the API server, so a proxy reports another.
+		proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(cluster.Workload.Config.Host)))
+		proxy.Transport, proxy.ErrorLog = must(rest.TransportFor(cluster.Workload.Config)), log.New(GinkgoWriter, "", 0)
+		front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/version" {
+				proxy.ServeHTTP(w, r)
+				return
+			}
+			_, _ = fmt.Fprintf(w, `{"major": "1", "minor": "%[1]d+", "gitVersion": "v1.%[1]d.4-eks-abc"}`, minor.Load())
+		}))
+		DeferCleanup(front.Config.Close)
+		Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": fmt.Appendf(nil,
+			"{current-context: c, contexts: [{name: c, context: {cluster: c}}], clusters: [{name: c, cluster: {server: %q}}]}", front.URL)})).To(Succeed())
+
+		b := bindReady(addPool("web", 1))
+		Expect(b.status()).To(HaveField("Scaler.Image", HaveSuffix(":v1.33.6")))
+		minor.Store(34)
+		Eventually(autoscaler).Should(HaveField("Spec.Template.Spec.Containers", ConsistOf(HaveField("Image", HaveSuffix(":v1.34.5")))))
 	})
 
 	It("stops in one place before it starts in another", func() {

@@ -132,6 +132,35 @@ var _ = Describe("Unbinding", func() {
 	})
 })
 
+var _ = Describe("Unbinding after trouble", func() {
+	It("waits for a pod that knew the pool under another binding's name", func() {
+		pool := addPool("web", 2)
+		b := bindReady(pool, "deletionPolicy: Orphan")
+		bindReady(addPool("other", 1))
+		cluster.Scalers.HoldOldPods(true)
+		b.deleteAndWait()
+		rescue := bindAs("rescue", "web", "freeze: true")
+		Eventually(rescue.condition(v1alpha1.ConditionBound)).Should(beTrue("Bound"))
+		rescue.delete()
+		Eventually(rescue.ready).Should(beFalse("ScalerStopping", "stays marked"))
+		Consistently(annotationsOf(pool)).Should(HaveKey(mark))
+		cluster.Scalers.HoldOldPods(false)
+		Eventually(rescue.exists).Should(BeFalse())
+	})
+
+	It("repairs a pool that is stripped in the middle of the handover", func() {
+		useOperator("--handover-period=4s")
+		pool := addPool("web", 9)
+		b := bindReady(pool)
+		pauseProvider(pool)
+		b.delete()
+		Eventually(b.ready).Should(beFalse("HandingOver"))
+		Expect(bed.Management.Merge(ctx, pool.Object(), "{metadata: {annotations: null}, spec: {replicas: 1}}")).To(Succeed())
+		Eventually(b.exists).Should(BeFalse())
+		Expect(replicasOf(pool)()).To(Equal(9))
+	})
+})
+
 var _ = Describe("Holding still", func() {
 	It("freezes a pool in the middle of a scale-down, and thaws it", func() {
 		pool := addPool("web", 2)

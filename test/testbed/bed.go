@@ -14,6 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/scalerbinding/scalerbinding/test/spotserver"
 )
 
 func init() {
@@ -27,6 +29,7 @@ type Bed struct {
 	Dir        string
 	Management *APIServer
 	AWS        *AWS
+	Spot       *spotserver.Server
 	// Operator is the running manager, once it has been started.
 	Operator *Process
 
@@ -39,7 +42,8 @@ type Bed struct {
 
 // Start brings up all but the operator. It tells progress of each step.
 func Start(ctx context.Context, dir string, progress func(step string)) (*Bed, error) {
-	b := &Bed{Dir: dir}
+	b := &Bed{Dir: dir, Spot: spotserver.Start()}
+	b.onStop(b.Spot.Close)
 	if err := b.start(ctx, progress); err != nil {
 		b.Stop()
 		return nil, err
@@ -105,7 +109,7 @@ func (b *Bed) RunManager(ctx context.Context, args ...string) (*Process, error) 
 		return nil, err
 	}
 	return startServer(ctx, b.Dir, "manager", address,
-		append([]string{"--kubeconfig=" + kubeconfig, "--health-probe-bind-address=" + address}, args...), b.AWS.Env(b.AWS.Front.URL))
+		append([]string{"--kubeconfig=" + kubeconfig, "--health-probe-bind-address=" + address, "--spot-api-url=" + b.Spot.URL}, args...), b.AWS.Env(b.AWS.Front.URL))
 }
 
 // KillOperator ends the manager with no warning.

@@ -30,8 +30,14 @@ func (k *Kubelet) run(ctx context.Context, p *pod) error {
 	}
 	var useReal bool
 	k.with(func() { useReal = k.real })
-	if binary := os.Getenv("CLUSTER_AUTOSCALER_BIN"); useReal && binary != "" {
+	program := p.container().Name
+	if binary := os.Getenv("CLUSTER_AUTOSCALER_BIN"); useReal && binary != "" && program == "cluster-autoscaler" {
 		return k.runAutoscaler(p, c, binary)
+	}
+	if binary := os.Getenv("ESCALATOR_BIN"); useReal && binary != "" && program == "escalator" {
+		// It has no endpoint setting, so the proxy that it is given ends TLS and passes its calls to moto.
+		c.env = append(c.env, k.cluster.bed.AWS.outside.interception()...)
+		return p.start(c, binary, "--address=127.0.0.1:0")
 	}
 
 	config, err := clientcmd.BuildConfigFromFlags("", c.kubeconfig)
@@ -45,7 +51,7 @@ func (k *Kubelet) run(ctx context.Context, p *pod) error {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	var loop sync.WaitGroup
-	loop.Go(func() { (&autoscalerStandIn{kubelet: k, pod: p, workload: workload}).run(ctx) })
+	loop.Go(func() { (&standIn{kubelet: k, pod: p, workload: workload, env: c.env}).run(ctx) })
 	p.stop = func() {
 		cancel()
 		loop.Wait()
@@ -60,6 +66,9 @@ func (k *Kubelet) prepare(ctx context.Context, p *pod) (*container, error) {
 	}
 	spec := p.container()
 	for _, variable := range spec.Env {
+		if variable.Name == "POD_NAME" {
+			variable.Value = p.object.Name
+		}
 		c.env = append(c.env, variable.Name+"="+variable.Value)
 	}
 	for _, source := range spec.EnvFrom {
@@ -94,9 +103,23 @@ func (p *pod) secret(ctx context.Context, name string) (map[string][]byte, error
 	return secret.Data, err
 }
 
+// files returns a volume's content.
+func (p *pod) files(ctx context.Context, volume corev1.Volume) (map[string][]byte, error) {
+	if volume.Secret != nil {
+		return p.secret(ctx, volume.Secret.SecretName)
+	}
+	var configMap corev1.ConfigMap
+	err := p.server.Get(ctx, client.ObjectKey{Namespace: p.object.Namespace, Name: volume.ConfigMap.Name}, &configMap)
+	files := map[string][]byte{}
+	for name, content := range configMap.Data {
+		files[name], p.config = []byte(content), content
+	}
+	return files, err
+}
+
 func (p *pod) mount(ctx context.Context, root string) error {
 	for i, volume := range p.template.Spec.Volumes {
-		files, err := p.secret(ctx, volume.Secret.SecretName)
+		files, err := p.files(ctx, volume)
 		folder := filepath.Join(root, p.container().VolumeMounts[i].MountPath)
 		errs := []error{err, os.MkdirAll(folder, 0o700)}
 		for name, content := range files {

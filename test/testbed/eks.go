@@ -73,3 +73,9 @@ func (a *AWS) CreateGroup(ctx context.Context, name, instanceType string, size i
 	})
 	return err
 }
+
+// DeleteGroup deletes an Auto Scaling group behind its provider's back.
+func (a *AWS) DeleteGroup(ctx context.Context, name string) error {
+	_, err := a.Autoscaling.DeleteAutoScalingGroup(ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &name, ForceDelete: aws.Bool(true)})
+	return err
+}

@@ -46,7 +46,9 @@ type pod struct {
 	template corev1.PodTemplateSpec
 	// deployment tells apart the pods of different Deployments.
 	deployment string
-	stop       func()
+	// config is the configuration file that it was started with.
+	config string
+	stop   func()
 	// tick has a stand-in loop at once.
 	tick chan struct{}
 }
@@ -165,10 +167,10 @@ func (k *Kubelet) ensurePod(ctx context.Context, server *APIServer, deployment *
 	if err := server.Create(ctx, started.object); err != nil {
 		return nil, err
 	}
-	k.checkMarks(ctx, started, "started")
 	if err := k.run(ctx, started); err != nil {
 		return nil, errors.Join(err, server.Delete(ctx, started.object))
 	}
+	k.checkMarks(ctx, started, "started")
 	k.with(func() { k.pods[started.object.Name], k.starts = started, k.starts+1 })
 	return started, nil
 }
@@ -204,5 +206,5 @@ func (p *pod) flags(name string) []string {
 }
 
 func (p *pod) knows(group string) bool {
-	return slices.ContainsFunc(p.flags("nodes"), func(nodes string) bool { return strings.HasSuffix(nodes, ":"+group) })
+	return strings.Contains(p.config, `"`+group+`"`) || slices.ContainsFunc(p.flags("nodes"), func(nodes string) bool { return strings.HasSuffix(nodes, ":"+group) })
 }

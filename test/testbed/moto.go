@@ -47,7 +47,10 @@ func StartAWS(ctx context.Context, dir string) (*AWS, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &AWS{URL: "http://" + address, outside: startOutside()}
+	a := &AWS{URL: "http://" + address}
+	if a.outside, err = startOutside(dir, a.URL); err != nil {
+		return nil, err
+	}
 	host, port, _ := net.SplitHostPort(address)
 	env := append(a.Env(a.URL), "MOTO_AMIS_PATH="+Root("test", "testbed", "amis.json"))
 	if a.process, err = startServer(ctx, dir, "moto_server", address, []string{"-H", host, "-p", port}, env); err != nil {

@@ -1,28 +1,85 @@
 package testbed
 
 import (
+	"crypto/tls"
+	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
+
+	"k8s.io/client-go/util/cert"
 )
+
+// intercepted are the hosts that a program with no endpoint setting calls.
+var intercepted = []string{"autoscaling." + Region + ".amazonaws.com", "ec2." + Region + ".amazonaws.com"}
 
 // outside is the proxy that every process is given for all hosts but loopback. Nothing gets past it.
 type outside struct {
 	*httptest.Server
+	// tunnel is a second proxy, which takes AWS's hosts to a local server that ends TLS in front of moto.
+	tunnel, terminator *httptest.Server
+	certificate        string
+
 	mu      sync.Mutex
 	refused []string
 }
 
-func startOutside() *outside {
-	o := &outside{}
-	o.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		o.mu.Lock()
-		defer o.mu.Unlock()
-		o.refused = append(o.refused, r.Host)
-		http.Error(w, "the test bed stays on loopback", http.StatusForbidden)
-	}))
-	return o
+func startOutside(dir, moto string) (*outside, error) {
+	certificate, key, err := cert.GenerateSelfSignedCertKey(intercepted[0], nil, intercepted)
+	if err != nil {
+		return nil, err
+	}
+	pair, err := tls.X509KeyPair(certificate, key)
+	if err != nil {
+		return nil, err
+	}
+	o := &outside{certificate: filepath.Join(dir, "aws.crt"), terminator: httptest.NewUnstartedServer(proxyTo(moto))}
+	o.terminator.TLS = &tls.Config{Certificates: []tls.Certificate{pair}}
+	o.terminator.StartTLS()
+	o.Server, o.tunnel = httptest.NewServer(http.HandlerFunc(o.refuse)), httptest.NewServer(http.HandlerFunc(o.connect))
+	return o, os.WriteFile(o.certificate, certificate, 0o600)
+}
+
+func (o *outside) Close() {
+	for _, server := range []*httptest.Server{o.Server, o.tunnel, o.terminator} {
+		server.Close()
+	}
+}
+
+func (o *outside) interception() []string {
+	return []string{"HTTPS_PROXY=" + o.tunnel.URL, "AWS_CA_BUNDLE=" + o.certificate}
+}
+
+func (o *outside) refuse(w http.ResponseWriter, r *http.Request) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.refused = append(o.refused, r.Host)
+	http.Error(w, "the test bed stays on loopback", http.StatusForbidden)
+}
+
+func (o *outside) connect(w http.ResponseWriter, r *http.Request) {
+	if host, _, _ := net.SplitHostPort(r.Host); r.Method != http.MethodConnect || !slices.Contains(intercepted, host) {
+		o.refuse(w, r)
+		return
+	}
+	server, err := net.Dial("tcp", o.terminator.Listener.Addr().String())
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+	defer func() { _ = server.Close() }()
+	caller, _, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return
+	}
+	defer func() { _ = caller.Close() }()
+	_, _ = io.WriteString(caller, "HTTP/1.1 200 OK\r\n\r\n")
+	go func() { _, _ = io.Copy(caller, server) }()
+	_, _ = io.Copy(server, caller)
 }
 
 func (o *outside) strays() []string {

@@ -2,12 +2,15 @@ package testbed
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,10 +19,9 @@ import (
 	"github.com/scalerbinding/scalerbinding/test/nodetemplate"
 )
 
-// autoscalerStandIn acts for cluster-autoscaler, with the Deployment's real arguments and its ServiceAccount's rights.
-// It writes the status document, keeps each group's minimum, and wakes an empty group whose tags fit a pending pod.
-// It never scales down.
-type autoscalerStandIn struct {
+// standIn acts for a scaler, with the Deployment's real arguments and its ServiceAccount's rights. It never scales down.
+type standIn struct {
+	env      []string
 	kubelet  *Kubelet
 	pod      *pod
 	workload client.Client
@@ -46,12 +48,15 @@ func (k *Kubelet) Silence(silent bool) { k.with(func() { k.silent = silent }) }
 // BackOff has the stand-in report that the cloud refused to grow a group. An empty message ends that.
 func (k *Kubelet) BackOff(group, message string) { k.with(func() { k.backoffs[group] = message }) }
 
-func (s *autoscalerStandIn) run(ctx context.Context) {
+func (s *standIn) run(ctx context.Context) {
+	loop := map[string]func(context.Context) error{
+		"cluster-autoscaler": s.autoscale, "escalator": s.escalate, "spot-controller": s.reportToOcean,
+	}[s.pod.container().Name]
 	for {
 		var silent bool
 		s.kubelet.with(func() { silent = s.kubelet.silent })
 		wait := 2 * time.Second
-		if silent || s.loop(ctx) != nil {
+		if silent || loop(ctx) != nil {
 			wait = 200 * time.Millisecond
 		}
 		select {
@@ -63,7 +68,51 @@ func (s *autoscalerStandIn) run(ctx context.Context) {
 	}
 }
 
-func (s *autoscalerStandIn) loop(ctx context.Context) error {
+// escalate renews escalator's lease, and wakes an empty group whose label a pending pod selects.
+func (s *standIn) escalate(ctx context.Context) error {
+	var config struct {
+		Groups []struct {
+			Key   string `json:"label_key"`
+			Value string `json:"label_value"`
+			Name  string `json:"cloud_provider_group_name"`
+		} `json:"node_groups"`
+	}
+	var pods corev1.PodList
+	if err := errors.Join(json.Unmarshal([]byte(s.pod.config), &config), s.workload.List(ctx, &pods)); err != nil {
+		return err
+	}
+	for _, configured := range config.Groups {
+		group, err := s.kubelet.cluster.bed.AWS.Group(ctx, configured.Name)
+		if err == nil && group.Desired == 0 && slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool {
+			return unschedulable(&pod) && pod.Spec.NodeSelector[configured.Key] == configured.Value
+		}) {
+			err = s.kubelet.cluster.bed.AWS.Resize(ctx, group.Name, 1)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{
+		Namespace: s.pod.flags("leader-elect-config-namespace")[0], Name: s.pod.flags("leader-elect-config-name")[0],
+	}}
+	_, err := controllerutil.CreateOrUpdate(ctx, s.workload, lease, func() error {
+		lease.Spec.HolderIdentity, lease.Spec.RenewTime = &s.pod.object.Name, &metav1.MicroTime{Time: time.Now()}
+		return nil
+	})
+	return err
+}
+
+func (s *standIn) reportToOcean(context.Context) error {
+	env := map[string]string{}
+	for _, variable := range s.env {
+		name, value, _ := strings.Cut(variable, "=")
+		env[name] = value
+	}
+	return s.kubelet.cluster.bed.Spot.Beat(env["SPOTINST_TOKEN"], env["SPOTINST_ACCOUNT"], env["CLUSTER_IDENTIFIER"])
+}
+
+// autoscale writes the status document, keeps each group's minimum, and wakes an empty group whose tags fit a pending pod.
+func (s *standIn) autoscale(ctx context.Context) error {
 	var pods corev1.PodList
 	if err := s.workload.List(ctx, &pods); err != nil {
 		return err

@@ -194,6 +194,117 @@ spec:
                 - Release
                 - Orphan
                 type: string
+              escalator:
+                description: escalator tunes escalator for this pool. Escalator terminates
+                  nodes without eviction or disruption budgets.
+                properties:
+                  allowUncountedPods:
+                    description: |-
+                      allowUncountedPods binds the pool although its nodes run pods that do not select nodeLabel. Escalator takes a node
+                      that is full of such pods for empty, and terminates it without eviction or disruption budgets.
+                    type: boolean
+                  fastNodeRemovalRate:
+                    description: fastNodeRemovalRate is the same at the fast rate.
+                      It defaults to 5.
+                    format: int32
+                    maximum: 100000
+                    minimum: 0
+                    type: integer
+                  hardDeleteGracePeriod:
+                    description: |-
+                      hardDeleteGracePeriod is how long a tainted node lives, whatever runs on it. Its pods are not evicted, and no
+                      disruption budget holds. It defaults to 10m.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                  nodeLabel:
+                    description: |-
+                      nodeLabel is the label that the pool's nodes, and no others, carry. Escalator counts only the pods that select it.
+                      It is required unless the pool's bootstrap settings give exactly one label.
+                    properties:
+                      key:
+                        description: key of the label.
+                        maxLength: 317
+                        minLength: 1
+                        pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                        type: string
+                      value:
+                        description: value of the label.
+                        maxLength: 63
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: escalator needs a label with a value; use one that
+                            has one
+                          rule: size(self) > 0
+                    required:
+                    - key
+                    - value
+                    type: object
+                  scaleOnStarve:
+                    description: scaleOnStarve adds a node when a pending pod fits
+                      on none, even if the pool's use is under scaleUpThreshold.
+                    type: boolean
+                  scaleUpCoolDownPeriod:
+                    description: scaleUpCoolDownPeriod is how long after a scale-up
+                      escalator waits for the new nodes. It defaults to 2m.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: scaleUpCoolDownPeriod must be more than 0
+                      rule: duration(self) > duration('0s')
+                  scaleUpThreshold:
+                    description: scaleUpThreshold is the use over which nodes are
+                      added. It defaults to 70, and may be over 100.
+                    format: int32
+                    maximum: 1000
+                    minimum: 1
+                    type: integer
+                  slowNodeRemovalRate:
+                    description: slowNodeRemovalRate is how many nodes are tainted
+                      for removal in one scan at the slow rate. It defaults to 2.
+                    format: int32
+                    maximum: 100000
+                    minimum: 0
+                    type: integer
+                  softDeleteGracePeriod:
+                    description: softDeleteGracePeriod is how long a tainted node
+                      that is empty lives. It defaults to 1m.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: softDeleteGracePeriod must be more than 0
+                      rule: duration(self) > duration('0s')
+                  taintLowerThreshold:
+                    description: taintLowerThreshold is the use under which nodes
+                      are removed at the fast rate. It defaults to 10.
+                    format: int32
+                    maximum: 1000
+                    minimum: 1
+                    type: integer
+                  taintUpperThreshold:
+                    description: taintUpperThreshold is the use under which nodes
+                      are removed at the slow rate. It defaults to 40.
+                    format: int32
+                    maximum: 1000
+                    minimum: 1
+                    type: integer
+                type: object
+                x-kubernetes-validations:
+                - message: taintLowerThreshold (10 unless set) must be below taintUpperThreshold
+                    (40 unless set)
+                  rule: self.?taintLowerThreshold.orValue(10) < self.?taintUpperThreshold.orValue(40)
+                - message: taintUpperThreshold (40 unless set) must be below scaleUpThreshold
+                    (70 unless set)
+                  rule: self.?taintUpperThreshold.orValue(40) < self.?scaleUpThreshold.orValue(70)
+                - message: slowNodeRemovalRate (2 unless set) cannot be above fastNodeRemovalRate
+                    (5 unless set)
+                  rule: self.?slowNodeRemovalRate.orValue(2) <= self.?fastNodeRemovalRate.orValue(5)
+                - message: softDeleteGracePeriod (1m unless set) must be shorter than
+                    hardDeleteGracePeriod (10m unless set)
+                  rule: duration(self.?softDeleteGracePeriod.orValue('1m')) < duration(self.?hardDeleteGracePeriod.orValue('10m'))
               freeze:
                 description: freeze takes the pool out of the scaler's configuration,
                   so that its size holds still. The pool stays bound.
@@ -201,14 +312,15 @@ spec:
               maxReplicas:
                 description: |-
                   maxReplicas is the most nodes that the scaler asks for. It defaults to the group's maximum, and cannot be over it.
-                  Lowering it removes no node.
+                  Lowering it removes no node. For spot it is the virtual node group's instead, which stays as it is while this is unset.
                 format: int32
                 maximum: 100000
                 minimum: 1
                 type: integer
               minReplicas:
-                description: minReplicas is the fewest nodes that the scaler keeps.
-                  It defaults to the group's minimum, and cannot be under it.
+                description: |-
+                  minReplicas is the fewest nodes that the scaler keeps. It defaults to the group's minimum, and cannot be under it.
+                  For spot it is the virtual node group's instead, which stays as it is while this is unset.
                 format: int32
                 maximum: 100000
                 minimum: 0
@@ -262,11 +374,30 @@ spec:
                 description: scaler decides the pool's size. It cannot be changed.
                 enum:
                 - cluster-autoscaler
+                - escalator
+                - spot
                 type: string
                 x-kubernetes-validations:
                 - message: scaler cannot be changed; delete the binding and create
                     a new one
                   rule: self == oldSelf
+              spot:
+                description: spot links the pool to a virtual node group of Spot Ocean.
+                properties:
+                  import:
+                    description: import creates the group, once, from the settings
+                      of the pool's Auto Scaling group or EKS node group.
+                    type: boolean
+                  virtualNodeGroupID:
+                    description: virtualNodeGroupID names a group that exists, such
+                      as ols-1a2b3c4d.
+                    maxLength: 64
+                    pattern: ^[A-Za-z0-9][-A-Za-z0-9_]*$
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: 'set either virtualNodeGroupID or import: true'
+                  rule: has(self.virtualNodeGroupID) != self.?__import__.orValue(false)
               suspend:
                 description: |-
                   suspend stops the operator from writing anything for this pool. The scaler goes on as last configured. Deletion
@@ -285,6 +416,22 @@ spec:
                 and create a new one
               rule: has(self.mode) == has(oldSelf.mode) && (!has(self.mode) || self.mode
                 == oldSelf.mode)
+            - message: clusterAutoscaler and mode are only for the scaler cluster-autoscaler;
+                remove them
+              rule: self.scaler == 'cluster-autoscaler' || !has(self.clusterAutoscaler)
+                && !has(self.mode)
+            - message: escalator is only for the scaler escalator; remove it
+              rule: self.scaler == 'escalator' || !has(self.escalator)
+            - message: the scaler spot needs a spot block with virtualNodeGroupID
+                or import, and no other scaler takes one
+              rule: (self.scaler == 'spot') == has(self.spot)
+            - message: escalator follows the group's own limits and nodes; remove
+                minReplicas, maxReplicas and capacity
+              rule: self.scaler != 'escalator' || !has(self.minReplicas) && !has(self.maxReplicas)
+                && !has(self.capacity)
+            - message: Ocean picks its own machines and cannot be frozen from here;
+                remove freeze and capacity.resources
+              rule: self.scaler != 'spot' || !self.?freeze.orValue(false) && !self.?capacity.resources.hasValue()
           status:
             default:
               observedGeneration: -1
@@ -451,6 +598,24 @@ spec:
                   the ARN of an Auto Scaling group.
                 maxLength: 2048
                 type: string
+              linkedGroup:
+                description: linkedGroup is the scaler's own group for the pool, if
+                  it has one. Its nodes are not counted in replicas.
+                properties:
+                  heartbeat:
+                    description: heartbeat is the state of the agent's heartbeat as
+                      the scaler's service sees it, such as ACTIVE.
+                    maxLength: 64
+                    type: string
+                  id:
+                    description: id is the scaler's id for it.
+                    maxLength: 256
+                    type: string
+                  nodes:
+                    description: nodes is how many it has.
+                    format: int32
+                    type: integer
+                type: object
               maxReplicas:
                 description: maxReplicas is the maximum in force.
                 format: int32

@@ -245,6 +245,116 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                 type: object
+              escalator:
+                description: escalator says how escalator runs.
+                properties:
+                  credentials:
+                    description: credentials say how the scaler signs in to its cloud.
+                      Unset, it uses its node's own.
+                    properties:
+                      podLabels:
+                        additionalProperties:
+                          description: LabelValue is the value of a Kubernetes label
+                            or taint.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          type: string
+                        description: podLabels go on the scaler's pod, for identity
+                          systems that select pods by label.
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: the operator sets app.kubernetes.io/name and the
+                            scalerbinding.dev labels itself; remove them
+                          rule: self.all(k, !k.startsWith('scalerbinding.dev/') &&
+                            k != 'app.kubernetes.io/name')
+                        - message: each key must be a label key, such as team or example.com/team
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                      secretRef:
+                        description: |-
+                          secretRef names a Secret in the profile's namespace. Only the keys that the scaler needs are copied to where it
+                          runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN.
+                        properties:
+                          name:
+                            description: name of the object.
+                            maxLength: 253
+                            minLength: 1
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      serviceAccountAnnotations:
+                        additionalProperties:
+                          description: AnnotationValue is the value of a Kubernetes
+                            annotation.
+                          maxLength: 2048
+                          type: string
+                        description: serviceAccountAnnotations go on the scaler's
+                          ServiceAccount, such as eks.amazonaws.com/role-arn.
+                        maxProperties: 16
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be an annotation key, such as eks.amazonaws.com/role-arn
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                        - message: Helm's own annotations cannot be set; remove them
+                          rule: self.all(k, !k.startsWith('helm.sh/') && !k.startsWith('meta.helm.sh/'))
+                    type: object
+                  image:
+                    description: image replaces the scaler's default image. Without
+                      a tag or digest it gets the default image's tag.
+                    maxLength: 512
+                    pattern: ^[A-Za-z0-9][-A-Za-z0-9._:/@]*$
+                    type: string
+                  resources:
+                    description: resources replace the container's default requests
+                      and limits.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          description: Quantity is an amount of a resource, such as
+                            4, 500m or 16Gi. It is never negative and has no exponent.
+                          maxLength: 32
+                          pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: a quantity cannot be negative
+                            rule: type(self) == string || self >= 0
+                        description: limits of the container.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a resource name, such as cpu or
+                            example.com/device
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                      requests:
+                        additionalProperties:
+                          description: Quantity is an amount of a resource, such as
+                            4, 500m or 16Gi. It is never negative and has no exponent.
+                          maxLength: 32
+                          pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: a quantity cannot be negative
+                            rule: type(self) == string || self >= 0
+                        description: requests of the container.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a resource name, such as cpu or
+                            example.com/device
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                    type: object
+                  scanInterval:
+                    description: scanInterval is the time between escalator's loops.
+                      It defaults to 1m.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: scanInterval must be at least 1s
+                      rule: duration(self) >= duration('1s')
+                type: object
               imagePullSecrets:
                 description: imagePullSecrets name Secrets in the namespace where
                   the scaler runs. They are not copied there.
@@ -357,6 +467,114 @@ spec:
                     maxItems: 32
                     type: array
                     x-kubernetes-list-type: atomic
+                type: object
+              spot:
+                description: spot says how Spot Ocean's agent runs.
+                properties:
+                  clusterIdentifier:
+                    description: |-
+                      clusterIdentifier is the Ocean cluster's controllerClusterId. It defaults to the Cluster's name. No two clusters
+                      may use the same one.
+                    maxLength: 256
+                    minLength: 1
+                    type: string
+                  credentials:
+                    description: credentials say how the scaler signs in to its cloud.
+                      Unset, it uses its node's own.
+                    properties:
+                      podLabels:
+                        additionalProperties:
+                          description: LabelValue is the value of a Kubernetes label
+                            or taint.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          type: string
+                        description: podLabels go on the scaler's pod, for identity
+                          systems that select pods by label.
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: the operator sets app.kubernetes.io/name and the
+                            scalerbinding.dev labels itself; remove them
+                          rule: self.all(k, !k.startsWith('scalerbinding.dev/') &&
+                            k != 'app.kubernetes.io/name')
+                        - message: each key must be a label key, such as team or example.com/team
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                      secretRef:
+                        description: |-
+                          secretRef names a Secret in the profile's namespace. Only the keys that the scaler needs are copied to where it
+                          runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN.
+                        properties:
+                          name:
+                            description: name of the object.
+                            maxLength: 253
+                            minLength: 1
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      serviceAccountAnnotations:
+                        additionalProperties:
+                          description: AnnotationValue is the value of a Kubernetes
+                            annotation.
+                          maxLength: 2048
+                          type: string
+                        description: serviceAccountAnnotations go on the scaler's
+                          ServiceAccount, such as eks.amazonaws.com/role-arn.
+                        maxProperties: 16
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be an annotation key, such as eks.amazonaws.com/role-arn
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                        - message: Helm's own annotations cannot be set; remove them
+                          rule: self.all(k, !k.startsWith('helm.sh/') && !k.startsWith('meta.helm.sh/'))
+                    type: object
+                  image:
+                    description: image replaces the scaler's default image. Without
+                      a tag or digest it gets the default image's tag.
+                    maxLength: 512
+                    pattern: ^[A-Za-z0-9][-A-Za-z0-9._:/@]*$
+                    type: string
+                  resources:
+                    description: resources replace the container's default requests
+                      and limits.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          description: Quantity is an amount of a resource, such as
+                            4, 500m or 16Gi. It is never negative and has no exponent.
+                          maxLength: 32
+                          pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: a quantity cannot be negative
+                            rule: type(self) == string || self >= 0
+                        description: limits of the container.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a resource name, such as cpu or
+                            example.com/device
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                      requests:
+                        additionalProperties:
+                          description: Quantity is an amount of a resource, such as
+                            4, 500m or 16Gi. It is never negative and has no exponent.
+                          maxLength: 32
+                          pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: a quantity cannot be negative
+                            rule: type(self) == string || self >= 0
+                        description: requests of the container.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a resource name, such as cpu or
+                            example.com/device
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                    type: object
                 type: object
             type: object
         type: object

@@ -19,6 +19,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/app"
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/scalers/spot"
 )
 
 // These let the metrics endpoint check who is asking.
@@ -58,6 +59,7 @@ func (f *flags) register() {
 	flag.StringVar(&f.Namespace, "namespace", "", "Serve only the bindings in this namespace.")
 	flag.StringVar(&f.WatchFilter, "watch-filter", "", "Serve only the Clusters whose cluster.x-k8s.io/watch-filter label has this value.")
 	flag.StringVar(&f.CAPANamespace, "capa-namespace", "capa-system", "CAPA's namespace, which holds the Secrets of AWSClusterStaticIdentities.")
+	flag.StringVar(&f.SpotURL, "spot-api-url", spot.DefaultURL, "The base URL of Spot's API.")
 	flag.DurationVar(&f.SyncPeriod, "cloud-sync-period", 30*time.Second, "How often groups' sizes, kubeconfigs and scalers' credentials are read.")
 	flag.DurationVar(&f.HandoverPeriod, "handover-period", 30*time.Second, "How long a group and its pool must agree on the size before the mark comes off.")
 	flag.IntVar(&f.Workers, "concurrency", 10, "How many bindings, and how many releases, are reconciled at once.")

@@ -28,6 +28,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
+	"github.com/scalerbinding/scalerbinding/scalers/escalator"
+	"github.com/scalerbinding/scalerbinding/scalers/spot"
 )
 
 // Options are the operator's own settings.
@@ -35,6 +37,7 @@ type Options struct {
 	Namespace      string
 	WatchFilter    string
 	CAPANamespace  string
+	SpotURL        string
 	SyncPeriod     time.Duration
 	HandoverPeriod time.Duration
 	Workers        int
@@ -67,12 +70,16 @@ func (o *Options) Cache() cache.Options {
 	return options
 }
 
-func allScalers() map[v1alpha1.Scaler]scalers.Scaler {
+func allScalers(options *Options) (map[v1alpha1.Scaler]scalers.Scaler, error) {
+	ocean, err := spot.New(options.SpotURL)
+	if err != nil {
+		return nil, fmt.Errorf("--spot-api-url: %w", err)
+	}
 	byName := map[v1alpha1.Scaler]scalers.Scaler{}
-	for _, scaler := range []scalers.Scaler{clusterautoscaler.Scaler{}} {
+	for _, scaler := range []scalers.Scaler{clusterautoscaler.Scaler{}, escalator.Scaler{}, ocean} {
 		byName[scaler.Traits().Name] = scaler
 	}
-	return byName
+	return byName, nil
 }
 
 func allProviders(ctx context.Context, options *Options, objects *pool.Objects, secrets client.Reader) (map[schema.GroupKind]cloud.Provider, error) {
@@ -101,10 +108,14 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		return err
 	}
 
+	scalers, err := allScalers(options)
+	if err != nil {
+		return err
+	}
+
 	var bindings wake.Source[reconcile.Request]
 	var releases wake.Source[release.Key]
 	wakeBinding := func(name client.ObjectKey) { bindings.Add(reconcile.Request{NamespacedName: name}) }
-	scalers := allScalers()
 	board := release.NewBoard(releases.Add, wakeBinding)
 	poller := cloud.NewPoller(ctx, options.SyncPeriod, wakeBinding)
 	clusters := workload.NewClusters(ctx, management, options.SyncPeriod, workload.Events{

@@ -20,6 +20,10 @@ func (p *pass) bind(ctx context.Context) error {
 		p.refuse(refusal)
 		return nil
 	}
+	if held && p.binding.Spec.Freeze {
+		// Scaling must stop even while the pool cannot be written to.
+		p.leave()
+	}
 	if held {
 		// A stripped mark goes back before anything that could fail.
 		if err := p.claim(ctx); err != nil {
@@ -28,7 +32,7 @@ func (p *pass) bind(ctx context.Context) error {
 	}
 	p.locate(ctx)
 	if !held {
-		if !p.admit() {
+		if !p.admit(ctx) {
 			return nil
 		}
 		if err := p.claim(ctx); err != nil {
@@ -40,28 +44,29 @@ func (p *pass) bind(ctx context.Context) error {
 	if err := p.mirror(ctx); err != nil {
 		return err
 	}
-	entry, err := p.publish(ctx)
+	placed, err := p.publish(ctx)
 	if err != nil {
 		return err
 	}
 	if p.binding.Spec.Freeze {
 		return p.freeze(ctx)
 	}
-	p.join(entry)
-	return nil
+	return p.join(ctx, placed)
 }
 
 // admit reports whether an unclaimed pool may be marked now. Until it may, nothing about the pool is changed.
-func (p *pass) admit() bool {
-	refusal := cmp.Or(p.unlocated, p.pool.TopologyConflict(p.cluster), p.orphanedElsewhere())
-	if refusal == nil {
-		refusal = p.boundsRequired()
-	}
+func (p *pass) admit(ctx context.Context) bool {
+	refusal := cmp.Or(p.unlocated, p.pool.TopologyConflict(p.cluster), p.boundsRequired())
 	if refusal != nil {
 		p.refuse(refusal)
 		return false
 	}
-	report := p.post(release.Request{Intent: release.Propose, Pool: p.identity(), Marked: p.pool.Marked()})
+	placed := p.place(ctx)
+	proposed := p.identity()
+	if placed.known {
+		proposed = placed.Pool
+	}
+	report := p.post(release.Request{Intent: release.Propose, Pool: proposed, Marked: p.pool.Marked()})
 	if report == nil {
 		return false
 	}
@@ -81,6 +86,8 @@ func (p *pass) admit() bool {
 		return true
 	case state == nil:
 		p.fail(v1alpha1.ConditionBound, p.unread())
+	case !placed.known:
+		p.fail(v1alpha1.ConditionBound, cmp.Or(placed.shapeless, placed.objection))
 	case p.pool.Marked() || state.Size == p.pool.Replicas():
 		return true
 	case p.readSince(p.memory.changed):
@@ -89,16 +96,6 @@ func (p *pass) admit() bool {
 			p.pool, p.pool.Replicas(), p.group.Description, state.Size))
 	}
 	return false
-}
-
-// orphanedElsewhere reports another scaler that has not let go of the pool yet.
-func (p *pass) orphanedElsewhere() *problem.Problem {
-	other, orphaned := p.pool.GetAnnotations()[v1alpha1.OrphanedAnnotation]
-	if !orphaned || other == string(p.binding.Spec.Scaler) {
-		return nil
-	}
-	return problem.New(v1alpha1.ReasonScalerStopping,
-		"%s was orphaned and %.40s may still be scaling it; that ends once the workload cluster can be reached", p.pool, other)
 }
 
 // refuse keeps the pool out of the scaler, and says why.
@@ -110,7 +107,7 @@ func (p *pass) refuse(why *problem.Problem) {
 	}
 	// A binding that never held its pool has no business with the workload cluster.
 	if p.hasFinalizer() && p.clusterName != "" {
-		p.post(release.Request{Intent: release.Leave})
+		p.leave()
 	} else {
 		p.Board.Withdraw(p.name)
 	}
@@ -118,7 +115,7 @@ func (p *pass) refuse(why *problem.Problem) {
 
 // identity is the part of the pool's entry that is known before its shape is.
 func (p *pass) identity() scalers.Pool {
-	entry := scalers.Pool{Binding: p.name.Name, Name: p.pool.GetName()}
+	entry := scalers.Pool{Binding: p.name.Name, Name: p.pool.ID()}
 	if p.group != nil {
 		entry.Group = scalers.Group{Cloud: p.group.Cloud, Region: p.group.Region}
 	}

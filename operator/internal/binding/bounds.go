@@ -20,11 +20,15 @@ func (p *pass) limits() *cloud.Limits {
 // bounds returns the minimum and maximum in force, or nil while they are not known. They come from the cloud's own
 // limits, since it refuses a size outside those.
 func (p *pass) bounds() *cloud.Limits {
+	asked := &p.binding.Spec
+	if p.traits.OwnNodes != "" {
+		asked = &v1alpha1.ScalerBindingSpec{}
+	}
 	switch {
 	case p.reading.State != nil:
-		return narrow(p.reading.State.Limits, &p.binding.Spec)
+		return narrow(p.reading.State.Limits, asked)
 	case p.group != nil && !p.group.Created && p.group.Limits != nil:
-		return narrow(*p.group.Limits, &p.binding.Spec)
+		return narrow(*p.group.Limits, asked)
 	}
 	return nil
 }
@@ -39,12 +43,14 @@ func narrow(limits cloud.Limits, spec *v1alpha1.ScalerBindingSpec) *cloud.Limits
 func (p *pass) setBounds(draft *pool.Draft) {
 	if bounds := p.bounds(); bounds != nil {
 		draft.SetBounds(bounds.Min, bounds.Max)
-		p.status.MinReplicas, p.status.MaxReplicas = &bounds.Min, &bounds.Max
+		if p.traits.OwnNodes == "" {
+			p.status.MinReplicas, p.status.MaxReplicas = &bounds.Min, &bounds.Max
+		}
 	}
 }
 
 func (p *pass) boundsRequired() *problem.Problem {
-	if p.group == nil || !p.group.DefaultLimits {
+	if p.group == nil || !p.group.DefaultLimits || p.traits.OwnNodes != "" {
 		return nil
 	}
 	return problem.New(v1alpha1.ReasonBoundsRequired,
@@ -53,7 +59,7 @@ func (p *pass) boundsRequired() *problem.Problem {
 
 // outOfRange names the field to change when the binding asks for more than the group allows.
 func (p *pass) outOfRange() *problem.Problem {
-	if p.reading.State == nil {
+	if p.reading.State == nil || p.traits.OwnNodes != "" {
 		return nil
 	}
 	limits := p.reading.State.Limits

@@ -3,60 +3,84 @@ package binding
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
-	"path"
 	"slices"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
+	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-// publish tells the scaler what a new node would look like. It returns the pool's entry in the release, or nil while
-// that is unknown or not yet backed by what is published.
-func (p *pass) publish(ctx context.Context) (*scalers.Pool, error) {
-	profile := p.Board.Profile(p.releaseKey())
-	if p.reading.State == nil || profile == nil {
-		p.fail(v1alpha1.ConditionCapacityPublished, p.unread())
-		return nil, nil // Unknown is an answer.
-	}
-	result, place, err := p.place(ctx, profile)
-	if err != nil {
-		p.fail(v1alpha1.ConditionCapacityPublished, problem.From(err, v1alpha1.ReasonCloudUnavailable))
-		return nil, nil // The failure is reported, and the pool keeps its last good place.
-	}
-	result.Capacity.Notes = append(result.Capacity.Notes, place.Notes[:min(len(place.Notes), 7)]...)
-	p.status.Capacity = &result.Capacity
-
-	if !p.backingOff() {
-		if err := p.annotate(ctx, place.Annotations, result.Observation); err != nil {
-			return nil, err
-		}
-	}
-	plan, written, err := p.writeTags(ctx, place.Tags)
-	if !written {
-		p.fail(v1alpha1.ConditionCapacityPublished, problem.From(err, v1alpha1.ReasonCloudUnavailable))
-		return nil, nil // As above.
-	}
-	p.reportTags(plan)
-	return &place.Pool, nil
+// placement is how far a pool's entry in the release could be worked out.
+type placement struct {
+	scalers.Place
+	// shape is nil while it is unknown. Shapeless says why, unless something is just still being read.
+	shape     *shape.Result
+	shapeless *problem.Problem
+	// objection is the scaler's own reason for not taking the pool.
+	objection *problem.Problem
+	// known is set when Place is whole, and published when the scaler can also see all that goes with it.
+	known, published bool
 }
 
-func (p *pass) place(ctx context.Context, profile *v1alpha1.ScalerProfileSpec) (shape.Result, scalers.Place, error) {
-	result, err := p.shape(ctx, profile)
+// place works out the pool's entry. It writes nothing.
+func (p *pass) place(ctx context.Context) (placed placement) {
+	standing := p.Board.Standing(p.releaseKey())
+	if p.reading.State == nil || standing == nil {
+		return placement{shapeless: p.unread()}
+	}
+	result, err := p.shape(ctx, standing.Profile)
 	if err != nil {
-		return result, scalers.Place{}, err
+		return placement{shapeless: problem.From(err, v1alpha1.ReasonCloudUnavailable)}
 	}
 	entry, bounds := p.identity(), p.bounds()
-	entry.Group.Name, entry.Min, entry.Max = p.reading.State.Name, bounds.Min, bounds.Max
-	entry.StartupTaints, entry.Shape = result.StartupTaints, result.Digest
-	place, err := p.scaler.Place(scalers.Candidate{Pool: entry, Spec: &p.binding.Spec, Capacity: &result.Capacity, Managed: p.group.Managed})
-	return result, place, err
+	entry.Group.Name, entry.Group.Parent, entry.Min, entry.Max = p.reading.State.Name, p.group.ID.Parent, bounds.Min, bounds.Max
+	if p.group.Managed {
+		entry.Group.ManagedName = p.group.ID.Name
+	}
+	entry.StartupTaints, entry.Shape, entry.Link = result.StartupTaints, result.Digest, p.pool.GetAnnotations()[v1alpha1.LinkAnnotation]
+	placed.Place, err = p.scaler.Place(ctx, scalers.Candidate{
+		Pool: entry, Spec: &p.binding.Spec, Capacity: &result.Capacity, Deployed: standing.Pool(p.name.Name), Workload: workloadView{p},
+	})
+	placed.shape, placed.known = &result, err == nil
+	if !errors.Is(err, workload.ErrConnecting) {
+		placed.objection = problem.From(err, v1alpha1.ReasonClusterUnreachable)
+	}
+	return placed
+}
+
+// publish tells the scaler what a new node would look like.
+func (p *pass) publish(ctx context.Context) (placement, error) {
+	placed := p.place(ctx)
+	if !placed.known {
+		p.fail(v1alpha1.ConditionCapacityPublished, placed.shapeless)
+		return placed, nil
+	}
+	p.status.Capacity = &placed.shape.Capacity
+	p.status.Capacity.Notes = append(p.status.Capacity.Notes, placed.Notes[:min(len(placed.Notes), 7)]...)
+	if !p.traits.PlansWithResources {
+		p.succeed(v1alpha1.ConditionCapacityPublished, v1alpha1.ReasonNotNeeded, "%s needs no capacity published", p.binding.Spec.Scaler)
+		placed.published = true
+		return placed, nil
+	}
+
+	if !p.backingOff() {
+		if err := p.annotate(ctx, placed.Annotations, placed.shape.Observation); err != nil {
+			return placed, err
+		}
+	}
+	plan, written, err := p.writeTags(ctx, placed.Tags)
+	if placed.published = written; written {
+		p.reportTags(plan)
+	} else {
+		p.fail(v1alpha1.ConditionCapacityPublished, problem.From(err, v1alpha1.ReasonCloudUnavailable))
+	}
+	return placed, nil
 }
 
 func (p *pass) shape(ctx context.Context, profile *v1alpha1.ScalerProfileSpec) (shape.Result, error) {
@@ -74,18 +98,8 @@ func (p *pass) shape(ctx context.Context, profile *v1alpha1.ScalerProfileSpec) (
 		Nodes:         p.nodes(),
 		Remembered:    shape.ParseObservation(p.pool.GetAnnotations()[v1alpha1.ObservedAnnotation]),
 		Now:           time.Now(),
-	})
-}
 
-// nodes returns the pool's nodes that are not on their way out, or none while the workload cluster is out of reach.
-func (p *pass) nodes() []*corev1.Node {
-	connection, err := p.Clusters.Get(p.releaseKey().Cluster)
-	if err != nil {
-		return nil
-	}
-	return slices.DeleteFunc(connection.Nodes(), func(node *corev1.Node) bool {
-		instance, member := p.reading.State.Instances[path.Base(node.Spec.ProviderID)]
-		return !member || instance.Terminating || !node.DeletionTimestamp.IsZero()
+		ResourcesOptional: !p.traits.PlansWithResources,
 	})
 }
 

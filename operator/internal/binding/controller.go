@@ -58,6 +58,7 @@ type pass struct {
 	name    client.ObjectKey
 	binding *v1alpha1.ScalerBinding
 	scaler  scalers.Scaler
+	traits  scalers.Traits
 	memory  *memory
 
 	// pool is nil when poolGone is set, and cluster when the Cluster is gone or unknown.
@@ -123,6 +124,7 @@ func (p *pass) run(ctx context.Context) error {
 			"this version of the operator does not know the scaler %s; upgrade it to match its CRDs", p.binding.Spec.Scaler))
 		return nil
 	}
+	p.traits = p.scaler.Traits()
 	if err := p.resolve(ctx); err != nil {
 		return err
 	}

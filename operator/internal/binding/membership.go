@@ -10,8 +10,8 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
-	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 func (p *pass) releaseKey() release.Key {
@@ -28,46 +28,67 @@ func (p *pass) post(request release.Request) *release.Answer {
 	return p.Board.Post(p.releaseKey(), p.name.Name, request)
 }
 
+// leave asks for the pool to be taken out. Where another binding has it, that binding's entry is none of our business.
+func (p *pass) leave() *release.Answer {
+	request := release.Request{Intent: release.Leave}
+	if p.pool == nil || p.pool.Claim() == nil || p.pool.HeldBy(p.name.Name) {
+		request.Pool.Name = pool.ID(p.binding.Spec.PoolRef)
+	}
+	return p.post(request)
+}
+
 // join gives the scaler the pool's entry. Without one, the pool keeps its last good place.
-func (p *pass) join(entry *scalers.Pool) {
+func (p *pass) join(ctx context.Context, placed placement) error {
 	if p.reading.Gone() {
-		p.post(release.Request{Intent: release.Leave})
+		p.leave()
 		p.fail(v1alpha1.ConditionScalerReady, p.unread())
 		p.status.Scaler = nil
-		return
+		return nil
 	}
+	objection := cmp.Or(p.boundsRequired(), placed.objection)
+	p.fail(v1alpha1.ConditionScalerReady, objection)
 	request := release.Request{Intent: release.Keep, Pool: p.identity()}
-	if entry != nil && p.boundsRequired() == nil {
-		request = release.Request{Intent: release.Join, Pool: *entry}
+	if placed.published && objection == nil {
+		request = release.Request{Intent: release.Join, Pool: placed.Pool}
 	}
-	report := p.post(request)
-	if report == nil {
-		return
+	answer := p.post(request)
+	if answer == nil {
+		return nil
 	}
-	p.followScaler(report)
 	// What is deployed says nothing of a changed spec until its entry has been worked out.
-	if _, judged := p.outcomes[v1alpha1.ConditionCapacityPublished]; judged || report.Problem != nil && report.Problem.Reason != v1alpha1.ReasonPending {
-		p.reportScaler(report)
+	_, judged := p.outcomes[v1alpha1.ConditionCapacityPublished]
+	if objection == nil && (judged || answer.Problem != nil && answer.Problem.Reason != v1alpha1.ReasonPending) {
+		p.reportScaler(answer, placed.Notice)
 	}
+	return p.followScaler(ctx, answer)
 }
 
-// followScaler records where the scaler runs, and reads the group at once when it has set a new target.
-func (p *pass) followScaler(report *release.Answer) {
-	if report.Scaler != nil || report.Problem == nil || report.Problem.Reason == v1alpha1.ReasonPending {
-		p.status.Scaler = report.Scaler
+// followScaler records what the scaler says of the pool, and reads the group at once when it has set a new target.
+func (p *pass) followScaler(ctx context.Context, answer *release.Answer) error {
+	health := answer.Health
+	if answer.Scaler != nil || answer.Problem == nil || answer.Problem.Reason == v1alpha1.ReasonPending {
+		p.status.Scaler = answer.Scaler
 	}
-	target := report.Health.Target
-	if target != nil && !ptr.Equal(target, p.memory.target) && p.reading.State != nil && *target != p.reading.State.Size {
+	if health.Linked != nil {
+		p.status.LinkedGroup, p.status.MinReplicas, p.status.MaxReplicas = health.Linked, health.Min, health.Max
+	}
+	if target := health.Target; target != nil && !ptr.Equal(target, p.memory.target) && p.reading.State != nil && *target != p.reading.State.Size {
 		p.Poller.Refresh(p.name)
 	}
-	p.memory.target = target
+	p.memory.target = health.Target
+	if health.Link == "" {
+		return nil
+	}
+	draft := p.pool.Draft()
+	draft.Annotations[v1alpha1.LinkAnnotation] = health.Link
+	return p.save(ctx, draft)
 }
 
-func (p *pass) reportScaler(report *release.Answer) {
-	if trouble := cmp.Or(p.boundsRequired(), report.Problem, p.outOfRange()); trouble != nil {
+func (p *pass) reportScaler(answer *release.Answer, notice *problem.Problem) {
+	if trouble := cmp.Or(answer.Problem, p.outOfRange()); trouble != nil {
 		p.fail(v1alpha1.ConditionScalerReady, trouble)
-	} else if report.Health.Notice != nil {
-		p.notice(v1alpha1.ConditionScalerReady, report.Health.Notice)
+	} else if notice = cmp.Or(notice, answer.Health.Notice); notice != nil {
+		p.notice(v1alpha1.ConditionScalerReady, notice)
 	} else {
 		p.succeed(v1alpha1.ConditionScalerReady, v1alpha1.ReasonRunning, "%s is looping and has found the pool", p.binding.Spec.Scaler)
 	}
@@ -85,7 +106,7 @@ func (p *pass) freeze(ctx context.Context) error {
 // stopScaler takes the pool out of the release, waits for the scaler to forget it, and frees the nodes that it was in
 // the middle of removing. Until all that is done, it says what it is waiting for, if it knows.
 func (p *pass) stopScaler(ctx context.Context) (stopped bool, waiting *problem.Problem, err error) {
-	report := p.post(release.Request{Intent: release.Leave})
+	report := p.leave()
 	if report == nil {
 		return false, nil, nil
 	}
@@ -107,7 +128,7 @@ func (p *pass) stopScaler(ctx context.Context) (stopped bool, waiting *problem.P
 		return false, problem.From(err, v1alpha1.ReasonClusterUnreachable), nil
 	}
 	for _, node := range p.nodes() {
-		if err := connection.Untaint(ctx, node, p.scaler.Traits()); err != nil {
+		if err := connection.Untaint(ctx, node, p.traits); err != nil {
 			return false, nil, err
 		}
 	}

@@ -4,10 +4,12 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
@@ -31,6 +33,8 @@ type memory struct {
 	// agreed is when the group and the pool began to agree on agreedSize.
 	agreed     time.Time
 	agreedSize int32
+	// released is set once the pool has been handed back.
+	released bool
 }
 
 type sighting struct {
@@ -45,6 +49,9 @@ func (c *Controller) remember(binding *v1alpha1.ScalerBinding) *memory {
 		return m
 	}
 	m := &memory{uid: binding.UID}
+	if synced := meta.FindStatusCondition(binding.Status.Conditions, v1alpha1.ConditionReplicasSynced); synced != nil && synced.Reason == v1alpha1.ReasonCompetingWriter {
+		m.rivals.inherited, m.rivals.since = &problem.Problem{Reason: synced.Reason, Message: synced.Message}, time.Now()
+	}
 	c.memories.Store(name, m)
 	return m
 }

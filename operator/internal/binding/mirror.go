@@ -3,6 +3,7 @@ package binding
 import (
 	"cmp"
 	"context"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -14,7 +15,7 @@ import (
 // mirror copies the group's size into spec.replicas, with the bounds that go with it. An unknown size changes nothing.
 func (p *pass) mirror(ctx context.Context) error {
 	state, before := p.reading.State, p.pool.Replicas()
-	if state != nil && p.memory.rivals.checkReplicas(state.Size, p.reading.Started) {
+	if state != nil && p.memory.rivals.checkReplicas(state.Size, p.reading.Started, 2*p.SyncPeriod+time.Second) {
 		p.Poller.Refresh(p.name)
 	}
 	draft := p.pool.Draft()

@@ -16,9 +16,11 @@ const (
 	// A writer competes once it has put the same value back this often. The provider's own write-back can be late, but
 	// does not keep coming back to one value.
 	revertsToCompete = 3
-	// It is believed to have stopped after this many sync periods.
+	// It is believed to have stopped after this many sync periods, or twice its own pace if that is slower.
 	quietPeriods = 10
-	maxWrites    = 64
+	// Reverts count for this many of those quiet spells, so that a slow writer is noticed too.
+	rememberedSpells = 12
+	maxWrites        = 64
 )
 
 // rivals tracks others' writes to the fields that a binding keeps.
@@ -28,6 +30,9 @@ type rivals struct {
 	suspects []write
 
 	reverts []write
+	// inherited is the verdict that status held when the operator started, and since when that was.
+	inherited *problem.Problem
+	since     time.Time
 	// kept has our annotations as they were when we last saw to them.
 	kept     map[string]string
 	repaired time.Time
@@ -47,11 +52,12 @@ func (r *rivals) suspect(p *pool.Pool) {
 }
 
 // checkReplicas judges the suspects by a reading, and reports whether any needs a newer one.
-func (r *rivals) checkReplicas(size int32, read time.Time) (undecided bool) {
+func (r *rivals) checkReplicas(size int32, read time.Time, maxAge time.Duration) (undecided bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.suspects = slices.DeleteFunc(r.suspects, func(suspect write) bool {
-		if suspect.value == strconv.Itoa(int(size)) {
+		// An old write may have been right in its day.
+		if suspect.value == strconv.Itoa(int(size)) || read.Sub(suspect.at) > maxAge {
 			return true
 		}
 		if read.After(suspect.at) {
@@ -95,16 +101,13 @@ func (r *rivals) lastRevert() (at time.Time) {
 	return at
 }
 
-// competitor returns a write that keeps coming back. Reverts are forgotten together, once all has been quiet.
+// competitor returns the latest of a write that keeps coming back.
 func (r *rivals) competitor(quiet time.Duration) *write {
-	if time.Since(r.lastRevert()) > quiet {
-		r.reverts = nil
-	}
-	type change struct{ field, value string }
-	counts := map[change]int{}
-	for i, revert := range r.reverts {
-		if counts[change{revert.field, revert.value}]++; counts[change{revert.field, revert.value}] == revertsToCompete {
-			return &r.reverts[i]
+	r.reverts = slices.DeleteFunc(r.reverts, func(revert write) bool { return time.Since(revert.at) > rememberedSpells*quiet })
+	for i, latest := range slices.Backward(r.reverts) {
+		same := slices.DeleteFunc(slices.Clone(r.reverts[:i+1]), func(other write) bool { return other.field != latest.field || other.value != latest.value })
+		if len(same) >= revertsToCompete && time.Since(latest.at) <= max(quiet, 2*latest.at.Sub(same[len(same)-2].at)) {
+			return &latest
 		}
 	}
 	return nil
@@ -115,9 +118,14 @@ func appendWrite(writes []write, next write) []write {
 }
 
 func (p *pass) competingWriter() *problem.Problem {
-	rival := p.memory.rivals.competitor(quietPeriods * p.SyncPeriod)
+	r, quiet := &p.memory.rivals, quietPeriods*p.SyncPeriod
+	rival := r.competitor(quiet)
 	if rival == nil {
-		return nil
+		// A restart is no proof that the writer has stopped.
+		if time.Since(r.since) > quiet && time.Since(r.lastRevert()) > quiet {
+			r.inherited = nil
+		}
+		return r.inherited
 	}
 	return problem.New(v1alpha1.ReasonCompetingWriter,
 		"field manager %q keeps reverting %s of %s; take that field out of its manifest, or have it ignore the field",

@@ -26,14 +26,15 @@ var (
 		v1alpha1.ReasonScalerConflict, v1alpha1.ReasonProfileConflict, v1alpha1.ReasonInvalidCredentials, v1alpha1.ReasonTopologySetsReplicas,
 		v1alpha1.ReasonBoundsRequired, v1alpha1.ReasonBoundsOutOfRange, v1alpha1.ReasonCompetingWriter, v1alpha1.ReasonIdentityNotAllowed,
 		v1alpha1.ReasonUnsafeKubeconfig, v1alpha1.ReasonUnsupportedVersion, v1alpha1.ReasonUnknownMachineType,
-		v1alpha1.ReasonTagLimitExceeded, v1alpha1.ReasonTagsRequired,
+		v1alpha1.ReasonTagLimitExceeded, v1alpha1.ReasonTagsRequired, v1alpha1.ReasonUncountedPods, v1alpha1.ReasonNodeLabelRequired,
+		v1alpha1.ReasonOceanClusterNotFound, v1alpha1.ReasonVirtualNodeGroupNotFound,
 	}
 	// resting reasons were asked for, so the binding is neither working nor stuck.
 	resting = []string{v1alpha1.ReasonSuspended, v1alpha1.ReasonFrozen, v1alpha1.ReasonPaused}
 	// routine reasons are steps of every bind and unbind.
 	routine = []string{v1alpha1.ReasonWaitingForProvider, v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStopping, v1alpha1.ReasonHandingOver}
 	// notices are the reasons of true conditions that Ready passes on.
-	notices = []string{v1alpha1.ReasonBackingOff, v1alpha1.ReasonAboveMaximum, v1alpha1.ReasonBelowMinimum}
+	notices = []string{v1alpha1.ReasonBackingOff, v1alpha1.ReasonAboveMaximum, v1alpha1.ReasonBelowMinimum, v1alpha1.ReasonUncountedPods}
 )
 
 // outcome is what a step found. A condition with none is not known yet.
@@ -105,7 +106,7 @@ func applyOutcomes(status *v1alpha1.ScalerBindingStatus, outcomes map[string]out
 
 	ready := summarize(status.Conditions)
 	set(v1alpha1.ConditionReady, ready.Status, ready.Reason, ready.Message)
-	stalled := slices.Contains(stalling, ready.Reason)
+	stalled := ready.Status != metav1.ConditionTrue && slices.Contains(stalling, ready.Reason)
 	reconciling := ready.Status != metav1.ConditionTrue && !stalled && !slices.Contains(resting, ready.Reason)
 	for kind, present := range map[string]bool{v1alpha1.ConditionStalled: stalled, v1alpha1.ConditionReconciling: reconciling} {
 		if present {

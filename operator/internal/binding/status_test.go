@@ -72,13 +72,21 @@ var _ = Describe("Another writer of spec.replicas", func() {
 		for _, value := range values {
 			r.suspects = append(r.suspects, write{"spec.replicas", value, "tool", time.Now()})
 		}
-		r.checkReplicas(7, time.Now().Add(time.Second))
+		r.checkReplicas(7, time.Now().Add(time.Second), time.Minute)
 	}
 
 	It("competes when it keeps coming back to one wrong value, until it has been quiet", func() {
 		wrote("2", "7", "2", "7", "2")
 		Expect(r.competitor(time.Hour)).To(HaveValue(Equal(r.reverts[2])))
-		Expect(r.competitor(-time.Second)).To(BeNil())
+		age := func(minutes ...time.Duration) {
+			for i := range r.reverts {
+				r.reverts[i].at = time.Now().Add(-minutes[i] * time.Minute)
+			}
+		}
+		age(25, 15, 7)
+		Expect(r.competitor(5*time.Minute)).NotTo(BeNil(), "it has a pace of its own")
+		age(9, 8, 7)
+		Expect(r.competitor(5 * time.Minute)).To(BeNil())
 	})
 
 	It("does not when it writes the group's size, or trails a busy scaler", func() {

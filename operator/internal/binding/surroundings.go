@@ -58,16 +58,16 @@ func (p *pass) suspend() {
 		p.refuse(suspended)
 		return
 	}
-	if p.deleting() {
+	if p.deleting() || !p.pool.Marked() {
 		p.fail(v1alpha1.ConditionBound, suspended)
 	} else {
 		p.succeed(v1alpha1.ConditionBound, v1alpha1.ReasonBound, "%s is claimed", p.pool)
 	}
 	p.fail(v1alpha1.ConditionReplicasSynced, suspended)
 	p.fail(v1alpha1.ConditionCapacityPublished, suspended)
-	// No profile is named, so that an edit of profileRef does not move the scaler either.
-	if report := p.Board.Post(p.releaseKey(), p.name.Name, release.Request{Intent: release.Keep}); report != nil {
-		p.reportScaler(report)
+	// It is passive, so that an edit of profileRef does not move the scaler either.
+	if answer := p.post(release.Request{Intent: release.Keep, Pool: p.identity(), Passive: true}); answer != nil {
+		p.reportScaler(answer, nil)
 	}
 }
 
@@ -96,7 +96,7 @@ func (p *pass) orphan(ctx context.Context, leaveRunning bool) error {
 	if leaveRunning {
 		p.standDown()
 	} else if p.clusterName != "" {
-		p.post(release.Request{Intent: release.Leave})
+		p.leave()
 	}
 	return p.dropFinalizer(ctx)
 }

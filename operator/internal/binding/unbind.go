@@ -6,11 +6,9 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 )
 
 // unbind serves a binding that is being deleted.
@@ -35,19 +33,25 @@ func (p *pass) unbind(ctx context.Context) error {
 	return p.handBack(ctx)
 }
 
-// stillHeld counts a pool that was stripped of its claim, unless the scaler had stopped by then. That is also how a
-// pool looks that was handed back just before a crash.
+// stillHeld counts a pool that was stripped of its claim. One that was handed back just before a crash looks the same,
+// and goes through it again.
 func (p *pass) stillHeld() bool {
-	bound := meta.FindStatusCondition(p.binding.Status.Conditions, v1alpha1.ConditionBound)
-	handingOver := bound != nil && bound.Reason == v1alpha1.ReasonHandingOver
-	return p.pool.HeldBy(p.name.Name) || p.pool.Claim() == nil && p.wasHeld() && !handingOver
+	return p.pool.HeldBy(p.name.Name) || p.pool.Claim() == nil && p.wasHeld() && !p.memory.released
 }
 
-// leaveWithoutPool lets the release try once. If that fails it goes on trying, and there is no pool to wait for.
+// leaveWithoutPool needs no size, but waits for the scaler to let go, lest it meet a new pool of the same name.
 func (p *pass) leaveWithoutPool(ctx context.Context) error {
-	if p.clusterName != "" && p.post(release.Request{Intent: release.Leave}) == nil {
-		p.silent = true
-		return nil
+	if p.clusterName != "" && !p.memory.released {
+		answer := p.leave()
+		if answer == nil {
+			return nil
+		}
+		if why := answer.Problem; why != nil {
+			p.fail(v1alpha1.ConditionBound, problem.New(why.Reason,
+				"the scaler has yet to let go of the pool (deletionPolicy Orphan lets the binding go regardless): %s", why.Message))
+			return nil
+		}
+		p.sayFarewell()
 	}
 	return p.dropFinalizer(ctx)
 }
@@ -73,10 +77,9 @@ func (p *pass) handBack(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !p.memory.stopped.IsZero() && p.group != nil && p.reading.State == nil && p.reading.Err == nil {
-		if neverCreated := !p.group.Created && p.reading.Started.After(p.memory.stopped); neverCreated || p.reading.Gone() {
-			return p.release(ctx, !p.group.Created)
-		}
+	if !p.memory.stopped.IsZero() && p.reading.Gone() {
+		neverExisted := !p.group.Created && p.status.Group == ""
+		return p.release(ctx, neverExisted)
 	}
 	if stopped {
 		_, stopped, err = p.writeTags(ctx, nil)
@@ -141,6 +144,8 @@ func (p *pass) release(ctx context.Context, unmark bool) error {
 	if err := p.save(ctx, draft); err != nil {
 		return err
 	}
+	p.memory.released = true
+	p.sayFarewell()
 	if unmark {
 		p.event(corev1.EventTypeNormal, "HandedBack",
 			"%s is handed back with %d replicas; its manifest must say the same, or leave replicas out", p.pool, p.pool.Replicas())
@@ -148,4 +153,17 @@ func (p *pass) release(ctx context.Context, unmark bool) error {
 		p.event(corev1.EventTypeWarning, "LeftMarked", "%s stays marked, because %s cannot be found", p.pool, p.group.Description)
 	}
 	return p.dropFinalizer(ctx)
+}
+
+// sayFarewell tells of the nodes that the scaler started outside the pool, which unbinding leaves as they are.
+func (p *pass) sayFarewell() {
+	if p.traits.OwnNodes == "" || p.status.LinkedGroup == nil {
+		return
+	}
+	agent := ""
+	if standing := p.Board.Standing(p.releaseKey()); standing != nil && len(standing.Pools) == 0 {
+		agent = ", and its agent has been removed from the cluster"
+	}
+	p.event(corev1.EventTypeWarning, "NodesRemain", "%s still holds the nodes of its group %s%s; remove them there if they are not wanted",
+		p.traits.OwnNodes, p.status.LinkedGroup.ID, agent)
 }

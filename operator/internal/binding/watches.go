@@ -33,7 +33,7 @@ const (
 // SetupWithManager registers the controller. Readings and reports arrive through wake.
 func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, wake source.Source, workers int) error {
 	for name, value := range map[string]func(*v1alpha1.ScalerBinding) string{
-		poolIndex:    func(b *v1alpha1.ScalerBinding) string { return string(b.Spec.PoolRef.Kind) + "/" + b.Spec.PoolRef.Name },
+		poolIndex:    func(b *v1alpha1.ScalerBinding) string { return pool.ID(b.Spec.PoolRef) },
 		clusterIndex: func(b *v1alpha1.ScalerBinding) string { return b.Status.Cluster },
 	} {
 		err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.ScalerBinding{}, name, func(object client.Object) []string {
@@ -104,7 +104,7 @@ func (c *Controller) noteReplicas(ctx context.Context, before, after *pool.Pool)
 }
 
 func (c *Controller) bindingsOf(ctx context.Context, target *pool.Pool) ([]v1alpha1.ScalerBinding, error) {
-	return c.list(ctx, target.GetNamespace(), poolIndex, string(target.Kind)+"/"+target.GetName())
+	return c.list(ctx, target.GetNamespace(), poolIndex, target.ID())
 }
 
 // list returns bindings that are shared with the cache, and must not be changed.

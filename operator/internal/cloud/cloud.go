@@ -51,7 +51,7 @@ type Group struct {
 	Description, Object string
 	// Created is set once the provider has seen the group.
 	Created bool
-	// Managed is set where the cloud itself tells scalers the nodes' labels and taints.
+	// Managed is set where a service manages the group under its ID, and tells scalers the nodes' labels and taints.
 	Managed bool
 	// HasMachines is set where each instance has a Machine.
 	HasMachines bool
@@ -90,6 +90,8 @@ type State struct {
 	Tags      map[string]string
 	// Instances are keyed by the last segment of their nodes' provider ids.
 	Instances map[string]Instance
+	// Template identifies what the group starts its machines from, if that is not part of the group.
+	Template string
 	// MachineTypes, DiskGiB and ImageFamily are what a managed group really uses, defaults included.
 	MachineTypes []string
 	DiskGiB      int64

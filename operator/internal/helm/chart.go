@@ -46,7 +46,7 @@ func NewSpec(chartName string, values any) (*Spec, error) {
 
 // load returns a chart of the caller's own, because Helm's actions change the one that they are given.
 func load(name string) (*chart.Chart, error) {
-	var files []*archive.BufferedFile
+	files := []*archive.BufferedFile{{Name: "templates/_pod.tpl", Data: charts.PodTemplates}}
 	err := fs.WalkDir(charts.FS, name, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err

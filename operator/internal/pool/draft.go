@@ -109,6 +109,7 @@ func (d *Draft) Orphan() {
 	d.claim = nil
 	delete(d.Annotations, v1alpha1.ClaimAnnotation)
 	delete(d.Annotations, v1alpha1.ObservedAnnotation)
+	delete(d.Annotations, v1alpha1.LinkAnnotation)
 }
 
 // Save patches the pool if anything changed, and fails if anyone else has changed it since it was read. It is a merge

@@ -55,6 +55,12 @@ func From(object client.Object) *Pool {
 
 func (p *Pool) String() string { return fmt.Sprintf("%s %s", p.Kind, p.GetName()) }
 
+// ID tells the pool from all others in its namespace.
+func (p *Pool) ID() string { return ID(v1alpha1.PoolReference{Kind: p.Kind, Name: p.GetName()}) }
+
+// ID returns the ID of the pool that ref names.
+func ID(ref v1alpha1.PoolReference) string { return string(ref.Kind) + "/" + ref.Name }
+
 // Replicas returns spec.replicas, which Cluster API takes to be 1 when it is missing.
 func (p *Pool) Replicas() int32 {
 	if *p.replicas == nil {

@@ -35,13 +35,15 @@ const (
 // Request is a binding's wish.
 type Request struct {
 	Intent Intent
-	// Pool is whole for Join. For Propose it has the binding and the group.
+	// Pool is whole for Join, and otherwise has as much as is known. Leave needs its name to wait for the scaler's pods.
 	Pool   scalers.Pool
 	Marked bool
 	// Profile is the name of a ScalerProfile, which must exist if ProfileRequired is set.
 	Profile         string
 	ProfileRequired bool
-	Created         time.Time
+	// Passive is set for a binding that goes along with whichever profile is deployed.
+	Passive bool
+	Created time.Time
 }
 
 // Answer is the release's report on a Request.
@@ -70,8 +72,24 @@ type Board struct {
 type sheet struct {
 	posts   map[string]*post
 	changed time.Time
-	// profile is the one in force, once that is known.
-	profile *v1alpha1.ScalerProfileSpec
+	// standing is nil until it is known.
+	standing *Standing
+	// reserved keeps scalers that exclude this one out of the cluster.
+	reserved bool
+}
+
+// Standing is a release as it is now. It is shared, and must not be changed.
+type Standing struct {
+	Profile *v1alpha1.ScalerProfileSpec
+	Pools   []scalers.Pool
+}
+
+// Pool returns a binding's deployed entry, or nil.
+func (s *Standing) Pool(binding string) *scalers.Pool {
+	if pool, found := (&record{Pools: s.Pools}).pool(binding); found {
+		return &pool
+	}
+	return nil
 }
 
 // post is replaced whenever its request changes, so its address identifies the request.
@@ -124,12 +142,12 @@ func (b *Board) retire(binding types.NamespacedName, last *post) {
 	}
 }
 
-// Profile returns the settings that a release runs with, or nil while they are not known.
-func (b *Board) Profile(key Key) *v1alpha1.ScalerProfileSpec {
+// Standing returns a release's, or nil while that is not known.
+func (b *Board) Standing(key Key) *Standing {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if sheet := b.releases[key]; sheet != nil {
-		return sheet.profile
+		return sheet.standing
 	}
 	return nil
 }
@@ -195,16 +213,39 @@ func (b *Board) answer(key Key, binding string, p *post, report Answer) {
 	}
 }
 
-func (b *Board) setProfile(key Key, profile *v1alpha1.ScalerProfileSpec) {
+func (b *Board) setStanding(key Key, standing *Standing) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	sheet := b.releases[key]
-	if sheet == nil || reflect.DeepEqual(sheet.profile, profile) {
+	if sheet == nil || reflect.DeepEqual(sheet.standing, standing) {
 		return
 	}
-	sheet.profile = profile
+	sheet.standing = standing
 	for binding := range sheet.posts {
 		b.reported(types.NamespacedName{Namespace: key.Cluster.Namespace, Name: binding})
+	}
+}
+
+// reserve takes the cluster for a release, or returns the excluded scaler that has it.
+func (b *Board) reserve(key Key, excludes []v1alpha1.Scaler) (holder v1alpha1.Scaler) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, other := range excludes {
+		if sheet := b.releases[Key{Cluster: key.Cluster, Scaler: other}]; sheet != nil && sheet.reserved {
+			return other
+		}
+	}
+	if sheet := b.releases[key]; sheet != nil {
+		sheet.reserved = true
+	}
+	return ""
+}
+
+func (b *Board) unreserve(key Key) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if sheet := b.releases[key]; sheet != nil {
+		sheet.reserved = false
 	}
 }
 

@@ -2,6 +2,7 @@ package release
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 
@@ -17,6 +18,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 // ensureCompanions writes what a release needs that is kept outside Helm: its namespace, its keys, and the ConfigMaps
@@ -40,10 +42,25 @@ func (p *pass) ensureCompanions(ctx context.Context, configMaps map[string]map[s
 			return err
 		}
 	}
+	p.state.clashes = map[string]*problem.Problem{}
 	for name, data := range configMaps {
 		configMap := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
-		if err := p.ensure(ctx, p.connection, "ConfigMap", configMap, func() { configMap.Data = data }); err != nil {
+		err := p.ensure(ctx, p.connection, "ConfigMap", configMap, func() { configMap.Data = data })
+		// Someone else's ConfigMap must not hold up the pools that do not need it.
+		if taken, ok := errors.AsType[*problem.Problem](err); ok {
+			p.state.clashes[name] = taken
+		} else if err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// clash reports a ConfigMap that this pool needs and that someone else owns.
+func (p *pass) clash(pool scalers.Pool) *problem.Problem {
+	for name, taken := range p.state.clashes {
+		if alone, err := p.scaler.Render(p.release([]scalers.Pool{pool})); err == nil && alone.ConfigMaps[name] != nil {
+			return taken
 		}
 	}
 	return nil
@@ -78,12 +95,15 @@ func (p *pass) pruneCompanions(ctx context.Context, configMaps map[string]map[st
 	if p.connection == nil {
 		return nil
 	}
-	return p.sweep(ctx, p.connection, "", corev1.SchemeGroupVersion.WithKind("ConfigMap"), func(name string) bool { return configMaps[name] != nil })
+	return p.sweep(ctx, p.connection, "", corev1.SchemeGroupVersion.WithKind("ConfigMap"), func(name string) bool {
+		// A chart's own ConfigMap is named after the release.
+		return configMaps[name] != nil || name == at.name
+	})
 }
 
 // sweepSite removes all that has the release's labels at a site. Helm leaves objects behind when its record is lost.
 func (p *pass) sweepSite(ctx context.Context, at site) error {
-	kinds := []schema.GroupVersionKind{corev1.SchemeGroupVersion.WithKind("ServiceAccount")}
+	kinds := []schema.GroupVersionKind{corev1.SchemeGroupVersion.WithKind("ServiceAccount"), corev1.SchemeGroupVersion.WithKind("ConfigMap")}
 	if at.placement == v1alpha1.PlacementWorkload {
 		for _, kind := range []string{"RoleBinding", "Role", "ClusterRoleBinding", "ClusterRole"} {
 			kinds = append(kinds, rbacv1.SchemeGroupVersion.WithKind(kind))
@@ -124,6 +144,9 @@ func (p *pass) sweep(ctx context.Context, api client.Client, namespace string, k
 // removeTraces deletes the lease and the heartbeat of a scaler that has stopped. Left there, they would pass for a
 // foreign scaler's, or for the next one's.
 func (p *pass) removeTraces(ctx context.Context, namespace string) error {
+	if p.traits.Heartbeat == nil {
+		return nil
+	}
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: p.traits.Lease}}
 	for _, trace := range []client.Object{lease, p.heartbeat(namespace)} {
 		if err := p.connection.Delete(ctx, trace); client.IgnoreNotFound(err) != nil {

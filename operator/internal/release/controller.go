@@ -15,7 +15,6 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/helm"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
@@ -25,7 +24,7 @@ import (
 
 // These are for the scalers that run in the management cluster.
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;list;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=serviceaccounts;configmaps,verbs=get;list;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;create;update;delete
 // +kubebuilder:rbac:groups="",resources=pods,verbs=list
 
@@ -55,7 +54,10 @@ type state struct {
 	keys         keysRead
 	foreign      foreignCheck
 	failure      failure
-	lastingDrift helm.Drift
+	attended     attendance
+	repairs      repairs
+	// clashes are the ConfigMaps that the release needs and someone else owns.
+	clashes      map[string]*problem.Problem
 	companionsAt time.Time
 	waitingSince time.Time
 	// stopping is the workload cluster's namespace where an uninstalled scaler's lease is still to be removed.
@@ -148,6 +150,7 @@ func (p *pass) run(ctx context.Context) error {
 	if err != nil {
 		p.blocked = problem.From(err, v1alpha1.ReasonReleaseFailed)
 	}
+	p.publishStanding()
 	if err := p.report(ctx, converged); err != nil || !converged {
 		return err
 	}
@@ -201,8 +204,8 @@ func (p *pass) gather(ctx context.Context) error {
 		if client.IgnoreNotFound(err) != nil {
 			return fmt.Errorf("reading ScalerBinding %s: %w", deployed.Binding, err)
 		}
-		if err == nil && binding.Spec.Scaler == p.key.Scaler && binding.Spec.PoolRef.Name == deployed.Name {
-			p.requests[deployed.Binding] = Request{Intent: Keep}
+		if err == nil && binding.Spec.Scaler == p.key.Scaler && pool.ID(binding.Spec.PoolRef) == deployed.Name {
+			p.requests[deployed.Binding] = Request{Intent: Keep, Passive: true, Pool: scalers.Pool{Name: deployed.Name}}
 		}
 	}
 	return nil
@@ -214,9 +217,9 @@ func (p *pass) reportUnreachable(ctx context.Context) error {
 	}
 	// Capacity can be published meanwhile, and that needs the profile's start-up taints.
 	profiles, err := p.profiles(ctx)
-	if err == nil && p.Board.Profile(p.key) == nil {
+	if err == nil && p.Board.Standing(p.key) == nil {
 		chosen := settings{Profile: profiles[chooseProfile(p.requests, p.state.record, func(name string) bool { return profiles[name] != nil })]}
-		p.Board.setProfile(p.key, chosen.spec())
+		p.Board.setStanding(p.key, &Standing{Profile: chosen.spec()})
 	}
 	return err
 }

@@ -35,15 +35,15 @@ type failure struct {
 
 // release describes the scaler with the given pools.
 func (p *pass) release(pools []scalers.Pool) scalers.Release {
-	bindings := make([]string, len(pools))
+	names := make([]string, len(pools))
 	for i, pool := range pools {
-		bindings[i] = pool.Binding
+		names[i] = pool.Name
 	}
 	release := scalers.Release{
-		Pools: pools, Profile: *p.setup.spec(), Minor: p.setup.Minor, Namespace: p.workloadNamespace(),
+		Cluster: p.key.Cluster, Pools: pools, Profile: *p.setup.spec(), Minor: p.setup.Minor, Namespace: p.workloadNamespace(),
 		Labels: p.key.labels(), Kubeconfig: p.setup.Kubeconfig,
 		PodAnnotations: map[string]string{
-			bindingsAnnotation: strings.Join(bindings, ","),
+			poolsAnnotation: strings.Join(names, " "),
 			// A scaler reads all of these only when it starts.
 			"scalerbinding.dev/inputs": digest.Of(pools, p.setup.Credentials, p.setup.KubeconfigDigest,
 				p.scaler.Container(p.setup.spec()).Credentials.ServiceAccountAnnotations),
@@ -91,9 +91,9 @@ func (p *pass) install(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	found := p.state.found
-	if spec.Digest == found.digest && (found.drift == helm.Drift{} || found.drift == p.state.lastingDrift) {
+	if spec.Digest == found.digest && !p.state.repairs.due(found.drift) {
 		p.state.waitingSince = time.Time{}
-		if !p.state.companionsAt.Before(found.at) {
+		if !p.state.companionsAt.Before(found.at) && (len(p.state.clashes) == 0 || time.Since(p.state.companionsAt) < p.SyncPeriod) {
 			return true, nil
 		}
 		err := p.ensureCompanions(ctx, rendering.ConfigMaps)
@@ -165,13 +165,12 @@ func (p *pass) apply(ctx context.Context, spec *helm.Spec, rendering scalers.Ren
 			return err
 		}
 	}
-	before := p.state.found.drift
+	before := p.state.found
 	if err := p.survey(ctx); err != nil {
 		return err
 	}
-	// A difference that a repair leaves exactly as it was is an admission webhook's, and no repair will change it.
-	if after := p.state.found.drift; after == before && !after.Missing {
-		p.state.lastingDrift = after
+	if before.digest == spec.Digest {
+		p.state.repairs.made(before.drift, p.state.found.drift)
 	}
 	p.state.companionsAt = time.Now()
 	return nil
@@ -220,7 +219,7 @@ func (p *pass) awaitStop(ctx context.Context) (bool, error) {
 	}
 	if pod := p.state.holders.pod; pod != "" {
 		p.blocked = problem.New(v1alpha1.ReasonScalerStopping, "waiting for %s of the previous release to stop", pod)
-		p.requeue(stopPoll)
+		p.pollAgain()
 		return false, nil
 	}
 	if p.state.stopping != "" && p.connection != nil {

@@ -2,6 +2,7 @@ package release
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -52,11 +53,15 @@ func (p *pass) pickKeys(ctx context.Context, name string, needed []scalers.Crede
 	keys := map[string][]byte{}
 	for _, key := range needed {
 		// A key that was piped into kubectl often ends in a newline, which would break every signature.
-		if value := bytes.TrimSpace(secret.Data[key.Name]); len(value) > 0 {
+		value := bytes.TrimSpace(secret.Data[key.Name])
+		if len(value) == 0 {
+			value = bytes.TrimSpace(secret.Data[key.Alias])
+		}
+		if len(value) > 0 {
 			keys[key.Name] = value
 		} else if !key.Optional {
 			return nil, problem.New(v1alpha1.ReasonInvalidCredentials,
-				"Secret %s, which ScalerProfile %s names, has no key %s; add it", name, p.setup.ProfileName, key.Name)
+				"Secret %s, which ScalerProfile %s names, has no key %s; add it", name, p.setup.ProfileName, cmp.Or(key.Alias, key.Name))
 		}
 	}
 	return keys, nil

@@ -57,7 +57,7 @@ func (p *pass) foreignDeployment(ctx context.Context) error {
 		for i := range page.Items {
 			deployment := &page.Items[i]
 			running := ptr.Deref(deployment.Spec.Replicas, 1) > 0 || deployment.Status.Replicas > 0
-			if running && slices.ContainsFunc(deployment.Spec.Template.Spec.Containers, func(c corev1.Container) bool { return p.scaler.Recognizes(&c) }) {
+			if running && slices.ContainsFunc(deployment.Spec.Template.Spec.Containers, p.competes) {
 				return problem.New(v1alpha1.ReasonForeignScaler,
 					"Deployment %s in the workload cluster runs a scaler that the operator did not install, and two would compete; uninstall it",
 					client.ObjectKeyFromObject(deployment))
@@ -67,6 +67,37 @@ func (p *pass) foreignDeployment(ctx context.Context) error {
 			return nil
 		}
 	}
+}
+
+func (p *pass) competes(container corev1.Container) bool {
+	return p.scaler.Recognizes(&container) || slices.ContainsFunc(p.traits.Excludes, func(other v1alpha1.Scaler) bool {
+		return p.Scalers[other].Recognizes(&container)
+	})
+}
+
+// checkExcluded keeps a release from being installed beside one of ours that it cannot share the cluster with.
+func (p *pass) checkExcluded(ctx context.Context) error {
+	if len(p.state.found.sites) > 0 {
+		return nil
+	}
+	// The reservation settles a race between two that are not installed yet.
+	holder := p.Board.reserve(p.key, p.traits.Excludes)
+	for _, other := range p.traits.Excludes {
+		for _, place := range p.places(Key{Cluster: p.key.Cluster, Scaler: other}) {
+			installed := metadataList(appsv1.SchemeGroupVersion.WithKind("Deployment"))
+			if err := place.api.List(ctx, installed, place.selection...); err != nil {
+				return fmt.Errorf("looking for %s: %w", other, err)
+			}
+			if len(installed.Items) > 0 {
+				holder = other
+			}
+		}
+	}
+	if holder == "" {
+		return nil
+	}
+	return problem.New(v1alpha1.ReasonScalerConflict,
+		"Cluster %s has bindings for %s, and that and %s would both answer the same pending pods; delete those bindings first", p.key.Cluster.Name, holder, p.key.Scaler)
 }
 
 // foreignName finds a release or an object that has the name which ours needs.
@@ -105,7 +136,7 @@ func (p *pass) foreignName(ctx context.Context) error {
 // foreignLease finds a scaler that runs outside the workload cluster, by the lease that it holds there.
 func (p *pass) foreignLease(ctx context.Context) error {
 	// Once ours is installed, the lease cannot tell the two apart.
-	if len(p.state.found.sites) > 0 || p.state.holders.pod != "" || p.state.stopping != "" {
+	if p.traits.Lease == "" || len(p.state.found.sites) > 0 || p.state.holders.pod != "" || p.state.stopping != "" {
 		return nil
 	}
 	for _, namespace := range slices.Compact([]string{metav1.NamespaceSystem, workloadNamespace(p.setup.spec())}) {

@@ -4,34 +4,38 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// bindingsAnnotation lists, on a scaler's pod, the bindings whose pools it knows.
-const bindingsAnnotation = "scalerbinding.dev/bindings"
+// poolsAnnotation lists, on a scaler's pod, the pools that it knows.
+const poolsAnnotation = "scalerbinding.dev/pools"
 
-// holders says which pools a scaler may still act on.
+// holders says which pools a scaler may still act on. It goes by pool, since a pool can outlive its binding.
 type holders struct {
-	// byBinding names a pod or a Deployment that knows the binding's pool.
-	byBinding map[string]string
+	// own and others name a pod or a Deployment that knows a pool: this release's, or another scaler's of ours.
+	own, others map[string]string
 	// rolling names a Deployment whose older pods may still be started again.
 	rolling string
-	// pod names one of the scaler's pods, if it has any.
+	// pod names one of the release's pods, if it has any.
 	pod string
 }
 
 // findHolders asks the API servers rather than a cache, because a mark comes off on its word.
 func (p *pass) findHolders(ctx context.Context) error {
-	found := &holders{byBinding: map[string]string{}}
-	hold := func(annotations map[string]string, holder string) {
-		for binding := range strings.SplitSeq(annotations[bindingsAnnotation], ",") {
-			found.byBinding[binding] = holder
+	found := &holders{own: map[string]string{}, others: map[string]string{}}
+	hold := func(kind string, object client.Object, annotations map[string]string) (name string, own bool) {
+		name, own = kind+" "+client.ObjectKeyFromObject(object).String(), keyOf(object.GetLabels()) == p.key
+		byPool := map[bool]map[string]string{true: found.own, false: found.others}[own]
+		for pool := range strings.FieldsSeq(annotations[poolsAnnotation]) {
+			byPool[pool] = name
 		}
+		return name, own
 	}
-	for _, place := range p.places() {
+	for _, place := range p.places(Key{Cluster: p.key.Cluster}) {
 		var deployments appsv1.DeploymentList
 		var pods corev1.PodList
 		for _, list := range []client.ObjectList{&deployments, &pods} {
@@ -41,22 +45,26 @@ func (p *pass) findHolders(ctx context.Context) error {
 		}
 		for i := range deployments.Items {
 			deployment := &deployments.Items[i]
-			name := "Deployment " + client.ObjectKeyFromObject(deployment).String()
-			hold(deployment.Spec.Template.Annotations, name)
-			if !replaced(deployment) {
+			if name, own := hold("Deployment", deployment, deployment.Spec.Template.Annotations); own && !replaced(deployment) {
 				found.rolling = name
 			}
 		}
 		for i := range pods.Items {
-			if pod := &pods.Items[i]; pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
-				found.pod = "pod " + client.ObjectKeyFromObject(pod).String()
-				hold(pod.Annotations, found.pod)
+			pod := &pods.Items[i]
+			if pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+				continue
+			}
+			if name, own := hold("pod", pod, pod.Annotations); own {
+				found.pod = name
 			}
 		}
 	}
 	p.state.holders, p.holdersFresh = found, true
 	return nil
 }
+
+// pollAgain comes back soon after a request has changed, and ever more slowly while a wait drags on.
+func (p *pass) pollAgain() { p.requeue(max(500*time.Millisecond, time.Since(p.taken.changed)/10)) }
 
 // replaced reports whether a Deployment has no pods left of an older template, terminating ones aside.
 func replaced(deployment *appsv1.Deployment) bool {

@@ -30,12 +30,12 @@ func (r requests) oldestFirst() []string {
 func chooseProfile(all requests, deployed *record, exists func(profile string) bool) string {
 	names := all.oldestFirst()
 	if deployed != nil && slices.ContainsFunc(names, func(name string) bool {
-		return all[name].Profile == deployed.ProfileName || all[name].Profile == ""
+		return all[name].Profile == deployed.ProfileName || all[name].Passive
 	}) {
 		return deployed.ProfileName
 	}
 	for _, name := range names {
-		if request := all[name]; request.Profile != "" && (!request.ProfileRequired || exists(request.Profile)) {
+		if request := all[name]; !request.Passive && (!request.ProfileRequired || exists(request.Profile)) {
 			return request.Profile
 		}
 	}
@@ -50,10 +50,11 @@ func objections(all requests, profile string, exists func(profile string) bool) 
 	found := map[string]*problem.Problem{}
 	for _, name := range all.oldestFirst() {
 		switch request := all[name]; {
+		case request.Passive:
 		case request.ProfileRequired && !exists(request.Profile):
 			found[name] = problem.New(v1alpha1.ReasonProfileNotFound,
 				"ScalerProfile %s does not exist; create it, or correct spec.profileRef", request.Profile)
-		case request.Profile != "" && request.Profile != profile:
+		case request.Profile != profile:
 			found[name] = problem.New(v1alpha1.ReasonProfileConflict,
 				"this binding asks for ScalerProfile %s, but the cluster has one scaler for all its pools and that uses %s; give all its bindings the same profileRef",
 				request.Profile, profile)
@@ -62,18 +63,30 @@ func objections(all requests, profile string, exists func(profile string) bool) 
 	return found
 }
 
-// members returns the pools that belong in the release. One whose binding is refused keeps its deployed place.
-func members(all requests, deployed *record, refused map[string]*problem.Problem) []scalers.Pool {
-	var pools []scalers.Pool
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		switch request := all[name]; {
-		case request.Intent == Join && refused[name] == nil:
-			pools = append(pools, request.Pool)
-		case request.Intent == Join || request.Intent == Keep || request.Intent == Propose && request.Marked:
-			if pool, found := deployed.pool(name); found {
-				pools = append(pools, pool)
-			}
+// members returns the pools that belong in the release. One whose binding is refused keeps its deployed place. A pool
+// that would conflict with one that is in already, or with an older binding's, is added to the refused.
+func members(all requests, deployed *record, refused map[string]*problem.Problem, conflict func(pool, other *scalers.Pool) *problem.Problem) []scalers.Pool {
+	in := map[string]scalers.Pool{}
+	for name, request := range all {
+		// A binding's name may have been used again for another pool.
+		pool, found := deployed.pool(name)
+		if found && pool.Name == request.Pool.Name && (request.Intent == Join || request.Intent == Keep || request.Marked) {
+			in[name] = pool
 		}
 	}
-	return pools
+	for _, name := range all.oldestFirst() {
+		request := all[name]
+		if request.Intent == Keep {
+			continue
+		}
+		for _, otherName := range slices.Sorted(maps.Keys(in)) {
+			if other := in[otherName]; otherName != name && refused[name] == nil {
+				refused[name] = conflict(&request.Pool, &other)
+			}
+		}
+		if request.Intent == Join && refused[name] == nil {
+			in[name] = request.Pool
+		}
+	}
+	return slices.SortedFunc(maps.Values(in), func(a, b scalers.Pool) int { return cmp.Compare(a.Binding, b.Binding) })
 }

@@ -51,15 +51,15 @@ func (p *pass) finishDepartures(ctx context.Context) error {
 			return err
 		}
 	}
-	for binding := range p.state.holders.byBinding {
-		if _, member := p.state.record.pool(binding); !member {
-			p.requeue(stopPoll)
+	for known := range p.state.holders.own {
+		if !p.state.record.has(known) {
+			p.pollAgain()
 			return nil
 		}
 	}
 	for _, orphan := range p.orphans {
 		// A binding that is still going has its pool in the release, and will be back here when it has gone.
-		if p.awaitsBinding(orphan) {
+		if p.state.record.has(orphan.ID()) {
 			continue
 		}
 		draft := orphan.Draft()
@@ -69,15 +69,6 @@ func (p *pass) finishDepartures(ctx context.Context) error {
 		}
 	}
 	p.Board.discard(p.key, p.taken, false)
-	p.requeue(stopPoll)
+	p.pollAgain()
 	return nil
-}
-
-func (p *pass) awaitsBinding(orphan *pool.Pool) bool {
-	for _, member := range p.pools {
-		if member.Name == orphan.GetName() {
-			return true
-		}
-	}
-	return false
 }

@@ -1,6 +1,8 @@
 package release
 
 import (
+	"slices"
+
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -50,4 +52,9 @@ func (r *record) pool(binding string) (scalers.Pool, bool) {
 		}
 	}
 	return scalers.Pool{}, false
+}
+
+// has reports whether any binding has the named pool in the release.
+func (r *record) has(pool string) bool {
+	return r != nil && slices.ContainsFunc(r.Pools, func(member scalers.Pool) bool { return member.Name == pool })
 }

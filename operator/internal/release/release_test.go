@@ -45,7 +45,7 @@ var _ = Describe("A release", func() {
 		Entry("then by name", "", requests{"a": asks("first", 1), "b": asks("second", 1)}, "first"),
 		Entry("but not a missing one", "", requests{"a": asks("typo", 2), "b": asks("real", 1)}, "real"),
 		Entry("as deployed while anyone agrees", "kept", requests{"a": asks("other", 2), "b": asks("kept", 1)}, "kept"),
-		Entry("or has yet to say", "kept", requests{"a": asks("other", 2), "b": {Intent: Keep}}, "kept"),
+		Entry("or has yet to say", "kept", requests{"a": asks("other", 2), "b": {Intent: Keep, Passive: true}}, "kept"),
 		Entry("but not for one that is leaving", "kept", requests{"a": asks("other", 1), "b": {Intent: Leave}}, "other"),
 	)
 
@@ -59,7 +59,7 @@ var _ = Describe("A release", func() {
 			request.Pool = scalers.Pool{Binding: name, Max: 2}
 			all[name] = request
 		}
-		Expect(members(all, deployed, map[string]*problem.Problem{"refused": {}})).To(Equal([]scalers.Pool{
+		Expect(members(all, deployed, map[string]*problem.Problem{"refused": {}}, func(_, _ *scalers.Pool) *problem.Problem { return nil })).To(Equal([]scalers.Pool{
 			{Binding: "joins", Max: 2}, {Binding: "keeps", Max: 1}, {Binding: "marked", Max: 1}, {Binding: "refused", Max: 1},
 		}))
 	})

@@ -3,20 +3,11 @@ package release
 import (
 	"cmp"
 	"context"
-	"time"
-
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
-
-// stopPoll is how often pods are listed while something waits for them to go.
-const stopPoll = 500 * time.Millisecond
 
 // report answers each request that can be answered. While a Helm action is only put off, the old answers stand.
 func (p *pass) report(ctx context.Context, converged bool) error {
@@ -53,9 +44,6 @@ func (p *pass) reportOut(ctx context.Context, binding string, post *post, conver
 	if p.unreachable != nil {
 		return &Answer{Problem: p.unreachable}, nil
 	}
-	if post.request.Marked {
-		return &Answer{Problem: p.refused[binding]}, nil
-	}
 	// A pool that was confirmed out stays so through the rollouts of other pools' changes.
 	confirmed := p.state.confirmedOut[binding] == post
 	if !confirmed && !p.holdersFresh {
@@ -63,18 +51,24 @@ func (p *pass) reportOut(ctx context.Context, binding string, post *post, conver
 			return nil, err
 		}
 	}
-	_, recorded := p.state.record.pool(binding)
-	holder := p.state.holders.byBinding[binding]
-	if !confirmed && post.request.Intent == Leave {
+	request := post.request
+	holder := p.state.holders.others[request.Pool.Name]
+	if !request.Marked {
+		holder = cmp.Or(holder, p.state.holders.own[request.Pool.Name])
+		if _, recorded := p.state.record.pool(binding); recorded {
+			holder = cmp.Or(holder, "the release")
+		}
+	}
+	if !confirmed && request.Intent == Leave {
 		holder = cmp.Or(holder, p.state.holders.rolling)
 	}
-	if holder == "" && !recorded {
+	if holder == "" {
 		p.state.confirmedOut[binding] = post
 		return &Answer{Problem: p.refused[binding]}, nil
 	}
 
 	delete(p.state.confirmedOut, binding)
-	p.requeue(stopPoll)
+	p.pollAgain()
 	switch {
 	case p.blocked != nil:
 		return &Answer{Problem: p.blocked}, nil
@@ -103,60 +97,10 @@ func (p *pass) reportIn(binding string, health scalers.Health, converged bool) *
 	report.Scaler = &v1alpha1.ScalerStatus{Release: at.name, Namespace: at.namespace, Placement: at.placement, Image: p.image}
 	var seen bool
 	report.Health, seen = health.Pools[binding]
-	report.Problem = cmp.Or(report.Problem, health.Problem)
+	report.Problem = cmp.Or(report.Problem, health.Problem, report.Health.Problem, p.clash(pool))
 	if report.Problem == nil && !seen {
 		report.Problem = problem.New(v1alpha1.ReasonPoolNotSeen,
 			"%s is running but does not list %s; if this lasts, check that its credentials can see that group", p.key.Scaler, pool.Group.Name)
 	}
 	return report
-}
-
-// health is the scaler's own word, unless the pod that gave it is not the one that was asked for.
-func (p *pass) health(ctx context.Context) (scalers.Health, error) {
-	heartbeat, err := p.connection.Watched(string(p.key.Scaler)+"/heartbeat", p.heartbeat(p.workloadNamespace()))
-	if err != nil {
-		return scalers.Health{}, err
-	}
-	health := p.scaler.Health(p.release(p.pools), heartbeat, time.Now())
-	deployment, err := p.deployment(ctx, p.setup.site)
-	if err != nil {
-		return health, err
-	}
-	if deployment == nil || versionOf(deployment) != p.state.found.deployment || !replaced(deployment) || deployment.Status.AvailableReplicas == 0 {
-		health.Problem = problem.New(v1alpha1.ReasonScalerStarting,
-			"Deployment %s has not rolled out%s; if this lasts, describe its pods", p.setup.site, rolloutFailure(deployment))
-	}
-	return health, nil
-}
-
-func rolloutFailure(deployment *appsv1.Deployment) string {
-	if deployment != nil {
-		for _, condition := range deployment.Status.Conditions {
-			if condition.Type == appsv1.DeploymentProgressing && condition.Status == corev1.ConditionFalse ||
-				condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue {
-				return " (" + condition.Reason + ")"
-			}
-		}
-	}
-	return ""
-}
-
-// deployment returns the watched copy of the scaler's Deployment, or nil.
-func (p *pass) deployment(ctx context.Context, at site) (*appsv1.Deployment, error) {
-	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: at.namespace, Name: at.name}}
-	if at.placement == v1alpha1.PlacementManagement {
-		if err := p.Client.Get(ctx, at.key(), deployment); err != nil {
-			return nil, client.IgnoreNotFound(err)
-		}
-		return deployment, nil
-	}
-	watched, err := p.connection.Watched(string(p.key.Scaler)+"/deployment", deployment)
-	deployment, _ = watched.(*appsv1.Deployment)
-	return deployment, err
-}
-
-func (p *pass) heartbeat(namespace string) client.Object {
-	heartbeat, _ := p.traits.Heartbeat.DeepCopyObject().(client.Object)
-	heartbeat.SetNamespace(namespace)
-	return heartbeat
 }

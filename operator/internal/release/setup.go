@@ -34,7 +34,14 @@ func (p *pass) decide(ctx context.Context) error {
 	p.setup = setup{settings: settings{ProfileName: name, Profile: profiles[name]}}
 	p.setup.site = siteFor(p.key, p.traits, p.setup.spec())
 
-	if wanting := p.requests.oldestFirst(); len(wanting) > 0 {
+	wanting := p.requests.oldestFirst()
+	switch {
+	case len(wanting) == 0:
+		p.Board.unreserve(p.key)
+	case !slices.ContainsFunc(wanting, func(binding string) bool { return p.requests[binding].Profile == name }):
+		// Only the record asks for this profile, and that is not enough to have its Secret copied.
+		p.fallBack()
+	default:
 		if trouble := problem.From(p.vet(ctx, wanting), v1alpha1.ReasonReleaseFailed); trouble != nil {
 			for _, binding := range wanting {
 				if p.refused[binding] == nil {
@@ -42,12 +49,21 @@ func (p *pass) decide(ctx context.Context) error {
 				}
 			}
 			p.fallBack()
+			p.Board.unreserve(p.key)
 		}
 	}
-	p.pools = members(p.requests, p.state.record, p.refused)
+	p.pools = members(p.requests, p.state.record, p.refused, p.scaler.Conflict)
 	p.followCluster()
-	p.Board.setProfile(p.key, p.setup.spec())
 	return nil
+}
+
+// publishStanding tells the bindings what is in force.
+func (p *pass) publishStanding() {
+	standing := &Standing{Profile: p.setup.spec()}
+	if p.state.record != nil {
+		standing.Pools = p.state.record.Pools
+	}
+	p.Board.setStanding(p.key, standing)
 }
 
 // profiles reads those that any request names, and the deployed one. A missing one is nil.
@@ -89,12 +105,15 @@ func (p *pass) vet(ctx context.Context, wanting []string) error {
 	if group == (scalers.Group{}) {
 		return nil
 	}
-	// Rendering for a stand-in pool shows what is wrong with the settings before any pool is marked.
-	p.followCluster()
-	if _, err := p.scaler.Render(p.release([]scalers.Pool{{Group: group}})); err != nil {
+	if err := p.checkExcluded(ctx); err != nil {
 		return err
 	}
 	if err := p.readKeys(ctx, group.Cloud); err != nil {
+		return err
+	}
+	// Rendering for a stand-in pool shows what is wrong with the settings before any pool is marked.
+	p.followCluster()
+	if _, err := p.scaler.Render(p.release([]scalers.Pool{{Group: group}})); err != nil {
 		return err
 	}
 	return p.checkForeign(ctx)

@@ -46,12 +46,13 @@ func workloadNamespace(profile *v1alpha1.ScalerProfileSpec) string {
 }
 
 // labels go on the release and on all that belongs to it. They hold names, since a UID would not survive a move.
+// A key with no scaler selects all of a cluster's releases.
 func (k Key) labels() client.MatchingLabels {
-	return client.MatchingLabels{
-		v1alpha1.ClusterNamespaceLabel: k.Cluster.Namespace,
-		v1alpha1.ClusterNameLabel:      k.Cluster.Name,
-		v1alpha1.ScalerLabel:           string(k.Scaler),
+	labels := client.MatchingLabels{v1alpha1.ClusterNamespaceLabel: k.Cluster.Namespace, v1alpha1.ClusterNameLabel: k.Cluster.Name}
+	if k.Scaler != "" {
+		labels[v1alpha1.ScalerLabel] = string(k.Scaler)
 	}
+	return labels
 }
 
 // keyOf returns the release that labels name. It is incomplete for an object that is not ours.

@@ -50,10 +50,10 @@ type place struct {
 }
 
 // places leaves out the workload cluster while that cannot be reached.
-func (p *pass) places() []place {
-	all := []place{{v1alpha1.PlacementManagement, p.Management, []client.ListOption{p.key.labels(), client.InNamespace(p.key.Cluster.Namespace)}}}
+func (p *pass) places(key Key) []place {
+	all := []place{{v1alpha1.PlacementManagement, p.Management, []client.ListOption{key.labels(), client.InNamespace(key.Cluster.Namespace)}}}
 	if p.connection != nil {
-		all = append(all, place{v1alpha1.PlacementWorkload, p.connection.API, []client.ListOption{p.key.labels()}})
+		all = append(all, place{v1alpha1.PlacementWorkload, p.connection.API, []client.ListOption{key.labels()}})
 	}
 	return all
 }
@@ -91,7 +91,7 @@ func (p *pass) survey(ctx context.Context) error {
 // findSites looks for Helm's records and for Deployments, since either may have been deleted without the other.
 func (p *pass) findSites(ctx context.Context, found *survey) (map[site]version, error) {
 	deployments := map[site]version{}
-	for _, place := range p.places() {
+	for _, place := range p.places(p.key) {
 		add := func(namespace, name string) site {
 			at := site{placement: place.placement, namespace: namespace, name: name}
 			// A management cluster may be its own workload cluster, and then only the name tells the two apart.

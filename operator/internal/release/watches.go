@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -42,9 +43,7 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 			return logger.WithValues("cluster", key.Cluster.String(), "scaler", key.Scaler)
 		}).
 		WatchesRawSource(wake).
-		Watches(&clusterv1.Cluster{}, enqueue(func(cluster client.Object) []Key {
-			return c.Board.Keys(func(key Key) bool { return key.Cluster == client.ObjectKeyFromObject(cluster) })
-		})).
+		Watches(&clusterv1.Cluster{}, handler.TypedEnqueueRequestsFromMapFunc(c.releasesOf)).
 		Watches(&v1alpha1.ScalerProfile{}, enqueue(func(profile client.Object) []Key {
 			return c.Board.Keys(func(key Key) bool { return key.Cluster.Namespace == profile.GetNamespace() })
 		})).
@@ -63,4 +62,18 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 			return []Key{key}
 		})).
 		Complete(c)
+}
+
+// releasesOf includes those in the management cluster that no binding asks for, since they must go with their Cluster.
+func (c *Controller) releasesOf(ctx context.Context, object client.Object) []Key {
+	cluster := client.ObjectKeyFromObject(object)
+	keys := c.Board.Keys(func(key Key) bool { return key.Cluster == cluster })
+	var deployments appsv1.DeploymentList
+	if err := c.Client.List(ctx, &deployments, client.InNamespace(cluster.Namespace), Key{Cluster: cluster}.labels(), client.UnsafeDisableDeepCopy); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot pass an event on")
+	}
+	for i := range deployments.Items {
+		keys = append(keys, keyOf(deployments.Items[i].Labels))
+	}
+	return keys
 }

@@ -44,6 +44,8 @@ type Inputs struct {
 	// Remembered is the last Result's Observation.
 	Remembered Observation
 	Now        time.Time
+	// ResourcesOptional is set for a scaler that does not need to know cpu and memory.
+	ResourcesOptional bool
 }
 
 // Result is a pool's shape.
@@ -67,7 +69,7 @@ func Compose(in *Inputs) (Result, error) {
 		planned.Overlay(layer)
 	}
 	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-		if amount := planned.Resources[name]; amount.IsZero() {
+		if amount := planned.Resources[name]; amount.IsZero() && !in.ResourcesOptional {
 			cause := in.Machine.Unknown
 			if cause == "" {
 				cause = "the pool's nodes would have no " + string(name)
@@ -80,7 +82,7 @@ func Compose(in *Inputs) (Result, error) {
 		final.Overlay(layer)
 	}
 	if in.Machine.Unknown != "" {
-		final.Note("%s, so cpu and memory come from spec.capacity", in.Machine.Unknown)
+		final.Note("%s, so cpu and memory are not derived", in.Machine.Unknown)
 	}
 	startupTaints := final.removeStartupTaints(in.StartupTaints)
 	return Result{

@@ -62,6 +62,14 @@ var _ = Describe("Composing a shape", func() {
 		Expect([]string{amount("nvidia.com/gpu"), amount("cpu")}).To(Equal([]string{"1 MachineType", "2 MachineType"}))
 	})
 
+	It("takes more devices than derived from a node, but not fewer", func() {
+		in.Machine.SetCount("nvidia.com/gpu", 8, v1alpha1.SourceMachineType)
+		see("small", "7400Mi").Status.Allocatable["nvidia.com/gpu"] = resource.MustParse("7")
+		Expect(amount("nvidia.com/gpu")).To(Equal("8 MachineType"))
+		see("small", "7400Mi").Status.Allocatable["nvidia.com/gpu"] = resource.MustParse("32")
+		Expect(amount("nvidia.com/gpu")).To(Equal("32 Observed"))
+	})
+
 	It("learns nothing from a node that is not Ready or is of another type", func() {
 		see("small", "1Gi").Status.Conditions[0].Status = corev1.ConditionFalse
 		Expect(amount("memory")).To(Equal("8Gi MachineType"))

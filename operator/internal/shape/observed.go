@@ -95,8 +95,14 @@ func (o Observation) smallest(in *Inputs) map[corev1.ResourceName]int64 {
 func (o Observation) over(derived *Shape, mixed bool) *Shape {
 	var observed Shape
 	for name, milli := range o.Allocatable {
+		switch expected := derived.Resources[name]; {
+		case milli <= 0 || !learnable(name):
+			continue
 		// The nodes of a mixed pool may all have been of its larger types.
-		if smallest := derived.Resources[name]; milli <= 0 || !learnable(name) || mixed && milli > smallest.MilliValue() {
+		case mixed && milli > expected.MilliValue():
+			continue
+		// One broken GPU would otherwise keep a pod that needs them all from ever waking the pool.
+		case strings.Contains(string(name), "/") && milli < expected.MilliValue():
 			continue
 		}
 		format := resource.DecimalSI

@@ -15,6 +15,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/memo"
 )
 
 // ErrConnecting means that the first try at a cluster has not ended. It says nothing about the cluster.
@@ -158,7 +159,7 @@ func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeco
 	if err != nil {
 		return nil, err
 	}
-	connection := &Connection{API: api, Kubeconfig: kubeconfig, watches: map[string]*namedWatch{}}
+	connection := &Connection{API: api, Kubeconfig: kubeconfig, watches: map[string]*namedWatch{}, pods: memo.New[string, []corev1.Pod](c.period)}
 	connection.ctx, connection.stop = context.WithCancel(ctx)
 	connection.changed = func() { c.events.Changed(cluster) }
 	connection.nodes.trim = trimNode

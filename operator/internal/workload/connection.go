@@ -7,7 +7,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/memo"
 )
 
 // Connection is a workload cluster that answered when it was last asked.
@@ -20,6 +23,7 @@ type Connection struct {
 	minor   atomic.Uint64
 	changed func()
 	nodes   watch
+	pods    *memo.Memo[string, []corev1.Pod]
 
 	mu      sync.Mutex
 	watches map[string]*namedWatch

@@ -25,6 +25,33 @@ func (c *Connection) Nodes() []*corev1.Node {
 	return nodes
 }
 
+// Pods returns a node's unfinished pods as they were at most a period ago, with just their owners and node rules.
+// They are listed rather than watched, because most scalers never ask.
+func (c *Connection) Pods(ctx context.Context, node string) ([]corev1.Pod, error) {
+	return c.pods.Get(node, func() ([]corev1.Pod, error) {
+		var list corev1.PodList
+		if err := c.List(ctx, &list, client.MatchingFields{"spec.nodeName": node}); err != nil {
+			return nil, fmt.Errorf("listing the pods on node %s: %w", node, err)
+		}
+		var pods []corev1.Pod
+		for i := range list.Items {
+			pod := &list.Items[i]
+			if pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+				continue
+			}
+			trimmed := corev1.Pod{
+				ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name, OwnerReferences: pod.OwnerReferences},
+				Spec:       corev1.PodSpec{NodeSelector: pod.Spec.NodeSelector, Affinity: pod.Spec.Affinity},
+			}
+			if mirror, static := pod.Annotations[corev1.MirrorPodAnnotationKey]; static {
+				trimmed.Annotations = map[string]string{corev1.MirrorPodAnnotationKey: mirror}
+			}
+			pods = append(pods, trimmed)
+		}
+		return pods, nil
+	})
+}
+
 // Untaint removes a scaler's taints from a node, and the cordon that came with them. Anyone else's cordon stays.
 func (c *Connection) Untaint(ctx context.Context, node *corev1.Node, scaler scalers.Traits) error {
 	clean := node.DeepCopy()

@@ -18,6 +18,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/memo"
 )
 
 const (
@@ -34,20 +35,21 @@ type account struct {
 	ec2         *ec2.Client
 	eks         *eks.Client
 
-	types    *cloud.Memo[string, *instanceType]
-	images   *cloud.Memo[string, *image]
-	launches *cloud.Memo[cloud.ID, launch]
+	types                    *memo.Memo[string, *instanceType]
+	images                   *memo.Memo[string, *image]
+	launches, latestLaunches *memo.Memo[cloud.ID, launch]
 }
 
 func newAccount(config awssdk.Config) *account {
 	return &account{
-		region:      config.Region,
-		autoscaling: autoscaling.NewFromConfig(config),
-		ec2:         ec2.NewFromConfig(config),
-		eks:         eks.NewFromConfig(config),
-		types:       cloud.NewMemo[string, *instanceType](24 * time.Hour),
-		images:      cloud.NewMemo[string, *image](24 * time.Hour),
-		launches:    cloud.NewMemo[cloud.ID, launch](24 * time.Hour),
+		region:         config.Region,
+		autoscaling:    autoscaling.NewFromConfig(config),
+		ec2:            ec2.NewFromConfig(config),
+		eks:            eks.NewFromConfig(config),
+		types:          memo.New[string, *instanceType](24 * time.Hour),
+		images:         memo.New[string, *image](24 * time.Hour),
+		launches:       memo.New[cloud.ID, launch](24 * time.Hour),
+		latestLaunches: memo.New[cloud.ID, launch](10 * time.Minute),
 	}
 }
 
@@ -112,6 +114,13 @@ func stateOf(group *astypes.AutoScalingGroup) cloud.Result {
 		Zones:     slices.Compact(slices.Sorted(slices.Values(group.AvailabilityZones))),
 		Tags:      make(map[string]string, len(group.Tags)),
 		Instances: make(map[string]cloud.Instance, len(group.Instances)),
+	}
+	template := group.LaunchTemplate
+	if mixed := group.MixedInstancesPolicy; mixed != nil && mixed.LaunchTemplate != nil {
+		template = mixed.LaunchTemplate.LaunchTemplateSpecification
+	}
+	if template != nil {
+		state.Template = awssdk.ToString(template.LaunchTemplateId)
 	}
 	for _, tag := range group.Tags {
 		// AWS's own tags do not count towards the limit.

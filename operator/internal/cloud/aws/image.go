@@ -27,10 +27,15 @@ type launch struct {
 
 // launch reads the version that CAPA last recorded. That holds the image which its lookup really found.
 func (a *account) launch(ctx context.Context, templateID, version string) (launch, error) {
-	if templateID == "" || version == "" {
+	if templateID == "" {
 		return launch{}, nil
 	}
-	return a.launches.Get(cloud.ID{Parent: templateID, Name: version}, func() (launch, error) {
+	remembered := a.launches
+	// CAPA's status is blank after a move or a restore, and that is no change of image.
+	if version == "" {
+		remembered, version = a.latestLaunches, "$Latest"
+	}
+	return remembered.Get(cloud.ID{Parent: templateID, Name: version}, func() (launch, error) {
 		answer, err := a.ec2.DescribeLaunchTemplateVersions(ctx, &ec2.DescribeLaunchTemplateVersionsInput{
 			LaunchTemplateId: &templateID, Versions: []string{version},
 		})

@@ -30,7 +30,7 @@ func (g *groupClient) Machine(ctx context.Context, state *cloud.State) (shape.Ma
 	defer cancel()
 	spec := &g.infra.Spec
 	template := ptr.Deref(spec.LaunchTemplate, launchTemplate{})
-	launching, err := g.account.launch(ctx, g.infra.Status.LaunchTemplateID, g.infra.Status.LaunchTemplateVersion)
+	launching, err := g.account.launch(ctx, cmp.Or(g.infra.Status.LaunchTemplateID, state.Template), g.infra.Status.LaunchTemplateVersion)
 	if err != nil {
 		return shape.Machine{}, err
 	}

@@ -14,6 +14,7 @@ import (
 	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
@@ -102,6 +103,8 @@ func completed(asg cloud.Result, nodegroup *ekstypes.Nodegroup) cloud.Result {
 	if state.Size != asg.State.Size {
 		state.Unsettled = fmt.Sprintf("EKS reports a desired size of %d, and its Auto Scaling group %s has %d", state.Size, state.Name, asg.State.Size)
 	}
+	// The ASG's own template is a copy that EKS makes.
+	state.Template = awssdk.ToString(ptr.Deref(nodegroup.LaunchTemplate, ekstypes.LaunchTemplateSpecification{}).Id)
 	state.MachineTypes = nodegroup.InstanceTypes
 	state.DiskGiB = int64(awssdk.ToInt32(nodegroup.DiskSize))
 	state.ImageFamily = string(nodegroup.AmiType)

@@ -1,4 +1,5 @@
-package cloud
+// Package memo remembers the answers to slow calls.
+package memo
 
 import (
 	"sync"
@@ -17,8 +18,8 @@ type Memo[K comparable, V any] struct {
 	answers  *cache.Expiring
 }
 
-// NewMemo returns a Memo that keeps each answer for lifetime.
-func NewMemo[K comparable, V any](lifetime time.Duration) *Memo[K, V] {
+// New returns a Memo that keeps each answer for lifetime.
+func New[K comparable, V any](lifetime time.Duration) *Memo[K, V] {
 	return &Memo[K, V]{lifetime: lifetime, answers: cache.NewExpiring()}
 }
 

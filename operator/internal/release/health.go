@@ -1,0 +1,91 @@
+package release
+
+import (
+	"context"
+	"reflect"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// attendance is the last visit to a scaler that has no heartbeat to watch.
+type attendance struct {
+	release scalers.Release
+	at      time.Time
+	health  scalers.Health
+}
+
+func (p *pass) attend(ctx context.Context) (scalers.Health, error) {
+	release := p.release(p.pools)
+	release.Keys = p.setup.keys
+	if p.traits.Heartbeat != nil {
+		heartbeat, err := p.connection.Watched(string(p.key.Scaler)+"/heartbeat", p.heartbeat(p.workloadNamespace()))
+		if err != nil {
+			return scalers.Health{}, err
+		}
+		return p.scaler.Attend(ctx, release, heartbeat, time.Now()), nil
+	}
+	last := &p.state.attended
+	if time.Since(last.at) >= p.SyncPeriod || !reflect.DeepEqual(last.release, release) {
+		health := p.scaler.Attend(ctx, release, nil, time.Now())
+		*last = attendance{release: release, at: time.Now(), health: health}
+	}
+	p.requeue(time.Until(last.at.Add(p.SyncPeriod)))
+	return last.health, nil
+}
+
+// health is the scaler's own word, unless the pod that gave it is not the one that was asked for.
+func (p *pass) health(ctx context.Context) (scalers.Health, error) {
+	health, err := p.attend(ctx)
+	if err != nil {
+		return health, err
+	}
+	deployment, err := p.deployment(ctx, p.setup.site)
+	if err != nil {
+		return health, err
+	}
+	if deployment == nil || versionOf(deployment) != p.state.found.deployment || !replaced(deployment) || deployment.Status.AvailableReplicas == 0 {
+		health.Problem = problem.New(v1alpha1.ReasonScalerStarting,
+			"Deployment %s has not rolled out%s; if this lasts, describe its pods", p.setup.site, rolloutFailure(deployment))
+	}
+	return health, nil
+}
+
+func rolloutFailure(deployment *appsv1.Deployment) string {
+	if deployment != nil {
+		for _, condition := range deployment.Status.Conditions {
+			if condition.Type == appsv1.DeploymentProgressing && condition.Status == corev1.ConditionFalse ||
+				condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue {
+				return " (" + condition.Reason + ")"
+			}
+		}
+	}
+	return ""
+}
+
+// deployment returns the watched copy of the scaler's Deployment, or nil.
+func (p *pass) deployment(ctx context.Context, at site) (*appsv1.Deployment, error) {
+	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: at.namespace, Name: at.name}}
+	if at.placement == v1alpha1.PlacementManagement {
+		if err := p.Client.Get(ctx, at.key(), deployment); err != nil {
+			return nil, client.IgnoreNotFound(err)
+		}
+		return deployment, nil
+	}
+	watched, err := p.connection.Watched(string(p.key.Scaler)+"/deployment", deployment)
+	deployment, _ = watched.(*appsv1.Deployment)
+	return deployment, err
+}
+
+func (p *pass) heartbeat(namespace string) client.Object {
+	heartbeat, _ := p.traits.Heartbeat.DeepCopyObject().(client.Object)
+	heartbeat.SetNamespace(namespace)
+	return heartbeat
+}

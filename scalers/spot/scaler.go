@@ -1,0 +1,168 @@
+// Package spot runs Spot Ocean's agent, and links pools to Ocean's virtual node groups. It is not public Go API.
+package spot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// DefaultURL is Spot's own API.
+const DefaultURL = "https://api.spotinst.io"
+
+const (
+	image       = scalers.Image("us-docker.pkg.dev/spotit-today/container-labs/spotinst-kubernetes-controller:v2.3.0")
+	tokenKey    = "SPOTINST_TOKEN"
+	accountKey  = "SPOTINST_ACCOUNT"
+	liveAgent   = "ACTIVE"
+	attendLimit = time.Minute
+)
+
+// Scaler is Spot Ocean.
+type Scaler struct {
+	base  *url.URL
+	http  *http.Client
+	holds *cache.Expiring
+}
+
+// New returns a Scaler that calls the API at baseURL.
+func New(baseURL string) (*Scaler, error) {
+	base, err := url.Parse(baseURL)
+	if err != nil || base.Host == "" || base.RawQuery != "" || base.Scheme != "https" && base.Scheme != "http" {
+		return nil, fmt.Errorf("%q is not a URL like %s", baseURL, DefaultURL)
+	}
+	return &Scaler{base: base, holds: cache.NewExpiring(), http: &http.Client{
+		Timeout: callTimeout,
+		// A redirect could take the token elsewhere.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}, nil
+}
+
+// Traits implements scalers.Scaler.
+func (*Scaler) Traits() scalers.Traits {
+	return scalers.Traits{
+		Name:     v1alpha1.ScalerSpot,
+		Release:  "spot-controller",
+		Clouds:   []scalers.Cloud{scalers.AWS},
+		Excludes: []v1alpha1.Scaler{v1alpha1.ScalerClusterAutoscaler},
+		OwnNodes: "Ocean",
+	}
+}
+
+// Container implements scalers.Scaler.
+func (*Scaler) Container(profile *v1alpha1.ScalerProfileSpec) v1alpha1.Container {
+	return profile.Spot.Container
+}
+
+// CredentialKeys implements scalers.Scaler. The aliases are the keys that Spot's own chart uses.
+func (*Scaler) CredentialKeys(scalers.Cloud) []scalers.CredentialKey {
+	return []scalers.CredentialKey{{Name: tokenKey, Alias: "token"}, {Name: accountKey, Alias: "account"}}
+}
+
+// Recognizes implements scalers.Scaler, for both generations of the agent.
+func (*Scaler) Recognizes(container *corev1.Container) bool {
+	return scalers.Runs(container, "spotinst-kubernetes-controller") || scalers.Runs(container, "kubernetes-cluster-controller")
+}
+
+// Place implements scalers.Scaler.
+func (*Scaler) Place(_ context.Context, candidate scalers.Candidate) (scalers.Place, error) {
+	labels := scalers.ChosenLabels(candidate.Capacity)
+	// Ocean sets these itself, and refuses a group that names one.
+	maps.DeleteFunc(labels, func(key, _ string) bool {
+		domain, _, _ := strings.Cut(key, "/")
+		return key == corev1.LabelInstanceTypeStable || key == "spotinst.io/node-lifecycle" ||
+			domain == "kubernetes.io" || domain == "topology.kubernetes.io" || strings.HasSuffix(domain, "beta.kubernetes.io")
+	})
+	entry := candidate.Pool
+	return scalers.Place{Pool: scalers.Pool{
+		Binding: entry.Binding, Name: entry.Name, Group: entry.Group, Link: entry.Link, Spot: candidate.Spec.Spot,
+		Wishes: &scalers.Wishes{Min: candidate.Spec.MinReplicas, Max: candidate.Spec.MaxReplicas, Labels: labels, Taints: candidate.Capacity.Taints},
+	}}, nil
+}
+
+// Conflict implements scalers.Scaler.
+func (*Scaler) Conflict(pool, other *scalers.Pool) *problem.Problem {
+	id := groupID(pool)
+	if id == "" || id != groupID(other) {
+		return nil
+	}
+	return problem.New(v1alpha1.ReasonScalerConflict,
+		"ScalerBinding %s is linked to the same virtual node group, %s; give each pool a group of its own", other.Binding, id)
+}
+
+// Render implements scalers.Scaler. The chart has no metrics-server, and no job through which the agent could update itself.
+func (s *Scaler) Render(release scalers.Release) (scalers.Rendering, error) {
+	switch {
+	case release.Kubeconfig != nil:
+		return scalers.Rendering{}, problem.New(v1alpha1.ReasonProfileConflict,
+			"Spot's agent runs only in the workload cluster; use a ScalerProfile without placement Management")
+	case release.CredentialsSecret == "":
+		return scalers.Rendering{}, problem.New(v1alpha1.ReasonInvalidCredentials,
+			"Spot needs a token and an account; put them in a Secret, and name that in spot.credentials.secretRef of a ScalerProfile")
+	}
+	env := []corev1.EnvVar{
+		{Name: "CLUSTER_IDENTIFIER", Value: scalers.Literal(identifier(&release))},
+		{Name: "DISABLE_AUTO_UPDATE", Value: "true"},
+		{Name: "SPOTINST_LEADER_ELECTION_ENABLED", Value: "true"},
+		scalers.PodField("POD_ID", "metadata.uid"), scalers.PodField("POD_NAME", "metadata.name"), scalers.PodField("POD_NAMESPACE", "metadata.namespace"),
+	}
+	if base := s.base.String(); base != DefaultURL {
+		env = append(env, corev1.EnvVar{Name: "BASE_SPOTINST_URL", Value: scalers.Literal(base)})
+	}
+	requests := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("256Mi")}
+	return scalers.Rendering{Values: scalers.Values{Runtime: release.Runtime(release.Profile.Spot.Container, image, requests), Env: env}}, nil
+}
+
+// Attend implements scalers.Scaler. The agent only reports to Ocean, so Ocean is asked about it.
+func (s *Scaler) Attend(ctx context.Context, release scalers.Release, _ client.Object, _ time.Time) scalers.Health {
+	if release.Keys == nil {
+		return scalers.Health{Problem: problem.New(v1alpha1.ReasonInvalidCredentials, "Spot cannot be asked without the profile's Secret")}
+	}
+	ctx, cancel := context.WithTimeout(ctx, attendLimit)
+	defer cancel()
+	account := &api{base: s.base, http: s.http, holds: s.holds, token: string(release.Keys[tokenKey]), account: string(release.Keys[accountKey])}
+	cluster, err := account.findOcean(ctx, identifier(&release))
+	if err != nil {
+		return scalers.Health{Problem: problem.From(err, v1alpha1.ReasonCloudUnavailable)}
+	}
+	heartbeat, err := cluster.heartbeat(ctx)
+	if err == nil {
+		err = cluster.listGroups(ctx)
+	}
+	if err != nil {
+		return scalers.Health{Problem: problem.From(err, v1alpha1.ReasonCloudUnavailable)}
+	}
+
+	heartbeat = fmt.Sprintf("%.64s", cmp.Or(heartbeat, "NONE"))
+	health := scalers.Health{Pools: map[string]scalers.PoolHealth{}}
+	for i := range release.Pools {
+		pool, err := cluster.attendPool(ctx, &release, &release.Pools[i])
+		if pool.Problem = problem.From(err, v1alpha1.ReasonCloudUnavailable); err == nil && heartbeat != liveAgent {
+			pool.Problem = problem.New(v1alpha1.ReasonScalerStale,
+				"Ocean cluster %s has no live heartbeat from its agent (its state is %s); if this lasts, read the agent's log", cluster.id, heartbeat)
+		}
+		if pool.Linked != nil {
+			pool.Linked.Heartbeat = heartbeat
+		}
+		health.Pools[release.Pools[i].Binding] = pool
+	}
+	return health
+}
+
+func identifier(release *scalers.Release) string {
+	return cmp.Or(release.Profile.Spot.ClusterIdentifier, release.Cluster.Name)
+}

@@ -1,0 +1,86 @@
+package spot
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/cache"
+	testingclock "k8s.io/utils/clock/testing"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/scalers"
+	"github.com/scalerbinding/scalerbinding/test/spotserver"
+	"github.com/scalerbinding/scalerbinding/test/suite"
+)
+
+func TestSuite(t *testing.T) { suite.Run(t, "spot") }
+
+var _ = Describe("Spot's API", func() {
+	var server *spotserver.Server
+	var scaler *Scaler
+	attend := func(pools ...scalers.Pool) scalers.Health {
+		return scaler.Attend(GinkgoT().Context(), scalers.Release{
+			Cluster: types.NamespacedName{Namespace: "prod", Name: "c"}, Pools: pools,
+			Keys: map[string][]byte{tokenKey: []byte(spotserver.Token), accountKey: []byte(spotserver.Account)},
+		}, nil, time.Now())
+	}
+	always := func(answer func(http.ResponseWriter)) {
+		server.Inject(func(w http.ResponseWriter, _ *http.Request) bool { answer(w); return true })
+	}
+	BeforeEach(func() {
+		server = spotserver.Start()
+		DeferCleanup(server.Close)
+		server.AddOcean("c")
+		scaler = suite.Must(New(server.URL))
+	})
+
+	It("is not called again until a rate limit has reset", func() {
+		clock := testingclock.NewFakeClock(time.Now())
+		scaler.holds = cache.NewExpiringWithClock(clock)
+		always(func(w http.ResponseWriter) {
+			w.Header().Set("X-RateLimit-Reset", "40")
+			w.WriteHeader(http.StatusTooManyRequests)
+		})
+		Expect(attend().Problem).To(MatchError(ContainSubstring("429")))
+		server.Inject(nil)
+		clock.Step(39 * time.Second)
+		Expect(attend().Problem).To(MatchError(ContainSubstring("429")))
+		Expect(server.Calls()).To(HaveLen(1))
+		clock.Step(2 * time.Second)
+		Expect(attend().Problem).NotTo(HaveOccurred())
+	})
+
+	DescribeTable("gives a clear problem, with no credentials in it, for", func(answer func(http.ResponseWriter), message string) {
+		scaler.http.Timeout = 2 * time.Second
+		always(answer)
+		Expect(attend().Problem).To(MatchError(And(ContainSubstring(message), Not(ContainSubstring("marker")))))
+	},
+		Entry("a page of HTML", func(w http.ResponseWriter) { _, _ = w.Write([]byte("<html>")) }, "not in the documented form"),
+		Entry("an oversized answer", func(w http.ResponseWriter) { _, _ = w.Write([]byte(strings.Repeat(" ", maxReply+1))) }, "16 MiB"),
+		Entry("a redirect", func(w http.ResponseWriter) { w.Header().Set("Location", "/elsewhere"); w.WriteHeader(http.StatusFound) }, "HTTP 302"),
+		Entry("an error that quotes the token", func(w http.ResponseWriter) { spotserver.Answer(w, http.StatusBadRequest, spotserver.Token) }, "<token>"),
+		Entry("a dropped connection", func(http.ResponseWriter) { server.CloseClientConnections() }, "EOF"),
+	)
+
+	It("imports an EKS node group by its own names, and nothing for a pool that only keeps its place", func() {
+		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true},
+			Group: scalers.Group{Name: "asg", Parent: "eks-", ManagedName: "nodegroup"}}
+		attend(pool)
+		Expect(server.Groups("c")).To(BeEmpty())
+
+		pool.Wishes = &scalers.Wishes{}
+		Expect(attend(pool).Pools["b"].Link).To(MatchJSON(`{"id": "ols-1"}`))
+		Expect(server.Groups("c")).To(ConsistOf(And(ContainSubstring(`"userData":"eks-nodegroup"`), ContainSubstring(`"name":"scalerbinding-prod-c-web"`))))
+	})
+
+	It("does not give one group to two pools", func() {
+		named := &scalers.Pool{Spot: &v1alpha1.SpotOptions{VirtualNodeGroupID: "ols-1"}}
+		Expect(scaler.Conflict(named, &scalers.Pool{Link: `{"id": "ols-1"}`})).To(HaveField("Reason", v1alpha1.ReasonScalerConflict))
+		Expect(scaler.Conflict(&scalers.Pool{}, &scalers.Pool{})).To(Succeed())
+	})
+})

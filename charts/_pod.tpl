@@ -34,6 +34,10 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ inclu
 subjects:
 - {kind: ServiceAccount, name: {{ .Release.Name | toJson }}, namespace: {{ .Release.Namespace | toJson }}}
 ---
+{{ include "scaler.roleBinding" . }}
+{{- end }}
+
+{{- define "scaler.roleBinding" -}}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
@@ -68,7 +72,7 @@ spec:
     spec:
       serviceAccountName: {{ .Release.Name | toJson }}
       {{- if $runtime.kubeconfigSecret }}
-      automountServiceAccountToken: false
+      automountServiceAccountToken: {{ not (empty .Values.managementRules) }}
       {{- else }}
       affinity:
         nodeAffinity:

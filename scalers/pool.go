@@ -12,18 +12,30 @@ import (
 // Cloud names a cloud.
 type Cloud string
 
-// AWS is Amazon Web Services.
-const AWS Cloud = "aws"
+// The clouds, by cluster-autoscaler's names for them. To a scaler, Cluster API is one too.
+const (
+	AWS        Cloud = "aws"
+	Azure      Cloud = "azure"
+	ClusterAPI Cloud = "clusterapi"
+)
 
 // Group is a cloud's group of machines, by the name that scalers know it under.
 type Group struct {
 	Cloud  Cloud  `json:"cloud"`
 	Region string `json:"region"`
 	Name   string `json:"name"`
-	// Parent is what holds the group, such as its EKS cluster.
+	// Parent is what holds the group, such as its EKS cluster or its resource group. For ClusterAPI it is the
+	// resource of the pool's infrastructure object.
 	Parent string `json:"parent,omitempty"`
 	// ManagedName is set for a group that a service manages under that name, and whose labels and taints it reports.
 	ManagedName string `json:"managedName,omitempty"`
+	// Label is the value of the pool's discovery label, for ClusterAPI.
+	Label string `json:"label,omitempty"`
+
+	// These are Azure's.
+	Subscription string `json:"subscription,omitempty"`
+	Environment  string `json:"environment,omitempty"`
+	Flexible     bool   `json:"flexible,omitempty"`
 }
 
 // Pool is one pool's entry in a release. It is stored there, so its JSON form must stay readable.

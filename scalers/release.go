@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -59,6 +60,8 @@ type Values struct {
 	Env     []corev1.EnvVar `json:"env,omitempty"`
 	// Config is the content of the scaler's configuration file.
 	Config string `json:"config,omitempty"`
+	// ManagementRules are the scaler's rights in its namespace of the management cluster.
+	ManagementRules []rbacv1.PolicyRule `json:"managementRules,omitempty"`
 }
 
 // Runtime holds the values that say how a scaler's pod runs.

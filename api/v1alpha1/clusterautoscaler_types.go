@@ -9,6 +9,12 @@ type Expander string
 type ClusterAutoscalerProfile struct {
 	Container `json:",inline"`
 
+	// azureUserAssignedIdentityID is the client id of the managed identity to use on Azure, where its node has several.
+	// It applies when credentials name neither a Secret nor a workload identity.
+	// +optional
+	// +kubebuilder:validation:MaxLength=512
+	AzureUserAssignedIdentityID string `json:"azureUserAssignedIdentityID,omitempty"`
+
 	// expander chooses among the pools of equal priority that fit a pending pod. It defaults to least-waste.
 	// +optional
 	Expander Expander `json:"expander,omitempty"`

@@ -15,6 +15,9 @@ const (
 	OrphanedAnnotation = "scalerbinding.dev/orphaned"
 )
 
+// PoolLabel is what an autoscaler in ClusterAPI mode discovers a claimed pool by.
+const PoolLabel = "scalerbinding.dev/pool"
+
 // Labels on a scaler's Helm release and on all of its objects. The operator touches no release without them.
 const (
 	ClusterNamespaceLabel = "scalerbinding.dev/cluster-namespace"

@@ -6,7 +6,7 @@ import (
 
 // Scaler names the program that decides a pool's size.
 //
-// +kubebuilder:validation:Enum=cluster-autoscaler;escalator;spot
+// +kubebuilder:validation:Enum=cluster-autoscaler;escalator;spot;aks
 type Scaler string
 
 // The scalers.
@@ -14,6 +14,7 @@ const (
 	ScalerClusterAutoscaler Scaler = "cluster-autoscaler"
 	ScalerEscalator         Scaler = "escalator"
 	ScalerSpot              Scaler = "spot"
+	ScalerAKS               Scaler = "aks"
 )
 
 // Mode says what the scaler resizes.
@@ -52,6 +53,8 @@ const (
 )
 
 // PoolReference names a pool in the binding's namespace.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.name) ? !has(self.clusterName) && !has(self.topologyName) : has(self.clusterName) && has(self.topologyName)",message="set either name, or both clusterName and topologyName"
 type PoolReference struct {
 	// kind of the pool.
 	// +optional
@@ -59,11 +62,23 @@ type PoolReference struct {
 	Kind PoolKind `json:"kind,omitempty"`
 
 	// name of the pool.
-	// +required
+	// +optional
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	Name string `json:"name,omitempty"`
+
+	// clusterName is the Cluster whose topology has the pool, for a ClusterClass pool, whose own name is random.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	ClusterName string `json:"clusterName,omitempty"`
+
+	// topologyName is the name of the pool's entry in that topology.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$`
+	TopologyName string `json:"topologyName,omitempty"`
 }
 
 // CapacityOverrides describes a pool's nodes where the operator cannot work it out. It tells the scaler what to
@@ -123,6 +138,7 @@ type ClusterAutoscalerOptions struct {
 // +kubebuilder:validation:XValidation:rule="(self.scaler == 'spot') == has(self.spot)",message="the scaler spot needs a spot block with virtualNodeGroupID or import, and no other scaler takes one"
 // +kubebuilder:validation:XValidation:rule="self.scaler != 'escalator' || !has(self.minReplicas) && !has(self.maxReplicas) && !has(self.capacity)",message="escalator follows the group's own limits and nodes; remove minReplicas, maxReplicas and capacity"
 // +kubebuilder:validation:XValidation:rule="self.scaler != 'spot' || !self.?freeze.orValue(false) && !self.?capacity.resources.hasValue()",message="Ocean picks its own machines and cannot be frozen from here; remove freeze and capacity.resources"
+// +kubebuilder:validation:XValidation:rule="self.scaler != 'aks' || !self.?freeze.orValue(false) && !has(self.capacity) && !has(self.profileRef)",message="AKS runs its own autoscaler, which takes only bounds; remove freeze, capacity and profileRef"
 type ScalerBindingSpec struct {
 	// poolRef names the pool. It cannot be changed.
 	// +required
@@ -140,6 +156,7 @@ type ScalerBindingSpec struct {
 	Mode Mode `json:"mode,omitempty"`
 
 	// minReplicas is the fewest nodes that the scaler keeps. It defaults to the group's minimum, and cannot be under it.
+	// Both bounds are required for a pool whose group has no limits, which is any that is not an AWS MachinePool.
 	// For spot it is the virtual node group's instead, which stays as it is while this is unset.
 	// +optional
 	// +kubebuilder:validation:Minimum=0

@@ -22,7 +22,8 @@ const (
 
 // ScalerProfileSpec says how scalers run, as opposed to what they scale.
 type ScalerProfileSpec struct {
-	// placement is the cluster that the scaler runs in. Unset, it follows the mode: Workload for Cloud.
+	// placement is the cluster that the scaler runs in. Unset, it follows the mode: Workload for Cloud, and Management,
+	// the only choice, for ClusterAPI.
 	// +optional
 	Placement Placement `json:"placement,omitempty"`
 
@@ -147,7 +148,8 @@ type AnnotationValue string
 // Credentials say how a scaler signs in to its cloud.
 type Credentials struct {
 	// secretRef names a Secret in the profile's namespace. Only the keys that the scaler needs are copied to where it
-	// runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN.
+	// runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN; for Azure,
+	// ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET; in ClusterAPI mode, none.
 	// +optional
 	SecretRef *LocalReference `json:"secretRef,omitempty"`
 

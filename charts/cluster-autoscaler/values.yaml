@@ -17,3 +17,6 @@ runtime:
 
 args: []
 env: []
+
+# What the autoscaler may do in its namespace of the management cluster, in ClusterAPI mode.
+managementRules: []

@@ -84,6 +84,7 @@ rules:
   - cluster.x-k8s.io
   resources:
   - clusters
+  - machinesets
   verbs:
   - get
   - list
@@ -97,6 +98,24 @@ rules:
   - get
   - list
   - patch
+  - watch
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
+  - machinedeployments/scale
+  - machinepools/scale
+  verbs:
+  - get
+  - patch
+  - update
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
+  - machines
+  verbs:
+  - get
+  - list
+  - update
   - watch
 - apiGroups:
   - controlplane.cluster.x-k8s.io
@@ -116,16 +135,29 @@ rules:
 - apiGroups:
   - infrastructure.cluster.x-k8s.io
   resources:
-  - awsclustercontrolleridentities
-  - awsclusterroleidentities
-  - awsclusters
-  - awsclusterstaticidentities
-  - awsmachinepools
-  - awsmanagedmachinepools
+  - '*'
   verbs:
   - get
   - list
   - watch
+- apiGroups:
+  - infrastructure.cluster.x-k8s.io
+  resources:
+  - azureasomanagedmachinepools
+  - azuremanagedmachinepools
+  verbs:
+  - patch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - rolebindings
+  - roles
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
 - apiGroups:
   - scalerbinding.dev
   resources:

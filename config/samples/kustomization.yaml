@@ -5,3 +5,6 @@ resources:
 - profile.yaml
 - escalator.yaml
 - spot.yaml
+- azure.yaml
+- aks.yaml
+- cluster-api.yaml

@@ -31,12 +31,10 @@ func capacityAnnotations(capacity *v1alpha1.Capacity) map[string]string {
 	if pods, known := capacity.Resources[corev1.ResourcePods]; known {
 		annotations[capacityPrefix+"maxPods"] = strconv.FormatInt(pods.Value(), 10)
 	}
-	for _, name := range accelerators {
-		if count := capacity.Resources[name]; !count.IsZero() {
-			annotations[capacityPrefix+"gpu-type"] = string(name)
-			annotations[capacityPrefix+"gpu-count"] = strconv.FormatInt(count.Value(), 10)
-			break
-		}
+	if name := accelerator(capacity); name != "" {
+		count := capacity.Resources[name]
+		annotations[capacityPrefix+"gpu-type"] = string(name)
+		annotations[capacityPrefix+"gpu-count"] = strconv.FormatInt(count.Value(), 10)
 	}
 
 	var labels, taints []string
@@ -52,4 +50,30 @@ func capacityAnnotations(capacity *v1alpha1.Capacity) map[string]string {
 		}
 	}
 	return annotations
+}
+
+// accelerator picks the one device that the annotations can name: a known one, or else any that the binding sets.
+func accelerator(capacity *v1alpha1.Capacity) corev1.ResourceName {
+	for _, name := range slices.Concat(accelerators, slices.Sorted(maps.Keys(capacity.Resources))) {
+		asked := strings.Contains(string(name), "/") && capacity.Sources.Resources[name] == v1alpha1.SourceOverride
+		if count := capacity.Resources[name]; !count.IsZero() && (asked || slices.Contains(accelerators, name)) {
+			return name
+		}
+	}
+	return ""
+}
+
+// unannotated names the resources that have no annotation.
+func unannotated(capacity *v1alpha1.Capacity) []string {
+	held := []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage, corev1.ResourcePods, accelerator(capacity)}
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(capacity.Resources)) {
+		if amount := capacity.Resources[name]; !amount.IsZero() && !slices.Contains(held, name) {
+			names = append(names, string(name))
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the annotations hold one kind of device, so a pod that needs %.800s cannot wake the pool", strings.Join(names, ", "))}
 }

@@ -83,6 +83,15 @@ var _ = Describe("A shape", func() {
 		})
 	})
 
+	It("survives the trip through Azure tags", func() {
+		suite.ForAll(func(t *rapid.T, g Gomega) {
+			capacity := anyCapacity(t)
+			written, _ := tags(scalers.Candidate{Pool: scalers.Pool{Group: scalers.Group{Cloud: scalers.Azure}}, Capacity: capacity, Spec: &v1alpha1.ScalerBindingSpec{}})
+			g.Expect(tagMap(written)).NotTo(HaveKey(ContainSubstring("/")))
+			expectNode(g, nodetemplate.FromAzureTags(tagMap(written)), capacity)
+		})
+	})
+
 	It("survives the trip through annotations", func() {
 		suite.ForAll(func(t *rapid.T, g Gomega) {
 			capacity := anyCapacity(t)

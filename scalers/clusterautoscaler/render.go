@@ -32,8 +32,10 @@ func (Scaler) Render(release scalers.Release) (scalers.Rendering, error) {
 	rendering := scalers.Rendering{Values: scalers.Values{
 		Runtime: release.Runtime(container, image, requests),
 		Args:    args(&release),
-		Env:     scalers.AWSEnv(release.Pools[0].Group),
 	}}
+	if err := configureProvider(&release, &rendering.Values); err != nil {
+		return rendering, err
+	}
 	if prioritized(release.Pools) {
 		rendering.ConfigMaps = map[string]map[string]string{priorityConfigMap: {"priorities": priorities(release.Pools)}}
 	}
@@ -56,7 +58,6 @@ func args(release *scalers.Release) []string {
 	}
 	startupTaints := sets.New[string]()
 	for _, pool := range release.Pools {
-		add("nodes", fmt.Sprintf("%d:%d:%s", pool.Min, pool.Max, pool.Group.Name))
 		startupTaints.Insert(pool.StartupTaints...)
 	}
 	for _, key := range profile.StartupTaints {

@@ -73,6 +73,24 @@ var _ = Describe("Rendering", func() {
 		Expect([]bool{pattern.MatchString("a.b"), pattern.MatchString("axb"), pattern.MatchString("a.b-2")}).To(Equal([]bool{true, false, false}))
 	})
 
+	DescribeTable("signs in to Azure in exactly one way", func(secret string, profile v1alpha1.ClusterAutoscalerProfile, labels int, expected ...corev1.EnvVar) {
+		release := releaseOf(scalers.Pool{Group: scalers.Group{Cloud: scalers.Azure, Parent: "RG", Subscription: "sub", Region: "west", Environment: "AzureChinaCloud"}})
+		release.CredentialsSecret, release.Profile.ClusterAutoscaler = secret, profile
+		values := suite.Must(Scaler{}.Render(release)).Values
+		Expect(values.Env).To(ConsistOf(append(expected, []corev1.EnvVar{
+			{Name: "ARM_CLOUD", Value: "AzureChinaCloud"}, {Name: "ARM_RESOURCE_GROUP", Value: "RG"}, {Name: "ARM_SUBSCRIPTION_ID", Value: "sub"},
+			{Name: "ARM_VM_TYPE", Value: "vmss"}, {Name: "LOCATION", Value: "west"},
+		}...)))
+		Expect(values.Runtime.PodLabels).To(HaveLen(labels))
+	},
+		Entry("a Secret", "keys", v1alpha1.ClusterAutoscalerProfile{}, 0),
+		Entry("a workload identity", "", v1alpha1.ClusterAutoscalerProfile{Container: v1alpha1.Container{Credentials: v1alpha1.Credentials{
+			ServiceAccountAnnotations: map[string]v1alpha1.AnnotationValue{"azure.workload.identity/client-id": "id"},
+		}}}, 1, corev1.EnvVar{Name: "ARM_USE_WORKLOAD_IDENTITY_EXTENSION", Value: "true"}),
+		Entry("a managed identity", "", v1alpha1.ClusterAutoscalerProfile{AzureUserAssignedIdentityID: "id"}, 0,
+			corev1.EnvVar{Name: "ARM_USE_MANAGED_IDENTITY_EXTENSION", Value: "true"}, corev1.EnvVar{Name: "ARM_USER_ASSIGNED_IDENTITY_ID", Value: "id"}),
+	)
+
 	DescribeTable("recognizes another autoscaler", func(image, command string, expected bool) {
 		Expect(Scaler{}.Recognizes(&corev1.Container{Image: image, Command: []string{command}})).To(Equal(expected))
 	},

@@ -8,7 +8,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -25,7 +24,7 @@ func (Scaler) Traits() scalers.Traits {
 	return scalers.Traits{
 		Name:        v1alpha1.ScalerClusterAutoscaler,
 		Release:     program,
-		Clouds:      []scalers.Cloud{scalers.AWS},
+		Clouds:      []scalers.Cloud{scalers.AWS, scalers.Azure, scalers.ClusterAPI},
 		Excludes:    []v1alpha1.Scaler{v1alpha1.ScalerSpot},
 		Lease:       program,
 		Heartbeat:   &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: statusConfigMap}},
@@ -41,25 +40,24 @@ func (Scaler) Container(profile *v1alpha1.ScalerProfileSpec) v1alpha1.Container 
 	return profile.ClusterAutoscaler.Container
 }
 
-// CredentialKeys implements scalers.Scaler.
-func (Scaler) CredentialKeys(scalers.Cloud) []scalers.CredentialKey {
-	return scalers.AWSCredentialKeys()
-}
-
 // Recognizes implements scalers.Scaler. Two autoscalers would both answer the same pending pod.
 func (Scaler) Recognizes(container *corev1.Container) bool {
 	return scalers.Runs(container, program)
 }
 
-// Conflict implements scalers.Scaler.
-func (Scaler) Conflict(_, _ *scalers.Pool) *problem.Problem { return nil }
-
 // Place implements scalers.Scaler.
 func (Scaler) Place(_ context.Context, candidate scalers.Candidate) (scalers.Place, error) {
 	place := scalers.Place{Pool: candidate.Pool, Annotations: capacityAnnotations(candidate.Capacity)}
-	if options := candidate.Spec.ClusterAutoscaler; options != nil {
-		place.Pool.Priority = options.Priority
+	if set := candidate.Spec.ClusterAutoscaler; set != nil {
+		place.Pool.Priority = set.Priority
 	}
-	place.Tags, place.Notes = awsTags(candidate)
+	if candidate.Pool.Group.Cloud != scalers.ClusterAPI {
+		place.Tags, place.Notes = tags(candidate)
+		return place, nil
+	}
+	for name, value := range options(candidate.Spec.ClusterAutoscaler) {
+		place.Annotations["cluster.x-k8s.io/autoscaling-options-"+name] = value
+	}
+	place.Notes = unannotated(candidate.Capacity)
 	return place, nil
 }

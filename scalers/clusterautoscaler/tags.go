@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -17,17 +18,26 @@ const (
 	nvidiaGPU    = corev1.ResourceName("nvidia.com/gpu")
 )
 
-// awsTags describes a node in the tags that the autoscaler's AWS provider reads.
-func awsTags(candidate scalers.Candidate) (tags []scalers.Tag, notes []string) {
-	capacity := candidate.Capacity
-	add := func(key, value string, source v1alpha1.Source, redundant bool) {
+// tagKey names the tag for one value. Azure allows no slash in a key, so there it becomes an underscore.
+func tagKey(cloud scalers.Cloud, kind, name string) string {
+	key := awsTagPrefix + kind + "/" + name
+	if cloud == scalers.Azure {
+		return strings.NewReplacer("_", "~2", "/", "_").Replace(key)
+	}
+	return key
+}
+
+// tags describes a node in the tags that the autoscaler's provider for the group's cloud reads.
+func tags(candidate scalers.Candidate) (tags []scalers.Tag, notes []string) {
+	capacity, cloud := candidate.Capacity, candidate.Pool.Group.Cloud
+	add := func(kind, name, value string, source v1alpha1.Source, redundant bool) {
 		need := scalers.Derived
 		if source == v1alpha1.SourceOverride {
 			need = scalers.Asked
 		} else if redundant {
 			need = scalers.Redundant
 		}
-		tags = append(tags, scalers.Tag{Key: awsTagPrefix + key, Value: value, Need: need})
+		tags = append(tags, scalers.Tag{Key: tagKey(cloud, kind, name), Value: value, Need: need})
 	}
 	reportedByEKS := func(source v1alpha1.Source) bool {
 		return candidate.Pool.Group.ManagedName != "" && source == v1alpha1.SourceInfrastructure
@@ -35,21 +45,25 @@ func awsTags(candidate scalers.Candidate) (tags []scalers.Tag, notes []string) {
 
 	all := options(candidate.Spec.ClusterAutoscaler)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		add("autoscaling-options/"+name, all[name], v1alpha1.SourceOverride, false)
+		add("autoscaling-options", name, all[name], v1alpha1.SourceOverride, false)
 	}
 	// Taints come before labels: without one the autoscaler starts nodes that no pending pod can use.
 	taints, notes := oneTaintPerKey(capacity.Taints)
 	for _, taint := range taints {
 		source := capacity.Sources.Taints[string(taint.Key)]
-		add("taint/"+string(taint.Key), fmt.Sprintf("%s:%s", taint.Value, taint.Effect), source, reportedByEKS(source))
+		add("taint", string(taint.Key), fmt.Sprintf("%s:%s", taint.Value, taint.Effect), source, reportedByEKS(source))
 	}
 	for _, name := range slices.Sorted(maps.Keys(capacity.Resources)) {
+		if cloud == scalers.Azure && strings.Contains(string(name), "_") {
+			notes = append(notes, fmt.Sprintf("resource %s is not in the tags, where the autoscaler would read its underscore as a slash", name))
+			continue
+		}
 		amount := capacity.Resources[name]
-		add("resources/"+string(name), amount.String(), capacity.Sources.Resources[name], assumesResource(capacity, name))
+		add("resources", string(name), amount.String(), capacity.Sources.Resources[name], assumesResource(capacity, name))
 	}
 	for _, key := range slices.Sorted(maps.Keys(capacity.Labels)) {
 		source := capacity.Sources.Labels[key]
-		add("label/"+key, capacity.Labels[key], source, reportedByEKS(source) || source != v1alpha1.SourceBootstrap && assumesLabel(key, capacity.Labels[key]))
+		add("label", key, capacity.Labels[key], source, reportedByEKS(source) || source != v1alpha1.SourceBootstrap && assumesLabel(key, capacity.Labels[key]))
 	}
 	slices.SortStableFunc(tags, func(a, b scalers.Tag) int { return cmp.Compare(a.Need, b.Need) })
 	return tags, notes

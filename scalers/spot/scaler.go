@@ -26,7 +26,7 @@ const DefaultURL = "https://api.spotinst.io"
 
 const (
 	image       = scalers.Image("us-docker.pkg.dev/spotit-today/container-labs/spotinst-kubernetes-controller:v2.3.0")
-	tokenKey    = "SPOTINST_TOKEN"
+	tokenKey    = "SPOTINST_TOKEN" //nolint:gosec // It names a variable.
 	accountKey  = "SPOTINST_ACCOUNT"
 	liveAgent   = "ACTIVE"
 	attendLimit = time.Minute

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -10,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/test/spotserver"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
@@ -48,6 +50,19 @@ var _ = Describe("An EKS node group", func() {
 		Expect(replicasOf(pool)()).To(Equal(5))
 		Expect(bed.AWS.Front.Calls(testbed.Call.Writes)).To(HaveLen(cloudWrites))
 	})
+})
+
+var _ = It("An EKS node group can also be bound to escalator or to Spot", func() {
+	Expect(cluster.BecomeEKS(ctx)).To(Succeed())
+	bed.Spot.AddOcean(cluster.Name)
+	applyKeys(fmt.Sprintf("{SPOTINST_TOKEN: %s, SPOTINST_ACCOUNT: %q}", spotserver.Token, spotserver.Account))
+	applyProfile("default", "{spot: {credentials: {secretRef: {name: keys}}}}")
+	for scaler, options := range map[string]string{"escalator": "escalator: {}", "spot": "spot: {import: true}"} {
+		must(cluster.AddManagedPool(ctx, scaler, "t3.small", testbed.PoolSpec{Replicas: ptr.To[int32](1), Infrastructure: "labels: {pool: " + scaler + "}"}))
+		Eventually(apply(scaler, "poolRef: {name: "+scaler+"}", "scaler: "+scaler, options).ready).Should(beTrue("Ready"))
+	}
+	Expect(escalatorConfig()).To(ContainSubstring(`"label_value": "escalator"`))
+	Expect(bed.Spot.Groups(cluster.Name)).To(ConsistOf(ContainSubstring(`"userData":"` + cluster.Name + `spot"`)))
 })
 
 var _ = Describe("Placement in the management cluster", func() {

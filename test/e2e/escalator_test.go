@@ -17,9 +17,9 @@ func labelled(value string) testbed.PoolSpec {
 	return testbed.PoolSpec{Bootstrap: "joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: node-labels, value: pool=" + value + "}]}}"}
 }
 
-func bindEscalator(pool *testbed.Pool, extra ...string) binding {
+func bindEscalator(pool *testbed.Pool) binding {
 	GinkgoHelper()
-	return apply(pool.Name, append([]string{"poolRef: {name: " + pool.Name + "}", "scaler: escalator"}, extra...)...)
+	return apply(pool.Name, "poolRef: {name: "+pool.Name+"}", "scaler: escalator")
 }
 
 func escalatorConfig() (string, error) {

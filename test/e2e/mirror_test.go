@@ -132,7 +132,7 @@ var _ = Describe("The pool's size", func() {
 			GinkgoHelper()
 			object := pool.Object()
 			Expect(bed.Management.Merge(ctx, object, "spec: {replicas: null}")).To(Succeed())
-			Expect(object.Spec.Replicas).To(HaveValue(BeEquivalentTo(6)))
+			Expect(object.Object["spec"]).To(HaveKeyWithValue("replicas", BeEquivalentTo(6)))
 		}
 		dropReplicas()
 

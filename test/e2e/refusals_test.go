@@ -63,8 +63,10 @@ var _ = Describe("Bad input", func() {
 			"}, spec: {poolRef: {name: web}, scaler: cluster-autoscaler, minReplicas: 5, maxReplicas: 2}}")).To(MatchError(ContainSubstring("lower minReplicas")))
 
 		By("an unsupported pool or mode")
-		must(cluster.AddPool(ctx, "docker", testbed.PoolSpec{Pool: "spec: {template: {spec: {infrastructureRef: {kind: DockerMachinePool}}}}"}))
-		Eventually(bindAs("docker", "docker").ready).Should(beFalse("UnsupportedPool", "DockerMachinePool", "AWSMachinePool"))
+		must(cluster.AddPoolOf(ctx, "MachinePool", "other", "ExampleMachinePool", "spec: {}", testbed.PoolSpec{}))
+		Eventually(bindAs("other", "other", "maxReplicas: 5").ready).Should(beFalse("UnsupportedPool", "ExampleMachinePool", "could grow but never shrink"))
+		Eventually(apply("escalator", "poolRef: {name: other}", "scaler: escalator").ready).Should(beFalse("UnsupportedPool", "cluster-autoscaler (mode ClusterAPI)"))
+		Eventually(apply("aks", "poolRef: {name: web}", "scaler: aks").ready).Should(beFalse("UnsupportedPool", "escalator or spot"))
 		Eventually(bindAs("mode", "web", "mode: ClusterAPI").ready).Should(beFalse("UnsupportedPool", "mode Cloud"))
 
 		By("a group with no room to scale")

@@ -69,6 +69,7 @@ var _ = BeforeEach(func() {
 	}
 	DeferCleanup(func() {
 		bed.AWS.Front.Inject(nil)
+		bed.Azure().Inject(nil)
 		Expect(cluster.Remove(ctx)).To(Succeed())
 	})
 })

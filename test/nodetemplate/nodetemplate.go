@@ -48,6 +48,20 @@ func FromAWSTags(tags map[string]string) *corev1.Node {
 	return node
 }
 
+// FromAzureTags builds the node that a scale set's tags describe. In a key an underscore stands for a slash, and ~2
+// for an underscore, but in a resource's name for a slash too.
+func FromAzureTags(tags map[string]string) *corev1.Node {
+	decoded := map[string]string{}
+	for key, value := range tags {
+		escaped := "_"
+		if strings.Contains(key, "node-template_resources_") {
+			escaped = "/"
+		}
+		decoded[strings.ReplaceAll(strings.ReplaceAll(key, "_", "/"), "~2", escaped)] = value
+	}
+	return FromAWSTags(decoded)
+}
+
 // FromAnnotations builds the node that a pool's annotations describe. One malformed number gives nil, as it turns
 // scaling from zero off.
 func FromAnnotations(annotations map[string]string) *corev1.Node {

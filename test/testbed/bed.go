@@ -15,6 +15,7 @@ import (
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/scalerbinding/scalerbinding/test/azureserver"
 	"github.com/scalerbinding/scalerbinding/test/spotserver"
 )
 
@@ -109,8 +110,12 @@ func (b *Bed) RunManager(ctx context.Context, args ...string) (*Process, error) 
 		return nil, err
 	}
 	return startServer(ctx, b.Dir, "manager", address,
-		append([]string{"--kubeconfig=" + kubeconfig, "--health-probe-bind-address=" + address, "--spot-api-url=" + b.Spot.URL}, args...), b.AWS.Env(b.AWS.Front.URL))
+		append([]string{"--kubeconfig=" + kubeconfig, "--health-probe-bind-address=" + address, "--spot-api-url=" + b.Spot.URL}, args...),
+		append(b.AWS.Env(b.AWS.Front.URL), b.AWS.outside.interception()...))
 }
+
+// Azure is the stand-in that the operator's calls to Azure reach.
+func (b *Bed) Azure() *azureserver.Server { return b.AWS.outside.azure }
 
 // KillOperator ends the manager with no warning.
 func (b *Bed) KillOperator() {

@@ -17,9 +17,10 @@ import (
 
 // container is what a pod's program is given, with its volumes laid out under a folder.
 type container struct {
-	dir        string
-	args, env  []string
-	kubeconfig string
+	dir       string
+	args, env []string
+	// kubeconfig is for the workload cluster, and ownKubeconfig has the ServiceAccount's token for wherever the pod is.
+	kubeconfig, ownKubeconfig string
 }
 
 // run starts a pod's program.
@@ -40,23 +41,28 @@ func (k *Kubelet) run(ctx context.Context, p *pod) error {
 		return p.start(c, binary, "--address=127.0.0.1:0")
 	}
 
-	config, err := clientcmd.BuildConfigFromFlags("", c.kubeconfig)
-	if err != nil {
-		return err
-	}
-	config.UserAgent, config.QPS, config.WarningHandler = "stand-in", -1, rest.NoWarnings{}
-	workload, err := client.New(config, client.Options{Scheme: Scheme, Mapper: k.cluster.Workload.RESTMapper()})
-	if err != nil {
+	workload, workloadErr := clientFor(c.kubeconfig, k.cluster.Workload)
+	own, ownErr := clientFor(c.ownKubeconfig, p.server)
+	if err := errors.Join(workloadErr, ownErr); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	var loop sync.WaitGroup
-	loop.Go(func() { (&standIn{kubelet: k, pod: p, workload: workload, env: c.env}).run(ctx) })
+	loop.Go(func() { (&standIn{kubelet: k, pod: p, workload: workload, own: own, env: c.env}).run(ctx) })
 	p.stop = func() {
 		cancel()
 		loop.Wait()
 	}
 	return nil
+}
+
+func clientFor(kubeconfig string, server *APIServer) (client.Client, error) {
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
+	if err != nil {
+		return nil, err
+	}
+	config.UserAgent, config.QPS, config.WarningHandler = "stand-in", -1, rest.NoWarnings{}
+	return client.New(config, client.Options{Scheme: Scheme, Mapper: server.RESTMapper()})
 }
 
 func (k *Kubelet) prepare(ctx context.Context, p *pod) (*container, error) {
@@ -87,14 +93,14 @@ func (k *Kubelet) prepare(ctx context.Context, p *pod) (*container, error) {
 		return nil, err
 	}
 
+	// There is no in-cluster configuration here, so the token comes in a file.
+	c.ownKubeconfig = filepath.Join(c.dir, "kubeconfig")
 	if given := p.flags("kubeconfig"); len(given) > 0 {
 		c.kubeconfig = c.dir + given[0]
-		return c, nil
+	} else {
+		c.kubeconfig, c.args = c.ownKubeconfig, append(c.args, "--kubeconfig="+c.ownKubeconfig)
 	}
-	// There is no in-cluster configuration here, so the ServiceAccount's token comes in a file.
-	c.kubeconfig = filepath.Join(c.dir, "kubeconfig")
-	c.args = append(c.args, "--kubeconfig="+c.kubeconfig)
-	return c, p.server.writeKubeconfigAs(ctx, c.kubeconfig, p.object.Namespace, p.object.Spec.ServiceAccountName)
+	return c, p.server.writeKubeconfigAs(ctx, c.ownKubeconfig, p.object.Namespace, p.object.Spec.ServiceAccountName)
 }
 
 func (p *pod) secret(ctx context.Context, name string) (map[string][]byte, error) {
@@ -139,6 +145,10 @@ func (k *Kubelet) runAutoscaler(p *pod, c *container, binary string) error {
 		fmt.Fprintf(&overrides, "[ServiceOverride \"%d\"]\nService=%s\nRegion=%[3]s\nSigningRegion=%[3]s\nURL=%s\n", i+1, service, Region, k.cluster.bed.AWS.URL)
 	}
 	cloudConfig := filepath.Join(c.dir, "cloud-config")
+	if len(p.flags("node-group-auto-discovery")) > 0 {
+		// In a pod it would reach the management cluster as its ServiceAccount.
+		return p.start(c, binary, "--cloud-config="+c.ownKubeconfig, "--address=127.0.0.1:0")
+	}
 	if err := os.WriteFile(cloudConfig, []byte(overrides.String()), 0o600); err != nil {
 		return err
 	}

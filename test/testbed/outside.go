@@ -12,17 +12,20 @@ import (
 	"sync"
 
 	"k8s.io/client-go/util/cert"
+
+	"github.com/scalerbinding/scalerbinding/test/azureserver"
 )
 
-// intercepted are the hosts that a program with no endpoint setting calls.
-var intercepted = []string{"autoscaling." + Region + ".amazonaws.com", "ec2." + Region + ".amazonaws.com"}
+// intercepted are the hosts that are served locally to programs that have no endpoint setting for them.
+var intercepted = append([]string{"autoscaling." + Region + ".amazonaws.com", "ec2." + Region + ".amazonaws.com"}, azureserver.Hosts...)
 
 // outside is the proxy that every process is given for all hosts but loopback. Nothing gets past it.
 type outside struct {
 	*httptest.Server
-	// tunnel is a second proxy, which takes AWS's hosts to a local server that ends TLS in front of moto.
+	// tunnel is a second proxy, which takes the intercepted hosts to a local server that ends TLS for the stand-ins.
 	tunnel, terminator *httptest.Server
 	certificate        string
+	azure              *azureserver.Server
 
 	mu      sync.Mutex
 	refused []string
@@ -37,7 +40,13 @@ func startOutside(dir, moto string) (*outside, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &outside{certificate: filepath.Join(dir, "aws.crt"), terminator: httptest.NewUnstartedServer(proxyTo(moto))}
+	o := &outside{certificate: filepath.Join(dir, "aws.crt"), azure: azureserver.New()}
+	routes := http.NewServeMux()
+	routes.Handle("/", proxyTo(moto))
+	for _, host := range azureserver.Hosts {
+		routes.Handle(host+"/", o.azure)
+	}
+	o.terminator = httptest.NewUnstartedServer(routes)
 	o.terminator.TLS = &tls.Config{Certificates: []tls.Certificate{pair}}
 	o.terminator.StartTLS()
 	o.Server, o.tunnel = httptest.NewServer(http.HandlerFunc(o.refuse)), httptest.NewServer(http.HandlerFunc(o.connect))
@@ -51,7 +60,7 @@ func (o *outside) Close() {
 }
 
 func (o *outside) interception() []string {
-	return []string{"HTTPS_PROXY=" + o.tunnel.URL, "AWS_CA_BUNDLE=" + o.certificate}
+	return []string{"HTTPS_PROXY=" + o.tunnel.URL, "AWS_CA_BUNDLE=" + o.certificate, "SSL_CERT_FILE=" + o.certificate}
 }
 
 func (o *outside) refuse(w http.ResponseWriter, r *http.Request) {

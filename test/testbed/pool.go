@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -27,13 +28,14 @@ type PoolSpec struct {
 	Bootstrap, BootstrapKind string
 }
 
-// Pool is a MachinePool.
+// Pool is a MachinePool, or a MachineDeployment that is seen as one.
 type Pool struct {
 	Name string
 	// GroupName is its Auto Scaling group's.
 	GroupName string
 
 	cluster   *Cluster
+	kind      string
 	infraKind string
 	infraName string
 }
@@ -99,20 +101,27 @@ func merged(layers ...string) (string, error) {
 	return string(document), nil
 }
 
-// Object names the MachinePool.
-func (p *Pool) Object() *clusterv1.MachinePool {
-	return &clusterv1.MachinePool{ObjectMeta: metav1.ObjectMeta{Namespace: p.cluster.Name, Name: p.Name}}
+// Object names the pool.
+func (p *Pool) Object() *unstructured.Unstructured {
+	return Object(clusterv1.GroupVersion.String(), cmp.Or(p.kind, "MachinePool"), p.cluster.Name, p.Name)
 }
 
 // Infrastructure names its infrastructure object.
 func (p *Pool) Infrastructure() *unstructured.Unstructured {
-	return Object(InfrastructureAPI, p.infraKind, p.cluster.Name, p.infraName)
+	api := InfrastructureAPI
+	if !strings.HasPrefix(p.infraKind, "AWS") {
+		api = "infrastructure.cluster.x-k8s.io/v1beta1"
+	}
+	return Object(api, p.infraKind, p.cluster.Name, p.infraName)
 }
 
-// Get reads the MachinePool.
+// Get reads the pool. The two kinds have the same names for all that the tests look at.
 func (p *Pool) Get(ctx context.Context) (*clusterv1.MachinePool, error) {
-	object := p.Object()
-	return object, p.cluster.bed.Management.Get(ctx, client.ObjectKeyFromObject(object), object)
+	object, pool := p.Object(), &clusterv1.MachinePool{}
+	if err := p.cluster.bed.Management.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil {
+		return pool, err
+	}
+	return pool, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, pool)
 }
 
 // Group reads its Auto Scaling group.

@@ -12,6 +12,7 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/yaml"
 )
@@ -108,9 +109,13 @@ func (b *Bed) startProvider(ctx context.Context, name, source string, args ...st
 	}
 	b.onStop(process.Kill)
 
+	checked := &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: UncheckedLabel, Operator: metav1.LabelSelectorOpDoesNotExist}}}
 	for _, configuration := range webhooks.MutatingWebhooks {
 		configuration.Name = name
 		configuration.Webhooks = slices.DeleteFunc(configuration.Webhooks, func(w admissionv1.MutatingWebhook) bool { return forEKS(w.Rules) })
+		for i := range configuration.Webhooks {
+			configuration.Webhooks[i].ObjectSelector = checked
+		}
 		if err := b.Management.Create(ctx, configuration); err != nil {
 			return err
 		}
@@ -118,6 +123,9 @@ func (b *Bed) startProvider(ctx context.Context, name, source string, args ...st
 	for _, configuration := range webhooks.ValidatingWebhooks {
 		configuration.Name = name
 		configuration.Webhooks = slices.DeleteFunc(configuration.Webhooks, func(w admissionv1.ValidatingWebhook) bool { return forEKS(w.Rules) })
+		for i := range configuration.Webhooks {
+			configuration.Webhooks[i].ObjectSelector = checked
+		}
 		if err := b.Management.Create(ctx, configuration); err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -15,16 +14,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-
-	"github.com/scalerbinding/scalerbinding/test/nodetemplate"
 )
 
 // standIn acts for a scaler, with the Deployment's real arguments and its ServiceAccount's rights. It never scales down.
 type standIn struct {
-	env      []string
-	kubelet  *Kubelet
-	pod      *pod
-	workload client.Client
+	env     []string
+	kubelet *Kubelet
+	pod     *pod
+	// own has the ServiceAccount's rights wherever the pod is.
+	workload, own client.Client
 }
 
 // Resize has the running scaler resize a group and report that at once.
@@ -103,55 +101,16 @@ func (s *standIn) escalate(ctx context.Context) error {
 }
 
 func (s *standIn) reportToOcean(context.Context) error {
-	env := map[string]string{}
-	for _, variable := range s.env {
-		name, value, _ := strings.Cut(variable, "=")
-		env[name] = value
-	}
-	return s.kubelet.cluster.bed.Spot.Beat(env["SPOTINST_TOKEN"], env["SPOTINST_ACCOUNT"], env["CLUSTER_IDENTIFIER"])
+	return s.kubelet.cluster.bed.Spot.Beat(s.getenv("SPOTINST_TOKEN"), s.getenv("SPOTINST_ACCOUNT"), s.getenv("CLUSTER_IDENTIFIER"))
 }
 
-// autoscale writes the status document, keeps each group's minimum, and wakes an empty group whose tags fit a pending pod.
-func (s *standIn) autoscale(ctx context.Context) error {
-	var pods corev1.PodList
-	if err := s.workload.List(ctx, &pods); err != nil {
-		return err
+func (s *standIn) getenv(name string) (value string) {
+	for _, variable := range s.env {
+		if given, found := strings.CutPrefix(variable, name+"="); found {
+			value = given
+		}
 	}
-	document := fmt.Sprintf("autoscalerStatus: Running\ntime: %s\nnodeGroups:\n", time.Now().UTC())
-	for _, nodes := range s.pod.flags("nodes") {
-		parts := strings.SplitN(nodes, ":", 3)
-		minimum, _ := strconv.ParseInt(parts[0], 10, 32)
-		group, err := s.kubelet.cluster.bed.AWS.Group(ctx, parts[2])
-		if err != nil {
-			continue
-		}
-		target := max(group.Desired, int32(minimum))
-		if target == 0 && slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool {
-			return unschedulable(&pod) && nodetemplate.Fits(&pod, nodetemplate.FromAWSTags(group.Tags))
-		}) {
-			target = 1
-		}
-		if target != group.Desired {
-			if err := s.kubelet.cluster.bed.AWS.Resize(ctx, group.Name, target); err != nil {
-				return err
-			}
-		}
-		scaleUp := "{status: NoActivity}"
-		s.kubelet.with(func() {
-			if message := s.kubelet.backoffs[group.Name]; message != "" {
-				scaleUp = fmt.Sprintf("{status: Backoff, backoffInfo: {errorCode: placeholder-cannot-be-fulfilled, errorMessage: %q}}", message)
-			}
-		})
-		document += fmt.Sprintf("- {name: %q, health: {status: Healthy, cloudProviderTarget: %d, minSize: %s, maxSize: %s}, scaleUp: %s}\n",
-			group.Name, target, parts[0], parts[1], scaleUp)
-	}
-
-	status := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.pod.flags("namespace")[0], Name: "cluster-autoscaler-status"}}
-	_, err := controllerutil.CreateOrUpdate(ctx, s.workload, status, func() error {
-		status.Data = map[string]string{"status": document}
-		return nil
-	})
-	return err
+	return value
 }
 
 func unschedulable(pod *corev1.Pod) bool {

@@ -320,6 +320,7 @@ spec:
               minReplicas:
                 description: |-
                   minReplicas is the fewest nodes that the scaler keeps. It defaults to the group's minimum, and cannot be under it.
+                  Both bounds are required for a pool whose group has no limits, which is any that is not an AWS MachinePool.
                   For spot it is the virtual node group's instead, which stays as it is while this is unset.
                 format: int32
                 maximum: 100000
@@ -336,6 +337,12 @@ spec:
               poolRef:
                 description: poolRef names the pool. It cannot be changed.
                 properties:
+                  clusterName:
+                    description: clusterName is the Cluster whose topology has the
+                      pool, for a ClusterClass pool, whose own name is random.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
                   kind:
                     default: MachinePool
                     description: kind of the pool.
@@ -349,13 +356,20 @@ spec:
                     minLength: 1
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     type: string
-                required:
-                - name
+                  topologyName:
+                    description: topologyName is the name of the pool's entry in that
+                      topology.
+                    maxLength: 63
+                    pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                    type: string
                 type: object
                 x-kubernetes-validations:
                 - message: poolRef cannot be changed; delete the binding and create
                     a new one
                   rule: self == oldSelf
+                - message: set either name, or both clusterName and topologyName
+                  rule: 'has(self.name) ? !has(self.clusterName) && !has(self.topologyName)
+                    : has(self.clusterName) && has(self.topologyName)'
               profileRef:
                 description: |-
                   profileRef names the ScalerProfile that says how the scaler runs. Unset, it is the one named default, if there
@@ -376,6 +390,7 @@ spec:
                 - cluster-autoscaler
                 - escalator
                 - spot
+                - aks
                 type: string
                 x-kubernetes-validations:
                 - message: scaler cannot be changed; delete the binding and create
@@ -432,6 +447,10 @@ spec:
             - message: Ocean picks its own machines and cannot be frozen from here;
                 remove freeze and capacity.resources
               rule: self.scaler != 'spot' || !self.?freeze.orValue(false) && !self.?capacity.resources.hasValue()
+            - message: AKS runs its own autoscaler, which takes only bounds; remove
+                freeze, capacity and profileRef
+              rule: self.scaler != 'aks' || !self.?freeze.orValue(false) && !has(self.capacity)
+                && !has(self.profileRef)
           status:
             default:
               observedGeneration: -1

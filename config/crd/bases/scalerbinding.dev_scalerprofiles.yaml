@@ -59,6 +59,12 @@ spec:
               clusterAutoscaler:
                 description: clusterAutoscaler says how cluster-autoscaler runs.
                 properties:
+                  azureUserAssignedIdentityID:
+                    description: |-
+                      azureUserAssignedIdentityID is the client id of the managed identity to use on Azure, where its node has several.
+                      It applies when credentials name neither a Secret nor a workload identity.
+                    maxLength: 512
+                    type: string
                   balanceSimilarNodeGroups:
                     description: balanceSimilarNodeGroups keeps pools with the same
                       kind of node at the same size.
@@ -88,7 +94,8 @@ spec:
                       secretRef:
                         description: |-
                           secretRef names a Secret in the profile's namespace. Only the keys that the scaler needs are copied to where it
-                          runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN.
+                          runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN; for Azure,
+                          ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET; in ClusterAPI mode, none.
                         properties:
                           name:
                             description: name of the object.
@@ -273,7 +280,8 @@ spec:
                       secretRef:
                         description: |-
                           secretRef names a Secret in the profile's namespace. Only the keys that the scaler needs are copied to where it
-                          runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN.
+                          runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN; for Azure,
+                          ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET; in ClusterAPI mode, none.
                         properties:
                           name:
                             description: name of the object.
@@ -384,8 +392,9 @@ spec:
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
               placement:
-                description: 'placement is the cluster that the scaler runs in. Unset,
-                  it follows the mode: Workload for Cloud.'
+                description: |-
+                  placement is the cluster that the scaler runs in. Unset, it follows the mode: Workload for Cloud, and Management,
+                  the only choice, for ClusterAPI.
                 enum:
                 - Workload
                 - Management
@@ -503,7 +512,8 @@ spec:
                       secretRef:
                         description: |-
                           secretRef names a Secret in the profile's namespace. Only the keys that the scaler needs are copied to where it
-                          runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN.
+                          runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN; for Azure,
+                          ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET; in ClusterAPI mode, none.
                         properties:
                           name:
                             description: name of the object.

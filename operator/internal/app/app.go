@@ -9,7 +9,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -22,6 +21,9 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/aws"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/azure"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/generic"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/openstack"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
@@ -82,18 +84,13 @@ func allScalers(options *Options) (map[v1alpha1.Scaler]scalers.Scaler, error) {
 	return byName, nil
 }
 
-func allProviders(ctx context.Context, options *Options, objects *pool.Objects, secrets client.Reader) (map[schema.GroupKind]cloud.Provider, error) {
-	amazon, err := aws.New(ctx, objects, secrets, options.CAPANamespace)
-	if err != nil {
-		return nil, err
-	}
-	byKind := map[schema.GroupKind]cloud.Provider{}
-	for _, provider := range []cloud.Provider{amazon} {
-		for _, kind := range provider.Kinds() {
-			byKind[kind] = provider
-		}
-	}
-	return byKind, nil
+// allProviders gives each a cached reader, and a direct one for identities and Secrets.
+func allProviders(ctx context.Context, options *Options, cached, live *pool.Objects) (*cloud.Registry, error) {
+	amazon, err := aws.New(ctx, cached, live.Reader, options.CAPANamespace)
+	return &cloud.Registry{
+		Providers: []cloud.Provider{amazon, azure.New(cached, live, options.SyncPeriod), openstack.New(cached, live, options.SyncPeriod)},
+		Fallback:  generic.Provider{Objects: cached},
+	}, err
 }
 
 // Setup adds both controllers to a manager. Their background work ends with ctx.
@@ -102,8 +99,9 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	if err != nil {
 		return fmt.Errorf("connecting to the management cluster: %w", err)
 	}
-	objects := &pool.Objects{Reader: mgr.GetCache(), Mapper: mgr.GetRESTMapper()}
-	providers, err := allProviders(ctx, options, objects, management)
+	writer := client.WithFieldOwner(mgr.GetClient(), pool.FieldManager)
+	objects := &pool.Objects{Reader: mgr.GetCache(), Mapper: mgr.GetRESTMapper(), Writer: writer}
+	providers, err := allProviders(ctx, options, objects, &pool.Objects{Reader: mgr.GetAPIReader(), Mapper: mgr.GetRESTMapper()})
 	if err != nil {
 		return err
 	}
@@ -133,7 +131,6 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		},
 	})
 
-	writer := client.WithFieldOwner(mgr.GetClient(), pool.FieldManager)
 	err = (&release.Controller{
 		Client: writer, Management: management, Clusters: clusters, Board: board, Scalers: scalers,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -16,9 +17,17 @@ func (p *pass) bind(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if refusal = cmp.Or(refusal, p.pool.ForeignManager()); refusal != nil {
+	if refusal = cmp.Or(refusal, p.unsupported, p.foreignManager()); refusal != nil {
 		p.refuse(refusal)
 		return nil
+	}
+	if conflict := p.pool.TopologyConflict(p.cluster); conflict != nil && p.mode == v1alpha1.ModeClusterAPI {
+		// With no mark to shield them, each node that the scaler added would be deleted again.
+		p.refuse(conflict)
+		return nil
+	}
+	if p.builtIn() {
+		return p.bindBuiltIn(ctx, held)
 	}
 	if held && p.binding.Spec.Freeze {
 		// Scaling must stop even while the pool cannot be written to.
@@ -39,7 +48,7 @@ func (p *pass) bind(ctx context.Context) error {
 			return err
 		}
 	}
-	p.succeed(v1alpha1.ConditionBound, v1alpha1.ReasonBound, "%s is marked as externally managed", p.pool)
+	p.succeed(v1alpha1.ConditionBound, v1alpha1.ReasonBound, "%s is claimed", p.pool)
 
 	if err := p.mirror(ctx); err != nil {
 		return err
@@ -66,7 +75,7 @@ func (p *pass) admit(ctx context.Context) bool {
 	if placed.known {
 		proposed = placed.Pool
 	}
-	report := p.post(release.Request{Intent: release.Propose, Pool: proposed, Marked: p.pool.Marked()})
+	report := p.post(release.Request{Intent: release.Propose, Pool: proposed, Marked: p.pool.Marked() && p.marks()})
 	if report == nil {
 		return false
 	}
@@ -75,7 +84,7 @@ func (p *pass) admit(ctx context.Context) bool {
 	limits, state := p.limits(), p.reading.State
 	unborn := !p.group.Created && state == nil && !p.reading.Started.IsZero()
 	outOfLimits := limits != nil && (p.pool.Replicas() < limits.Min || p.pool.Replicas() > limits.Max)
-	urgent := unborn || outOfLimits
+	urgent := p.marks() && (unborn || outOfLimits)
 	if report.Problem != nil && (!urgent || report.Problem.Reason != v1alpha1.ReasonClusterUnreachable) {
 		p.fail(v1alpha1.ConditionBound, report.Problem)
 		return false
@@ -116,8 +125,10 @@ func (p *pass) refuse(why *problem.Problem) {
 // identity is the part of the pool's entry that is known before its shape is.
 func (p *pass) identity() scalers.Pool {
 	entry := scalers.Pool{Binding: p.name.Name, Name: p.pool.ID()}
-	if p.group != nil {
-		entry.Group = scalers.Group{Cloud: p.group.Cloud, Region: p.group.Region}
+	if p.mode == v1alpha1.ModeClusterAPI {
+		entry.Group = scalers.Group{Cloud: scalers.ClusterAPI, Parent: pool.Resource(p.pool.Template.Spec.InfrastructureRef), Label: p.pool.Label()}
+	} else if p.group != nil {
+		entry.Group = p.group.Scaled
 	}
 	return entry
 }

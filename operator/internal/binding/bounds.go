@@ -25,6 +25,8 @@ func (p *pass) bounds() *cloud.Limits {
 		asked = &v1alpha1.ScalerBindingSpec{}
 	}
 	switch {
+	case p.unlimited() && p.boundsRequired() != nil:
+		return nil
 	case p.reading.State != nil:
 		return narrow(p.reading.State.Limits, asked)
 	case p.group != nil && !p.group.Created && p.group.Limits != nil:
@@ -49,7 +51,12 @@ func (p *pass) setBounds(draft *pool.Draft) {
 	}
 }
 
+func (p *pass) unlimited() bool { return !p.marks() || p.group != nil && p.group.Unlimited }
+
 func (p *pass) boundsRequired() *problem.Problem {
+	if spec := &p.binding.Spec; p.unlimited() && (spec.MinReplicas == nil || spec.MaxReplicas == nil) {
+		return problem.New(v1alpha1.ReasonBoundsRequired, "%s has no limits of its own; set both spec.minReplicas and spec.maxReplicas", p.pool)
+	}
 	if p.group == nil || !p.group.DefaultLimits || p.traits.OwnNodes != "" {
 		return nil
 	}
@@ -59,7 +66,7 @@ func (p *pass) boundsRequired() *problem.Problem {
 
 // outOfRange names the field to change when the binding asks for more than the group allows.
 func (p *pass) outOfRange() *problem.Problem {
-	if p.reading.State == nil || p.traits.OwnNodes != "" {
+	if p.reading.State == nil || p.unlimited() || p.traits.OwnNodes != "" {
 		return nil
 	}
 	limits := p.reading.State.Limits

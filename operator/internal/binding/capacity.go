@@ -31,7 +31,7 @@ type placement struct {
 // place works out the pool's entry. It writes nothing.
 func (p *pass) place(ctx context.Context) (placed placement) {
 	standing := p.Board.Standing(p.releaseKey())
-	if p.reading.State == nil || standing == nil {
+	if p.reading.State == nil || p.group == nil || standing == nil || p.bounds() == nil {
 		return placement{shapeless: p.unread()}
 	}
 	result, err := p.shape(ctx, standing.Profile)
@@ -39,10 +39,7 @@ func (p *pass) place(ctx context.Context) (placed placement) {
 		return placement{shapeless: problem.From(err, v1alpha1.ReasonCloudUnavailable)}
 	}
 	entry, bounds := p.identity(), p.bounds()
-	entry.Group.Name, entry.Group.Parent, entry.Min, entry.Max = p.reading.State.Name, p.group.ID.Parent, bounds.Min, bounds.Max
-	if p.group.Managed {
-		entry.Group.ManagedName = p.group.ID.Name
-	}
+	entry.Group.Name, entry.Min, entry.Max = p.reading.State.Name, bounds.Min, bounds.Max
 	entry.StartupTaints, entry.Shape, entry.Link = result.StartupTaints, result.Digest, p.pool.GetAnnotations()[v1alpha1.LinkAnnotation]
 	placed.Place, err = p.scaler.Place(ctx, scalers.Candidate{
 		Pool: entry, Spec: &p.binding.Spec, Capacity: &result.Capacity, Deployed: standing.Pool(p.name.Name), Workload: workloadView{p},
@@ -92,7 +89,7 @@ func (p *pass) shape(ctx context.Context, profile *v1alpha1.ScalerProfileSpec) (
 	return shape.Compose(&shape.Inputs{
 		Machine:       machine,
 		Kubelet:       kubelet,
-		Template:      p.pool.TemplateShape(p.group.HasMachines),
+		Template:      p.pool.TemplateShape(p.group.HasMachines || p.pool.Kind == v1alpha1.PoolKindMachineDeployment),
 		Overrides:     p.binding.Spec.Capacity,
 		StartupTaints: profile.ClusterAutoscaler.StartupTaints,
 		Nodes:         p.nodes(),

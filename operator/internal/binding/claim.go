@@ -3,6 +3,7 @@ package binding
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -49,7 +50,7 @@ func (p *pass) holder(ctx context.Context) (string, error) {
 	// Before a claim is taken over, make sure that its binding is not just missing from the cache.
 	var claimant v1alpha1.ScalerBinding
 	err = p.Live.Get(ctx, client.ObjectKey{Namespace: p.name.Namespace, Name: claim.Binding}, &claimant)
-	if apierrors.IsNotFound(err) || err == nil && claimant.Spec.PoolRef != p.binding.Spec.PoolRef {
+	if apierrors.IsNotFound(err) || err == nil && !slices.Contains(p.pool.References(), claimant.Spec.PoolRef) {
 		return "", nil
 	}
 	return claim.Binding, err
@@ -71,15 +72,24 @@ func (p *pass) claim(ctx context.Context) error {
 	claimed, marked := p.pool.HeldBy(p.name.Name), p.pool.Marked()
 	draft := p.pool.Draft()
 	draft.Hold(p.name.Name)
-	draft.Mark(p.binding.Spec.Scaler)
+	if p.marks() {
+		draft.Mark(p.binding.Spec.Scaler)
+	} else if !p.builtIn() {
+		draft.Label()
+	}
 	if !claimed {
 		p.setBounds(draft)
 	}
 	if err := p.save(ctx, draft); err != nil {
 		return err
 	}
-	p.memory.rivals.keep(p.pool, pool.MarkAnnotation)
+	if p.marks() {
+		p.memory.rivals.keep(p.pool, pool.MarkAnnotation)
+	}
 	switch {
+	case !p.marks() && !claimed:
+		p.event(corev1.EventTypeNormal, "Claimed", "%s is claimed", p.pool)
+	case !p.marks():
 	case !marked && (claimed || p.wasHeld()):
 		p.event(corev1.EventTypeWarning, "MarkRestored", "Something removed %s from %s, and it was put back", pool.MarkAnnotation, p.pool)
 	case !claimed:

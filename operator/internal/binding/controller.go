@@ -9,7 +9,6 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/tools/events"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -39,7 +38,7 @@ type Controller struct {
 	Objects  *pool.Objects
 	Recorder events.EventRecorder
 
-	Providers map[schema.GroupKind]cloud.Provider
+	Providers *cloud.Registry
 	Scalers   map[v1alpha1.Scaler]scalers.Scaler
 	Poller    *cloud.Poller
 	Board     *release.Board
@@ -66,6 +65,10 @@ type pass struct {
 	poolGone    *problem.Problem
 	clusterName string
 	cluster     *clusterv1.Cluster
+	// provider and mode are unset when unsupported is set.
+	provider    cloud.Provider
+	mode        v1alpha1.Mode
+	unsupported *problem.Problem
 	// group is nil when unlocated is set.
 	group     *cloud.Group
 	unlocated *problem.Problem
@@ -119,12 +122,9 @@ func (c *Controller) Reconcile(ctx context.Context, request reconcile.Request) (
 }
 
 func (p *pass) run(ctx context.Context) error {
-	if p.scaler == nil {
-		p.fail(v1alpha1.ConditionBound, problem.New(v1alpha1.ReasonUnsupportedPool,
-			"this version of the operator does not know the scaler %s; upgrade it to match its CRDs", p.binding.Spec.Scaler))
-		return nil
+	if !p.builtIn() {
+		p.traits = p.scaler.Traits()
 	}
-	p.traits = p.scaler.Traits()
 	if err := p.resolve(ctx); err != nil {
 		return err
 	}

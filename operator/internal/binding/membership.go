@@ -20,6 +20,9 @@ func (p *pass) releaseKey() release.Key {
 
 // post tells the release what this binding wants. It returns nil until that very request has been answered.
 func (p *pass) post(request release.Request) *release.Answer {
+	if p.builtIn() {
+		return &release.Answer{}
+	}
 	if request.Intent != release.Leave {
 		request.Profile, request.ProfileRequired = p.binding.ProfileName(), p.binding.Spec.ProfileRef != nil
 		request.Created = p.binding.CreationTimestamp.Time
@@ -32,7 +35,7 @@ func (p *pass) post(request release.Request) *release.Answer {
 func (p *pass) leave() *release.Answer {
 	request := release.Request{Intent: release.Leave}
 	if p.pool == nil || p.pool.Claim() == nil || p.pool.HeldBy(p.name.Name) {
-		request.Pool.Name = pool.ID(p.binding.Spec.PoolRef)
+		request.Pool.Name = pool.ID(v1alpha1.PoolReference{Kind: p.binding.Spec.PoolRef.Kind, Name: p.status.Pool.Name})
 	}
 	return p.post(request)
 }
@@ -120,17 +123,13 @@ func (p *pass) stopScaler(ctx context.Context) (stopped bool, waiting *problem.P
 	}
 
 	// Only a read from after the scaler's last act shows which instances it has already terminated.
-	if p.group == nil || !p.readSince(p.memory.stopped) || p.reading.State == nil {
+	if !p.readSince(p.memory.stopped) || p.reading.State == nil {
 		return false, p.unread(), nil
 	}
 	connection, err := p.Clusters.Get(p.releaseKey().Cluster)
 	if err != nil {
 		return false, problem.From(err, v1alpha1.ReasonClusterUnreachable), nil
 	}
-	for _, node := range p.nodes() {
-		if err := connection.Untaint(ctx, node, p.traits); err != nil {
-			return false, nil, err
-		}
-	}
-	return true, nil, nil
+	err = p.freeNodes(ctx, connection)
+	return err == nil, nil, err
 }

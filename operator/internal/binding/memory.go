@@ -10,6 +10,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
@@ -33,6 +34,10 @@ type memory struct {
 	// agreed is when the group and the pool began to agree on agreedSize.
 	agreed     time.Time
 	agreedSize int32
+	// switchedTo is what a cloud's own autoscaler was last set to, and switchSeen whether that was then seen to hold.
+	switchedTo *cloud.Limits
+	switchSeen bool
+
 	// released is set once the pool has been handed back.
 	released bool
 }

@@ -15,7 +15,7 @@ import (
 // mirror copies the group's size into spec.replicas, with the bounds that go with it. An unknown size changes nothing.
 func (p *pass) mirror(ctx context.Context) error {
 	state, before := p.reading.State, p.pool.Replicas()
-	if state != nil && p.memory.rivals.checkReplicas(state.Size, p.reading.Started, 2*p.SyncPeriod+time.Second) {
+	if state != nil && p.marks() && p.memory.rivals.checkReplicas(state.Size, p.reading.Started, 2*p.SyncPeriod+time.Second) {
 		p.Poller.Refresh(p.name)
 	}
 	draft := p.pool.Draft()
@@ -33,7 +33,7 @@ func (p *pass) mirror(ctx context.Context) error {
 		p.event(corev1.EventTypeNormal, "Mirrored", "spec.replicas of %s went from %d to %d, the size of %s", p.pool, before, after, p.group.Description)
 	}
 
-	if trouble := cmp.Or(p.contested(), p.unread()); trouble != nil {
+	if trouble := cmp.Or(p.contested(), p.unread()); trouble != nil && (state == nil || trouble != p.unlocated) {
 		p.fail(v1alpha1.ConditionReplicasSynced, trouble)
 	} else if state != nil && state.Size == p.pool.Replicas() {
 		p.reportSize(state.Size)
@@ -48,13 +48,15 @@ func (p *pass) contested() *problem.Problem {
 
 func (p *pass) reportSize(size int32) {
 	switch bounds := p.bounds(); {
-	case size > bounds.Max:
+	case bounds != nil && size > bounds.Max:
 		p.notice(v1alpha1.ConditionReplicasSynced, problem.New(v1alpha1.ReasonAboveMaximum,
 			"%s has %d replicas, above its maximum of %d; no node is removed for that, and the scaler shrinks it as nodes become unneeded",
 			p.pool, size, bounds.Max))
-	case size < bounds.Min:
+	case bounds != nil && size < bounds.Min:
 		p.notice(v1alpha1.ConditionReplicasSynced, problem.New(v1alpha1.ReasonBelowMinimum,
 			"%s has %d replicas, below its minimum of %d; if the scaler does not grow it, read the scaler's log", p.pool, size, bounds.Min))
+	case !p.marks():
+		p.succeed(v1alpha1.ConditionReplicasSynced, v1alpha1.ReasonNotNeeded, "the scaler or the provider writes spec.replicas itself")
 	default:
 		p.succeed(v1alpha1.ConditionReplicasSynced, v1alpha1.ReasonSynced, "spec.replicas follows %s", p.group.Description)
 	}

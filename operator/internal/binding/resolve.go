@@ -1,10 +1,14 @@
 package binding
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"path"
+	"strings"
 	"time"
 
+	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -28,13 +32,15 @@ func (p *pass) resolve(ctx context.Context) error {
 	}
 
 	p.clusterName = p.binding.Labels[clusterv1.ClusterNameLabel]
-	p.status.Pool = &v1alpha1.PoolStatus{Name: p.binding.Spec.PoolRef.Name}
+	ref := p.binding.Spec.PoolRef
+	p.status.Pool = &v1alpha1.PoolStatus{Name: cmp.Or(ref.Name, ptr.Deref(p.binding.Status.Pool, v1alpha1.PoolStatus{Name: ref.TopologyName}).Name)}
 	if found != nil {
-		p.clusterName = found.ClusterName
+		p.clusterName, p.status.Pool.Name = found.ClusterName, found.GetName()
 		if found.Deleting() {
 			p.poolGone = problem.New(v1alpha1.ReasonPoolNotFound, "%s is being deleted; delete this binding too, or create the pool again", found)
 		} else {
 			p.pool = found
+			p.pair()
 		}
 	}
 	if p.wasHeld() {
@@ -57,33 +63,20 @@ func heldInStatus(binding *v1alpha1.ScalerBinding, target *pool.Pool) bool {
 	return binding.Status.Pool != nil && binding.Status.Pool.UID == target.GetUID()
 }
 
-// provider returns the cloud that serves this pairing of pool, scaler and mode.
-func (p *pass) provider() (cloud.Provider, *problem.Problem) {
-	ref := p.pool.Template.Spec.InfrastructureRef
-	provider := p.Providers[ref.GroupKind()]
-	switch {
-	case provider == nil || p.pool.Kind != v1alpha1.PoolKindMachinePool:
-		return nil, problem.New(v1alpha1.ReasonUnsupportedPool,
-			"%s is backed by kind %s, which %s cannot scale; bind a MachinePool that is backed by an AWSMachinePool or an AWSManagedMachinePool",
-			p.pool, ref.Kind, p.binding.Spec.Scaler)
-	case p.binding.Spec.Mode == v1alpha1.ModeClusterAPI:
-		return nil, problem.New(v1alpha1.ReasonUnsupportedPool,
-			"mode ClusterAPI cannot serve %s, because with %s the cloud picks which node to remove, undrained; create the binding with mode Cloud",
-			p.pool, ref.Kind)
-	}
-	return provider, nil
-}
-
-// locate finds the pool's group and takes the latest reading of it.
+// locate finds what is behind the pool, and takes the latest reading of it.
 func (p *pass) locate(ctx context.Context) {
-	provider, unsupported := p.provider()
-	if p.unlocated = unsupported; unsupported == nil {
-		p.status.Mode = v1alpha1.ModeCloud
-		group, err := provider.Locate(ctx, p.cluster, p.pool)
-		p.group, p.unlocated = group, problem.From(err, v1alpha1.ReasonWaitingForProvider)
+	if p.unlocated = p.unsupported; p.unsupported != nil {
+		return
 	}
-	if p.unlocated != nil {
-		p.group = nil
+	group, err := p.provider.Locate(ctx, p.cluster, p.pool)
+	if p.unlocated = problem.From(err, v1alpha1.ReasonWaitingForProvider); err == nil {
+		p.group = group
+	}
+	if !p.marks() {
+		p.readPool(ctx)
+		return
+	}
+	if p.group == nil {
 		p.Poller.Forget(p.name)
 		return
 	}
@@ -96,9 +89,34 @@ func (p *pass) locate(ctx context.Context) {
 	}
 }
 
+// readPool stands in for a reading where the pool itself is what gets resized, so that unbinding needs no cloud.
+func (p *pass) readPool(ctx context.Context) {
+	state := &cloud.State{
+		Name: path.Join(string(p.pool.Kind), p.name.Namespace, p.pool.GetName()), Size: p.pool.Replicas(),
+		Limits: cloud.NoLimits, Zones: p.pool.Zones(), Instances: map[string]cloud.Instance{},
+	}
+	p.reading, p.status.Replicas = cloud.Reading{State: state}, &state.Size
+	if p.builtIn() {
+		return
+	}
+	machines, err := p.pool.Machines(ctx, p.Client)
+	if err != nil {
+		p.reading = cloud.Reading{Err: err}
+	}
+	for id, going := range machines {
+		state.Instances[strings.ToLower(id)] = cloud.Instance{Terminating: going}
+	}
+	if p.group != nil && p.pool.Kind == v1alpha1.PoolKindMachinePool && !p.group.HasMachines {
+		p.unlocated = problem.New(v1alpha1.ReasonUnsupportedPool,
+			"%s does not set status.infrastructureMachineKind, so %s has no Machines and could grow but never shrink; "+
+				"use a MachineDeployment, or turn on the provider's MachinePool Machines", p.group.Object, p.pool)
+		p.group = nil
+	}
+}
+
 // readSince reports whether the reading started after a moment, and otherwise asks for one that does.
 func (p *pass) readSince(moment time.Time) bool {
-	if p.reading.Started.After(moment) {
+	if !p.marks() || p.reading.Started.After(moment) {
 		return true
 	}
 	p.Poller.Refresh(p.name)
@@ -122,5 +140,5 @@ func (p *pass) unread() *problem.Problem {
 	}
 	return problem.New(v1alpha1.ReasonCloudUnavailable,
 		"the cloud does not list %s in %s, although %s has it; nothing is changed until it does, so check that the operator's identity is in the same account",
-		p.group.Description, p.group.Region, p.group.Object)
+		p.group.Description, p.group.Scaled.Region, p.group.Object)
 }

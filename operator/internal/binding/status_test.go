@@ -78,9 +78,9 @@ var _ = Describe("Another writer of spec.replicas", func() {
 	It("competes when it keeps coming back to one wrong value, until it has been quiet", func() {
 		wrote("2", "7", "2", "7", "2")
 		Expect(r.competitor(time.Hour)).To(HaveValue(Equal(r.reverts[2])))
-		age := func(minutes ...time.Duration) {
+		age := func(minutes ...int) {
 			for i := range r.reverts {
-				r.reverts[i].at = time.Now().Add(-minutes[i] * time.Minute)
+				r.reverts[i].at = time.Now().Add(-time.Duration(minutes[i]) * time.Minute)
 			}
 		}
 		age(25, 15, 7)

@@ -58,7 +58,7 @@ func (p *pass) suspend() {
 		p.refuse(suspended)
 		return
 	}
-	if p.deleting() || !p.pool.Marked() {
+	if p.deleting() || p.marks() && !p.pool.Marked() {
 		p.fail(v1alpha1.ConditionBound, suspended)
 	} else {
 		p.succeed(v1alpha1.ConditionBound, v1alpha1.ReasonBound, "%s is claimed", p.pool)
@@ -85,13 +85,16 @@ func (p *pass) orphan(ctx context.Context, leaveRunning bool) error {
 	if p.pool != nil && p.pool.HeldBy(p.name.Name) {
 		draft := p.pool.Draft()
 		draft.Orphan()
-		if !leaveRunning {
+		if leaveRunning && p.mode == v1alpha1.ModeClusterAPI {
+			draft.Label()
+		}
+		if !leaveRunning && !p.builtIn() {
 			draft.Annotations[v1alpha1.OrphanedAnnotation] = string(p.binding.Spec.Scaler)
 		}
 		if err := p.save(ctx, draft); err != nil {
 			return err
 		}
-		p.event(corev1.EventTypeNormal, "Orphaned", "%s stays marked as externally managed", p.pool)
+		p.event(corev1.EventTypeNormal, "Orphaned", "%s is left as it is, with any mark that it has", p.pool)
 	}
 	if leaveRunning {
 		p.standDown()

@@ -26,6 +26,9 @@ type tagWrite struct {
 
 // writeTags makes these the tags that we keep on the group, and reports whether they now are.
 func (p *pass) writeTags(ctx context.Context, wanted []scalers.Tag) (plan cloud.TagPlan, written bool, err error) {
+	if !p.marks() {
+		return plan, true, nil
+	}
 	plan = p.group.Tags.Plan(p.reading.State.Tags, wanted)
 	last, fingerprint := &p.memory.tags, digest.Of(p.reading.State.CloudID, wanted)
 	switch current := p.reading.Started.After(last.at); {

@@ -30,6 +30,9 @@ func (p *pass) unbind(ctx context.Context) error {
 		p.suspend()
 		return nil
 	}
+	if p.builtIn() {
+		return p.switchBack(ctx)
+	}
 	return p.handBack(ctx)
 }
 
@@ -60,7 +63,7 @@ func (p *pass) leaveWithoutPool(ctx context.Context) error {
 // right for a while, and only then does the mark come off.
 func (p *pass) handBack(ctx context.Context) error {
 	// With a mark of someone else's on the pool, its size is no longer ours to keep.
-	mirroring := p.pool.ForeignManager() == nil
+	mirroring := p.marks() && p.foreignManager() == nil
 	if mirroring {
 		if err := p.claim(ctx); err != nil {
 			return err
@@ -102,9 +105,13 @@ func (p *pass) handBack(ctx context.Context) error {
 }
 
 func (p *pass) holdMark(why *problem.Problem) {
+	state := "bound"
+	if p.marks() {
+		state = "marked"
+	}
 	if why != nil {
 		p.fail(v1alpha1.ConditionBound, problem.New(why.Reason,
-			"%s stays marked for now (deletionPolicy Orphan lets the binding go regardless): %s", p.pool, why.Message))
+			"%s stays %s for now (deletionPolicy Orphan lets the binding go regardless): %s", p.pool, state, why.Message))
 	}
 }
 
@@ -137,7 +144,7 @@ func (p *pass) agreedLongEnough() bool {
 func (p *pass) release(ctx context.Context, unmark bool) error {
 	draft := p.pool.Draft()
 	draft.Hold(p.name.Name)
-	if unmark {
+	if unmark && p.marks() {
 		draft.Unmark(p.binding.Spec.Scaler)
 	}
 	draft.Release()

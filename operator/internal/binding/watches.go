@@ -93,7 +93,7 @@ func (c *Controller) byCluster(name func(client.Object) string) handler.EventHan
 }
 
 func (c *Controller) noteReplicas(ctx context.Context, before, after *pool.Pool) {
-	if before.Replicas() == after.Replicas() || !before.Marked() {
+	if before.Replicas() == after.Replicas() || !before.Marked() || before.Claim() == nil {
 		return
 	}
 	for _, request := range requestsFor(ctx)(c.bindingsOf(ctx, after)) {
@@ -104,7 +104,15 @@ func (c *Controller) noteReplicas(ctx context.Context, before, after *pool.Pool)
 }
 
 func (c *Controller) bindingsOf(ctx context.Context, target *pool.Pool) ([]v1alpha1.ScalerBinding, error) {
-	return c.list(ctx, target.GetNamespace(), poolIndex, target.ID())
+	var all []v1alpha1.ScalerBinding
+	for _, ref := range target.References() {
+		bindings, err := c.list(ctx, target.GetNamespace(), poolIndex, pool.ID(ref))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, bindings...)
+	}
+	return all, nil
 }
 
 // list returns bindings that are shared with the cache, and must not be changed.

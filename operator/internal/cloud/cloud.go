@@ -4,8 +4,11 @@ package cloud
 
 import (
 	"context"
+	"math"
+	"path"
+	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
@@ -15,8 +18,8 @@ import (
 
 // Provider finds the groups behind one cloud's pools.
 type Provider interface {
-	// Kinds are the infrastructure kinds whose groups a scaler can resize.
-	Kinds() []schema.GroupKind
+	// Kinds are the infrastructure kinds that it serves.
+	Kinds() []Kind
 	// Locate reads the provider's objects. It does not call the cloud.
 	Locate(ctx context.Context, cluster *clusterv1.Cluster, p *pool.Pool) (*Group, error)
 }
@@ -40,19 +43,27 @@ type Result struct {
 	Err   error
 }
 
-// Group is a pool's group as the provider's objects describe it.
+// Group is what is behind a pool, as the provider's objects describe it. A kind with no Cloud mode has only Object,
+// HasMachines, and Machine or BuiltIn.
 type Group struct {
-	Client
+	// Machine describes the machines that the pool starts.
+	Machine func(ctx context.Context, state *State) (shape.Machine, error)
+	// WriteTags removes tags and then sets others, each list in order.
+	WriteTags func(ctx context.Context, state *State, remove []string, set []scalers.Tag) error
+	// Terminating, where a read does not say, returns the provider ids in lower case of the instances that are going.
+	Terminating func(ctx context.Context, state *State) (sets.Set[string], error)
+	BuiltIn     *BuiltIn
+
 	Account Account
 	ID      ID
-	Cloud   scalers.Cloud
-	Region  string
+	// Scaled is the group as a scaler knows it, but for its name, which a read gives.
+	Scaled scalers.Group
+	// Members are provider ids that belong to the group, beside those that a read shows.
+	Members []string
 	// Description names the group in messages, and Object the provider's object for it.
 	Description, Object string
 	// Created is set once the provider has seen the group.
 	Created bool
-	// Managed is set where a service manages the group under its ID, and tells scalers the nodes' labels and taints.
-	Managed bool
 	// HasMachines is set where each instance has a Machine.
 	HasMachines bool
 	// Limits are what the provider's object asks for. They are nil when it leaves that to the cloud.
@@ -61,20 +72,18 @@ type Group struct {
 	MinField, MaxField string
 	// DefaultLimits is set when those fields were left at values that allow no scaling.
 	DefaultLimits bool
-	Tags          TagRules
+	// Unlimited is set when the group has no limits of its own.
+	Unlimited bool
+	Tags      TagRules
 }
 
-// Client makes the calls that concern one group.
-type Client interface {
-	// Machine describes the machines that the group starts.
-	Machine(ctx context.Context, state *State) (shape.Machine, error)
-	// WriteTags removes tags and then sets others, each list in order.
-	WriteTags(ctx context.Context, state *State, remove []string, set []scalers.Tag) error
-}
+// NoLimits are those of a group that has none.
+var NoLimits = Limits{Max: math.MaxInt32}
 
 // Limits are a group's smallest and largest size.
 type Limits struct {
-	Min, Max int32
+	Min int32 `json:"min"`
+	Max int32 `json:"max"`
 }
 
 // State is a group as the cloud reports it.
@@ -88,8 +97,10 @@ type State struct {
 	Limits    Limits
 	Zones     []string
 	Tags      map[string]string
-	// Instances are keyed by the last segment of their nodes' provider ids.
+	// Instances are keyed by their nodes' provider ids in lower case, or by the last segment of those.
 	Instances map[string]Instance
+	// InstancePrefix, if set, starts the provider id of every instance.
+	InstancePrefix string
 	// Template identifies what the group starts its machines from, if that is not part of the group.
 	Template string
 	// MachineTypes, DiskGiB and ImageFamily are what a managed group really uses, defaults included.
@@ -101,4 +112,13 @@ type State struct {
 // Instance is one of a group's machines.
 type Instance struct {
 	Terminating bool
+}
+
+// Instance returns the one behind a node, if that is the group's.
+func (s *State) Instance(providerID string) (instance Instance, member bool) {
+	id := strings.ToLower(providerID)
+	if instance, member = s.Instances[id]; !member {
+		instance, member = s.Instances[path.Base(id)]
+	}
+	return instance, member || s.InstancePrefix != "" && strings.HasPrefix(id, strings.ToLower(s.InstancePrefix))
 }

@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -18,21 +19,36 @@ import (
 
 // AllowedNamespaces says which namespaces may use a provider's identity.
 type AllowedNamespaces struct {
-	List     []string             `json:"list"`
-	Selector metav1.LabelSelector `json:"selector"`
+	List     []string              `json:"list"`
+	Selector *metav1.LabelSelector `json:"selector"`
+}
+
+// DropEmptySelector is for a provider that cannot tell an empty selector from none.
+func (a *AllowedNamespaces) DropEmptySelector() {
+	if a != nil && a.Selector != nil && reflect.ValueOf(*a.Selector).IsZero() {
+		a.Selector = nil
+	}
+}
+
+// MissingIdentity turns the failure to find an identity into a refusal.
+func MissingIdentity(err error) error {
+	if missing, ok := errors.AsType[*problem.Problem](err); ok {
+		return problem.New(v1alpha1.ReasonIdentityNotAllowed, "%s", missing.Message)
+	}
+	return err
 }
 
 // Check follows the providers' rule: unset allows none, {} allows all, and otherwise the list or the selector must match.
 func (a *AllowedNamespaces) Check(ctx context.Context, reader client.Reader, namespace, identity string) error {
 	refusal := problem.New(v1alpha1.ReasonIdentityNotAllowed,
-		"%s may not be used from namespace %s; add the namespace to its spec.allowedNamespaces", identity, namespace)
+		"%s may not be used from namespace %s; add the namespace to those that it allows", identity, namespace)
 	switch {
 	case a == nil:
 		return refusal
 	case reflect.ValueOf(*a).IsZero(), slices.Contains(a.List, namespace):
 		return nil
 	}
-	selector, err := metav1.LabelSelectorAsSelector(&a.Selector)
+	selector, err := metav1.LabelSelectorAsSelector(a.Selector)
 	if err != nil || selector.Empty() {
 		return refusal
 	}

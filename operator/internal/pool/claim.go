@@ -21,6 +21,20 @@ type Claim struct {
 	AdoptedMark *string `json:"adoptedMark,omitempty"`
 	// Previous has each annotation that we set, with the value that it had before, or null.
 	Previous map[string]*string `json:"previous,omitempty"`
+	// Autoscaling is set once we have touched the cloud's own autoscaler.
+	Autoscaling *Autoscaling `json:"autoscaling,omitempty"`
+}
+
+// Autoscaling is how a cloud's own autoscaler was set before.
+type Autoscaling struct {
+	// Bounds are nil if it was off.
+	Bounds *Bounds `json:"bounds,omitempty"`
+}
+
+// Bounds are an autoscaler's.
+type Bounds struct {
+	Min int32 `json:"min"`
+	Max int32 `json:"max"`
 }
 
 // Claim returns the pool's claim, or nil when it has none that can be read.

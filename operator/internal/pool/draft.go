@@ -18,14 +18,16 @@ import (
 type Draft struct {
 	pool        *Pool
 	claim       *Claim
+	labels      map[string]string
 	Annotations map[string]string
 	Replicas    int32
 }
 
 // Draft starts from the pool as it is.
 func (p *Pool) Draft() *Draft {
-	draft := &Draft{pool: p, claim: p.Claim(), Annotations: map[string]string{}, Replicas: p.Replicas()}
+	draft := &Draft{pool: p, claim: p.Claim(), labels: map[string]string{}, Annotations: map[string]string{}, Replicas: p.Replicas()}
 	maps.Copy(draft.Annotations, p.GetAnnotations())
+	maps.Copy(draft.labels, p.GetLabels())
 	return draft
 }
 
@@ -50,6 +52,16 @@ func (d *Draft) Mark(scaler v1alpha1.Scaler) {
 		d.Annotations[MarkAnnotation] = string(scaler)
 	default:
 		d.claim.AdoptedMark = &mark
+	}
+}
+
+// Label lets an autoscaler in ClusterAPI mode discover the pool.
+func (d *Draft) Label() { d.labels[v1alpha1.PoolLabel] = d.pool.Label() }
+
+// RememberAutoscaling records how a cloud's own autoscaler is set, unless that is on record already.
+func (d *Draft) RememberAutoscaling(bounds *Bounds) {
+	if d.claim.Autoscaling == nil {
+		d.claim.Autoscaling = &Autoscaling{Bounds: bounds}
 	}
 }
 
@@ -107,6 +119,7 @@ func (d *Draft) Orphan() {
 		d.SetBounds(min(int32(minimum), d.Replicas), int32(maximum))
 	}
 	d.claim = nil
+	delete(d.labels, v1alpha1.PoolLabel)
 	delete(d.Annotations, v1alpha1.ClaimAnnotation)
 	delete(d.Annotations, v1alpha1.ObservedAnnotation)
 	delete(d.Annotations, v1alpha1.LinkAnnotation)
@@ -122,11 +135,12 @@ func (d *Draft) Save(ctx context.Context, writer client.Writer) error {
 		}
 		d.Annotations[v1alpha1.ClaimAnnotation] = string(claim)
 	}
-	if d.Replicas == d.pool.Replicas() && maps.Equal(d.Annotations, d.pool.GetAnnotations()) {
+	if d.Replicas == d.pool.Replicas() && maps.Equal(d.Annotations, d.pool.GetAnnotations()) && maps.Equal(d.labels, d.pool.GetLabels()) {
 		return nil
 	}
 	object, _ := d.pool.DeepCopyObject().(client.Object)
 	object.SetAnnotations(d.Annotations)
+	object.SetLabels(d.labels)
 	if d.Replicas != d.pool.Replicas() {
 		*From(object).replicas = &d.Replicas
 	}

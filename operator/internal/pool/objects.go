@@ -2,9 +2,12 @@ package pool
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -12,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/version"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -26,6 +30,7 @@ import (
 type Objects struct {
 	Reader client.Reader
 	Mapper meta.RESTMapper
+	Writer client.Writer
 	// OnRead, if set, learns of each kind that is read, so that it can be watched.
 	OnRead func(schema.GroupVersionKind) error
 }
@@ -37,8 +42,11 @@ func CRD() *metav1.PartialObjectMetadata {
 
 // Get fills into from the object that ref names. One that is missing is a WaitingForProvider problem.
 func (o *Objects) Get(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, into any) error {
+	// A cache waits for ever on a kind that it may not list.
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+	defer cancel()
 	object := &unstructured.Unstructured{}
-	kind, err := o.contractVersion(ctx, ref.GroupKind())
+	kind, err := o.contractVersion(ctx, ref)
 	if err == nil && o.OnRead != nil {
 		err = o.OnRead(kind)
 	}
@@ -49,6 +57,9 @@ func (o *Objects) Get(ctx context.Context, namespace string, ref clusterv1.Contr
 	switch {
 	case apierrors.IsNotFound(err) || meta.IsNoMatchError(err):
 		return problem.New(v1alpha1.ReasonWaitingForProvider, "%s %s does not exist; create it, or correct the reference to it", ref.Kind, ref.Name)
+	case apierrors.IsTimeout(err) || apierrors.IsForbidden(err):
+		return problem.New(v1alpha1.ReasonWaitingForProvider,
+			"%s %s cannot be read; let the operator's ServiceAccount get, list and watch %s", ref.Kind, ref.Name, Resource(ref))
 	case err != nil:
 		return fmt.Errorf("reading %s %s: %w", ref.Kind, ref.Name, err)
 	}
@@ -58,11 +69,62 @@ func (o *Objects) Get(ctx context.Context, namespace string, ref clusterv1.Contr
 	return nil
 }
 
+// Resource names the resource of the kind that ref names, with its group.
+func Resource(ref clusterv1.ContractVersionedObjectReference) string {
+	plural, _ := meta.UnsafeGuessKindToResource(ref.GroupKind().WithVersion(""))
+	return plural.GroupResource().String()
+}
+
+// ClusterSpec reads the spec of the object that holds a cluster's cloud settings: its control plane if that is of the
+// managed kind, and otherwise its infrastructure cluster. It returns that object's kind and name.
+func (o *Objects) ClusterSpec(ctx context.Context, cluster *clusterv1.Cluster, managedKind, clusterKind string, spec any) (string, error) {
+	ref := cluster.Spec.InfrastructureRef
+	if managedKind != "" && cluster.Spec.ControlPlaneRef.Kind == managedKind {
+		ref = cluster.Spec.ControlPlaneRef
+	} else if ref.Kind != clusterKind {
+		return "", problem.New(v1alpha1.ReasonWaitingForProvider,
+			"Cluster %s refers to no %s, so its cloud settings are unknown; set its infrastructureRef", cluster.Name, clusterKind)
+	}
+	var object struct {
+		Spec json.RawMessage `json:"spec"`
+	}
+	err := o.Get(ctx, cluster.Namespace, ref, &object)
+	if err == nil && len(object.Spec) > 0 {
+		err = json.Unmarshal(object.Spec, spec)
+	}
+	return ref.Kind + " " + ref.Name, err
+}
+
+// Edit is one operation of a JSON patch.
+type Edit struct {
+	Op    string `json:"op"`
+	Path  string `json:"path"`
+	Value any    `json:"value,omitempty"`
+}
+
+// Patch edits a provider's object, and fails if that is no longer at the given version.
+func (o *Objects) Patch(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, version string, edits []Edit) error {
+	kind, kindErr := o.contractVersion(ctx, ref)
+	patch, patchErr := json.Marshal(append(edits, Edit{Op: "replace", Path: "/metadata/resourceVersion", Value: version}))
+	err := errors.Join(kindErr, patchErr)
+	if err == nil {
+		object := &unstructured.Unstructured{}
+		object.SetGroupVersionKind(kind)
+		object.SetNamespace(namespace)
+		object.SetName(ref.Name)
+		err = o.Writer.Patch(ctx, object, client.RawPatch(types.JSONPatchType, patch))
+	}
+	if err != nil {
+		return fmt.Errorf("patching %s %s: %w", ref.Kind, ref.Name, err)
+	}
+	return nil
+}
+
 // contractVersion picks the version that Cluster API itself would read: the highest that the CRD's contract label names.
-func (o *Objects) contractVersion(ctx context.Context, kind schema.GroupKind) (schema.GroupVersionKind, error) {
-	plural, _ := meta.UnsafeGuessKindToResource(kind.WithVersion(""))
+func (o *Objects) contractVersion(ctx context.Context, ref clusterv1.ContractVersionedObjectReference) (schema.GroupVersionKind, error) {
+	kind := ref.GroupKind()
 	crd := CRD()
-	if err := o.Reader.Get(ctx, client.ObjectKey{Name: plural.GroupResource().String()}, crd, client.UnsafeDisableDeepCopy); err != nil {
+	if err := o.Reader.Get(ctx, client.ObjectKey{Name: Resource(ref)}, crd, client.UnsafeDisableDeepCopy); err != nil {
 		return schema.GroupVersionKind{}, err
 	}
 	for _, contract := range []string{"cluster.x-k8s.io/v1beta2", "cluster.x-k8s.io/v1beta1"} {

@@ -2,15 +2,15 @@
 package pool
 
 import (
-	"context"
 	"fmt"
+	"path"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
 )
 
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinepools;machinedeployments,verbs=get;list;watch;patch
@@ -23,23 +23,6 @@ type Pool struct {
 	Template    *clusterv1.MachineTemplateSpec
 	// replicas points at the object's spec.replicas.
 	replicas **int32
-}
-
-// Get reads the pool that a binding names.
-func Get(ctx context.Context, reader client.Reader, namespace string, ref v1alpha1.PoolReference) (*Pool, error) {
-	var object client.Object = &clusterv1.MachinePool{}
-	if ref.Kind == v1alpha1.PoolKindMachineDeployment {
-		object = &clusterv1.MachineDeployment{}
-	}
-	err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: ref.Name}, object)
-	if apierrors.IsNotFound(err) {
-		return nil, problem.New(v1alpha1.ReasonPoolNotFound,
-			"%s %s does not exist in namespace %s; create it, and it is bound when it appears", ref.Kind, ref.Name, namespace)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("reading %s %s: %w", ref.Kind, ref.Name, err)
-	}
-	return From(object), nil
 }
 
 // From wraps a MachinePool or a MachineDeployment, and returns nil for anything else.
@@ -58,8 +41,13 @@ func (p *Pool) String() string { return fmt.Sprintf("%s %s", p.Kind, p.GetName()
 // ID tells the pool from all others in its namespace.
 func (p *Pool) ID() string { return ID(v1alpha1.PoolReference{Kind: p.Kind, Name: p.GetName()}) }
 
-// ID returns the ID of the pool that ref names.
-func ID(ref v1alpha1.PoolReference) string { return string(ref.Kind) + "/" + ref.Name }
+// ID returns the ID of the pool that ref names, or for a topology's pool a key that is as unique.
+func ID(ref v1alpha1.PoolReference) string {
+	return path.Join(string(ref.Kind), ref.Name, ref.ClusterName, ref.TopologyName)
+}
+
+// Label is the value of the pool's discovery label. Its name could be too long for one.
+func (p *Pool) Label() string { return digest.Of(p.ID()) }
 
 // Replicas returns spec.replicas, which Cluster API takes to be 1 when it is missing.
 func (p *Pool) Replicas() int32 {
@@ -79,9 +67,9 @@ func (p *Pool) TopologyConflict(cluster *clusterv1.Cluster) *problem.Problem {
 		return nil
 	}
 	return problem.New(v1alpha1.ReasonTopologySetsReplicas,
-		"the topology of Cluster %s sets replicas for %s; first give that entry the annotations %s and %s, wide enough to hold "+
-			"its size, and once they are on %s remove replicas from the entry (in the other order the pool drops to 1)",
-		cluster.Name, name, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation, p)
+		"the topology of Cluster %s sets replicas for %s; first give %s itself the annotations %s and %s, wide enough to hold "+
+			"its size, and only then remove replicas from the entry (in the other order the pool drops to 1)",
+		cluster.Name, name, p, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation)
 }
 
 func (p *Pool) topologyReplicas(cluster *clusterv1.Cluster) (name string, set bool) {

@@ -104,10 +104,9 @@ func (p *pass) pruneCompanions(ctx context.Context, configMaps map[string]map[st
 // sweepSite removes all that has the release's labels at a site. Helm leaves objects behind when its record is lost.
 func (p *pass) sweepSite(ctx context.Context, at site) error {
 	kinds := []schema.GroupVersionKind{corev1.SchemeGroupVersion.WithKind("ServiceAccount"), corev1.SchemeGroupVersion.WithKind("ConfigMap")}
+	kinds = append(kinds, rbacv1.SchemeGroupVersion.WithKind("RoleBinding"), rbacv1.SchemeGroupVersion.WithKind("Role"))
 	if at.placement == v1alpha1.PlacementWorkload {
-		for _, kind := range []string{"RoleBinding", "Role", "ClusterRoleBinding", "ClusterRole"} {
-			kinds = append(kinds, rbacv1.SchemeGroupVersion.WithKind(kind))
-		}
+		kinds = append(kinds, rbacv1.SchemeGroupVersion.WithKind("ClusterRoleBinding"), rbacv1.SchemeGroupVersion.WithKind("ClusterRole"))
 	}
 	if p.connection != nil {
 		if err := p.sweep(ctx, p.connection, "", corev1.SchemeGroupVersion.WithKind("ConfigMap"), nil); err != nil {

@@ -27,6 +27,12 @@ import (
 // +kubebuilder:rbac:groups="",resources=serviceaccounts;configmaps,verbs=get;list;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;create;update;delete
 // +kubebuilder:rbac:groups="",resources=pods,verbs=list
+// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;create;patch;delete
+
+// The operator does not use these. It must hold them to grant them to an autoscaler in ClusterAPI mode.
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinesets,verbs=get;list;watch
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machines,verbs=update
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinepools/scale;machinedeployments/scale,verbs=get;patch;update
 
 // Controller reconciles releases.
 type Controller struct {
@@ -204,7 +210,7 @@ func (p *pass) gather(ctx context.Context) error {
 		if client.IgnoreNotFound(err) != nil {
 			return fmt.Errorf("reading ScalerBinding %s: %w", deployed.Binding, err)
 		}
-		if err == nil && binding.Spec.Scaler == p.key.Scaler && pool.ID(binding.Spec.PoolRef) == deployed.Name {
+		if err == nil && binding.Spec.Scaler == p.key.Scaler && (binding.Spec.PoolRef.Name == "" || pool.ID(binding.Spec.PoolRef) == deployed.Name) {
 			p.requests[deployed.Binding] = Request{Intent: Keep, Passive: true, Pool: scalers.Pool{Name: deployed.Name}}
 		}
 	}

@@ -19,6 +19,7 @@ import (
 // keysRead is the last read of the profile's Secret. Secrets are polled, because a watch would have to see them all.
 type keysRead struct {
 	secret string
+	cloud  scalers.Cloud
 	at     time.Time
 	keys   map[string][]byte
 	err    error
@@ -26,12 +27,12 @@ type keysRead struct {
 
 func (p *pass) readKeys(ctx context.Context, cloud scalers.Cloud) error {
 	ref := p.scaler.Container(p.setup.spec()).Credentials.SecretRef
-	if ref == nil {
+	if ref == nil || len(p.scaler.CredentialKeys(cloud)) == 0 {
 		return nil
 	}
 	last := &p.state.keys
-	if last.secret != ref.Name || time.Since(last.at) >= p.SyncPeriod {
-		*last = keysRead{secret: ref.Name, at: time.Now()}
+	if last.secret != ref.Name || last.cloud != cloud || time.Since(last.at) >= p.SyncPeriod {
+		*last = keysRead{secret: ref.Name, cloud: cloud, at: time.Now()}
 		last.keys, last.err = p.pickKeys(ctx, ref.Name, p.scaler.CredentialKeys(cloud))
 	}
 	if last.err == nil {

@@ -63,14 +63,17 @@ func objections(all requests, profile string, exists func(profile string) bool) 
 	return found
 }
 
+// keeps reports whether a binding's deployed entry stays. Its name may have been used again for another pool.
+func (r Request) keeps(deployed scalers.Pool) bool {
+	return deployed.Name == r.Pool.Name && (r.Intent == Join || r.Intent == Keep || r.Marked)
+}
+
 // members returns the pools that belong in the release. One whose binding is refused keeps its deployed place. A pool
 // that would conflict with one that is in already, or with an older binding's, is added to the refused.
 func members(all requests, deployed *record, refused map[string]*problem.Problem, conflict func(pool, other *scalers.Pool) *problem.Problem) []scalers.Pool {
 	in := map[string]scalers.Pool{}
 	for name, request := range all {
-		// A binding's name may have been used again for another pool.
-		pool, found := deployed.pool(name)
-		if found && pool.Name == request.Pool.Name && (request.Intent == Join || request.Intent == Keep || request.Marked) {
+		if pool, found := deployed.pool(name); found && request.keeps(pool) {
 			in[name] = pool
 		}
 	}

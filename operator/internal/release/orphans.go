@@ -2,9 +2,8 @@ package release
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -26,15 +25,10 @@ func orphanedFrom(object client.Object) (Key, bool) {
 func (k Key) String() string { return k.Cluster.String() + "/" + string(k.Scaler) }
 
 func (c *Controller) orphans(ctx context.Context, key Key) ([]*pool.Pool, error) {
-	var list clusterv1.MachinePoolList
-	if err := c.Client.List(ctx, &list, client.MatchingFields{orphanIndex: key.String()}); err != nil {
-		return nil, fmt.Errorf("listing orphaned pools: %w", err)
-	}
-	var pools []*pool.Pool
-	for i := range list.Items {
-		pools = append(pools, pool.From(&list.Items[i]))
-	}
-	return pools, nil
+	selection := client.MatchingFields{orphanIndex: key.String()}
+	machinePools, poolsErr := pool.List(ctx, c.Client, v1alpha1.PoolKindMachinePool, selection)
+	deployments, deploymentsErr := pool.List(ctx, c.Client, v1alpha1.PoolKindMachineDeployment, selection)
+	return append(machinePools, deployments...), errors.Join(poolsErr, deploymentsErr)
 }
 
 // finishDepartures forgets the bindings that are gone, once no scaler knows a pool that is not in the release.

@@ -76,7 +76,7 @@ var _ = Describe("A release", func() {
 	It("has a name of its own in the management cluster, however long the cluster's", func() {
 		name := func(cluster string) string {
 			return siteFor(Key{Cluster: types.NamespacedName{Name: cluster}}, scalers.Traits{Release: "cluster-autoscaler"},
-				&v1alpha1.ScalerProfileSpec{Placement: v1alpha1.PlacementManagement}).name
+				&v1alpha1.ScalerProfileSpec{Placement: v1alpha1.PlacementManagement}, scalers.AWS).name
 		}
 		long := strings.Repeat("c", 62)
 		Expect(name(long + "1")).To(And(HaveLen(53), HavePrefix("ccc"), Not(Equal(name(long+"2")))))

@@ -32,9 +32,9 @@ func (p *pass) decide(ctx context.Context) error {
 	name := chooseProfile(p.requests, deployed, exists)
 	p.refused = objections(p.requests, name, exists)
 	p.setup = setup{settings: settings{ProfileName: name, Profile: profiles[name]}}
-	p.setup.site = siteFor(p.key, p.traits, p.setup.spec())
-
 	wanting := p.requests.oldestFirst()
+	p.setup.site = siteFor(p.key, p.traits, p.setup.spec(), p.leader(wanting).Group.Cloud)
+
 	switch {
 	case len(wanting) == 0:
 		p.Board.unreserve(p.key)
@@ -101,35 +101,39 @@ func (p *pass) vet(ctx context.Context, wanting []string) error {
 	if p.unreachable != nil {
 		return p.unreachable
 	}
-	group := p.anyGroup(wanting)
-	if group == (scalers.Group{}) {
+	leader := p.leader(wanting)
+	if leader.Group.Cloud == "" {
 		return nil
 	}
 	if err := p.checkExcluded(ctx); err != nil {
 		return err
 	}
-	if err := p.readKeys(ctx, group.Cloud); err != nil {
+	if err := p.readKeys(ctx, leader.Group.Cloud); err != nil {
 		return err
 	}
-	// Rendering for a stand-in pool shows what is wrong with the settings before any pool is marked.
+	// Rendering for one pool shows what is wrong with the settings before any pool is marked.
 	p.followCluster()
-	if _, err := p.scaler.Render(p.release([]scalers.Pool{{Group: group}})); err != nil {
+	if _, err := p.scaler.Render(p.release([]scalers.Pool{leader})); err != nil {
 		return err
 	}
 	return p.checkForeign(ctx)
 }
 
-// anyGroup returns one of the cluster's groups, which all share a cloud and a region.
-func (p *pass) anyGroup(wanting []string) scalers.Group {
+// leader returns the pool whose cloud the release has: one that is in and stays, or else the oldest that is coming.
+func (p *pass) leader(wanting []string) scalers.Pool {
 	for _, binding := range wanting {
-		if group := p.requests[binding].Pool.Group; group != (scalers.Group{}) {
-			return group
-		}
-		if pool, found := p.state.record.pool(binding); found {
-			return pool.Group
+		if pool, found := p.state.record.pool(binding); found && p.requests[binding].keeps(pool) {
+			return pool
 		}
 	}
-	return scalers.Group{}
+	for _, intent := range []Intent{Join, Propose, Keep} {
+		for _, binding := range wanting {
+			if request := p.requests[binding]; request.Intent == intent && p.refused[binding] == nil && request.Pool.Group.Cloud != "" {
+				return request.Pool
+			}
+		}
+	}
+	return scalers.Pool{}
 }
 
 func (p *pass) fallBack() {

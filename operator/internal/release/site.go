@@ -29,8 +29,8 @@ func (s site) key() client.ObjectKey { return client.ObjectKey{Namespace: s.name
 func (s site) keysSecret() string { return s.name + "-cloud-keys" }
 
 // siteFor returns where a profile puts a release.
-func siteFor(key Key, traits scalers.Traits, profile *v1alpha1.ScalerProfileSpec) site {
-	if profile.Placement != v1alpha1.PlacementManagement {
+func siteFor(key Key, traits scalers.Traits, profile *v1alpha1.ScalerProfileSpec, cloud scalers.Cloud) site {
+	if profile.Placement == v1alpha1.PlacementWorkload || profile.Placement == "" && cloud != scalers.ClusterAPI {
 		return site{placement: v1alpha1.PlacementWorkload, namespace: workloadNamespace(profile), name: traits.Release}
 	}
 	name := key.Cluster.Name + "-" + traits.Release

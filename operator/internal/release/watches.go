@@ -20,14 +20,22 @@ import (
 
 // SetupWithManager registers the controller. Requests from the board and from workload clusters arrive through wake.
 func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, wake source.TypedSource[Key], workers int) error {
-	err := mgr.GetFieldIndexer().IndexField(ctx, &clusterv1.MachinePool{}, orphanIndex, func(object client.Object) []string {
+	orphanKeys := func(object client.Object) []Key {
 		if key, orphaned := orphanedFrom(object); orphaned {
-			return []string{key.String()}
+			return []Key{key}
 		}
 		return nil
-	})
-	if err != nil {
-		return fmt.Errorf("indexing orphaned pools: %w", err)
+	}
+	for _, kind := range []client.Object{&clusterv1.MachinePool{}, &clusterv1.MachineDeployment{}} {
+		err := mgr.GetFieldIndexer().IndexField(ctx, kind, orphanIndex, func(object client.Object) (values []string) {
+			for _, key := range orphanKeys(object) {
+				values = append(values, key.String())
+			}
+			return values
+		})
+		if err != nil {
+			return fmt.Errorf("indexing orphaned pools: %w", err)
+		}
 	}
 	enqueue := func(keys func(client.Object) []Key) handler.TypedEventHandler[client.Object, Key] {
 		return handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []Key { return keys(object) })
@@ -47,12 +55,8 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 		Watches(&v1alpha1.ScalerProfile{}, enqueue(func(profile client.Object) []Key {
 			return c.Board.Keys(func(key Key) bool { return key.Cluster.Namespace == profile.GetNamespace() })
 		})).
-		Watches(&clusterv1.MachinePool{}, enqueue(func(object client.Object) []Key {
-			if key, orphaned := orphanedFrom(object); orphaned {
-				return []Key{key}
-			}
-			return nil
-		})).
+		Watches(&clusterv1.MachinePool{}, enqueue(orphanKeys)).
+		Watches(&clusterv1.MachineDeployment{}, enqueue(orphanKeys)).
 		Watches(&appsv1.Deployment{}, enqueue(func(deployment client.Object) []Key {
 			// If this cluster is itself a workload cluster, it also holds scalers of Clusters that it knows nothing of.
 			key := keyOf(deployment.GetLabels())

@@ -68,8 +68,16 @@ func Compose(in *Inputs) (Result, error) {
 	for _, layer := range []*Shape{derived, overrides} {
 		planned.Overlay(layer)
 	}
+	for _, layer := range []*Shape{derived, observation.over(derived, len(in.Machine.Types) > 1), overrides} {
+		final.Overlay(layer)
+	}
+	// Where a provider names no type, its nodes are all that there is to go by.
+	required := planned.Resources
+	if len(in.Machine.Types) == 0 {
+		required = final.Resources
+	}
 	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-		if amount := planned.Resources[name]; amount.IsZero() && !in.ResourcesOptional {
+		if amount := required[name]; amount.IsZero() && !in.ResourcesOptional {
 			cause := in.Machine.Unknown
 			if cause == "" {
 				cause = "the pool's nodes would have no " + string(name)
@@ -78,9 +86,6 @@ func Compose(in *Inputs) (Result, error) {
 				"%s; correct that, or set cpu and memory in spec.capacity.resources", cause)
 		}
 	}
-	for _, layer := range []*Shape{derived, observation.over(derived, len(in.Machine.Types) > 1), overrides} {
-		final.Overlay(layer)
-	}
 	if in.Machine.Unknown != "" {
 		final.Note("%s, so cpu and memory are not derived", in.Machine.Unknown)
 	}
@@ -88,7 +93,7 @@ func Compose(in *Inputs) (Result, error) {
 	return Result{
 		Capacity:      final.Capacity,
 		StartupTaints: startupTaints,
-		Digest:        digest.Of(identity, in.Machine.Launching, planned.Resources, final.Labels, final.Taints),
+		Digest:        digest.Of(identity, in.Machine.Launching, planned.Resources, planned.Labels, final.Taints),
 		Observation:   observation,
 	}, nil
 }
@@ -96,6 +101,7 @@ func Compose(in *Inputs) (Result, error) {
 func derive(in *Inputs) *Shape {
 	var derived Shape
 	derived.SetLabel(corev1.LabelOSStable, "linux", v1alpha1.SourceDefault)
+	derived.SetLabel(corev1.LabelArchStable, "amd64", v1alpha1.SourceDefault)
 	derived.SetCount(corev1.ResourcePods, kubeletDefaultPods, v1alpha1.SourceDefault)
 	if in.Kubelet.PodsFromNetwork && in.Machine.NetworkPods > 0 {
 		derived.SetCount(corev1.ResourcePods, in.Machine.NetworkPods, v1alpha1.SourceMachineType)

@@ -22,13 +22,15 @@ const (
 )
 
 // Observation is what a pool's nodes were seen to offer. It is stored on the pool, so its JSON must stay readable.
-// Labels and taints are never learned: nothing on a node tells a lasting one from a passing one.
+// Taints are never learned, nor any label but the platform's: nothing on a node tells a lasting one from a passing one.
 type Observation struct {
 	// Machine is a digest of the settings that the nodes were started with.
 	Machine string `json:"machine"`
 	// Since is when those settings last changed. Older nodes teach nothing.
 	Since       *metav1.Time                  `json:"since,omitempty"`
 	Allocatable map[corev1.ResourceName]int64 `json:"allocatableMilli,omitempty"`
+	// Platform has the nodes' architecture and OS labels.
+	Platform map[string]string `json:"platform,omitempty"`
 }
 
 // ParseObservation reads the stored form. What cannot be read is learned again.
@@ -56,7 +58,14 @@ func (o Observation) update(machine string, in *Inputs) Observation {
 	}
 	mixed := len(in.Machine.Types) > 1
 	o.Allocatable = maps.Clone(o.Allocatable)
-	seen := o.smallest(in)
+	nodes := o.teachers(in)
+	for _, key := range []string{corev1.LabelArchStable, corev1.LabelOSStable} {
+		if len(nodes) > 0 && o.Platform[key] == "" && nodes[0].Labels[key] != "" {
+			o.Platform = maps.Clone(o.Platform)
+			set(&o.Platform, key, nodes[0].Labels[key])
+		}
+	}
+	seen := smallest(nodes)
 	for _, name := range slices.Sorted(maps.Keys(seen)) {
 		old, known := o.Allocatable[name]
 		switch {
@@ -71,15 +80,20 @@ func (o Observation) update(machine string, in *Inputs) Observation {
 	return o
 }
 
-// smallest returns the least of each resource on the nodes that were started with today's settings.
-func (o Observation) smallest(in *Inputs) map[corev1.ResourceName]int64 {
-	least := map[corev1.ResourceName]int64{}
-	for _, node := range in.Nodes {
+// teachers returns the Ready nodes that were started with today's settings.
+func (o Observation) teachers(in *Inputs) []*corev1.Node {
+	return slices.DeleteFunc(slices.Clone(in.Nodes), func(node *corev1.Node) bool {
 		machineType, labelled := node.Labels[corev1.LabelInstanceTypeStable]
-		otherType := labelled && len(in.Machine.Types) > 0 && !slices.Contains(in.Machine.Types, machineType)
-		if !isReady(node) || otherType || o.Since != nil && node.CreationTimestamp.Unix() < o.Since.Unix() {
-			continue
-		}
+		otherType := labelled && len(in.Machine.Types) > 0 &&
+			!slices.ContainsFunc(in.Machine.Types, func(name string) bool { return strings.EqualFold(name, machineType) })
+		return !isReady(node) || otherType || o.Since != nil && node.CreationTimestamp.Unix() < o.Since.Unix()
+	})
+}
+
+// smallest returns the least of each resource.
+func smallest(nodes []*corev1.Node) map[corev1.ResourceName]int64 {
+	least := map[corev1.ResourceName]int64{}
+	for _, node := range nodes {
 		for name, amount := range node.Status.Allocatable {
 			// A zero is a device plugin that has not started yet.
 			milli := amount.MilliValue()
@@ -94,6 +108,11 @@ func (o Observation) smallest(in *Inputs) map[corev1.ResourceName]int64 {
 // over returns the observed amounts that should replace derived ones.
 func (o Observation) over(derived *Shape, mixed bool) *Shape {
 	var observed Shape
+	for key, value := range o.Platform {
+		if derived.Sources.Labels[key] == v1alpha1.SourceDefault {
+			observed.SetLabel(key, value, v1alpha1.SourceObserved)
+		}
+	}
 	for name, milli := range o.Allocatable {
 		switch expected := derived.Resources[name]; {
 		case milli <= 0 || !learnable(name):

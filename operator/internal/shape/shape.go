@@ -14,6 +14,12 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
+// The GPUs' resource names.
+const (
+	NvidiaGPU = corev1.ResourceName("nvidia.com/gpu")
+	AMDGPU    = corev1.ResourceName("amd.com/gpu")
+)
+
 // These keep a Shape within the status schema's bounds.
 const (
 	maxNotes  = 24

@@ -2,7 +2,6 @@ package aws
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,8 +20,6 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
 )
-
-// +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=awsclustercontrolleridentities;awsclusterroleidentities;awsclusterstaticidentities,verbs=get;list;watch
 
 const (
 	controllerIdentity = "AWSClusterControllerIdentity"
@@ -110,12 +107,10 @@ func (p *Provider) identity(ctx context.Context, namespace string, ref identityR
 		Spec identitySpec `json:"spec"`
 	}
 	err := p.objects.Get(ctx, "", clusterv1.ContractVersionedObjectReference{APIGroup: infrastructureGroup, Kind: ref.Kind, Name: ref.Name}, &object)
-	if missing, ok := errors.AsType[*problem.Problem](err); ok {
-		return nil, problem.New(v1alpha1.ReasonIdentityNotAllowed, "%s", missing.Message)
-	}
 	if err != nil {
-		return nil, err
+		return nil, cloud.MissingIdentity(err)
 	}
+	object.Spec.AllowedNamespaces.DropEmptySelector()
 	return &object.Spec, object.Spec.AllowedNamespaces.Check(ctx, p.objects.Reader, namespace, ref.String())
 }
 

@@ -62,7 +62,7 @@ var _ = Describe("The cluster's identity", func() {
 		if _, err := as(staticIdentity, "keys"); expected {
 			Expect(err).NotTo(HaveOccurred())
 		} else {
-			Expect(err).To(beNotAllowed("spec.allowedNamespaces"))
+			Expect(err).To(beNotAllowed("those that it allows"))
 		}
 	},
 		Entry("unset", "", false),

@@ -8,15 +8,16 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
 )
 
 const (
-	nvidiaGPU   = corev1.ResourceName("nvidia.com/gpu")
 	neuron      = corev1.ResourceName("aws.amazon.com/neuron")
 	neuronCores = corev1.ResourceName("aws.amazon.com/neuroncore")
 )
 
-var gpuResources = map[string]corev1.ResourceName{"nvidia": nvidiaGPU, "amd": "amd.com/gpu", "habana": "habana.ai/gaudi"}
+var gpuResources = map[string]corev1.ResourceName{"nvidia": shape.NvidiaGPU, "amd": shape.AMDGPU, "habana": "habana.ai/gaudi"}
 
 type instanceType struct {
 	architecture string
@@ -85,7 +86,7 @@ func devices(info *ec2types.InstanceTypeInfo) map[corev1.ResourceName]int64 {
 	all := map[corev1.ResourceName]int64{}
 	if info.GpuInfo != nil && len(info.GpuInfo.Gpus) > 0 {
 		// The autoscaler takes every GPU for NVIDIA's unless it is told that there is none.
-		all[nvidiaGPU] = 0
+		all[shape.NvidiaGPU] = 0
 		for _, gpu := range info.GpuInfo.Gpus {
 			if name, known := gpuResources[strings.ToLower(awssdk.ToString(gpu.Manufacturer))]; known {
 				// A slice of a GPU has a count of 0, and a node offers it as one device.

@@ -17,14 +17,14 @@ import (
 
 const csiZoneLabel = "topology.ebs.csi.aws.com/zone"
 
-// groupClient implements cloud.Client.
+// groupClient makes the calls that concern one group.
 type groupClient struct {
 	account *account
 	infra   *poolObject
 	managed bool
 }
 
-// Machine implements cloud.Client.
+// Machine describes the instances that the group starts.
 func (g *groupClient) Machine(ctx context.Context, state *cloud.State) (shape.Machine, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()

@@ -37,7 +37,7 @@ func describeNodegroup(group *cloud.Group, infra *poolObject, settings *clusterS
 	}
 	group.ID = cloud.ID{Parent: settings.EKSClusterName, Name: infra.Spec.NodegroupName}
 	group.Description = "EKS node group " + infra.Spec.NodegroupName
-	group.Created, group.Managed = infra.Status.Ready, true
+	group.Created, group.Scaled.Parent, group.Scaled.ManagedName = infra.Status.Ready, group.ID.Parent, group.ID.Name
 	group.MinField, group.MaxField = "scaling.minSize", "scaling.maxSize"
 	if scaling := infra.Spec.Scaling; scaling.MinSize != nil && scaling.MaxSize != nil {
 		group.Limits = &cloud.Limits{Min: *scaling.MinSize, Max: *scaling.MaxSize}

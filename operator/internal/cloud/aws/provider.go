@@ -20,11 +20,10 @@ import (
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-// +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=awsclusters;awsmachinepools;awsmanagedmachinepools,verbs=get;list;watch
 // +kubebuilder:rbac:groups=controlplane.cluster.x-k8s.io,resources=awsmanagedcontrolplanes,verbs=get;list;watch
 
 const (
-	infrastructureGroup = "infrastructure.cluster.x-k8s.io"
+	infrastructureGroup = cloud.InfrastructureGroup
 	selfManagedKind     = "AWSMachinePool"
 	managedKind         = "AWSManagedMachinePool"
 )
@@ -51,17 +50,17 @@ func New(ctx context.Context, objects *pool.Objects, secrets client.Reader, capa
 }
 
 // Kinds implements cloud.Provider.
-func (*Provider) Kinds() []schema.GroupKind {
-	return []schema.GroupKind{{Group: infrastructureGroup, Kind: selfManagedKind}, {Group: infrastructureGroup, Kind: managedKind}}
+func (*Provider) Kinds() []cloud.Kind {
+	kind := func(name string) schema.GroupKind { return schema.GroupKind{Group: infrastructureGroup, Kind: name} }
+	// Neither pool has ClusterAPI mode: CAPA lets the group pick which node to remove.
+	return []cloud.Kind{
+		{GroupKind: kind(selfManagedKind), Cloud: scalers.AWS}, {GroupKind: kind(managedKind), Cloud: scalers.AWS}, {GroupKind: kind(templateKind), ClusterAPI: true},
+	}
 }
 
 // Locate implements cloud.Provider.
 func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, target *pool.Pool) (*cloud.Group, error) {
 	ref := target.Template.Spec.InfrastructureRef
-	var infra poolObject
-	if err := p.objects.Get(ctx, target.GetNamespace(), ref, &infra); err != nil {
-		return nil, err
-	}
 	settings, err := p.clusterSettings(ctx, cluster)
 	if err != nil {
 		return nil, err
@@ -70,12 +69,20 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 	if err != nil {
 		return nil, err
 	}
+	if ref.Kind == templateKind {
+		return p.locateTemplate(ctx, cluster.Namespace, ref, account)
+	}
+	var infra poolObject
+	if err := p.objects.Get(ctx, target.GetNamespace(), ref, &infra); err != nil {
+		return nil, err
+	}
 
+	calls := &groupClient{account: account, infra: &infra, managed: ref.Kind == managedKind}
 	group := &cloud.Group{
-		Client:      &groupClient{account: account, infra: &infra, managed: ref.Kind == managedKind},
+		Machine:     calls.Machine,
+		WriteTags:   calls.WriteTags,
 		Account:     account,
-		Cloud:       scalers.AWS,
-		Region:      settings.Region,
+		Scaled:      scalers.Group{Cloud: scalers.AWS, Region: settings.Region},
 		Object:      ref.Kind + " " + ref.Name,
 		HasMachines: infra.Status.InfrastructureMachineKind != "",
 		Tags: cloud.TagRules{
@@ -97,22 +104,10 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 
 // clusterSettings reads the object that CAPA takes the region and the identity from.
 func (p *Provider) clusterSettings(ctx context.Context, cluster *clusterv1.Cluster) (*clusterSpec, error) {
-	ref := cluster.Spec.ControlPlaneRef
-	if ref.Kind != "AWSManagedControlPlane" {
-		ref = cluster.Spec.InfrastructureRef
-		if ref.Kind != "AWSCluster" {
-			return nil, problem.New(v1alpha1.ReasonWaitingForProvider,
-				"Cluster %s refers to no AWSCluster or AWSManagedControlPlane, so its region is unknown; set its infrastructureRef", cluster.Name)
-		}
+	var spec clusterSpec
+	object, err := p.objects.ClusterSpec(ctx, cluster, "AWSManagedControlPlane", "AWSCluster", &spec)
+	if err == nil && spec.Region == "" {
+		err = problem.New(v1alpha1.ReasonWaitingForProvider, "%s has no spec.region; set it", object)
 	}
-	var object struct {
-		Spec clusterSpec `json:"spec"`
-	}
-	if err := p.objects.Get(ctx, cluster.Namespace, ref, &object); err != nil {
-		return nil, err
-	}
-	if object.Spec.Region == "" {
-		return nil, problem.New(v1alpha1.ReasonWaitingForProvider, "%s %s has no spec.region; set it", ref.Kind, ref.Name)
-	}
-	return &object.Spec, nil
+	return &spec, err
 }

@@ -14,7 +14,7 @@ import (
 
 const tagsPerCall = 25
 
-// WriteTags implements cloud.Client. These are the only writes that the operator makes to AWS.
+// WriteTags makes the only writes that the operator makes to AWS.
 func (g *groupClient) WriteTags(ctx context.Context, state *cloud.State, remove []string, set []scalers.Tag) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()

@@ -1,0 +1,44 @@
+package aws
+
+import (
+	"context"
+
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
+)
+
+const templateKind = "AWSMachineTemplate"
+
+// locateTemplate serves a MachineDeployment, which has instances but no group.
+func (p *Provider) locateTemplate(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, account *account) (*cloud.Group, error) {
+	var template struct {
+		Spec struct {
+			Template struct {
+				// These fields have the same names here as in a pool's launch template.
+				Spec launchTemplate `json:"spec"`
+			} `json:"template"`
+		} `json:"spec"`
+		Status struct {
+			NodeInfo cloud.NodeInfo `json:"nodeInfo"`
+		} `json:"status"`
+	}
+	if err := p.objects.Get(ctx, namespace, ref, &template); err != nil {
+		return nil, err
+	}
+	spec := template.Spec.Template.Spec
+	return &cloud.Group{Object: ref.Kind + " " + ref.Name, Machine: func(ctx context.Context, state *cloud.State) (shape.Machine, error) {
+		ctx, cancel := context.WithTimeout(ctx, callTimeout)
+		defer cancel()
+		machine, err := account.describe(ctx, machineSpec{
+			types: []string{spec.InstanceType}, imageID: spec.AMI.ID, rootGiB: spec.RootVolume.Size, zones: state.Zones,
+		})
+		if spec.AMI.ID == "" {
+			// CAPA publishes what its own lookup finds.
+			machine.Image = ref.Name
+			template.Status.NodeInfo.Describe(&machine)
+		}
+		return machine, err
+	}}, nil
+}

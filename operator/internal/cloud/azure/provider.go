@@ -1,0 +1,163 @@
+// Package azure serves the pools of Cluster API's Azure provider (CAPZ).
+package azure
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/memo"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+const (
+	scaleSetKind = "AzureMachinePool"
+	templateKind = "AzureMachineTemplate"
+	managedKind  = "AzureManagedMachinePool"
+	asoKind      = "AzureASOManagedMachinePool"
+)
+
+// Provider implements cloud.Provider.
+type Provider struct {
+	objects *pool.Objects
+	// live reads identities and their Secrets, which may be in any namespace.
+	live       *pool.Objects
+	identities *memo.Memo[client.ObjectKey, *identity]
+	// transport replaces the network in tests.
+	transport policy.Transporter
+
+	mu       sync.Mutex
+	accounts map[string]*account
+}
+
+// New returns a Provider that reads each identity again after period.
+func New(objects, live *pool.Objects, period time.Duration) *Provider {
+	return &Provider{objects: objects, live: live, identities: memo.New[client.ObjectKey, *identity](period), accounts: map[string]*account{}}
+}
+
+// Kinds implements cloud.Provider.
+func (*Provider) Kinds() []cloud.Kind {
+	kind := func(name string) schema.GroupKind {
+		return schema.GroupKind{Group: cloud.InfrastructureGroup, Kind: name}
+	}
+	return []cloud.Kind{
+		{GroupKind: kind(scaleSetKind), Cloud: scalers.Azure, ClusterAPI: true},
+		{GroupKind: kind(templateKind), ClusterAPI: true},
+		{GroupKind: kind(managedKind), BuiltIn: v1alpha1.ScalerAKS},
+		{GroupKind: kind(asoKind), BuiltIn: v1alpha1.ScalerAKS},
+	}
+}
+
+// clusterSpec is the spec of an AzureCluster or an AzureManagedControlPlane.
+type clusterSpec struct {
+	SubscriptionID    string            `json:"subscriptionID"`
+	Environment       string            `json:"azureEnvironment"`
+	Location          string            `json:"location"`
+	ResourceGroup     string            `json:"resourceGroup"`
+	NodeResourceGroup string            `json:"nodeResourceGroupName"`
+	AdditionalTags    map[string]string `json:"additionalTags"`
+	IdentityRef       struct {
+		Namespace string `json:"namespace"`
+		Name      string `json:"name"`
+	} `json:"identityRef"`
+}
+
+// poolObject is an AzureMachinePool, or an AzureMachineTemplate, whose machine is one level deeper.
+type poolObject struct {
+	Spec struct {
+		Location          string            `json:"location"`
+		ProviderID        string            `json:"providerID"`
+		ProviderIDList    []string          `json:"providerIDList"`
+		OrchestrationMode string            `json:"orchestrationMode"`
+		AdditionalTags    map[string]string `json:"additionalTags"`
+		Template          struct {
+			MachineSpec `json:",inline"`
+			Spec        *MachineSpec `json:"spec"`
+		} `json:"template"`
+	} `json:"spec"`
+}
+
+// Locate implements cloud.Provider.
+func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, target *pool.Pool) (*cloud.Group, error) {
+	ref := target.Template.Spec.InfrastructureRef
+	if ref.Kind == managedKind || ref.Kind == asoKind {
+		return p.locateAgentPool(ctx, target)
+	}
+	var infra poolObject
+	if err := p.objects.Get(ctx, target.GetNamespace(), ref, &infra); err != nil {
+		return nil, err
+	}
+	settings, err := p.clusterSettings(ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
+	account, err := p.account(ctx, cluster.Namespace, settings)
+	if err != nil {
+		return nil, err
+	}
+	spec, location := cmp.Or(infra.Spec.Template.Spec, &infra.Spec.Template.MachineSpec), strings.ToLower(cmp.Or(infra.Spec.Location, settings.Location))
+	group := &cloud.Group{
+		Object: ref.Kind + " " + ref.Name, HasMachines: true,
+		Machine: func(ctx context.Context, state *cloud.State) (shape.Machine, error) {
+			return account.describe(ctx, location, spec, state.Zones)
+		},
+	}
+	if ref.Kind == templateKind {
+		return group, nil
+	}
+
+	group.Account, group.ID = account, scaleSetID(ref.Name, &infra, settings)
+	group.Scaled = scalers.Group{
+		Cloud: scalers.Azure, Region: location, Parent: group.ID.Parent,
+		Subscription: settings.SubscriptionID, Environment: settings.Environment, Flexible: infra.Spec.OrchestrationMode == "Flexible",
+	}
+	group.Description, group.Created, group.Members = "scale set "+group.ID.Name, infra.Spec.ProviderID != "", infra.Spec.ProviderIDList
+	group.Unlimited, group.WriteTags = true, account.writeTags
+	if !group.Scaled.Flexible {
+		group.Terminating = func(ctx context.Context, state *cloud.State) (sets.Set[string], error) {
+			return account.deleting(ctx, group.ID.Parent, state.Name)
+		}
+	}
+	group.Tags = cloud.TagRules{
+		MaxCount: 50, MaxKeyLength: 512, MaxValueLength: 256, Ledger: "scalerbinding.dev_managed-tags",
+		Declared: sets.KeySet(infra.Spec.AdditionalTags).Union(sets.KeySet(settings.AdditionalTags)),
+	}
+	return group, nil
+}
+
+// scaleSetID prefers the provider id, and otherwise names the scale set as CAPZ is going to.
+func scaleSetID(name string, infra *poolObject, settings *clusterSpec) cloud.ID {
+	id := cloud.ID{Parent: cmp.Or(settings.NodeResourceGroup, settings.ResourceGroup), Name: name}
+	if parsed, err := arm.ParseResourceID(strings.TrimPrefix(infra.Spec.ProviderID, "azure://")); err == nil {
+		// CAPZ lower-cases the resource group there, so the cluster's own spelling is kept.
+		if id.Name = parsed.Name; !strings.EqualFold(id.Parent, parsed.ResourceGroupName) {
+			id.Parent = parsed.ResourceGroupName
+		}
+	} else if infra.Spec.Template.windows() && len(name) > 9 {
+		id.Name = "win-" + name[len(name)-5:]
+	}
+	return id
+}
+
+func (p *Provider) clusterSettings(ctx context.Context, cluster *clusterv1.Cluster) (*clusterSpec, error) {
+	var spec clusterSpec
+	object, err := p.objects.ClusterSpec(ctx, cluster, "AzureManagedControlPlane", "AzureCluster", &spec)
+	if err == nil && spec.SubscriptionID == "" {
+		err = problem.New(v1alpha1.ReasonWaitingForProvider, "%s has no spec.subscriptionID; set it", object)
+	}
+	return &spec, err
+}

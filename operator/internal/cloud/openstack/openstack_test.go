@@ -1,0 +1,96 @@
+package openstack
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
+	"github.com/scalerbinding/scalerbinding/test/openstackserver"
+	"github.com/scalerbinding/scalerbinding/test/suite"
+	"github.com/scalerbinding/scalerbinding/test/testbed"
+)
+
+func TestSuite(t *testing.T) { suite.Run(t, "openstack") }
+
+var _ = Describe("OpenStack", func() {
+	var server *openstackserver.Server
+	var secret map[string]string
+	BeforeEach(func() {
+		server = openstackserver.Start()
+		DeferCleanup(server.Close)
+		secret = server.Secret()
+	})
+	parse := func() (*login, error) {
+		return parseLogin("keys", []byte(secret["clouds.yaml"]), []byte(secret["cacert"]), identityRef{CloudName: "openstack"})
+	}
+	describe := func(template string) (shape.Machine, error) {
+		var spec machineSpec
+		Expect(json.Unmarshal([]byte(template), &spec)).To(Succeed())
+		return New(nil, nil, time.Minute).describe(GinkgoT().Context(), suite.Must(parse()), &spec)
+	}
+
+	DescribeTable("gives a machine", func(template, expected string, notes int) {
+		machine := suite.Must(describe(template))
+		facts := strings.Fields(machine.Labels["kubernetes.io/arch"])
+		for name, amount := range machine.Resources {
+			facts = append(facts, string(name)+"="+amount.String())
+		}
+		Expect(facts).To(ConsistOf(strings.Fields(expected)))
+		Expect(machine.Notes).To(HaveLen(notes))
+	},
+		Entry("by a flavor's bare name, on the last page", `{"flavor": "vgpu", "image": {"filter": {"name": "ubuntu"}}}`,
+			"amd64 cpu=4 memory=7500Mi ephemeral-storage=40Gi nvidia.com/gpu=1", 0),
+		Entry("by ids, with the image's disk and a PCI alias that is no GPU", `{"flavor": {"id": "f2"}, "image": {"id": "00000000-0000-0000-0000-000000000002"}}`,
+			"arm64 cpu=16 memory=120Gi ephemeral-storage=8Gi nvidia.com/gpu=2", 1),
+		Entry("with a root volume, and an image that is gone", `{"flavor": "small", "image": {"id": "gone"}, "rootVolume": {"sizeGiB": 90}}`,
+			"cpu=2 memory=4Gi ephemeral-storage=90Gi", 1),
+	)
+
+	It("does not guess at a flavor that does not exist", func() {
+		for _, flavor := range []string{`"absent"`, `{"id": "absent"}`} {
+			Expect(describe(`{"flavor": ` + flavor + `}`)).To(HaveField("Unknown", ContainSubstring(`"absent"`)))
+		}
+	})
+
+	DescribeTable("is unavailable, in words that do not change", func(service string, status int) {
+		server.Refuse(service, status)
+		const template = `{"flavor": "small", "image": {"filter": {"name": "ubuntu"}}}`
+		_, err := describe(template)
+		Expect(err).To(And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("HTTP %d", status))))
+		Expect(describe(template)).Error().To(MatchError(err.Error()))
+	},
+		Entry(nil, "v3", http.StatusUnauthorized), Entry(nil, "nova", http.StatusTooManyRequests),
+		Entry(nil, "glance", http.StatusForbidden), Entry(nil, "nova", http.StatusNotFound),
+	)
+
+	It("is trusted only through the Secret's CA, and no file is read", func() {
+		delete(secret, "cacert")
+		Expect(parse()).Error().To(HaveField("Reason", v1alpha1.ReasonUnsafeKubeconfig))
+		secret["clouds.yaml"] = strings.Replace(secret["clouds.yaml"], "cacert: /etc/certs/cacert", "", 1)
+		Expect(describe(`{"flavor": "small"}`)).Error().To(MatchError(ContainSubstring("certificate")))
+		secret["clouds.yaml"] += "    key: absent\n"
+		Expect(parse()).Error().To(HaveField("Reason", v1alpha1.ReasonUnsafeKubeconfig))
+		secret["clouds.yaml"] = "clouds: marker"
+		Expect(parse()).Error().To(MatchError(Not(ContainSubstring("marker"))))
+	})
+
+	It("lets only the namespaces that a cluster identity selects use its Secret", func(ctx SpecContext) {
+		api := suite.Must(testbed.StartAPIServer(GinkgoT().TempDir()))
+		DeferCleanup(api.Stop)
+		Expect(api.ApplyInfrastructure(ctx, "OpenStackClusterIdentity", "", "shared",
+			"spec: {secretRef: {namespace: capo, name: keys}, namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: default}}}")).To(Succeed())
+		objects := &pool.Objects{Reader: api, Mapper: api.RESTMapper()}
+		provider, ref := New(objects, objects, time.Minute), identityRef{Type: "ClusterIdentity", Name: "shared"}
+		Expect(fmt.Sprint(suite.Must(provider.secretOf(ctx, loginKey{"default", ref})))).To(Equal("capo/keys"))
+		Expect(provider.secretOf(ctx, loginKey{"kube-system", ref})).Error().To(HaveField("Reason", v1alpha1.ReasonIdentityNotAllowed))
+	})
+})

@@ -73,8 +73,8 @@ var _ = Describe("A ScalerBinding", func() {
 	DescribeTable("names its pool in one way", func(spec, refusal string) { judge("ScalerBinding", spec, refusal) },
 		Entry(nil, "scaler: aks, poolRef: {clusterName: c, topologyName: t}, minReplicas: 1", ""),
 		Entry(nil, "scaler: aks, poolRef: {clusterName: c}", "either name, or both"),
-		Entry(nil, "scaler: aks, poolRef: {name: n, topologyName: t}", "either name, or both"),
-		Entry(nil, "scaler: aks, poolRef: {name: n}, profileRef: {name: p}", "takes only bounds"),
+		Entry(nil, "scaler: aks, poolRef: {name: gpu, topologyName: t}", "either name, or both"),
+		Entry(nil, "scaler: aks, poolRef: {name: gpu}, profileRef: {name: p}", "takes only bounds"),
 	)
 
 	It("gets its defaults, and cannot be pointed elsewhere", func() {

@@ -68,7 +68,7 @@ var _ = Describe("Waking from zero", Label("real-scaler"), func() {
 
 		b.edit("capacity: {resources: {example.com/dongle: 2}}")
 		Eventually(replicasOf(pool)).Should(Equal(1))
-		Expect(cluster.Scalers.Starts()).To(Equal(2))
+		Eventually(cluster.Scalers.Starts).Should(Equal(2))
 	})
 })
 

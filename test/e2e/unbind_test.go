@@ -72,17 +72,20 @@ var _ = Describe("Unbinding", func() {
 		Expect(nodeSpec(otherNodes[0])()).NotTo(beSchedulable, "another pool's scale-down goes on")
 	})
 
-	It("starts the handover again when the provider writes an old size back", func() {
+	DescribeTable("keeps the size when the handover is disturbed", func(patch string) {
 		useOperator("--handover-period=4s")
 		pool := addPool("web", 9)
 		b := bindReady(pool)
 		pauseProvider(pool)
 		b.delete()
 		Eventually(b.ready).Should(beFalse("HandingOver"))
-		Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {replicas: 5}")).To(Succeed())
+		Expect(bed.Management.Merge(ctx, pool.Object(), patch)).To(Succeed())
 		Eventually(b.exists).Should(BeFalse())
 		Expect(replicasOf(pool)()).To(Equal(9))
-	})
+	},
+		Entry("by the provider writing an old size back", "spec: {replicas: 5}"),
+		Entry("by a sync that strips the pool", "{metadata: {annotations: null}, spec: {replicas: 1}}"),
+	)
 
 	It("keeps the mark while the size cannot be read or the scaler cannot be stopped", func() {
 		pool := addPool("web", 2)
@@ -146,18 +149,6 @@ var _ = Describe("Unbinding after trouble", func() {
 		Consistently(annotationsOf(pool)).Should(HaveKey(mark))
 		cluster.Scalers.HoldOldPods(false)
 		Eventually(rescue.exists).Should(BeFalse())
-	})
-
-	It("repairs a pool that is stripped in the middle of the handover", func() {
-		useOperator("--handover-period=4s")
-		pool := addPool("web", 9)
-		b := bindReady(pool)
-		pauseProvider(pool)
-		b.delete()
-		Eventually(b.ready).Should(beFalse("HandingOver"))
-		Expect(bed.Management.Merge(ctx, pool.Object(), "{metadata: {annotations: null}, spec: {replicas: 1}}")).To(Succeed())
-		Eventually(b.exists).Should(BeFalse())
-		Expect(replicasOf(pool)()).To(Equal(9))
 	})
 })
 

@@ -65,8 +65,7 @@ func (p *pass) bind(ctx context.Context) error {
 
 // admit reports whether an unclaimed pool may be marked now. Until it may, nothing about the pool is changed.
 func (p *pass) admit(ctx context.Context) bool {
-	refusal := cmp.Or(p.unlocated, p.pool.TopologyConflict(p.cluster), p.boundsRequired())
-	if refusal != nil {
+	if refusal := p.unfit(); refusal != nil {
 		p.refuse(refusal)
 		return false
 	}
@@ -105,6 +104,11 @@ func (p *pass) admit(ctx context.Context) bool {
 			p.pool, p.pool.Replicas(), p.group.Description, state.Size))
 	}
 	return false
+}
+
+// unfit says why no scaler could be given the located pool as it is.
+func (p *pass) unfit() *problem.Problem {
+	return cmp.Or(p.unlocated, p.pool.TopologyConflict(p.cluster), p.boundsRequired())
 }
 
 // refuse keeps the pool out of the scaler, and says why.

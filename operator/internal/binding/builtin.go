@@ -21,7 +21,7 @@ func (p *pass) builtIn() bool { return p.scaler == nil }
 
 func (p *pass) bindBuiltIn(ctx context.Context, held bool) error {
 	p.locate(ctx)
-	objection := cmp.Or(p.unlocated, p.pool.TopologyConflict(p.cluster), p.boundsRequired())
+	objection := p.unfit()
 	if objection == nil {
 		objection = cmp.Or(p.group.BuiltIn.Refuses(*p.bounds()), p.markedByHand(held), p.unbornBelowMinimum())
 	}

@@ -82,8 +82,7 @@ var NoLimits = Limits{Max: math.MaxInt32}
 
 // Limits are a group's smallest and largest size.
 type Limits struct {
-	Min int32 `json:"min"`
-	Max int32 `json:"max"`
+	Min, Max int32
 }
 
 // State is a group as the cloud reports it.

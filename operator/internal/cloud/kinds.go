@@ -15,6 +15,11 @@ import (
 // InfrastructureGroup is the API group of most providers' objects.
 const InfrastructureGroup = "infrastructure.cluster.x-k8s.io"
 
+// InfrastructureKind returns the kind of that name in InfrastructureGroup.
+func InfrastructureKind(name string) schema.GroupKind {
+	return schema.GroupKind{Group: InfrastructureGroup, Kind: name}
+}
+
 // Kind is a kind of infrastructure object, with the ways in which its pools can be scaled.
 type Kind struct {
 	schema.GroupKind

@@ -106,7 +106,7 @@ func (p *Provider) identity(ctx context.Context, namespace string, ref identityR
 	var object struct {
 		Spec identitySpec `json:"spec"`
 	}
-	err := p.objects.Get(ctx, "", clusterv1.ContractVersionedObjectReference{APIGroup: infrastructureGroup, Kind: ref.Kind, Name: ref.Name}, &object)
+	err := p.objects.Get(ctx, "", clusterv1.ContractVersionedObjectReference{APIGroup: cloud.InfrastructureGroup, Kind: ref.Kind, Name: ref.Name}, &object)
 	if err != nil {
 		return nil, cloud.MissingIdentity(err)
 	}

@@ -8,7 +8,6 @@ import (
 
 	awssdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -23,9 +22,8 @@ import (
 // +kubebuilder:rbac:groups=controlplane.cluster.x-k8s.io,resources=awsmanagedcontrolplanes,verbs=get;list;watch
 
 const (
-	infrastructureGroup = cloud.InfrastructureGroup
-	selfManagedKind     = "AWSMachinePool"
-	managedKind         = "AWSManagedMachinePool"
+	selfManagedKind = "AWSMachinePool"
+	managedKind     = "AWSManagedMachinePool"
 )
 
 // Provider implements cloud.Provider.
@@ -51,10 +49,11 @@ func New(ctx context.Context, objects *pool.Objects, secrets client.Reader, capa
 
 // Kinds implements cloud.Provider.
 func (*Provider) Kinds() []cloud.Kind {
-	kind := func(name string) schema.GroupKind { return schema.GroupKind{Group: infrastructureGroup, Kind: name} }
 	// Neither pool has ClusterAPI mode: CAPA lets the group pick which node to remove.
 	return []cloud.Kind{
-		{GroupKind: kind(selfManagedKind), Cloud: scalers.AWS}, {GroupKind: kind(managedKind), Cloud: scalers.AWS}, {GroupKind: kind(templateKind), ClusterAPI: true},
+		{GroupKind: cloud.InfrastructureKind(selfManagedKind), Cloud: scalers.AWS},
+		{GroupKind: cloud.InfrastructureKind(managedKind), Cloud: scalers.AWS},
+		{GroupKind: cloud.InfrastructureKind(templateKind), ClusterAPI: true},
 	}
 }
 

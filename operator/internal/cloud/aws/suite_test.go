@@ -52,7 +52,7 @@ func applyObject(kind, namespace, name, spec string) {
 func locate(identity, kind, spec string) (*cloud.Group, error) {
 	GinkgoHelper()
 	cluster := &clusterv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: "team"}}
-	cluster.Spec.InfrastructureRef = clusterv1.ContractVersionedObjectReference{APIGroup: infrastructureGroup, Kind: "AWSCluster", Name: "cluster"}
+	cluster.Spec.InfrastructureRef = clusterv1.ContractVersionedObjectReference{APIGroup: cloud.InfrastructureGroup, Kind: "AWSCluster", Name: "cluster"}
 	applyObject("AWSCluster", "team", "cluster", "{region: us-east-1, "+identity+"}")
 	if kind == managedKind {
 		cluster.Spec.ControlPlaneRef = clusterv1.ContractVersionedObjectReference{APIGroup: "controlplane.cluster.x-k8s.io", Kind: "AWSManagedControlPlane", Name: "eks"}
@@ -61,6 +61,6 @@ func locate(identity, kind, spec string) (*cloud.Group, error) {
 	}
 	applyObject(kind, "team", "web", spec)
 	machinePool := &clusterv1.MachinePool{ObjectMeta: cluster.ObjectMeta}
-	machinePool.Spec.Template.Spec.InfrastructureRef = clusterv1.ContractVersionedObjectReference{APIGroup: infrastructureGroup, Kind: kind, Name: "web"}
+	machinePool.Spec.Template.Spec.InfrastructureRef = clusterv1.ContractVersionedObjectReference{APIGroup: cloud.InfrastructureGroup, Kind: kind, Name: "web"}
 	return provider.Locate(ctx, cluster, pool.From(machinePool))
 }

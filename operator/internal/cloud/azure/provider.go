@@ -10,7 +10,6 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -51,14 +50,11 @@ func New(objects, live *pool.Objects, period time.Duration) *Provider {
 
 // Kinds implements cloud.Provider.
 func (*Provider) Kinds() []cloud.Kind {
-	kind := func(name string) schema.GroupKind {
-		return schema.GroupKind{Group: cloud.InfrastructureGroup, Kind: name}
-	}
 	return []cloud.Kind{
-		{GroupKind: kind(scaleSetKind), Cloud: scalers.Azure, ClusterAPI: true},
-		{GroupKind: kind(templateKind), ClusterAPI: true},
-		{GroupKind: kind(managedKind), BuiltIn: v1alpha1.ScalerAKS},
-		{GroupKind: kind(asoKind), BuiltIn: v1alpha1.ScalerAKS},
+		{GroupKind: cloud.InfrastructureKind(scaleSetKind), Cloud: scalers.Azure, ClusterAPI: true},
+		{GroupKind: cloud.InfrastructureKind(templateKind), ClusterAPI: true},
+		{GroupKind: cloud.InfrastructureKind(managedKind), BuiltIn: v1alpha1.ScalerAKS},
+		{GroupKind: cloud.InfrastructureKind(asoKind), BuiltIn: v1alpha1.ScalerAKS},
 	}
 }
 

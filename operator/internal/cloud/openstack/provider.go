@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
@@ -37,7 +36,7 @@ func New(objects, live *pool.Objects, period time.Duration) *Provider {
 
 // Kinds implements cloud.Provider.
 func (*Provider) Kinds() []cloud.Kind {
-	return []cloud.Kind{{GroupKind: schema.GroupKind{Group: cloud.InfrastructureGroup, Kind: "OpenStackMachineTemplate"}, ClusterAPI: true}}
+	return []cloud.Kind{{GroupKind: cloud.InfrastructureKind("OpenStackMachineTemplate"), ClusterAPI: true}}
 }
 
 type machineSpec struct {

@@ -1,28 +1,53 @@
 package scalers
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Image is a scaler's default image, as registry/repository:tag.
-type Image string
+// Image is a scaler's default image.
+type Image struct {
+	// Variable names the environment variable that replaces it, which is how OLM pins and mirrors images.
+	Variable string
+	// Reference is registry/repository:tag.
+	Reference string
+}
+
+// RelatedImagePrefix starts the name of every Image's variable.
+const RelatedImagePrefix = "RELATED_IMAGE_"
+
+// Images are the references that replace default images, by variable.
+type Images map[string]string
+
+// RelatedImages picks them from an environment in the form that os.Environ gives.
+func RelatedImages(environment []string) Images {
+	images := Images{}
+	for _, entry := range environment {
+		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, RelatedImagePrefix) {
+			images[name] = strings.TrimSpace(value)
+		}
+	}
+	return images
+}
 
 // Resolve applies a profile's image and registry mirror.
-func (i Image) Resolve(override, mirror string) string {
+func (i Images) Resolve(image Image, override, mirror string) string {
+	reference := cmp.Or(i[image.Variable], image.Reference)
 	switch {
 	case Pinned(override):
 		return override
 	case override != "":
-		_, version := splitImage(string(i))
-		return override + version
+		// It gets the tag rather than a pinned digest, which another build would not have.
+		_, tag := splitImage(image.Reference)
+		return override + tag
 	case mirror != "":
-		_, repository, _ := strings.Cut(string(i), "/")
+		_, repository, _ := strings.Cut(reference, "/")
 		return strings.TrimSuffix(mirror, "/") + "/" + repository
 	}
-	return string(i)
+	return reference
 }
 
 // Pinned reports whether an image reference has a tag or a digest.

@@ -21,6 +21,7 @@ type Release struct {
 	// Pools are sorted by binding.
 	Pools   []Pool
 	Profile v1alpha1.ScalerProfileSpec
+	Images  Images
 	// Minor is the workload cluster's Kubernetes version, such as 34.
 	Minor uint
 	// Namespace is the one in the workload cluster that holds the scaler's lease.
@@ -85,7 +86,7 @@ func (r *Release) Runtime(container v1alpha1.Container, image Image, requests co
 	scheduling := r.Profile.Scheduling
 	runtime := Runtime{
 		Labels:                    r.Labels,
-		Image:                     image.Resolve(container.Image, r.Profile.RegistryMirror),
+		Image:                     r.Images.Resolve(image, container.Image, r.Profile.RegistryMirror),
 		ImagePullSecrets:          r.Profile.ImagePullSecrets,
 		Resources:                 corev1.ResourceRequirements{Requests: requests},
 		NodeSelector:              map[string]string{corev1.LabelOSStable: "linux"},

@@ -40,6 +40,7 @@ const (
 // Reasons that pass by themselves, or when something else recovers.
 const (
 	ReasonPending            = "Pending"
+	ReasonMissingCRDs        = "MissingCRDs"
 	ReasonPoolNotFound       = "PoolNotFound"
 	ReasonClusterNotFound    = "ClusterNotFound"
 	ReasonWaitingForProvider = "WaitingForProvider"

@@ -19,9 +19,12 @@ var patches = map[uint]uint{30: 7, 31: 5, 32: 7, 33: 6, 34: 5, 35: 2, 36: 1}
 // defaultImage matches the cluster's minor, because the autoscaler embeds that version's scheduler.
 func defaultImage(minor uint, override string) (scalers.Image, error) {
 	if minor < oldestMinor && !scalers.Pinned(override) {
-		return "", problem.New(v1alpha1.ReasonUnsupportedVersion,
+		return scalers.Image{}, problem.New(v1alpha1.ReasonUnsupportedVersion,
 			"the workload cluster runs Kubernetes 1.%d, and the oldest supported is 1.%d; upgrade it, or set a tagged clusterAutoscaler.image in the ScalerProfile",
 			minor, oldestMinor)
 	}
-	return scalers.Image(fmt.Sprintf("%s:v1.%d.%d", repository, minor, patches[minor])), nil
+	return scalers.Image{
+		Variable:  fmt.Sprintf("%sCLUSTER_AUTOSCALER_1_%d", scalers.RelatedImagePrefix, minor),
+		Reference: fmt.Sprintf("%s:v1.%d.%d", repository, minor, patches[minor]),
+	}, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-const image = scalers.Image("ghcr.io/atlassian/escalator:v1.16.2")
+var image = scalers.Image{Variable: scalers.RelatedImagePrefix + "ESCALATOR", Reference: "ghcr.io/atlassian/escalator:v1.16.2"}
 
 // nodeGroup is an entry of escalator's configuration. The CRD's rules have the same defaults as nodeGroupOf.
 type nodeGroup struct {

@@ -18,12 +18,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/cloudcall"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 )
 
 const (
 	callTimeout = 10 * time.Second
-	maxReply    = 16 << 20
 	// Spot counts calls over a minute. This is the wait when it does not say how much of that is left.
 	rateWindow  = time.Minute
 	longestWait = 15 * time.Minute
@@ -119,6 +119,7 @@ func (a *api) send(ctx context.Context, c call) (status int, header http.Header,
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "scalerbinding")
 	response, err := a.http.Do(request)
+	cloudcall.Observe(string(v1alpha1.ScalerSpot), c.method+" "+c.route, response)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		// The URL holds the account, which comes from a Secret.
 		return 0, nil, nil, failed.Err
@@ -126,9 +127,7 @@ func (a *api) send(ctx context.Context, c call) (status int, header http.Header,
 		return 0, nil, nil, err
 	}
 	defer func() { _ = response.Body.Close() }()
-	if reply, err = io.ReadAll(io.LimitReader(response.Body, maxReply+1)); err == nil && len(reply) > maxReply {
-		err = fmt.Errorf("its answer is over the limit of %d MiB", maxReply>>20)
-	}
+	reply, err = io.ReadAll(response.Body)
 	return response.StatusCode, response.Header, reply, err
 }
 

@@ -24,8 +24,12 @@ import (
 // DefaultURL is Spot's own API.
 const DefaultURL = "https://api.spotinst.io"
 
+var image = scalers.Image{
+	Variable:  scalers.RelatedImagePrefix + "SPOT_CONTROLLER",
+	Reference: "us-docker.pkg.dev/spotit-today/container-labs/spotinst-kubernetes-controller:v2.3.0",
+}
+
 const (
-	image       = scalers.Image("us-docker.pkg.dev/spotit-today/container-labs/spotinst-kubernetes-controller:v2.3.0")
 	tokenKey    = "SPOTINST_TOKEN" //nolint:gosec // It names a variable.
 	accountKey  = "SPOTINST_ACCOUNT"
 	liveAgent   = "ACTIVE"

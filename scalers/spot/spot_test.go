@@ -13,6 +13,7 @@ import (
 	testingclock "k8s.io/utils/clock/testing"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/cloudcall"
 	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/test/spotserver"
 	"github.com/scalerbinding/scalerbinding/test/suite"
@@ -61,7 +62,7 @@ var _ = Describe("Spot's API", func() {
 		Expect(attend().Problem).To(MatchError(And(ContainSubstring(message), Not(ContainSubstring("marker")))))
 	},
 		Entry("a page of HTML", func(w http.ResponseWriter) { _, _ = w.Write([]byte("<html>")) }, "not in the documented form"),
-		Entry("an oversized answer", func(w http.ResponseWriter) { _, _ = w.Write([]byte(strings.Repeat(" ", maxReply+1))) }, "16 MiB"),
+		Entry("an oversized answer", func(w http.ResponseWriter) { _, _ = w.Write([]byte(strings.Repeat(" ", cloudcall.MaxReply+1))) }, "32 MiB"),
 		Entry("a redirect", func(w http.ResponseWriter) { w.Header().Set("Location", "/elsewhere"); w.WriteHeader(http.StatusFound) }, "HTTP 302"),
 		Entry("an error that quotes the token", func(w http.ResponseWriter) { spotserver.Answer(w, http.StatusBadRequest, spotserver.Token) }, "<token>"),
 		Entry("a dropped connection", func(http.ResponseWriter) { server.CloseClientConnections() }, "EOF"),

@@ -58,12 +58,12 @@ var _ = Describe("When the surroundings go", func() {
 		bindReady(batch)
 		starts := cluster.Scalers.Starts()
 		must(bed.Management.Run(ctx, "kubectl", "delete", "crd", "scalerbindings.scalerbinding.dev", "--timeout=60s"))
-		DeferCleanup(func() { Expect(bed.InstallOperator(ctx)).To(Succeed()) })
+		DeferCleanup(func() { Expect(bed.Management.InstallOperator(ctx)).To(Succeed()) })
 		Consistently(scaledGroups).Should(ConsistOf("0:10:web", "0:10:batch"))
 		Expect(annotationsOf(web)()).To(And(HaveKey(mark), Not(HaveKey(v1alpha1.ClaimAnnotation))))
 
 		bed.KillOperator()
-		Expect(bed.InstallOperator(ctx)).To(Succeed())
+		Expect(bed.Management.InstallOperator(ctx)).To(Succeed())
 		bindings := []binding{bind(web), bind(batch)}
 		startOperator()
 		for _, b := range bindings {

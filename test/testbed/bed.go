@@ -33,6 +33,8 @@ type Bed struct {
 	Spot       *spotserver.Server
 	// Operator is the running manager, once it has been started.
 	Operator *Process
+	// OperatorEnv is added to the environment of each manager that is started.
+	OperatorEnv []string
 
 	mu       sync.Mutex
 	cleanups []func()
@@ -82,15 +84,15 @@ func (b *Bed) start(ctx context.Context, progress func(string)) error {
 		return err
 	}
 	progress("Applying config/default")
-	return b.InstallOperator(ctx)
+	return b.Management.InstallOperator(ctx)
 }
 
 // InstallOperator applies the shipped manifests. No pod comes of them: StartOperator stands in for that.
-func (b *Bed) InstallOperator(ctx context.Context) error {
-	if _, err := b.Management.Run(ctx, "kubectl", "apply", "--server-side", "-k", Root("config", "default")); err != nil {
+func (s *APIServer) InstallOperator(ctx context.Context) error {
+	if _, err := s.Run(ctx, "kubectl", "apply", "--server-side", "-k", Root("config", "default")); err != nil {
 		return err
 	}
-	_, err := b.Management.Run(ctx, "kubectl", "wait", "--for=condition=Established",
+	_, err := s.Run(ctx, "kubectl", "wait", "--for=condition=Established",
 		"crd/scalerbindings.scalerbinding.dev", "crd/scalerprofiles.scalerbinding.dev")
 	return err
 }
@@ -104,14 +106,19 @@ func (b *Bed) StartOperator(ctx context.Context, args ...string) (err error) {
 
 // RunManager runs the built manager as its ServiceAccount, so with exactly the shipped RBAC.
 func (b *Bed) RunManager(ctx context.Context, args ...string) (*Process, error) {
-	kubeconfig := filepath.Join(b.Dir, "manager.kubeconfig")
+	return b.RunManagerOn(ctx, b.Management, args...)
+}
+
+// RunManagerOn is RunManager for another management cluster.
+func (b *Bed) RunManagerOn(ctx context.Context, server *APIServer, args ...string) (*Process, error) {
+	kubeconfig := filepath.Join(server.dir, "manager.kubeconfig")
 	address, err := freeAddress()
-	if err = errors.Join(err, b.Management.writeKubeconfigAs(ctx, kubeconfig, "scalerbinding-system", "scalerbinding-manager")); err != nil {
+	if err = errors.Join(err, server.writeKubeconfigAs(ctx, kubeconfig, "scalerbinding-system", "scalerbinding-manager")); err != nil {
 		return nil, err
 	}
 	return startServer(ctx, b.Dir, "manager", address,
 		append([]string{"--kubeconfig=" + kubeconfig, "--health-probe-bind-address=" + address, "--spot-api-url=" + b.Spot.URL}, args...),
-		append(b.AWS.Env(b.AWS.Front.URL), b.AWS.outside.interception()...))
+		slices.Concat(b.AWS.Env(b.AWS.Front.URL), b.AWS.outside.interception(), b.OperatorEnv))
 }
 
 // Azure is the stand-in that the operator's calls to Azure reach.

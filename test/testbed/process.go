@@ -40,7 +40,9 @@ func Tool(name string) (string, error) {
 // Process is a program that the test bed started.
 type Process struct {
 	// Log is the file that holds its output.
-	Log     string
+	Log string
+	// Address is where it listens, if it is a server.
+	Address string
 	command *exec.Cmd
 	exited  chan struct{}
 }
@@ -75,6 +77,7 @@ func startServer(ctx context.Context, dir, name, address string, args, env []str
 	if err != nil {
 		return nil, err
 	}
+	p.Address = address
 	err = poll(ctx, func(context.Context) (bool, error) {
 		if !p.Running() {
 			return false, errors.New("it exited")

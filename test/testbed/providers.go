@@ -35,8 +35,12 @@ spec:
     schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
 `
 
-// InstallProviderCRDs installs the real CRDs of Cluster API, its kubeadm bootstrap provider and CAPA.
-func (s *APIServer) InstallProviderCRDs() error {
+// NeededCRDs are the plurals of the providers' CRDs that the operator reads for an AWSMachinePool.
+var NeededCRDs = []string{"clusters", "machines", "machinepools", "machinedeployments", "awsclusters", "awsmachinepools", "awsclustercontrolleridentities"}
+
+// InstallProviderCRDs installs the real CRDs of Cluster API, its kubeadm bootstrap provider and CAPA: all, or
+// those with the given plurals.
+func (s *APIServer) InstallProviderCRDs(only ...string) error {
 	var controlPlane apiextensionsv1.CustomResourceDefinition
 	if err := yaml.Unmarshal([]byte(controlPlaneCRD), &controlPlane); err != nil {
 		return err
@@ -50,7 +54,8 @@ func (s *APIServer) InstallProviderCRDs() error {
 			return fmt.Errorf("no CRDs in %s; run `make testbed`", folder)
 		}
 		for _, file := range files {
-			if strings.Contains(filepath.Base(file), "_rosa") {
+			_, plural, _ := strings.Cut(strings.TrimSuffix(filepath.Base(file), ".yaml"), "_")
+			if strings.HasPrefix(plural, "rosa") || len(only) > 0 && !slices.Contains(only, plural) {
 				continue
 			}
 			crd, err := readCRD(file, contract)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"time"
+	_ "time/tzdata" // The image has no other zone data.
 
 	"k8s.io/klog/v2"
 	"k8s.io/utils/ptr"
@@ -16,9 +17,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
+	"github.com/scalerbinding/scalerbinding/internal/version"
 	"github.com/scalerbinding/scalerbinding/operator/internal/app"
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/scalers/spot"
 )
 
@@ -32,7 +35,7 @@ const shutdownTimeout = 50 * time.Second
 type flags struct {
 	app.Options
 	metricsAddress, metricsCertPath, probeAddress, leaseNamespace string
-	secureMetrics, leaderElect                                    bool
+	secureMetrics, leaderElect, showVersion                       bool
 	log                                                           zap.Options
 }
 
@@ -40,6 +43,11 @@ func main() {
 	var f flags
 	f.register()
 	flag.Parse()
+	if f.showVersion {
+		fmt.Println(version.String())
+		return
+	}
+	f.Images = scalers.RelatedImages(os.Environ())
 	logger := zap.New(zap.UseFlagOptions(&f.log))
 	ctrl.SetLogger(logger)
 	klog.SetLogger(logger)
@@ -63,6 +71,7 @@ func (f *flags) register() {
 	flag.DurationVar(&f.SyncPeriod, "cloud-sync-period", 30*time.Second, "How often groups' sizes, kubeconfigs and scalers' credentials are read.")
 	flag.DurationVar(&f.HandoverPeriod, "handover-period", 30*time.Second, "How long a group and its pool must agree on the size before the mark comes off.")
 	flag.IntVar(&f.Workers, "concurrency", 10, "How many bindings, and how many releases, are reconciled at once.")
+	flag.BoolVar(&f.showVersion, "version", false, "Print the version, and exit.")
 	f.log.BindFlags(flag.CommandLine)
 }
 
@@ -119,11 +128,12 @@ func run(f *flags) error {
 		GracefulShutdownTimeout:       ptr.To(shutdownTimeout),
 	})
 	if err != nil {
-		return fmt.Errorf("starting (it needs Cluster API 1.11 or later in the management cluster): %w", err)
+		return fmt.Errorf("starting: %w", err)
 	}
 	if err := errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping)); err != nil {
 		return err
 	}
+	ctrl.Log.Info("Starting", "version", version.String())
 	ctx := ctrl.SetupSignalHandler()
 	if err := app.Setup(ctx, mgr, &f.Options); err != nil {
 		return err

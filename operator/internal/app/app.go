@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/aws"
@@ -43,6 +44,7 @@ type Options struct {
 	SyncPeriod     time.Duration
 	HandoverPeriod time.Duration
 	Workers        int
+	Images         scalers.Images
 }
 
 // Scheme returns the types that the operator reads in the management cluster.
@@ -58,13 +60,17 @@ func Scheme() *runtime.Scheme {
 func (o *Options) Cache() cache.Options {
 	ours, err := labels.Parse(v1alpha1.ScalerLabel)
 	utilruntime.Must(err)
-	// Pools keep their managed fields, which name a competing writer.
-	whole := cache.ByObject{Transform: func(object any) (any, error) { return object, nil }}
+	strip := cache.TransformStripManagedFields()
 	options := cache.Options{
-		DefaultTransform: cache.TransformStripManagedFields(),
-		ByObject: map[client.Object]cache.ByObject{
-			&appsv1.Deployment{}: {Label: ours}, &clusterv1.MachinePool{}: whole, &clusterv1.MachineDeployment{}: whole,
+		// ByObject cannot name a kind whose CRD may be missing.
+		DefaultTransform: func(item any) (any, error) {
+			// Pools keep their managed fields, which name a competing writer.
+			if object, ok := item.(client.Object); ok && pool.From(object) != nil {
+				return item, nil
+			}
+			return strip(item)
 		},
+		ByObject: map[client.Object]cache.ByObject{&appsv1.Deployment{}: {Label: ours}},
 	}
 	if o.Namespace != "" {
 		options.DefaultNamespaces = map[string]cache.Config{o.Namespace: {}}
@@ -131,20 +137,28 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		},
 	})
 
-	err = (&release.Controller{
-		Client: writer, Management: management, Clusters: clusters, Board: board, Scalers: scalers,
+	releaseController := &release.Controller{
+		Client: writer, Management: management, Clusters: clusters, Board: board, Scalers: scalers, Images: options.Images,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod,
-	}).SetupWithManager(ctx, mgr, &releases, options.Workers)
-	if err != nil {
-		return fmt.Errorf("setting up the release controller: %w", err)
 	}
-	err = (&binding.Controller{
+	bindingController := &binding.Controller{
 		Client: writer, Live: mgr.GetAPIReader(), Objects: objects, Recorder: mgr.GetEventRecorder(pool.FieldManager),
 		Providers: providers, Scalers: scalers, Poller: poller, Board: board, Clusters: clusters,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, HandoverPeriod: options.HandoverPeriod,
-	}).SetupWithManager(ctx, mgr, &bindings, options.Workers)
-	if err != nil {
-		return fmt.Errorf("setting up the binding controller: %w", err)
 	}
-	return nil
+	return mgr.Add(&prerequisites{
+		mgr: mgr, period: min(options.SyncPeriod, 5*time.Second),
+		report: func(ctx context.Context, missing *problem.Problem) error {
+			return bindingController.ReportUnserved(ctx, options.Namespace, missing)
+		},
+		start: func(ctx context.Context) error {
+			if err := releaseController.SetupWithManager(ctx, mgr, &releases, options.Workers); err != nil {
+				return fmt.Errorf("setting up the release controller: %w", err)
+			}
+			if err := bindingController.SetupWithManager(ctx, mgr, &bindings, options.Workers); err != nil {
+				return fmt.Errorf("setting up the binding controller: %w", err)
+			}
+			return nil
+		},
+	})
 }

@@ -99,12 +99,7 @@ func (c *Controller) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 
-	p := &pass{
-		Controller: c, name: request.NamespacedName, binding: binding, scaler: c.Scalers[binding.Spec.Scaler], memory: c.remember(binding),
-		status: binding.Status.DeepCopy(), outcomes: map[string]outcome{},
-		// Each read of its group wakes a binding. This is for those that have no group.
-		again: c.SyncPeriod * 3 / 2,
-	}
+	p := c.begin(binding)
 	err = p.run(ctx)
 	if err != nil && !apierrors.IsConflict(err) {
 		p.fail(v1alpha1.ConditionBound, problem.From(err, v1alpha1.ReasonReconcileFailed))
@@ -121,6 +116,15 @@ func (c *Controller) Reconcile(ctx context.Context, request reconcile.Request) (
 	return reconcile.Result{RequeueAfter: p.again}, nil
 }
 
+func (c *Controller) begin(binding *v1alpha1.ScalerBinding) *pass {
+	return &pass{
+		Controller: c, name: client.ObjectKeyFromObject(binding), binding: binding, scaler: c.Scalers[binding.Spec.Scaler], memory: c.remember(binding),
+		status: binding.Status.DeepCopy(), outcomes: map[string]outcome{},
+		// Each read of its group wakes a binding. This is for those that have no group.
+		again: c.SyncPeriod * 3 / 2,
+	}
+}
+
 func (p *pass) run(ctx context.Context) error {
 	if !p.builtIn() {
 		p.traits = p.scaler.Traits()
@@ -128,8 +132,10 @@ func (p *pass) run(ctx context.Context) error {
 	if err := p.resolve(ctx); err != nil {
 		return err
 	}
+	served := p.cluster == nil || p.Filter.Serves(p.cluster)
+	p.memory.served.Store(served)
 	switch {
-	case p.cluster != nil && !p.Filter.Serves(p.cluster):
+	case !served:
 		p.silent = true
 		p.standDown()
 		return nil

@@ -76,6 +76,7 @@ func (p *pass) followScaler(ctx context.Context, answer *release.Answer) error {
 		p.status.LinkedGroup, p.status.MinReplicas, p.status.MaxReplicas = health.Linked, health.Min, health.Max
 	}
 	if target := health.Target; target != nil && !ptr.Equal(target, p.memory.target) && p.reading.State != nil && *target != p.reading.State.Size {
+		p.memory.reported = time.Now()
 		p.Poller.Refresh(p.name)
 	}
 	p.memory.target = health.Target

@@ -2,6 +2,7 @@ package binding
 
 import (
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -17,6 +18,8 @@ import (
 // memory is what is remembered of a binding between passes. Losing it only makes a wait start again.
 type memory struct {
 	uid types.UID
+	// served is set if the binding is this operator's to report on.
+	served atomic.Bool
 
 	// seen is the last state of the pool and its group, and changed when that was first seen. Only a read that
 	// started after then may overrule spec.replicas.
@@ -25,9 +28,11 @@ type memory struct {
 	// patched holds the pool's versions that our own latest patches replaced.
 	patched []string
 
-	target *int32
-	tags   tagWrite
-	rivals rivals
+	// target is what the scaler last reported, and reported when, until a read has followed that up.
+	target   *int32
+	reported time.Time
+	tags     tagWrite
+	rivals   rivals
 
 	// stopped is when the scaler was first known to have forgotten the pool.
 	stopped time.Time

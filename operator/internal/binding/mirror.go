@@ -31,6 +31,10 @@ func (p *pass) mirror(ctx context.Context) error {
 	}
 	if after := p.pool.Replicas(); after != before {
 		p.event(corev1.EventTypeNormal, "Mirrored", "spec.replicas of %s went from %d to %d, the size of %s", p.pool, before, after, p.group.Description)
+		mirrorLag.Observe(time.Since(cmp.Or(p.memory.reported, p.reading.Started)).Seconds())
+	}
+	if state != nil && state.Size == p.pool.Replicas() && p.reading.Started.After(p.memory.reported) {
+		p.memory.reported = time.Time{}
 	}
 
 	if trouble := cmp.Or(p.contested(), p.unread()); trouble != nil && (state == nil || trouble != p.unlocated) {

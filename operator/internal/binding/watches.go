@@ -2,6 +2,7 @@ package binding
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -10,13 +11,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/workqueue"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -48,23 +49,29 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 	byPool := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []reconcile.Request {
 		return requestsFor(ctx)(c.bindingsOf(ctx, pool.From(object)))
 	})
-	noteRivals := builder.WithPredicates(predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
+	noteRivals := predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
 		c.noteReplicas(ctx, pool.From(update.ObjectOld), pool.From(update.ObjectNew))
 		return true
-	}})
-	built, err := builder.ControllerManagedBy(mgr).
-		Named("binding").
-		WithOptions(controller.Options{
-			MaxConcurrentReconciles: workers,
-			ReconciliationTimeout:   time.Minute,
-			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, c.SyncPeriod),
-		}).
-		For(&v1alpha1.ScalerBinding{}).
-		WatchesRawSource(wake).
-		Watches(&clusterv1.MachinePool{}, byPool, noteRivals).
-		Watches(&clusterv1.MachineDeployment{}, byPool, noteRivals).
-		Watches(&clusterv1.Cluster{}, c.byCluster(client.Object.GetName)).
-		Build(c)
+	}}
+	built, err := controller.NewUnmanaged("binding", controller.Options{
+		Reconciler:              c,
+		Logger:                  mgr.GetLogger(),
+		MaxConcurrentReconciles: workers,
+		ReconciliationTimeout:   time.Minute,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, c.SyncPeriod),
+	})
+	if err != nil {
+		return err
+	}
+	watch := func(object client.Object, to handler.EventHandler, predicates ...predicate.Predicate) error {
+		return built.Watch(source.Kind(mgr.GetCache(), object, to, predicates...))
+	}
+	err = errors.Join(
+		built.Watch(wake),
+		watch(&v1alpha1.ScalerBinding{}, &handler.EnqueueRequestForObject{}),
+		watch(&clusterv1.MachinePool{}, byPool, noteRivals),
+		watch(&clusterv1.MachineDeployment{}, byPool, noteRivals),
+		watch(&clusterv1.Cluster{}, c.byCluster(client.Object.GetName)))
 	if err != nil {
 		return err
 	}
@@ -78,9 +85,10 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 		}
 		object := &unstructured.Unstructured{}
 		object.SetGroupVersionKind(kind)
-		return built.Watch(source.Kind[client.Object](mgr.GetCache(), object, byLabel))
+		return watch(object, byLabel)
 	}
-	return nil
+	// The manager may be running already, so the controller is added only now that it is whole.
+	return errors.Join(metrics.Registry.Register(collector{c}), mgr.Add(built))
 }
 
 func (c *Controller) byCluster(name func(client.Object) string) handler.EventHandler {

@@ -98,7 +98,11 @@ func (r *Release) install(spec *Spec, labels map[string]string) error {
 	install.ServerSideApply, install.ForceConflicts = true, true
 	install.DisableOpenAPIValidation, install.DisableHooks = true, true
 	install.WaitStrategy = kube.HookOnlyStrategy
-	if _, err := install.Run(chart, spec.values); err != nil {
+	err = measured("install", func() error {
+		_, err := install.Run(chart, spec.values)
+		return err
+	})
+	if err != nil {
 		return fmt.Errorf("installing Helm release %s/%s: %w", r.namespace, r.name, err)
 	}
 	return nil
@@ -115,7 +119,11 @@ func (r *Release) upgrade(spec *Spec, labels map[string]string) error {
 	upgrade.DisableOpenAPIValidation, upgrade.DisableHooks = true, true
 	upgrade.WaitStrategy = kube.HookOnlyStrategy
 	upgrade.ResetValues, upgrade.MaxHistory = true, maxHistory
-	if _, err := upgrade.Run(r.name, chart, spec.values); err != nil {
+	err = measured("upgrade", func() error {
+		_, err := upgrade.Run(r.name, chart, spec.values)
+		return err
+	})
+	if err != nil {
 		return fmt.Errorf("upgrading Helm release %s/%s: %w", r.namespace, r.name, err)
 	}
 	return nil
@@ -125,9 +133,11 @@ func (r *Release) upgrade(spec *Spec, labels map[string]string) error {
 func (r *Release) Uninstall() error {
 	uninstall := action.NewUninstall(r.config)
 	uninstall.DisableHooks, uninstall.WaitStrategy, uninstall.DeletionPropagation = true, kube.HookOnlyStrategy, "background"
-	// IgnoreNotFound would hide every failure to read the history.
-	if _, err := uninstall.Run(r.name); err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
-		return fmt.Errorf("uninstalling Helm release %s/%s: %w", r.namespace, r.name, err)
-	}
-	return nil
+	return measured("uninstall", func() error {
+		// IgnoreNotFound would hide every failure to read the history.
+		if _, err := uninstall.Run(r.name); err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
+			return fmt.Errorf("uninstalling Helm release %s/%s: %w", r.namespace, r.name, err)
+		}
+		return nil
+	})
 }

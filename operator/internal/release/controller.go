@@ -42,6 +42,7 @@ type Controller struct {
 	Clusters   *workload.Clusters
 	Board      *Board
 	Scalers    map[v1alpha1.Scaler]scalers.Scaler
+	Images     scalers.Images
 	Filter     pool.Filter
 	SyncPeriod time.Duration
 

@@ -41,7 +41,7 @@ func (p *pass) release(pools []scalers.Pool) scalers.Release {
 	}
 	release := scalers.Release{
 		Cluster: p.key.Cluster, Pools: pools, Profile: *p.setup.spec(), Minor: p.setup.Minor, Namespace: p.workloadNamespace(),
-		Labels: p.key.labels(), Kubeconfig: p.setup.Kubeconfig,
+		Labels: p.key.labels(), Kubeconfig: p.setup.Kubeconfig, Images: p.Images,
 		PodAnnotations: map[string]string{
 			poolsAnnotation: strings.Join(names, " "),
 			// A scaler reads all of these only when it starts.

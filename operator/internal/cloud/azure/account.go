@@ -1,9 +1,12 @@
 package azure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
+	"path"
+	"slices"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -16,8 +19,10 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/cloudcall"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/memo"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 const (
@@ -43,6 +48,7 @@ func newAccount(subscription string, credential azcore.TokenCredential, options 
 	a := &account{sizes: memo.New[string, map[string]size](24 * time.Hour), now: time.Now}
 	// The SDK's own retries would sleep through a read, and forget Retry-After at its end.
 	options.Retry.MaxRetries, options.PerCallPolicies = -1, []policy.Policy{a}
+	options.Transport = observed{cmp.Or[policy.Transporter](options.Transport, http.DefaultClient)}
 	armOptions := &arm.ClientOptions{ClientOptions: options, DisableRPRegistration: true}
 	var computeErr, tagsErr error
 	a.compute, computeErr = armcompute.NewClientFactory(subscription, credential, armOptions)
@@ -71,6 +77,20 @@ func (a *account) Do(request *policy.Request) (*http.Response, error) {
 	a.heldUntil.Store(a.now().Add(min(wait, longestHold)).UnixNano())
 	_ = response.Body.Close()
 	return nil, errThrottled
+}
+
+// observed is a transport rather than a policy, because the SDK has read the whole reply before any policy sees it.
+type observed struct{ next policy.Transporter }
+
+func (o observed) Do(request *http.Request) (*http.Response, error) {
+	response, err := o.next.Do(request)
+	// The paths of all our calls end in the kind of resource, but for those of tags and of their polling.
+	resource := path.Base(request.URL.Path)
+	if !slices.Contains([]string{"virtualMachineScaleSets", "virtualMachines", "skus"}, resource) {
+		resource = "tags"
+	}
+	cloudcall.Observe(string(scalers.Azure), request.Method+" "+resource, response)
+	return response, err
 }
 
 // unavailable words a failed call without the ids and times in Azure's answer.

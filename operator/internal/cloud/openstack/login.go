@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/gophercloud/gophercloud/v2"
@@ -17,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/cloudcall"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
@@ -111,4 +113,13 @@ func parseLogin(secret string, text, authority []byte, ref identityRef) (*login,
 		}
 	}
 	return found, nil
+}
+
+// observed counts calls by their method alone, since every site has paths of its own.
+type observed struct{ next http.RoundTripper }
+
+func (o observed) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := o.next.RoundTrip(request)
+	cloudcall.Observe("openstack", request.Method, response)
+	return response, err
 }

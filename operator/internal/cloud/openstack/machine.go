@@ -39,7 +39,8 @@ func (p *Provider) describe(ctx context.Context, login *login, spec *machineSpec
 	defer cancel()
 	session, err := p.sessions.Get(login.digest, func() (*gophercloud.ProviderClient, error) {
 		// gophercloud asks a service for its versions without our context, so the client needs a limit of its own.
-		return config.NewProviderClient(ctx, login.auth, config.WithHTTPClient(http.Client{Timeout: callTimeout}), config.WithTLSConfig(login.tls))
+		transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: login.tls, IdleConnTimeout: time.Minute}
+		return config.NewProviderClient(ctx, login.auth, config.WithHTTPClient(http.Client{Timeout: callTimeout, Transport: observed{transport}}))
 	})
 	if err != nil {
 		return shape.Machine{}, unavailable("signing in to Keystone", err)

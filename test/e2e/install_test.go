@@ -1,0 +1,62 @@
+package e2e
+
+import (
+	"net/http"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/test/testbed"
+)
+
+func probe(manager *testbed.Process, path string) (int, error) {
+	response, err := http.Get("http://" + manager.Address + path)
+	if err != nil {
+		return 0, err
+	}
+	return response.StatusCode, response.Body.Close()
+}
+
+var _ = Describe("An installation", func() {
+	It("stays healthy with no Cluster API, says what is missing, and begins work when that comes", func() {
+		bare := cluster.Workload
+		Expect(bare.InstallOperator(ctx)).To(Succeed())
+		var replicas []*testbed.Process
+		for range 2 {
+			replica := must(bed.RunManagerOn(ctx, bare, "--leader-elect", "--leader-election-namespace=scalerbinding-system", "--cloud-sync-period=1s"))
+			DeferCleanup(replica.Kill)
+			replicas = append(replicas, replica)
+		}
+		early := &v1alpha1.ScalerBinding{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "web"},
+			Spec:       v1alpha1.ScalerBindingSpec{PoolRef: v1alpha1.PoolReference{Name: "web"}, Scaler: v1alpha1.ScalerClusterAutoscaler},
+		}
+		Expect(bare.Create(ctx, early)).To(Succeed())
+		conditions := func() ([]metav1.Condition, error) {
+			err := bare.Get(ctx, client.ObjectKeyFromObject(early), early)
+			return early.Status.Conditions, err
+		}
+		Eventually(conditions).Should(ContainElement(beFalse("MissingCRDs", "machinepools.cluster.x-k8s.io v1beta2", "install Cluster API")))
+		for _, replica := range replicas {
+			Expect([]int{must(probe(replica, "/healthz")), must(probe(replica, "/readyz"))}).To(HaveEach(http.StatusOK))
+		}
+
+		Expect(bare.InstallProviderCRDs(testbed.NeededCRDs...)).To(Succeed())
+		Eventually(conditions).Should(ContainElement(beFalse("PoolNotFound")))
+		Expect(replicas).To(HaveEach(HaveField("Running()", true)))
+	})
+
+	It("runs the scaler's image that OLM has pinned, through the profile's mirror", func() {
+		pinned := "cluster-autoscaler@sha256:" + strings.Repeat("ab", 32)
+		bed.OperatorEnv = []string{"RELATED_IMAGE_CLUSTER_AUTOSCALER_1_34=registry.test/" + pinned}
+		useOperator()
+		bed.OperatorEnv = nil
+		applyProfile("default", "{registryMirror: mirror.test}")
+		bindReady(addPool("web", 1))
+		Expect(must(autoscaler()).Spec.Template.Spec.Containers[0].Image).To(Equal("mirror.test/" + pinned))
+	})
+})

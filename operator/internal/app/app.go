@@ -138,7 +138,8 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	})
 
 	releaseController := &release.Controller{
-		Client: writer, Management: management, Clusters: clusters, Board: board, Scalers: scalers, Images: options.Images,
+		Client: writer, Management: management, Clusters: clusters, OpenHelm: release.RealHelm(options.Workers),
+		Board: board, Scalers: scalers, Images: options.Images,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod,
 	}
 	bindingController := &binding.Controller{

@@ -30,6 +30,12 @@ import (
 // conflictRetry is the wait after losing a race for an object, in case its watch event does not come first.
 const conflictRetry = 200 * time.Millisecond
 
+// Clusters reaches workload clusters, as workload.Clusters does.
+type Clusters interface {
+	Get(cluster client.ObjectKey) (*workload.Connection, error)
+	CountNodes(ctx context.Context, cluster client.ObjectKey, labels map[string]string) (int32, *problem.Problem)
+}
+
 // Controller reconciles ScalerBindings.
 type Controller struct {
 	// Client reads from the cache, and Live from the API server.
@@ -42,7 +48,7 @@ type Controller struct {
 	Scalers   map[v1alpha1.Scaler]scalers.Scaler
 	Poller    *cloud.Poller
 	Board     *release.Board
-	Clusters  *workload.Clusters
+	Clusters  Clusters
 
 	Filter         pool.Filter
 	SyncPeriod     time.Duration

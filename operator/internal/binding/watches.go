@@ -31,13 +31,13 @@ const (
 	clusterIndex = "cluster"
 )
 
-// SetupWithManager registers the controller. Readings and reports arrive through wake.
-func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, wake source.Source, workers int) error {
+// Index adds the indexes that the controller's Client must have.
+func Index(ctx context.Context, indexer client.FieldIndexer) error {
 	for name, value := range map[string]func(*v1alpha1.ScalerBinding) string{
 		poolIndex:    func(b *v1alpha1.ScalerBinding) string { return pool.ID(b.Spec.PoolRef) },
 		clusterIndex: func(b *v1alpha1.ScalerBinding) string { return b.Status.Cluster },
 	} {
-		err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.ScalerBinding{}, name, func(object client.Object) []string {
+		err := indexer.IndexField(ctx, &v1alpha1.ScalerBinding{}, name, func(object client.Object) []string {
 			binding, _ := object.(*v1alpha1.ScalerBinding)
 			return []string{value(binding)}
 		})
@@ -45,12 +45,19 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 			return fmt.Errorf("indexing bindings by %s: %w", name, err)
 		}
 	}
+	return nil
+}
 
+// SetupWithManager registers the controller. Readings and reports arrive through wake.
+func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, wake source.Source, workers int) error {
+	if err := Index(ctx, mgr.GetFieldIndexer()); err != nil {
+		return err
+	}
 	byPool := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []reconcile.Request {
 		return requestsFor(ctx)(c.bindingsOf(ctx, pool.From(object)))
 	})
 	noteRivals := predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
-		c.noteReplicas(ctx, pool.From(update.ObjectOld), pool.From(update.ObjectNew))
+		c.NoteUpdate(ctx, pool.From(update.ObjectOld), pool.From(update.ObjectNew))
 		return true
 	}}
 	built, err := controller.NewUnmanaged("binding", controller.Options{
@@ -100,7 +107,8 @@ func (c *Controller) byCluster(name func(client.Object) string) handler.EventHan
 	})
 }
 
-func (c *Controller) noteReplicas(ctx context.Context, before, after *pool.Pool) {
+// NoteUpdate must see every update of a pool, since a competing write is often undone before a pass could see it.
+func (c *Controller) NoteUpdate(ctx context.Context, before, after *pool.Pool) {
 	if before.Replicas() == after.Replicas() || !before.Marked() || before.Claim() == nil {
 		return
 	}

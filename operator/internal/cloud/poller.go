@@ -3,7 +3,7 @@ package cloud
 import (
 	"context"
 	"maps"
-	"math/rand/v2"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -41,6 +41,8 @@ type Poller struct {
 	mu       sync.Mutex
 	watches  map[types.NamespacedName]*watch
 	accounts map[Account]*accountLoop
+	// phase is the part of half a period by which the newest account's first read is put off.
+	phase float64
 }
 
 type watch struct {
@@ -79,7 +81,9 @@ func (p *Poller) Follow(binding types.NamespacedName, account Account, id ID) Re
 		ctx, stop := context.WithCancel(p.ctx)
 		loop = &accountLoop{account: account, watches: map[types.NamespacedName]*watch{}, wake: make(chan struct{}, 1), stop: stop}
 		p.accounts[account] = loop
-		go p.run(ctx, loop)
+		// Steps of the golden ratio spread any number of accounts evenly.
+		_, p.phase = math.Modf(p.phase + math.Phi)
+		go p.run(ctx, loop, time.Duration((1+p.phase)*float64(p.period/2)))
 	}
 	w := &watch{loop: loop, id: id}
 	p.watches[binding], loop.watches[binding] = w, w
@@ -125,9 +129,8 @@ func (w *watch) urge() {
 	}
 }
 
-func (p *Poller) run(ctx context.Context, loop *accountLoop) {
-	// Accounts that start together drift apart at once.
-	due := time.NewTimer(p.period/2 + rand.N(p.period/2)) //nolint:gosec // Jitter needs no secure source.
+func (p *Poller) run(ctx context.Context, loop *accountLoop, first time.Duration) {
+	due := time.NewTimer(first)
 	defer due.Stop()
 	for {
 		select {
@@ -137,7 +140,11 @@ func (p *Poller) run(ctx context.Context, loop *accountLoop) {
 			due.Reset(p.period)
 			p.read(ctx, loop, true)
 		case <-loop.wake:
-			time.Sleep(gather)
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(gather):
+			}
 			p.read(ctx, loop, false)
 		}
 	}

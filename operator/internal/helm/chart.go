@@ -20,15 +20,21 @@ type Spec struct {
 	// Digest equals that of a Revision with the same chart and values.
 	Digest string
 	chart  string
-	values map[string]any
+	Values Values
 }
+
+// Values are a chart's, in the form in which Helm stores them.
+type Values map[string]any
+
+// Decode fills a value of any type that has a JSON form.
+func (v Values) Decode(into any) error { return convert(v, into) }
 
 var chartDigests sync.Map
 
 // NewSpec pairs an embedded chart with values of any type that has a JSON form.
 func NewSpec(chartName string, values any) (*Spec, error) {
 	spec := &Spec{chart: chartName}
-	if err := convert(values, &spec.values); err != nil {
+	if err := convert(values, &spec.Values); err != nil {
 		return nil, fmt.Errorf("encoding the values of chart %s: %w", chartName, err)
 	}
 	known, found := chartDigests.Load(chartName)
@@ -40,7 +46,7 @@ func NewSpec(chartName string, values any) (*Spec, error) {
 		known = chartDigest(loaded)
 		chartDigests.Store(chartName, known)
 	}
-	spec.Digest = digest.Of(known, spec.values)
+	spec.Digest = digest.Of(known, spec.Values)
 	return spec, nil
 }
 

@@ -51,14 +51,22 @@ func Open(config *rest.Config, mapper meta.RESTMapper, namespace, name string) (
 
 // Last returns the newest revision, or nil when the release does not exist.
 func (r *Release) Last() (*Revision, error) {
+	last, err := r.last()
+	if last == nil {
+		return nil, err
+	}
+	return revisionOf(last), nil
+}
+
+func (r *Release) last() (*releasev1.Release, error) {
 	history, err := r.config.Releases.History(r.name)
 	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
 		return nil, fmt.Errorf("reading Helm release %s/%s: %w", r.namespace, r.name, err)
 	}
-	var last *Revision
+	var last *releasev1.Release
 	for _, stored := range history {
-		if release, ok := stored.(*releasev1.Release); ok && release.Info != nil && (last == nil || release.Version > last.stored.Version) {
-			last = &Revision{stored: release}
+		if release, ok := stored.(*releasev1.Release); ok && release.Info != nil && (last == nil || release.Version > last.Version) {
+			last = release
 		}
 	}
 	return last, nil
@@ -66,22 +74,22 @@ func (r *Release) Last() (*Revision, error) {
 
 // Apply brings the release to spec, whatever state an interrupted action left it in. There must be no other writer.
 func (r *Release) Apply(spec *Spec, labels map[string]string) error {
-	last, err := r.Last()
+	last, err := r.last()
 	if err != nil {
 		return err
 	}
 	if last == nil {
 		return r.install(spec, labels)
 	}
-	switch status := last.stored.Info.Status; {
+	switch status := last.Info.Status; {
 	case status == common.StatusUninstalling || status == common.StatusUninstalled:
 		if err := r.Uninstall(); err != nil {
 			return err
 		}
 		return r.install(spec, labels)
 	case status.IsPending():
-		last.stored.SetStatus(common.StatusFailed, "Interrupted")
-		if err := r.config.Releases.Update(last.stored); err != nil {
+		last.SetStatus(common.StatusFailed, "Interrupted")
+		if err := r.config.Releases.Update(last); err != nil {
 			return fmt.Errorf("unlocking Helm release %s/%s: %w", r.namespace, r.name, err)
 		}
 	}
@@ -99,7 +107,7 @@ func (r *Release) install(spec *Spec, labels map[string]string) error {
 	install.DisableOpenAPIValidation, install.DisableHooks = true, true
 	install.WaitStrategy = kube.HookOnlyStrategy
 	err = measured("install", func() error {
-		_, err := install.Run(chart, spec.values)
+		_, err := install.Run(chart, spec.Values)
 		return err
 	})
 	if err != nil {
@@ -120,7 +128,7 @@ func (r *Release) upgrade(spec *Spec, labels map[string]string) error {
 	upgrade.WaitStrategy = kube.HookOnlyStrategy
 	upgrade.ResetValues, upgrade.MaxHistory = true, maxHistory
 	err = measured("upgrade", func() error {
-		_, err := upgrade.Run(r.name, chart, spec.values)
+		_, err := upgrade.Run(r.name, chart, spec.Values)
 		return err
 	})
 	if err != nil {

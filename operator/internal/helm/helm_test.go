@@ -61,14 +61,14 @@ var _ = Describe("A release", func() {
 		for i := range revisions {
 			Expect(release.Apply(specFor(plain, i), nil)).To(Succeed())
 		}
-		last := suite.Must(release.Last())
-		last.stored.Info.Status = status
-		Expect(release.config.Releases.Update(last.stored)).To(Succeed())
-		Expect(suite.Must(release.Last()).Digest()).To(BeEmpty())
+		last := suite.Must(release.last())
+		last.Info.Status = status
+		Expect(release.config.Releases.Update(last)).To(Succeed())
+		Expect(suite.Must(release.Last()).Digest).To(BeEmpty())
 
 		wanted := specFor(plain, 77)
 		Expect(release.Apply(wanted, nil)).To(Succeed())
-		Expect(suite.Must(release.Last()).Digest()).To(Equal(wanted.Digest))
+		Expect(suite.Must(release.Last()).Digest).To(Equal(wanted.Digest))
 		Expect(deployment().Spec.Template.Spec.Containers[0].Args).To(ContainElement("--nodes=0:77:web"))
 	},
 		func(status common.Status, _ int32) string { return fmt.Sprint(status) },

@@ -19,21 +19,20 @@ import (
 
 // Revision is one stored revision of a release.
 type Revision struct {
-	stored *releasev1.Release
+	// Labels and Values are those that the release was given.
+	Labels map[string]string
+	Values Values
+	// Digest fingerprints the chart and values of a revision that was deployed. For any other it is empty.
+	Digest   string
+	Manifest string
 }
 
-// Labels are those that the release was given.
-func (r *Revision) Labels() map[string]string { return r.stored.Labels }
-
-// Values decodes the values that the release was given.
-func (r *Revision) Values(into any) error { return convert(r.stored.Config, into) }
-
-// Digest fingerprints the chart and values of a revision that was deployed. For any other it is empty.
-func (r *Revision) Digest() string {
-	if r.stored.Info.Status != common.StatusDeployed {
-		return ""
+func revisionOf(stored *releasev1.Release) *Revision {
+	revision := &Revision{Labels: stored.Labels, Values: stored.Config, Manifest: stored.Manifest}
+	if stored.Info.Status == common.StatusDeployed {
+		revision.Digest = digest.Of(chartDigest(stored.Chart), stored.Config)
 	}
-	return digest.Of(chartDigest(r.stored.Chart), r.stored.Config)
+	return revision
 }
 
 // Drift is how a release's objects differ from its manifest. It is zero when they do not.
@@ -46,13 +45,13 @@ type Drift struct {
 // Drift compares the live objects with the revision's. It only reads.
 func (r *Revision) Drift(ctx context.Context, reader client.Reader) (Drift, error) {
 	var drift Drift
-	manifest := yaml.NewYAMLOrJSONDecoder(strings.NewReader(r.stored.Manifest), 4096)
+	manifest := yaml.NewYAMLOrJSONDecoder(strings.NewReader(r.Manifest), 4096)
 	for {
 		var want unstructured.Unstructured
 		if err := manifest.Decode(&want); errors.Is(err, io.EOF) {
 			return drift, nil
 		} else if err != nil {
-			return drift, fmt.Errorf("reading the manifest of Helm release %s: %w", r.stored.Name, err)
+			return drift, fmt.Errorf("reading the release's manifest: %w", err)
 		}
 		if want.GetKind() == "" {
 			continue

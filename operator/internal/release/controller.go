@@ -34,12 +34,19 @@ import (
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machines,verbs=update
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinepools/scale;machinedeployments/scale,verbs=get;patch;update
 
+// Clusters keeps connections to workload clusters, as workload.Clusters does.
+type Clusters interface {
+	Open(cluster client.ObjectKey, user v1alpha1.Scaler) (*workload.Connection, error)
+	Close(cluster client.ObjectKey, user v1alpha1.Scaler)
+}
+
 // Controller reconciles releases.
 type Controller struct {
 	// Client reads the management cluster from the cache, and Management reads it directly.
 	Client     client.Client
 	Management *workload.API
-	Clusters   *workload.Clusters
+	Clusters   Clusters
+	OpenHelm   HelmOpener
 	Board      *Board
 	Scalers    map[v1alpha1.Scaler]scalers.Scaler
 	Images     scalers.Images

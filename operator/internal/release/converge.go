@@ -184,7 +184,7 @@ func (p *pass) uninstall(ctx context.Context, sites []site) error {
 			return err
 		}
 		last, err := release.Last()
-		if err == nil && last != nil && keyOf(last.Labels()) == p.key {
+		if err == nil && last != nil && keyOf(last.Labels) == p.key {
 			err = release.Uninstall()
 		}
 		if err == nil {

@@ -118,7 +118,7 @@ func (p *pass) foreignName(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if last != nil && keyOf(last.Labels()) != p.key {
+	if last != nil && keyOf(last.Labels) != p.key {
 		return taken("Helm release")
 	}
 	for kind, object := range map[string]client.Object{"Deployment": &appsv1.Deployment{}, "ServiceAccount": &corev1.ServiceAccount{}} {

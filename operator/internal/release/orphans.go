@@ -3,7 +3,9 @@ package release
 import (
 	"context"
 	"errors"
+	"fmt"
 
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -14,12 +16,29 @@ import (
 // gets the job done after a restart too.
 const orphanIndex = "orphanedFrom"
 
-func orphanedFrom(object client.Object) (Key, bool) {
+// Index adds the indexes that the controller's Client must have.
+func Index(ctx context.Context, indexer client.FieldIndexer) error {
+	for _, kind := range []client.Object{&clusterv1.MachinePool{}, &clusterv1.MachineDeployment{}} {
+		err := indexer.IndexField(ctx, kind, orphanIndex, func(object client.Object) (values []string) {
+			for _, key := range orphanKeys(object) {
+				values = append(values, key.String())
+			}
+			return values
+		})
+		if err != nil {
+			return fmt.Errorf("indexing orphaned pools: %w", err)
+		}
+	}
+	return nil
+}
+
+// orphanKeys returns the release that has yet to let go of a pool, if there is one.
+func orphanKeys(object client.Object) []Key {
 	scaler, orphaned := object.GetAnnotations()[v1alpha1.OrphanedAnnotation]
-	return Key{
-		Cluster: client.ObjectKey{Namespace: object.GetNamespace(), Name: pool.From(object).ClusterName},
-		Scaler:  v1alpha1.Scaler(scaler),
-	}, orphaned
+	if !orphaned {
+		return nil
+	}
+	return []Key{{Cluster: client.ObjectKey{Namespace: object.GetNamespace(), Name: pool.From(object).ClusterName}, Scaler: v1alpha1.Scaler(scaler)}}
 }
 
 func (k Key) String() string { return k.Cluster.String() + "/" + string(k.Scaler) }

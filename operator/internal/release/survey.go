@@ -65,9 +65,7 @@ func (p *pass) api(at site) *workload.API {
 	return p.connection.API
 }
 
-func (p *pass) helm(at site) (*helm.Release, error) {
-	return helm.Open(p.api(at).Config, workload.Mapper, at.namespace, at.name)
-}
+func (p *pass) helm(at site) (Helm, error) { return p.OpenHelm(p.api(at), at.namespace, at.name) }
 
 func (p *pass) survey(ctx context.Context) error {
 	found := &survey{at: time.Now()}
@@ -134,10 +132,10 @@ func (p *pass) readRevision(ctx context.Context, found *survey) error {
 		return err
 	}
 	var stored values
-	if last.Values(&stored) == nil {
+	if last.Values.Decode(&stored) == nil {
 		found.record = stored.Record
 	}
-	if found.digest = last.Digest(); found.digest != "" {
+	if found.digest = last.Digest; found.digest != "" {
 		found.drift, err = last.Drift(ctx, p.api(found.sites[0]))
 	}
 	return err

@@ -2,7 +2,6 @@ package release
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/go-logr/logr"
 	appsv1 "k8s.io/api/apps/v1"
@@ -18,24 +17,14 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
+// waitersPerWorker gives the controller far more goroutines than there are Helm actions at once. The rest of a pass only
+// waits for API servers, and those that hang must not use them all up.
+const waitersPerWorker = 10
+
 // SetupWithManager registers the controller. Requests from the board and from workload clusters arrive through wake.
 func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, wake source.TypedSource[Key], workers int) error {
-	orphanKeys := func(object client.Object) []Key {
-		if key, orphaned := orphanedFrom(object); orphaned {
-			return []Key{key}
-		}
-		return nil
-	}
-	for _, kind := range []client.Object{&clusterv1.MachinePool{}, &clusterv1.MachineDeployment{}} {
-		err := mgr.GetFieldIndexer().IndexField(ctx, kind, orphanIndex, func(object client.Object) (values []string) {
-			for _, key := range orphanKeys(object) {
-				values = append(values, key.String())
-			}
-			return values
-		})
-		if err != nil {
-			return fmt.Errorf("indexing orphaned pools: %w", err)
-		}
+	if err := Index(ctx, mgr.GetFieldIndexer()); err != nil {
+		return err
 	}
 	enqueue := func(keys func(client.Object) []Key) handler.TypedEventHandler[client.Object, Key] {
 		return handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []Key { return keys(object) })
@@ -43,7 +32,7 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 	logger := mgr.GetLogger().WithValues("controller", "release")
 	return builder.TypedControllerManagedBy[Key](mgr).
 		Named("release").
-		WithOptions(controller.TypedOptions[Key]{MaxConcurrentReconciles: workers}).
+		WithOptions(controller.TypedOptions[Key]{MaxConcurrentReconciles: workers * waitersPerWorker}).
 		WithLogConstructor(func(key *Key) logr.Logger {
 			if key == nil {
 				return logger

@@ -74,8 +74,8 @@ func NewAPI(config *rest.Config) (*API, error) {
 	return &API{Client: direct, Config: shared, dialer: dialer}, nil
 }
 
-// Minor asks for the server's Kubernetes version, such as 34.
-func (a *API) Minor(ctx context.Context) (uint, error) {
+// version asks for the server's Kubernetes version, such as 34.
+func (a *API) version(ctx context.Context) (uint, error) {
 	versions, err := discovery.NewDiscoveryClientForConfig(a.Config)
 	if err != nil {
 		return 0, err

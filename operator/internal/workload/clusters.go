@@ -88,7 +88,7 @@ func (c *Clusters) Close(cluster client.ObjectKey, user v1alpha1.Scaler) {
 }
 
 func (c *Clusters) maintain(ctx context.Context, cluster client.ObjectKey, l *link) {
-	var current *Connection
+	var current *session
 	retry := time.Duration(0)
 	for {
 		next, err := c.check(ctx, cluster, current)
@@ -101,8 +101,10 @@ func (c *Clusters) maintain(ctx context.Context, cluster client.ObjectKey, l *li
 		}
 
 		c.mu.Lock()
-		changed := next != l.connection || err != nil && err.Error() != errorText(l.err)
-		l.connection, l.err = next, err
+		changed := next != current || err != nil && err.Error() != errorText(l.err)
+		if l.connection, l.err = nil, err; next != nil {
+			l.connection = next.connection
+		}
 		c.mu.Unlock()
 		if current != nil && current != next {
 			current.close()
@@ -131,14 +133,14 @@ func errorText(err error) string {
 }
 
 // check returns the current connection while it works and its kubeconfig stands, and otherwise a new one.
-func (c *Clusters) check(ctx context.Context, cluster client.ObjectKey, current *Connection) (*Connection, error) {
+func (c *Clusters) check(ctx context.Context, cluster client.ObjectKey, current *session) (*session, error) {
 	kubeconfig, err := ReadKubeconfig(ctx, c.secrets, cluster)
 	if err != nil {
 		return nil, problem.From(err, v1alpha1.ReasonClusterUnreachable)
 	}
-	if current != nil && current.Kubeconfig.digest == kubeconfig.digest && current.Kubeconfig.MountDigest == kubeconfig.MountDigest {
+	if current != nil && current.connection.Kubeconfig.digest == kubeconfig.digest && current.connection.Kubeconfig.MountDigest == kubeconfig.MountDigest {
 		// One failure is not yet an outage: a new connection is tried below.
-		if minor, err := current.API.Minor(ctx); err == nil {
+		if minor, err := current.connection.API.version(ctx); err == nil {
 			if current.minor.Swap(uint64(minor)) != uint64(minor) {
 				c.events.Changed(cluster)
 			}
@@ -154,32 +156,34 @@ func (c *Clusters) check(ctx context.Context, cluster client.ObjectKey, current 
 	return connection, nil
 }
 
-func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeconfig *Kubeconfig) (*Connection, error) {
+func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeconfig *Kubeconfig) (*session, error) {
 	api, err := NewAPI(kubeconfig.config)
 	if err != nil {
 		return nil, err
 	}
-	connection := &Connection{API: api, Kubeconfig: kubeconfig, watches: map[string]*namedWatch{}, pods: memo.New[string, []corev1.Pod](c.period)}
-	connection.ctx, connection.stop = context.WithCancel(ctx)
-	connection.changed = func() { c.events.Changed(cluster) }
-	connection.nodes.trim = trimNode
-	connection.nodes.changed = func(cameOrWent bool) {
+	s := &session{watches: map[string]*namedWatch{}, pods: memo.New[string, []corev1.Pod](c.period)}
+	s.connection = &Connection{API: api, View: s, Kubeconfig: kubeconfig}
+	s.ctx, s.stop = context.WithCancel(ctx)
+	s.changed = func() { c.events.Changed(cluster) }
+	s.nodes.trim = trimNode
+	s.nodes.changed = func(cameOrWent bool) {
 		if cameOrWent {
 			c.events.NodesChanged(cluster)
 		}
 	}
-	minor, err := api.Minor(ctx)
+
+	minor, err := api.version(ctx)
 	if err == nil {
-		connection.minor.Store(uint64(minor))
+		s.minor.Store(uint64(minor))
 		// Anyone may read the version, so a list is what shows at once that the credentials are good.
 		err = api.List(ctx, &corev1.NodeList{}, client.Limit(1))
 	}
 	if err == nil {
-		err = connection.nodes.start(connection.ctx, api, &corev1.Node{})
+		err = s.nodes.start(s.ctx, api, &corev1.Node{})
 	}
 	if err != nil {
-		connection.close()
+		s.close()
 		return nil, err
 	}
-	return connection, nil
+	return s, nil
 }

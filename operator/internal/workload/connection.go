@@ -16,7 +16,26 @@ import (
 // Connection is a workload cluster that answered when it was last asked.
 type Connection struct {
 	*API
+	View
 	Kubeconfig *Kubeconfig
+}
+
+// View is what is kept up to date of a cluster. What it returns is shared, and must not be changed.
+type View interface {
+	// Minor is the cluster's Kubernetes version, such as 34.
+	Minor() uint
+	// Nodes returns the cluster's nodes by name, with only what trimNode keeps.
+	Nodes() []*corev1.Node
+	// Pods returns a node's unfinished pods as they were at most a period ago, with just their owners and node rules.
+	Pods(ctx context.Context, node string) ([]corev1.Pod, error)
+	// Watched returns the object with like's kind, namespace and name, or nil if there is none. From then on the object
+	// is watched, in place of whatever was watched in that slot before. Callers that share a slot must take turns.
+	Watched(slot string, like client.Object) (client.Object, error)
+}
+
+// session is a Connection with the watches that feed its View.
+type session struct {
+	connection *Connection
 
 	ctx     context.Context //nolint:containedctx // It ends the watches, which outlive the calls that start them.
 	stop    context.CancelFunc
@@ -34,12 +53,9 @@ type namedWatch struct {
 	key client.ObjectKey
 }
 
-// Minor is the cluster's Kubernetes version, such as 34.
-func (c *Connection) Minor() uint { return uint(c.minor.Load()) }
+func (c *session) Minor() uint { return uint(c.minor.Load()) }
 
-// Watched returns the object with like's kind, namespace and name, or nil if there is none. From then on the object is
-// watched, in place of whatever was watched in that slot before. Callers that share a slot must take turns.
-func (c *Connection) Watched(slot string, like client.Object) (client.Object, error) {
+func (c *session) Watched(slot string, like client.Object) (client.Object, error) {
 	key := client.ObjectKeyFromObject(like)
 	c.mu.Lock()
 	current := c.watches[slot]
@@ -49,7 +65,7 @@ func (c *Connection) Watched(slot string, like client.Object) (client.Object, er
 	}
 
 	next := &namedWatch{key: key, watch: watch{changed: func(bool) { c.changed() }}}
-	if err := next.start(c.ctx, c.API, like); err != nil {
+	if err := next.start(c.ctx, c.connection.API, like); err != nil {
 		return nil, fmt.Errorf("watching the workload cluster: %w", err)
 	}
 	if current != nil {
@@ -61,8 +77,8 @@ func (c *Connection) Watched(slot string, like client.Object) (client.Object, er
 	return next.get(key.Name), nil
 }
 
-func (c *Connection) close() {
+func (c *session) close() {
 	c.stop()
 	// A request that is under way, perhaps Helm's, gets time to finish.
-	time.AfterFunc(firstListTimeout, c.dialer.CloseAll)
+	time.AfterFunc(firstListTimeout, c.connection.dialer.CloseAll)
 }

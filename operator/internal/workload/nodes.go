@@ -13,8 +13,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-// Nodes returns the cluster's nodes by name. They are shared, and hold only what trimNode keeps.
-func (c *Connection) Nodes() []*corev1.Node {
+func (c *session) Nodes() []*corev1.Node {
 	var nodes []*corev1.Node
 	for _, object := range c.nodes.list() {
 		if node, ok := object.(*corev1.Node); ok {
@@ -25,12 +24,11 @@ func (c *Connection) Nodes() []*corev1.Node {
 	return nodes
 }
 
-// Pods returns a node's unfinished pods as they were at most a period ago, with just their owners and node rules.
-// They are listed rather than watched, because most scalers never ask.
-func (c *Connection) Pods(ctx context.Context, node string) ([]corev1.Pod, error) {
+// Pods lists rather than watches, because most scalers never ask.
+func (c *session) Pods(ctx context.Context, node string) ([]corev1.Pod, error) {
 	return c.pods.Get(node, func() ([]corev1.Pod, error) {
 		var list corev1.PodList
-		if err := c.List(ctx, &list, client.MatchingFields{"spec.nodeName": node}); err != nil {
+		if err := c.connection.List(ctx, &list, client.MatchingFields{"spec.nodeName": node}); err != nil {
 			return nil, fmt.Errorf("listing the pods on node %s: %w", node, err)
 		}
 		var pods []corev1.Pod

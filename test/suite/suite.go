@@ -3,6 +3,7 @@ package suite
 
 import (
 	"flag"
+	"strconv"
 	"testing"
 	"time"
 
@@ -25,13 +26,21 @@ func Must[T any](value T, err error) T {
 	return value
 }
 
-// ForAll checks a property on generated cases. The seed is fixed, unless -rapid.seed gives another.
-func ForAll(property func(t *rapid.T, g Gomega)) {
-	GinkgoHelper()
-	for name, value := range map[string]string{"rapid.seed": "20261", "rapid.checks": "500", "rapid.nofailfile": "true"} {
+// Seed fixes rapid's seed and its number of cases, unless -rapid.seed and -rapid.checks give others.
+func Seed(t rapid.TB, cases int) {
+	t.Helper()
+	for name, value := range map[string]string{"rapid.seed": "20261", "rapid.checks": strconv.Itoa(cases), "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
-			Expect(f.Value.Set(value)).To(Succeed())
+			if err := f.Value.Set(value); err != nil {
+				t.Fatal(err)
+			}
 		}
 	}
+}
+
+// ForAll checks a property on generated cases.
+func ForAll(property func(t *rapid.T, g Gomega)) {
+	GinkgoHelper()
+	Seed(GinkgoT(), 500)
 	rapid.Check(GinkgoT(), func(t *rapid.T) { property(t, NewWithT(t)) })
 }

@@ -103,9 +103,20 @@ func (p *pass) save(ctx context.Context, draft *pool.Draft) error {
 	version := p.pool.GetResourceVersion()
 	err := draft.Save(ctx, p.Client)
 	if p.pool.GetResourceVersion() != version {
-		p.memory.patched = append(p.memory.patched, version)
+		p.memory.patched, p.memory.claimCurrent = append(p.memory.patched, version), true
 	}
 	return err
+}
+
+// claimIsCurrent makes sure, before a scaler first learns of the pool, that the claim in the cache is not one that an
+// earlier binding of the same name has since given up. If it is, the cache's next event wakes the binding.
+func (p *pass) claimIsCurrent(ctx context.Context) (bool, error) {
+	if standing := p.Board.Standing(p.releaseKey()); p.memory.claimCurrent || standing != nil && standing.Pool(p.name.Name) != nil {
+		return true, nil
+	}
+	live, err := pool.Get(ctx, p.Live, p.name.Namespace, p.binding.Spec.PoolRef)
+	p.memory.claimCurrent = err == nil && live.GetResourceVersion() == p.pool.GetResourceVersion()
+	return p.memory.claimCurrent, err
 }
 
 func (p *pass) hasFinalizer() bool {

@@ -52,6 +52,9 @@ func (p *pass) join(ctx context.Context, placed placement) error {
 	p.fail(v1alpha1.ConditionScalerReady, objection)
 	request := release.Request{Intent: release.Keep, Pool: p.identity()}
 	if placed.published && objection == nil {
+		if current, err := p.claimIsCurrent(ctx); !current {
+			return err
+		}
 		request = release.Request{Intent: release.Join, Pool: placed.Pool}
 	}
 	answer := p.post(request)

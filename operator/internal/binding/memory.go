@@ -27,6 +27,8 @@ type memory struct {
 	changed time.Time
 	// patched holds the pool's versions that our own latest patches replaced.
 	patched []string
+	// claimCurrent is set once the API server itself has shown the pool with this binding's claim.
+	claimCurrent bool
 
 	// target is what the scaler last reported, and reported when, until a read has followed that up.
 	target   *int32

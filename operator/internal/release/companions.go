@@ -108,11 +108,6 @@ func (p *pass) sweepSite(ctx context.Context, at site) error {
 	if at.placement == v1alpha1.PlacementWorkload {
 		kinds = append(kinds, rbacv1.SchemeGroupVersion.WithKind("ClusterRoleBinding"), rbacv1.SchemeGroupVersion.WithKind("ClusterRole"))
 	}
-	if p.connection != nil {
-		if err := p.sweep(ctx, p.connection, "", corev1.SchemeGroupVersion.WithKind("ConfigMap"), nil); err != nil {
-			return err
-		}
-	}
 	// These two go last, because they are how an interrupted sweep is found again.
 	for _, kind := range append(kinds, appsv1.SchemeGroupVersion.WithKind("Deployment"), corev1.SchemeGroupVersion.WithKind("Secret")) {
 		if err := p.sweep(ctx, p.api(at), at.namespace, kind, nil); err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -72,6 +73,9 @@ func (p *pass) converge(ctx context.Context) (bool, error) {
 		if err := p.uninstall(ctx, unwanted); err != nil {
 			return false, err
 		}
+	}
+	if len(p.pools) == 0 {
+		p.state.record = nil
 	}
 	if stopped, err := p.awaitStop(ctx); err != nil || !stopped || len(p.pools) == 0 {
 		return stopped, err
@@ -179,31 +183,36 @@ func (p *pass) apply(ctx context.Context, spec *helm.Spec, rendering scalers.Ren
 func (p *pass) uninstall(ctx context.Context, sites []site) error {
 	for _, at := range sites {
 		log.FromContext(ctx).Info("Uninstalling the release", "release", at.String(), "placement", at.placement)
-		release, err := p.helm(at)
-		if err != nil {
-			return err
-		}
-		last, err := release.Last()
-		if err == nil && last != nil && keyOf(last.Labels) == p.key {
-			err = release.Uninstall()
-		}
-		if err == nil {
-			err = p.sweepSite(ctx, at)
-		}
-		if err != nil {
-			p.state.found.at = time.Time{}
-			return err
-		}
 		if at.placement == v1alpha1.PlacementWorkload {
 			p.state.stopping = at.namespace
 		} else if p.state.record != nil {
 			p.state.stopping = workloadNamespace(p.state.record.spec())
 		}
-	}
-	if len(p.pools) == 0 {
-		p.state.record = nil
+		if err := p.uninstallAt(ctx, at); err != nil {
+			p.state.found.at = time.Time{}
+			return err
+		}
 	}
 	return p.survey(ctx)
+}
+
+func (p *pass) uninstallAt(ctx context.Context, at site) error {
+	release, err := p.helm(at)
+	if err != nil {
+		return err
+	}
+	last, err := release.Last()
+	// These go first, since nothing would lead back to them after a crash that followed Helm's part.
+	if err == nil && p.connection != nil {
+		err = p.sweep(ctx, p.connection, "", corev1.SchemeGroupVersion.WithKind("ConfigMap"), nil)
+	}
+	if err == nil && last != nil && keyOf(last.Labels) == p.key {
+		err = release.Uninstall()
+	}
+	if err != nil {
+		return err
+	}
+	return p.sweepSite(ctx, at)
 }
 
 // awaitStop reports whether the pods of an uninstalled release have gone. Two scalers at different sites would each

@@ -1,0 +1,145 @@
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+// storeClient is the part of client.Client that the operator uses, over a store. It is many times faster than
+// controller-runtime's fake, and lets the model step in at every call.
+type storeClient struct {
+	client.Client
+	store *store
+	// cache, if set, is what reads see.
+	cache   objects
+	indexes map[[2]string]client.IndexerFunc
+	// call makes each request that would go to a server.
+	call func(write bool, request func() error) error
+}
+
+func (c *storeClient) IndexField(_ context.Context, object client.Object, name string, values client.IndexerFunc) error {
+	c.indexes[[2]string{kindOf(object), name}] = values
+	return nil
+}
+
+func (c *storeClient) read(use func(objects) error) error {
+	if c.cache != nil {
+		return use(c.cache)
+	}
+	return c.call(false, func() error { return use(c.store.objects) })
+}
+
+func notFound(key objectKey) error {
+	return apierrors.NewNotFound(schema.GroupResource{Resource: key.kind}, key.name)
+}
+
+func fill(into, from client.Object) (err error) {
+	if loose, ok := into.(*unstructured.Unstructured); ok {
+		kind := loose.GroupVersionKind()
+		loose.Object, err = runtime.DefaultUnstructuredConverter.ToUnstructured(from)
+		loose.SetGroupVersionKind(kind)
+		return err
+	}
+	reflect.ValueOf(into).Elem().Set(reflect.ValueOf(copyOf(from)).Elem())
+	return nil
+}
+
+func (c *storeClient) Get(_ context.Context, name client.ObjectKey, into client.Object, _ ...client.GetOption) error {
+	return c.read(func(seen objects) error {
+		key := objectKey{kindOf(into), name.Namespace, name.Name}
+		if seen[key] == nil {
+			return notFound(key)
+		}
+		return fill(into, seen[key])
+	})
+}
+
+func (c *storeClient) List(_ context.Context, into client.ObjectList, options ...client.ListOption) error {
+	asked, kind := (&client.ListOptions{}).ApplyOptions(options), kindOf(into)
+	return c.read(func(seen objects) error {
+		var items []runtime.Object
+		for _, object := range all[client.Object](seen) {
+			if kindOf(object) != kind || !c.selects(asked, object) {
+				continue
+			}
+			if _, partial := into.(*metav1.PartialObjectMetadataList); partial {
+				object = meta.AsPartialObjectMetadata(object)
+			}
+			items = append(items, object.DeepCopyObject())
+		}
+		return meta.SetList(into, items)
+	})
+}
+
+func (c *storeClient) selects(asked *client.ListOptions, object client.Object) bool {
+	if asked.FieldSelector != nil {
+		field := asked.FieldSelector.Requirements()[0]
+		if !slices.Contains(c.indexes[[2]string{kindOf(object), field.Field}](object), field.Value) {
+			return false
+		}
+	}
+	return (asked.Namespace == "" || object.GetNamespace() == "" || asked.Namespace == object.GetNamespace()) &&
+		(asked.LabelSelector == nil || asked.LabelSelector.Matches(labels.Set(object.GetLabels())))
+}
+
+func (c *storeClient) Create(_ context.Context, object client.Object, _ ...client.CreateOption) error {
+	return c.call(true, func() error {
+		c.store.put(pool.FieldManager, copyOf(object))
+		return nil
+	})
+}
+
+func (c *storeClient) Delete(_ context.Context, object client.Object, _ ...client.DeleteOption) error {
+	return c.call(true, func() error {
+		c.store.remove(pool.FieldManager, object)
+		return nil
+	})
+}
+
+func (c *storeClient) Patch(_ context.Context, object client.Object, patch client.Patch, _ ...client.PatchOption) error {
+	return c.call(true, func() error {
+		key := keyOf(object)
+		stored := c.store.objects[key]
+		if stored == nil {
+			return notFound(key)
+		}
+		changes, patchErr := patch.Data(object)
+		before, encodeErr := json.Marshal(stored)
+		after, mergeErr := jsonpatch.MergePatch(before, changes)
+		patched, _ := reflect.New(reflect.TypeOf(stored).Elem()).Interface().(client.Object)
+		if err := errors.Join(patchErr, encodeErr, mergeErr, json.Unmarshal(after, patched)); err != nil {
+			return err
+		}
+		if patched.GetResourceVersion() != stored.GetResourceVersion() {
+			return apierrors.NewConflict(schema.GroupResource{Resource: key.kind}, key.name, errors.New("it has changed"))
+		}
+		c.store.put(pool.FieldManager, patched)
+		return fill(object, patched)
+	})
+}
+
+func (c *storeClient) Status() client.SubResourceWriter { return statusWriter{of: c} }
+
+type statusWriter struct {
+	client.SubResourceWriter
+	of *storeClient
+}
+
+func (s statusWriter) Patch(ctx context.Context, object client.Object, patch client.Patch, _ ...client.SubResourcePatchOption) error {
+	return s.of.Patch(ctx, object, patch)
+}

@@ -1,0 +1,35 @@
+// Package model drives the real controllers through random interleavings of all that can act on a pool, on a simulated
+// clock. Everything around them is a stand-in that lives in memory.
+package model
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/scalerbinding/scalerbinding/test/suite"
+)
+
+func TestPromises(t *testing.T) {
+	suite.Seed(t, 1000)
+	rapid.Check(t, func(t *rapid.T) {
+		bound := rapid.SliceOfNDistinct(rapid.SampledFrom(poolNames), 0, len(poolNames), rapid.ID).Draw(t, "bound")
+		// rapid favours short lists, and the deep states need long ones.
+		script := slices.Concat(rapid.SliceOfN(rapid.SliceOf(steps), 8, 8).Draw(t, "steps")...)
+		rapid.SyncTest(t, func(t *rapid.T) {
+			w := newWorld(t)
+			defer w.kill()
+			for _, name := range bound {
+				w.createBinding(name)
+			}
+			w.run(5 * time.Second)
+			for _, next := range script {
+				w.logf("%s", next.name)
+				next.do(w)
+			}
+			w.settle()
+		})
+	})
+}

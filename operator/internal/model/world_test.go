@@ -1,0 +1,184 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"testing/synctest"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"pgregory.net/rapid"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+const (
+	namespace      = "prod"
+	clusterName    = "prod"
+	syncPeriod     = 10 * time.Second
+	handoverPeriod = 10 * time.Second
+)
+
+var (
+	poolNames = []string{"a", "b"}
+	// poolOf has the pool of each binding. Two of them want the same one.
+	poolOf = map[string]string{"a": "a", "b": "b", "rival": "a"}
+
+	errInjected = errors.New("an injected failure")
+)
+
+// reach is the state of the workload cluster's API server.
+type reach string
+
+const (
+	up        reach = "up"
+	down      reach = "down, unnoticed"
+	knownDown reach = "down"
+)
+
+// trap springs at one of the operator's later requests.
+type trap struct {
+	writesOnly bool
+	skip       int
+	// spring stands in for the request, which it may make or not.
+	spring func(request func() error) error
+}
+
+// crash is the panic that ends an operator's life.
+type crash struct{}
+
+// world is everything: two API servers, a cloud, the operator, and the others that act on a pool.
+type world struct {
+	t                    *rapid.T
+	management, workload *store
+	cloud                *modelCloud
+	stories              map[string]*story
+
+	// operator is nil from a crash until restartAt.
+	operator  *operator
+	restartAt time.Time
+	// watchStuckUntil delays the operator's watch of a kind, and podsStuckUntil the kubelet.
+	watchStuckUntil map[string]time.Time
+	podsStuckUntil  time.Time
+	reach           reach
+	trap            *trap
+	writes          int
+}
+
+func newWorld(t *rapid.T) *world {
+	w := &world{t: t, reach: up, watchStuckUntil: map[string]time.Time{}, stories: map[string]*story{}}
+	w.management, w.workload = &store{objects: objects{}, changed: w.changed}, &store{objects: objects{}, changed: w.changed}
+	w.cloud = &modelCloud{world: w, weather: fair, groups: map[string]*group{}}
+	crd := pool.CRD()
+	crd.Name = "scalerbindings.scalerbinding.dev"
+	w.management.put(user, crd)
+	w.management.put(user, &clusterv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: clusterName}})
+	w.workload.put(user, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: metav1.NamespaceSystem}})
+	for _, name := range poolNames {
+		w.createPool(name)
+	}
+	w.operator = startOperator(w)
+	return w
+}
+
+func (w *world) changed(manager string, before, after client.Object) {
+	if w.operator != nil {
+		w.operator.events = append(w.operator.events, [2]client.Object{before, after})
+	}
+	if then, now := pool.From(before), pool.From(after); then != nil && now != nil {
+		w.judgeWrite(manager, then, now)
+	}
+	w.checkScalerKnowsOnlyMarkedPools()
+}
+
+// call makes a request for the operator.
+func (w *world) call(write bool, request func() error) error {
+	if write {
+		w.writes++
+	}
+	if armed := w.trap; armed != nil && (write || !armed.writesOnly) {
+		if armed.skip--; armed.skip < 0 {
+			w.trap = nil
+			w.logf("the trap springs")
+			return armed.spring(request)
+		}
+	}
+	return request()
+}
+
+func (w *world) logf(format string, args ...any) {
+	w.t.Logf("%s %s", time.Now().UTC().Format("04:05.000"), fmt.Sprintf(format, args...))
+}
+
+func (w *world) kill() {
+	if w.operator != nil {
+		w.operator.stop()
+	}
+	w.operator = nil
+}
+
+// reconcile runs one of the operator's passes, and survives its crash.
+func (w *world) reconcile(name string) {
+	defer func() {
+		if cause := recover(); cause == (crash{}) {
+			w.kill()
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	w.operator.reconcile(name)
+}
+
+// run lets time pass, with the operator and the kubelet doing what is due.
+func (w *world) run(duration time.Duration) {
+	end := time.Now().Add(duration)
+	for passes := 0; ; passes++ {
+		// The poller gets to finish whatever it can, so that a seed always gives the same order.
+		synctest.Wait()
+		w.tick()
+		wait, woken := min(time.Until(end), time.Second), chan struct{}(nil)
+		if o := w.operator; o != nil {
+			name, until := o.next()
+			if until <= 0 {
+				if passes > 200 {
+					w.t.Fatalf("the operator is in a hot loop, at %s", name)
+				}
+				w.reconcile(name)
+				continue
+			}
+			wait, woken = min(wait, until), o.woken
+		}
+		if !time.Now().Before(end) {
+			return
+		}
+		passes = 0
+		select {
+		case <-woken:
+		case <-time.After(wait):
+		}
+	}
+}
+
+func (w *world) tick() {
+	now := time.Now()
+	for _, name := range poolNames {
+		if pass := w.stories[name].providerPass; pass != nil && now.Sub(pass.began) >= longestProviderPass {
+			w.finishProviderPass(name)
+		}
+	}
+	if !now.Before(w.podsStuckUntil) {
+		w.startPod()
+		w.stopOldPods()
+	}
+	w.reportStatus()
+	if w.operator == nil && !now.Before(w.restartAt) {
+		w.logf("the operator starts")
+		w.operator = startOperator(w)
+	}
+	if w.operator != nil {
+		w.operator.catchUp()
+	}
+}

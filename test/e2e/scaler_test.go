@@ -2,11 +2,7 @@ package e2e
 
 import (
 	"fmt"
-	"log"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"sync/atomic"
 	"time"
@@ -14,7 +10,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/test/testbed"
@@ -123,18 +118,13 @@ var _ = Describe("The scaler", func() {
 		var minor atomic.Int32
 		minor.Store(33)
 		// The test bed has one version of the API server, so a proxy reports another.
-		proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(cluster.Workload.Config.Host)))
-		proxy.Transport, proxy.ErrorLog = must(rest.TransportFor(cluster.Workload.Config)), log.New(GinkgoWriter, "", 0)
-		front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		frontWorkload().Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 			if r.URL.Path != "/version" {
-				proxy.ServeHTTP(w, r)
+				next.ServeHTTP(w, r)
 				return
 			}
 			_, _ = fmt.Fprintf(w, `{"major": "1", "minor": "%[1]d+", "gitVersion": "v1.%[1]d.4-eks-abc"}`, minor.Load())
-		}))
-		DeferCleanup(front.Config.Close)
-		Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": fmt.Appendf(nil,
-			"{current-context: c, contexts: [{name: c, context: {cluster: c}}], clusters: [{name: c, cluster: {server: %q}}]}", front.URL)})).To(Succeed())
+		})
 
 		b := bindReady(addPool("web", 1))
 		Expect(b.status()).To(HaveField("Scaler.Image", HaveSuffix(":v1.33.6")))

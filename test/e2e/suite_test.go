@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -69,6 +70,7 @@ var _ = BeforeEach(func() {
 	}
 	DeferCleanup(func() {
 		bed.AWS.Front.Inject(nil)
+		bed.AWS.ProviderFront.Inject(nil)
 		bed.Azure().Inject(nil)
 		Expect(cluster.Remove(ctx)).To(Succeed())
 	})
@@ -85,6 +87,7 @@ var _ = JustAfterEach(func() {
 // These hold for every spec.
 var _ = AfterEach(func() {
 	Expect(cluster.Scalers.Violations()).To(BeEmpty(), "a scaler must only ever know marked pools")
+	Expect(strings.Contains(string(must(os.ReadFile(bed.Operator.Log))), "DATA RACE")).To(BeFalse(), "see the race in %s", bed.Operator.Log)
 	Expect(bed.AWS.Strays()).To(BeEmpty(), "nothing may try to leave loopback")
 	Expect(bed.AWS.Front.Calls(testbed.Call.Writes)).To(
 		Or(BeEmpty(), HaveEach(HaveField("Action", BeElementOf("CreateOrUpdateTags", "DeleteTags")))), "the operator may only write tags")

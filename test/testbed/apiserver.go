@@ -88,7 +88,7 @@ func (s *APIServer) Stop() error { return s.environment.Stop() }
 // Manifest applies YAML documents on the server side, refusing any field that the real schema lacks.
 func (s *APIServer) Manifest(ctx context.Context, manifest string, options ...client.ApplyOption) error {
 	options = append([]client.ApplyOption{client.FieldOwner("testbed"), client.ForceOwnership}, options...)
-	documents := utilyaml.NewYAMLOrJSONDecoder(strings.NewReader(manifest), 4096)
+	documents := utilyaml.NewYAMLToJSONDecoder(strings.NewReader(manifest))
 	for {
 		var object unstructured.Unstructured
 		if err := documents.Decode(&object); errors.Is(err, io.EOF) {
@@ -153,8 +153,12 @@ func (s *APIServer) Token(ctx context.Context, namespace, name string) (string, 
 
 // KubeconfigFor returns a kubeconfig for this server with the given credentials.
 func (s *APIServer) KubeconfigFor(user *clientcmdapi.AuthInfo) ([]byte, error) {
+	return kubeconfigOf(s.Config.Host, s.Config.CAData, user)
+}
+
+func kubeconfigOf(server string, authority []byte, user *clientcmdapi.AuthInfo) ([]byte, error) {
 	return clientcmd.Write(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{"testbed": {Server: s.Config.Host, CertificateAuthorityData: s.Config.CAData}},
+		Clusters:       map[string]*clientcmdapi.Cluster{"testbed": {Server: server, CertificateAuthorityData: authority}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"testbed": user},
 		Contexts:       map[string]*clientcmdapi.Context{"testbed": {Cluster: "testbed", AuthInfo: "testbed"}},
 		CurrentContext: "testbed",

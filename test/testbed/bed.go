@@ -24,6 +24,12 @@ func init() {
 	klog.SetLogger(logr.Discard())
 }
 
+// The operator's place in config/default.
+const (
+	OperatorNamespace = "scalerbinding-system"
+	operatorAccount   = "scalerbinding-manager"
+)
+
 // Bed is a management cluster with its providers and its cloud.
 type Bed struct {
 	// Dir holds every log and kubeconfig.
@@ -113,7 +119,7 @@ func (b *Bed) RunManager(ctx context.Context, args ...string) (*Process, error) 
 func (b *Bed) RunManagerOn(ctx context.Context, server *APIServer, args ...string) (*Process, error) {
 	kubeconfig := filepath.Join(server.dir, "manager.kubeconfig")
 	address, err := freeAddress()
-	if err = errors.Join(err, server.writeKubeconfigAs(ctx, kubeconfig, "scalerbinding-system", "scalerbinding-manager")); err != nil {
+	if err = errors.Join(err, server.writeKubeconfigAs(ctx, kubeconfig, OperatorNamespace, operatorAccount)); err != nil {
 		return nil, err
 	}
 	return startServer(ctx, b.Dir, "manager", address,

@@ -23,6 +23,9 @@ type Call struct {
 	Action    string
 	Form      url.Values
 	AccessKey string
+	Header    http.Header
+	// Forward has moto answer the call. Only a Fault may use it.
+	Forward func(http.ResponseWriter)
 }
 
 // Writes reports whether the call would change anything.
@@ -48,7 +51,7 @@ func startFront(moto string) *Front {
 		body, _ := io.ReadAll(r.Body)
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		form, _ := url.ParseQuery(string(body))
-		call := Call{Action: form.Get("Action"), Form: form}
+		call := Call{Action: form.Get("Action"), Form: form, Header: r.Header}
 		if call.Action == "" {
 			call.Action = r.Method + " " + r.URL.Path
 		}
@@ -59,8 +62,9 @@ func startFront(moto string) *Front {
 		f.calls = append(f.calls, call)
 		fault := f.fault
 		f.mu.Unlock()
+		call.Forward = func(w http.ResponseWriter) { proxy.ServeHTTP(w, r) }
 		if fault == nil || !fault(call, w) {
-			proxy.ServeHTTP(w, r)
+			call.Forward(w)
 		}
 	}))
 	return f

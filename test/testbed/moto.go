@@ -29,8 +29,8 @@ type AWS struct {
 	Autoscaling *autoscaling.Client
 	EC2         *ec2.Client
 	EKS         *eks.Client
-	// Front stands between the operator and moto.
-	Front *Front
+	// Front stands between the operator and moto, and ProviderFront between CAPA and moto.
+	Front, ProviderFront *Front
 
 	VPC string
 	// Subnets are in the region's zones a and b.
@@ -57,7 +57,7 @@ func StartAWS(ctx context.Context, dir string) (*AWS, error) {
 		a.outside.Close()
 		return nil, err
 	}
-	a.Front = startFront(a.URL)
+	a.Front, a.ProviderFront = startFront(a.URL), startFront(a.URL)
 	config := Config(a.URL)
 	a.Autoscaling, a.EC2, a.EKS = autoscaling.NewFromConfig(config), ec2.NewFromConfig(config), eks.NewFromConfig(config)
 	if err := a.createNetwork(ctx); err != nil {
@@ -86,6 +86,7 @@ func (a *AWS) Strays() []string { return a.outside.strays() }
 // Stop ends moto.
 func (a *AWS) Stop() {
 	a.Front.Close()
+	a.ProviderFront.Close()
 	a.outside.Close()
 	a.process.Kill()
 }

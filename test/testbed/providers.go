@@ -92,7 +92,7 @@ func (b *Bed) startProviders(ctx context.Context) error {
 		return err
 	}
 	return b.startProvider(ctx, "capa", "capa-source", "--feature-gates=EKS=false,ExternalResourceGC=false",
-		fmt.Sprintf("--service-endpoints=%s:ec2=%[2]s,autoscaling=%[2]s,sts=%[2]s", Region, b.AWS.URL))
+		fmt.Sprintf("--service-endpoints=%s:ec2=%[2]s,autoscaling=%[2]s,sts=%[2]s", Region, b.AWS.ProviderFront.URL))
 }
 
 // startProvider runs a real manager with its webhooks, which do the defaulting that several races depend on.
@@ -108,7 +108,7 @@ func (b *Bed) startProvider(ctx context.Context, name, source string, args ...st
 	process, err := startServer(ctx, b.Dir, name, address, append(args,
 		"--kubeconfig="+b.Management.Kubeconfig, "--diagnostics-address=0", "--health-addr=0",
 		"--webhook-port="+strconv.Itoa(webhooks.LocalServingPort), "--webhook-cert-dir="+webhooks.LocalServingCertDir,
-	), b.AWS.Env(b.AWS.URL))
+	), b.AWS.Env(b.AWS.ProviderFront.URL))
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ import (
 	"time"
 	_ "time/tzdata" // The image has no other zone data.
 
+	"github.com/go-logr/logr"
+	"go.uber.org/zap/zapcore"
 	"k8s.io/klog/v2"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -48,7 +50,7 @@ func main() {
 		return
 	}
 	f.Images = scalers.RelatedImages(os.Environ())
-	logger := zap.New(zap.UseFlagOptions(&f.log))
+	logger := f.logger()
 	ctrl.SetLogger(logger)
 	klog.SetLogger(logger)
 	if err := run(&f); err != nil {
@@ -73,6 +75,15 @@ func (f *flags) register() {
 	flag.IntVar(&f.Workers, "concurrency", 10, "How many bindings, and how many releases, are reconciled at once.")
 	flag.BoolVar(&f.showVersion, "version", false, "Print the version, and exit.")
 	f.log.BindFlags(flag.CommandLine)
+}
+
+// logger stops at level 7, since above that client-go logs whole Secrets.
+func (f *flags) logger() logr.Logger {
+	const mostVerbose = zapcore.Level(-7)
+	if f.log.Level != nil && f.log.Level.Enabled(mostVerbose) {
+		f.log.Level = mostVerbose
+	}
+	return zap.New(zap.UseFlagOptions(&f.log))
 }
 
 func (f *flags) validate() error {

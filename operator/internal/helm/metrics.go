@@ -18,17 +18,24 @@ var (
 	}, []string{"action"})
 )
 
+// The series exist from the start, or rate() would miss the first action of each kind.
+func init() {
+	for _, action := range []string{"install", "upgrade", "uninstall"} {
+		actionDuration.WithLabelValues(action)
+		actionCount.WithLabelValues(action, "success")
+		actionCount.WithLabelValues(action, "error")
+	}
+}
+
 // measured runs an action, and records it.
 func measured(action string, run func() error) error {
 	started := time.Now()
 	err := run()
 	actionDuration.WithLabelValues(action).Observe(time.Since(started).Seconds())
-	// Both series exist from the first action, or rate() would miss the first failure.
-	successes, failures := actionCount.WithLabelValues(action, "success"), actionCount.WithLabelValues(action, "error")
-	if err == nil {
-		successes.Inc()
-	} else {
-		failures.Inc()
+	result := "success"
+	if err != nil {
+		result = "error"
 	}
+	actionCount.WithLabelValues(action, result).Inc()
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -44,6 +45,11 @@ func (c *storeClient) read(use func(objects) error) error {
 	return c.call(false, func() error { return use(c.store.objects) })
 }
 
+func nameOf(object runtime.Object) string {
+	named, _ := object.(client.Object)
+	return named.GetName()
+}
+
 func notFound(key objectKey) error {
 	return apierrors.NewNotFound(schema.GroupResource{Resource: key.kind}, key.name)
 }
@@ -73,8 +79,8 @@ func (c *storeClient) List(_ context.Context, into client.ObjectList, options ..
 	asked, kind := (&client.ListOptions{}).ApplyOptions(options), kindOf(into)
 	return c.read(func(seen objects) error {
 		var items []runtime.Object
-		for _, object := range all[client.Object](seen) {
-			if kindOf(object) != kind || !c.selects(asked, object) {
+		for key, object := range seen {
+			if key.kind != kind || !c.selects(asked, object) {
 				continue
 			}
 			if _, partial := into.(*metav1.PartialObjectMetadataList); partial {
@@ -82,6 +88,7 @@ func (c *storeClient) List(_ context.Context, into client.ObjectList, options ..
 			}
 			items = append(items, object.DeepCopyObject())
 		}
+		slices.SortFunc(items, func(a, b runtime.Object) int { return strings.Compare(nameOf(a), nameOf(b)) })
 		return meta.SetList(into, items)
 	})
 }
@@ -112,24 +119,32 @@ func (c *storeClient) Delete(_ context.Context, object client.Object, _ ...clien
 }
 
 func (c *storeClient) Patch(_ context.Context, object client.Object, patch client.Patch, _ ...client.PatchOption) error {
+	return c.replace(object, func(stored client.Object) (client.Object, error) {
+		changes, patchErr := patch.Data(object)
+		before, encodeErr := json.Marshal(stored)
+		after, mergeErr := jsonpatch.MergePatch(before, changes)
+		patched, _ := reflect.New(reflect.TypeOf(stored).Elem()).Interface().(client.Object)
+		return patched, errors.Join(patchErr, encodeErr, mergeErr, json.Unmarshal(after, patched))
+	})
+}
+
+// replace stores a changed object, unless that names an older version.
+func (c *storeClient) replace(object client.Object, change func(stored client.Object) (client.Object, error)) error {
 	return c.call(true, func() error {
 		key := keyOf(object)
 		stored := c.store.objects[key]
 		if stored == nil {
 			return notFound(key)
 		}
-		changes, patchErr := patch.Data(object)
-		before, encodeErr := json.Marshal(stored)
-		after, mergeErr := jsonpatch.MergePatch(before, changes)
-		patched, _ := reflect.New(reflect.TypeOf(stored).Elem()).Interface().(client.Object)
-		if err := errors.Join(patchErr, encodeErr, mergeErr, json.Unmarshal(after, patched)); err != nil {
+		changed, err := change(stored)
+		if err != nil {
 			return err
 		}
-		if patched.GetResourceVersion() != stored.GetResourceVersion() {
+		if changed.GetResourceVersion() != stored.GetResourceVersion() {
 			return apierrors.NewConflict(schema.GroupResource{Resource: key.kind}, key.name, errors.New("it has changed"))
 		}
-		c.store.put(pool.FieldManager, patched)
-		return fill(object, patched)
+		c.store.put(pool.FieldManager, changed)
+		return fill(object, changed)
 	})
 }
 
@@ -140,6 +155,7 @@ type statusWriter struct {
 	of *storeClient
 }
 
-func (s statusWriter) Patch(ctx context.Context, object client.Object, patch client.Patch, _ ...client.SubResourcePatchOption) error {
-	return s.of.Patch(ctx, object, patch)
+// Patch takes the whole status, which with a lock comes to the same and spares most of the model's time.
+func (s statusWriter) Patch(_ context.Context, object client.Object, _ client.Patch, _ ...client.SubResourcePatchOption) error {
+	return s.of.replace(object, func(client.Object) (client.Object, error) { return copyOf(object), nil })
 }

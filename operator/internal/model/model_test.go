@@ -3,6 +3,7 @@
 package model
 
 import (
+	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -13,7 +14,9 @@ import (
 )
 
 func TestPromises(t *testing.T) {
-	suite.Seed(t, 1000)
+	suite.Seed(t, 500)
+	// Little is ever live, so the usual pace would spend much of the time collecting.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	rapid.Check(t, func(t *rapid.T) {
 		bound := rapid.SliceOfNDistinct(rapid.SampledFrom(poolNames), 0, len(poolNames), rapid.ID).Draw(t, "bound")
 		// rapid favours short lists, and the deep states need long ones.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -42,6 +43,13 @@ func (p *Pool) Claim() *Claim {
 	var claim Claim
 	if json.Unmarshal([]byte(p.GetAnnotations()[v1alpha1.ClaimAnnotation]), &claim) != nil || claim.Binding == "" {
 		return nil
+	}
+	// Anyone can edit the claim, and restoring such values would take away what protects the nodes.
+	for _, key := range []string{MarkAnnotation, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation, v1alpha1.ClaimAnnotation} {
+		delete(claim.Previous, key)
+	}
+	if ptr.Deref(claim.AdoptedMark, "") == "false" {
+		claim.AdoptedMark = nil
 	}
 	return &claim
 }

@@ -63,7 +63,6 @@ type state struct {
 	// record is the last one seen. It outlives a deleted release Secret, and the gap in a move between sites.
 	record       *record
 	recordSite   site
-	connection   *workload.Connection
 	confirmedOut map[string]*post
 	keys         keysRead
 	foreign      foreignCheck
@@ -174,7 +173,7 @@ func (p *pass) run(ctx context.Context) error {
 // observe surveys the release when what is remembered of it may be out of date.
 func (p *pass) observe(ctx context.Context) error {
 	found := p.state.found
-	current := found != nil && p.state.connection == p.connection && time.Since(found.at) < p.surveyPeriod()
+	current := found != nil && found.through == p.connection && time.Since(found.at) < p.surveyPeriod()
 	if current && len(found.sites) > 0 {
 		deployment, err := p.deployment(ctx, found.sites[0])
 		if err != nil {
@@ -185,11 +184,7 @@ func (p *pass) observe(ctx context.Context) error {
 	if current {
 		return nil
 	}
-	if err := p.survey(ctx); err != nil {
-		return err
-	}
-	p.state.connection = p.connection
-	return nil
+	return p.survey(ctx)
 }
 
 // surveyPeriod is how long drift can go unnoticed in anything but the Deployment, which is watched.

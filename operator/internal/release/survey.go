@@ -20,6 +20,8 @@ import (
 // survey is what was found of a release in the API servers. Our labels alone decide what belongs to it.
 type survey struct {
 	at time.Time
+	// through is nil if the workload cluster was out of reach.
+	through *workload.Connection
 	// sites are all that hold a part of the release. There is more than one only if someone else has been at work.
 	sites []site
 	// record, digest and drift are those of the newest revision at the first site.
@@ -68,7 +70,11 @@ func (p *pass) api(at site) *workload.API {
 func (p *pass) helm(at site) (Helm, error) { return p.OpenHelm(p.api(at), at.namespace, at.name) }
 
 func (p *pass) survey(ctx context.Context) error {
-	found := &survey{at: time.Now()}
+	// If this fails, the next pass must not go by the last one, which a Helm action may have outdated.
+	if p.state.found != nil {
+		p.state.found.at = time.Time{}
+	}
+	found := &survey{at: time.Now(), through: p.connection}
 	deployments, err := p.findSites(ctx, found)
 	if err != nil {
 		return err
@@ -79,11 +85,14 @@ func (p *pass) survey(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := p.findHolders(ctx); err != nil {
+		return err
+	}
 	p.state.found = found
 	if found.record != nil {
 		p.state.record, p.state.recordSite = found.record, found.sites[0]
 	}
-	return p.findHolders(ctx)
+	return nil
 }
 
 // findSites looks for Helm's records and for Deployments, since either may have been deleted without the other.

@@ -41,6 +41,7 @@ type account struct {
 }
 
 func newAccount(config awssdk.Config) *account {
+	config.APIOptions = append(slices.Clip(config.APIOptions), observeCalls)
 	return &account{
 		region:         config.Region,
 		autoscaling:    autoscaling.NewFromConfig(config),
@@ -91,6 +92,10 @@ func (a *account) readASGs(ctx context.Context, names []string) (map[string]clou
 			return nil, unavailable("autoscaling:DescribeAutoScalingGroups", errors.New("its pages do not end"))
 		}
 		page, err := pages.NextPage(ctx)
+		// The SDK takes an empty body for a success. A list with no groups in it is not nil.
+		if err == nil && page.AutoScalingGroups == nil {
+			err = errEmptyAnswer
+		}
 		if err != nil {
 			return nil, unavailable("autoscaling:DescribeAutoScalingGroups", err)
 		}
@@ -143,8 +148,9 @@ func unavailable(action string, err error) error {
 	}
 	cause := problem.Stable(err)
 	if refusal, ok := errors.AsType[smithy.APIError](err); ok {
-		// What follows this phrase is an encoded blob that differs every time.
-		message, _, _ := strings.Cut(refusal.ErrorMessage(), " Encoded authorization failure")
+		// Later lines can quote the request with its session token, and this phrase starts a blob that differs every time.
+		message, _, _ := strings.Cut(refusal.ErrorMessage(), "\n")
+		message, _, _ = strings.Cut(message, " Encoded authorization failure")
 		cause = strings.TrimSuffix(refusal.ErrorCode()+": "+message, ": ")
 	}
 	return problem.New(v1alpha1.ReasonCloudUnavailable,

@@ -1,13 +1,17 @@
 package aws
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/scalerbinding/scalerbinding/internal/cloudcall"
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
@@ -66,6 +70,30 @@ var _ = Describe("Reading groups", func() {
 		})
 		Expect(read(a)[a]).To(And(HaveField("State", BeNil()), HaveField("Err", MatchError(ContainSubstring("lacks the group's size")))))
 	})
+
+	DescribeTable("takes no size from", Label("faults"), func(answer func(http.ResponseWriter, <-chan struct{}), cause string) {
+		limited, cancel := context.WithCancel(ctx)
+		if cause == "timed out" {
+			limited, cancel = context.WithTimeout(ctx, 200*time.Millisecond)
+		}
+		defer cancel()
+		moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {
+			answer(w, limited.Done())
+			return true
+		})
+		config := testbed.Config(moto.Front.URL)
+		config.RetryMaxAttempts = 1
+		Expect(newAccount(config).Read(limited, []cloud.ID{a})[a]).To(And(HaveField("State", BeNil()), HaveField("Err", MatchError(ContainSubstring(cause)))))
+	},
+		Entry("a call that is never answered", func(_ http.ResponseWriter, done <-chan struct{}) { <-done }, "timed out"),
+		Entry("an answer that stops half way", func(w http.ResponseWriter, _ <-chan struct{}) {
+			_, _ = io.WriteString(w, "<DescribeAutoScalingGroupsResponse><DescribeAutoScalingGroupsResult><AutoScalingGroups><member>"+sized("a"))
+		}, "EOF"),
+		Entry("an answer with nothing in it", func(http.ResponseWriter, <-chan struct{}) {}, "empty"),
+		Entry("an oversized answer", func(w http.ResponseWriter, _ <-chan struct{}) {
+			page(w, sized("a")+strings.Repeat(" ", cloudcall.MaxReply), "")
+		}, "limit of 32 MiB"),
+	)
 
 	It("knows which instances are on their way out", func() {
 		moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {

@@ -8,7 +8,6 @@ import (
 
 	awssdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/smithy-go/middleware"
 	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -41,7 +40,7 @@ type Provider struct {
 
 // New returns a Provider whose own credentials and endpoints come from the SDK's standard variables.
 func New(ctx context.Context, objects *pool.Objects, secrets client.Reader, capaNamespace string) (*Provider, error) {
-	base, err := config.LoadDefaultConfig(ctx, config.WithAppID("scalerbinding"), config.WithAPIOptions([]func(*middleware.Stack) error{observeCalls}))
+	base, err := config.LoadDefaultConfig(ctx, config.WithAppID("scalerbinding"))
 	if err != nil {
 		return nil, fmt.Errorf("loading the AWS SDK's configuration: %w", err)
 	}

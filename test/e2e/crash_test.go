@@ -1,0 +1,121 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/test/testbed"
+)
+
+// frontWorkload sends the operator to the workload cluster through a proxy.
+func frontWorkload() *testbed.APIFront {
+	GinkgoHelper()
+	front := must(cluster.Workload.Front())
+	DeferCleanup(front.Close)
+	useKubeconfigOf(front)
+	return front
+}
+
+func useKubeconfigOf(front *testbed.APIFront) {
+	GinkgoHelper()
+	Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": must(front.Kubeconfig())})).To(Succeed())
+}
+
+func helmRecords() ([]corev1.Secret, error) {
+	var secrets corev1.SecretList
+	err := cluster.Workload.List(ctx, &secrets, client.MatchingLabels{"owner": "helm"})
+	return secrets.Items, err
+}
+
+var _ = Describe("An operator that dies", Label("faults"), func() {
+	DescribeTable("at each write of a bind, an upgrade and an unbind leaves a job that the next one finishes", func(lands bool) {
+		pool := addPool("web", 3)
+		nodes := must(pool.RegisterNodes(ctx))
+		wire, management := &testbed.Tripwire{Lands: lands}, must(bed.Management.OperatorFront(ctx))
+		DeferCleanup(management.Close)
+		management.Intercept(wire.Intercept)
+		frontWorkload().Intercept(wire.Intercept)
+		bed.AWS.Front.Inject(wire.Fault)
+		kubeconfig := filepath.Join(GinkgoT().TempDir(), "kubeconfig")
+		Expect(os.WriteFile(kubeconfig, must(management.Kubeconfig()), 0o600)).To(Succeed())
+		flags := []string{"--kubeconfig=" + kubeconfig, "--namespace=" + cluster.Name, "--handover-period=100ms"}
+		useOperator(flags...)
+
+		// survive replaces each operator that is cut off, until the job is done. It returns the writes that they died at.
+		survive := func(done func(Gomega)) []string {
+			GinkgoHelper()
+			Eventually(func(g Gomega) {
+				if wire.Tripped() {
+					bed.KillOperator()
+					wire.Reset()
+					startOperator(flags...)
+				}
+				g.Expect(must(instancesOf(pool)())).To(ContainElements(nodes))
+				g.Expect(len(must(helmRecords()))).To(BeNumerically("<=", 5), "history is bounded")
+				done(g)
+			}).WithTimeout(5 * time.Minute).Should(Succeed())
+			return wire.Forget()
+		}
+
+		b := bind(pool)
+		Expect(survive(func(g Gomega) { g.Expect(b.ready()).To(beTrue("Ready")) })).To(ContainElements(
+			MatchRegexp("scalerbindings/web .*finalizers"), MatchRegexp("machinepools/web .*"+mark), "CreateOrUpdateTags",
+			MatchRegexp("POST .*secrets pending-install"), MatchRegexp("clusterroles/"), MatchRegexp("deployments/"), MatchRegexp("PUT .*secrets.* deployed")))
+
+		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 5)).To(Succeed())
+		b.edit("maxReplicas: 8")
+		Expect(survive(func(g Gomega) {
+			g.Expect(b.ready()).To(beTrue("Ready"))
+			g.Expect(scaledGroups()).To(ConsistOf("0:8:web"))
+		})).To(ContainElements(MatchRegexp("POST .*secrets pending-upgrade"), MatchRegexp("deployments/"), MatchRegexp("PUT .*secrets.* superseded")))
+		Eventually(releases).Should(ConsistOf(HaveField("Status", "deployed")))
+
+		editNode(nodes[0], beingRemoved)
+		b.delete()
+		Expect(survive(func(g Gomega) { g.Expect(b.exists()).To(BeFalse()) })).To(ContainElements(
+			MatchRegexp("PUT .*secrets.* uninstalling"), MatchRegexp("DELETE .*deployments/"), MatchRegexp("PATCH .*nodes/"), "DeleteTags",
+			MatchRegexp("machinepools/web .*"+mark+`":null`), MatchRegexp(`scalerbindings/web .*"finalizers":null`)))
+		Expect(annotationsOf(pool)()).To(Equal(map[string]string{minSize: "0", maxSize: "8"}))
+		Expect([]int{must(replicasOf(pool)()), must(sizeOf(pool)())}).To(HaveEach(5))
+		Expect(tagsOf(pool)()).NotTo(HaveKey(Or(HavePrefix(templateAt), HavePrefix("scalerbinding.dev/"))))
+		Expect(nodeSpec(nodes[0])()).To(beSchedulable)
+		Expect(cluster.Workload.Run(ctx, "kubectl", "get", "-A", "-l", v1alpha1.ScalerLabel, "-o", "name",
+			"deployments,secrets,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings")).To(BeEmpty())
+	},
+		Entry("just before it", false),
+		Entry("just after it", true),
+	)
+
+	It("as the leader, inside a Helm action, is relieved by the standby", func() {
+		pool, front := addPool("web", 2), frontWorkload()
+		var held atomic.Bool
+		front.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+			if r.Method != http.MethodGet && strings.Contains(r.URL.Path, "/deployments") && !held.Swap(true) {
+				testbed.Hang(w, r, next)
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+		flags := []string{"--leader-elect", "--leader-election-namespace=" + testbed.OperatorNamespace, "--namespace=" + cluster.Name, "--cloud-sync-period=1s"}
+		useOperator(flags...)
+		b := bind(pool)
+		Eventually(held.Load).Should(BeTrue())
+		standby := must(bed.RunManager(ctx, flags...))
+		DeferCleanup(standby.Kill)
+		bed.KillOperator()
+		Expect(releases()).To(ConsistOf(HaveField("Status", "pending-install")))
+
+		Eventually(b.ready).Should(beTrue("Ready"))
+		Expect(releases()).To(ConsistOf(And(HaveField("Status", "deployed"), HaveField("Revision", "2"))))
+	})
+})

@@ -1,0 +1,116 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/test/testbed"
+)
+
+var _ = Describe("A fault", Label("faults"), func() {
+	It("in the workload cluster's API server or kubeconfig stops neither the mirror nor the scaler", func() {
+		pool, front := addPool("web", 2), frontWorkload()
+		b := bindReady(pool)
+		pauseProvider(pool)
+		outlast := func(cause string, size int) {
+			GinkgoHelper()
+			Expect(cluster.Scalers.Resize(ctx, pool.GroupName, int32(size))).To(Succeed())
+			Eventually(replicasOf(pool)).Should(Equal(size))
+			Eventually(b.ready).Should(beFalse("ClusterUnreachable", cause))
+			Expect(annotationsOf(pool)()).To(HaveKey(mark))
+		}
+
+		By("a token that is revoked, and then replaced")
+		front.Rotate()
+		outlast("credentials", 3)
+		useKubeconfigOf(front)
+		Eventually(b.ready).Should(beTrue("Ready"))
+
+		By("a server that never answers")
+		front.Intercept(testbed.Hang)
+		outlast("timed out", 4)
+		By("and then refuses connections")
+		front.Close()
+		outlast("connection refused", 5)
+		By("a deleted kubeconfig")
+		Expect(bed.Management.Delete(ctx, testbed.Object("v1", "Secret", cluster.Name, cluster.Name+"-kubeconfig"))).To(Succeed())
+		outlast("is missing", 6)
+
+		frontWorkload()
+		Eventually(b.ready).Should(beTrue("Ready"))
+		Expect(releases()).To(ConsistOf(HaveField("Revision", "1")))
+	})
+
+	It("that holds up the real provider across an unbind costs no node when it writes its old count back", func() {
+		flags := []string{"--handover-period=6s"}
+		useOperator(flags...)
+		pool := addPool("web", 2)
+		b := bindReady(pool)
+
+		By("CAPA reads a size of 5, and is held")
+		bed.KillOperator()
+		resume := make(chan struct{})
+		letGo := sync.OnceFunc(func() { close(resume) })
+		var held atomic.Bool
+		bed.AWS.ProviderFront.Inject(func(call testbed.Call, w http.ResponseWriter) bool {
+			if call.Form.Get("AutoScalingGroupNames.member.1") != pool.GroupName {
+				return false
+			}
+			answer := httptest.NewRecorder()
+			call.Forward(answer)
+			if strings.Contains(answer.Body.String(), "<DesiredCapacity>5<") {
+				held.Store(true)
+				<-resume
+			}
+			_, _ = answer.Body.WriteTo(w)
+			return true
+		})
+		DeferCleanup(letGo)
+		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 5)).To(Succeed())
+		nudge(pool)
+		Eventually(held.Load).Should(BeTrue())
+
+		By("the scaler grows the group, and the binding is deleted")
+		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 9)).To(Succeed())
+		instances := must(instancesOf(pool)())
+		startOperator(flags...)
+		b.delete()
+		Eventually(b.ready).Should(beFalse("HandingOver"))
+		history := must(bed.Management.Watch(ctx, &clusterv1.MachinePoolList{}, client.InNamespace(cluster.Name)))
+		DeferCleanup(history.Stop)
+		letGo()
+		Eventually(history.ResultChan()).Should(Receive(HaveField("Object", HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(5))))))
+
+		Eventually(b.exists).Should(BeFalse())
+		Expect(replicasOf(pool)()).To(Equal(9))
+		Consistently(instancesOf(pool)).Should(ConsistOf(instances))
+	})
+
+	It("that takes the group, its tags or our annotations away is made good, at the size that the group last had", func() {
+		pool := addPool("web", 2)
+		b := bindReady(pool)
+		pauseProvider(pool)
+		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 6)).To(Succeed())
+		Eventually(replicasOf(pool)).Should(Equal(6))
+		annotations, tags := must(annotationsOf(pool)()), must(tagsOf(pool)())
+
+		Expect(bed.Management.Merge(ctx, pool.Object(), fmt.Sprintf("metadata: {annotations: {%scpu: null, %s: null}}", capacity, maxSize))).To(Succeed())
+		Eventually(annotationsOf(pool)).Should(Equal(annotations))
+
+		Expect(bed.AWS.DeleteGroup(ctx, pool.GroupName)).To(Succeed())
+		Eventually(b.ready).Should(beFalse("CloudUnavailable", "does not list"))
+		resumeProvider(pool)
+		Eventually(sizeOf(pool)).Should(Equal(6))
+		Eventually(tagsOf(pool)).Should(Equal(tags))
+		Eventually(b.ready).Should(beTrue("Ready"))
+	})
+})

@@ -1,0 +1,73 @@
+# Each rule drops the pod's labels and the reason, so that a new leader or a new reason does not restart its wait.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: scalerbinding
+spec:
+  groups:
+  - name: scalerbinding
+    rules:
+    - alert: ScalerBindingNotReady
+      expr: max by (namespace, name, cluster, scaler) (scalerbinding_ready{reason!~"Frozen|Suspended|Paused"}) == 0
+      for: 15m
+      labels: {severity: warning}
+      annotations:
+        summary: A binding is not Ready.
+        description: ScalerBinding {{ $labels.namespace }}/{{ $labels.name }} has not been Ready for 15 minutes, so its pool may not scale.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingnotready
+    - alert: ScalerBindingAtMaximum
+      # A pool whose bounds are equal is meant to stay there.
+      expr: |
+        max by (namespace, name, cluster, scaler) (
+          (scalerbinding_replicas >= scalerbinding_max_replicas)
+          unless (scalerbinding_min_replicas == scalerbinding_max_replicas)
+          unless ignoring (reason) scalerbinding_ready{reason="Frozen"}
+        )
+      for: 30m
+      labels: {severity: warning}
+      annotations:
+        summary: A pool cannot grow any further.
+        description: The pool of ScalerBinding {{ $labels.namespace }}/{{ $labels.name }} has {{ $value }} replicas, and has been at or above its maximum for 30 minutes.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingatmaximum
+    - alert: ScalerBindingScalerStale
+      # A cluster's pools share one scaler, so they share one alert.
+      expr: count by (namespace, cluster, scaler) (scalerbinding_condition{type="ScalerReady", reason="ScalerStale"})
+      for: 5m
+      labels: {severity: critical}
+      annotations:
+        summary: A scaler has stopped looping.
+        description: The {{ $labels.scaler }} of Cluster {{ $labels.namespace }}/{{ $labels.cluster }} has stopped reporting, so its pools do not scale.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingscalerstale
+    - alert: ScalerBindingBackingOff
+      # The range bridges the tries between one backoff and the next.
+      expr: max by (namespace, name, cluster, scaler) (max_over_time(scalerbinding_condition{type="ScalerReady", reason="BackingOff"}[5m]))
+      for: 15m
+      labels: {severity: warning}
+      annotations:
+        summary: The cloud keeps refusing to grow a pool.
+        description: The scaler has failed to grow the pool of ScalerBinding {{ $labels.namespace }}/{{ $labels.name }} more than once.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingbackingoff
+    - alert: ScalerBindingCompetingWriter
+      expr: max by (namespace, name, cluster, scaler) (scalerbinding_condition{reason="CompetingWriter"})
+      for: 5m
+      labels: {severity: warning}
+      annotations:
+        summary: Something keeps undoing the operator's changes to a pool.
+        description: A tool keeps reverting the replicas or an annotation of the pool of ScalerBinding {{ $labels.namespace }}/{{ $labels.name }}.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingcompetingwriter
+    - alert: ScalerBindingClusterAPIMissing
+      expr: max by (crd) (scalerbinding_missing_crd) == 1
+      for: 15m
+      labels: {severity: warning}
+      annotations:
+        summary: The operator is waiting for Cluster API.
+        description: The CRD {{ $labels.crd }} is not installed, so no binding is served.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingclusterapimissing
+    - alert: ScalerBindingOperatorAbsent
+      expr: absent(scalerbinding_missing_crd)
+      for: 15m
+      labels: {severity: warning}
+      annotations:
+        summary: The operator is down, or is not being scraped.
+        description: Prometheus has had no metrics from the ScalerBinding operator for 15 minutes, so its other alerts cannot fire.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingoperatorabsent

@@ -1,13 +1,9 @@
-// Package api submits objects to a real API server, to see what the CRDs accept.
+// Package api submits objects to a real API server, to see what the CRDs and the policy accept. It checks the docs too.
 package api
 
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
-	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -29,8 +25,11 @@ func TestSuite(t *testing.T) { suite.Run(t, "API") }
 var _ = BeforeSuite(func() {
 	server = suite.Must(testbed.StartAPIServer(GinkgoT().TempDir()))
 	DeferCleanup(server.Stop)
-	suite.Must(server.Run(ctx, "kubectl", "apply", "--server-side", "-k", testbed.Root("config", "crd")))
-	suite.Must(server.Run(ctx, "kubectl", "wait", "--for=condition=Established", "crd", "--all"))
+	Expect(server.InstallProviderCRDs()).To(Succeed())
+	installAddonCRDs()
+	suite.Must(server.Run(ctx, "kubectl", "apply", "--server-side", "-k", testbed.Root("config", "default")))
+	suite.Must(server.Run(ctx, "kubectl", "wait", "--for=condition=Established",
+		"crd/scalerbindings.scalerbinding.dev", "crd/scalerprofiles.scalerbinding.dev"))
 	suite.Must(server.Run(ctx, "kubectl", "create", "namespace", "prod"))
 })
 
@@ -115,32 +114,3 @@ var _ = DescribeTable("A ScalerProfile is judged", func(spec, refusal string) { 
 	Entry(nil, "clusterAutoscaler: {credentials: {serviceAccountAnnotations: {'a b': c}}}", "must be an annotation key"),
 	Entry(nil, "clusterAutoscaler: {credentials: {secretRef: {name: other/keys}}}", "secretRef.name"),
 )
-
-var _ = Describe("What we show people", func() {
-	It("is accepted: the samples", func() {
-		Expect(server.Run(ctx, "kubectl", "apply", "--dry-run=server", "--validate=strict", "-k", testbed.Root("config", "samples"))).To(ContainSubstring("created"))
-	})
-
-	It("is accepted: every binding and profile in the docs", func() {
-		var count int
-		for _, page := range append(suite.Must(filepath.Glob(testbed.Root("docs", "*.md"))), testbed.Root("README.md")) {
-			for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(suite.Must(os.ReadFile(page))), -1) {
-				if strings.HasPrefix(block[1], "apiVersion: scalerbinding.dev/") {
-					count++
-					Expect(server.Manifest(ctx, block[1], client.DryRunAll)).To(Succeed(), page)
-				}
-			}
-		}
-		Expect(count).To(BeNumerically(">", 2))
-	})
-
-	It("has an entry in the troubleshooting page for every reason", func() {
-		page := string(suite.Must(os.ReadFile(testbed.Root("docs", "troubleshooting.md"))))
-		source := string(suite.Must(os.ReadFile(testbed.Root("api", "v1alpha1", "conditions.go"))))
-		reasons := regexp.MustCompile(`Reason\w+ += "(\w+)"`).FindAllStringSubmatch(source, -1)
-		Expect(reasons).NotTo(BeEmpty())
-		for _, reason := range reasons {
-			Expect(page).To(ContainSubstring("`" + reason[1] + "`"))
-		}
-	})
-})

@@ -1,0 +1,91 @@
+# promtool's unit tests for config/prometheus/rules.yaml. Each series has one sample a minute.
+rule_files: [rules.yaml]
+evaluation_interval: 1m
+tests:
+- name: not Ready, through a new reason and a new leader, unless that was asked for
+  interval: 1m
+  input_series:
+  - {series: 'scalerbinding_ready{name="stuck", reason="ScalerStarting", pod="a"}', values: 0x7 stale}
+  - {series: 'scalerbinding_ready{name="stuck", reason="PoolNotSeen", pod="b"}', values: _x8 0x20}
+  - {series: 'scalerbinding_ready{name="fine", reason="Ready"}', values: 1x30}
+  - {series: 'scalerbinding_ready{name="frozen", reason="Frozen"}', values: 0x30}
+  - {series: 'scalerbinding_ready{name="suspended", reason="Suspended"}', values: 0x30}
+  - {series: 'scalerbinding_ready{name="paused", reason="Paused"}', values: 0x30}
+  promql_expr_test:
+  - expr: &notReady count by (name) (ALERTS{alertname="ScalerBindingNotReady", alertstate="firing"})
+    eval_time: 14m
+  - expr: *notReady
+    eval_time: 16m
+    exp_samples: [{labels: '{name="stuck"}', value: 1}]
+
+- name: at or above the maximum, unless it is fixed, frozen or unknown
+  interval: 1m
+  input_series:
+  - {series: 'scalerbinding_replicas{name="full"}', values: 10x40}
+  - {series: 'scalerbinding_min_replicas{name="full"}', values: 0x40}
+  - {series: 'scalerbinding_max_replicas{name="full"}', values: 10x40}
+  - {series: 'scalerbinding_ready{name="full", reason="Ready"}', values: 1x40}
+  - {series: 'scalerbinding_replicas{name="above"}', values: 12x40}
+  - {series: 'scalerbinding_max_replicas{name="above"}', values: 10x40}
+  - {series: 'scalerbinding_replicas{name="roomy"}', values: 9x40}
+  - {series: 'scalerbinding_max_replicas{name="roomy"}', values: 10x40}
+  - {series: 'scalerbinding_replicas{name="fixed"}', values: 3x40}
+  - {series: 'scalerbinding_min_replicas{name="fixed"}', values: 3x40}
+  - {series: 'scalerbinding_max_replicas{name="fixed"}', values: 3x40}
+  - {series: 'scalerbinding_replicas{name="frozen"}', values: 10x40}
+  - {series: 'scalerbinding_max_replicas{name="frozen"}', values: 10x40}
+  - {series: 'scalerbinding_ready{name="frozen", reason="Frozen"}', values: 0x40}
+  - {series: 'scalerbinding_replicas{name="unknown"}', values: 10x40}
+  promql_expr_test:
+  - expr: &atMaximum count by (name) (ALERTS{alertname="ScalerBindingAtMaximum", alertstate="firing"})
+    eval_time: 29m
+  - expr: *atMaximum
+    eval_time: 31m
+    exp_samples: [{labels: '{name="full"}', value: 1}, {labels: '{name="above"}', value: 1}]
+
+- name: a stale scaler, once for all its pools
+  interval: 1m
+  input_series:
+  - {series: 'scalerbinding_condition{cluster="prod", name="web", type="ScalerReady", reason="ScalerStale"}', values: 0x10}
+  - {series: 'scalerbinding_condition{cluster="prod", name="gpu", type="ScalerReady", reason="ScalerStale"}', values: 0x10}
+  - {series: 'scalerbinding_condition{cluster="new", name="web", type="ScalerReady", reason="ScalerStarting"}', values: 0x10}
+  promql_expr_test:
+  - expr: count by (cluster) (ALERTS{alertname="ScalerBindingScalerStale", alertstate="firing"})
+    eval_time: 6m
+    exp_samples: [{labels: '{cluster="prod"}', value: 1}]
+
+- name: one backoff after another, but not a single one
+  interval: 1m
+  input_series:
+  - {series: 'scalerbinding_condition{name="again", type="ScalerReady", reason="BackingOff"}', values: 1x4 stale _ 1x20}
+  - {series: 'scalerbinding_condition{name="once", type="ScalerReady", reason="BackingOff"}', values: 1x4 stale}
+  promql_expr_test:
+  - expr: count by (name) (ALERTS{alertname="ScalerBindingBackingOff", alertstate="firing"})
+    eval_time: 16m
+    exp_samples: [{labels: '{name="again"}', value: 1}]
+
+- name: a competing writer, while bound or while unbinding
+  interval: 1m
+  input_series:
+  - {series: 'scalerbinding_condition{name="bound", type="ReplicasSynced", reason="CompetingWriter"}', values: 0x10}
+  - {series: 'scalerbinding_condition{name="going", type="ReplicasSynced", reason="CompetingWriter"}', values: 0x10}
+  - {series: 'scalerbinding_condition{name="going", type="Bound", reason="CompetingWriter"}', values: 0x10}
+  - {series: 'scalerbinding_condition{name="fine", type="ReplicasSynced", reason="Synced"}', values: 1x10}
+  promql_expr_test:
+  - expr: count by (name) (ALERTS{alertname="ScalerBindingCompetingWriter", alertstate="firing"})
+    eval_time: 6m
+    exp_samples: [{labels: '{name="bound"}', value: 1}, {labels: '{name="going"}', value: 1}]
+
+- name: a missing CRD, and then no operator
+  interval: 1m
+  input_series:
+  - {series: 'scalerbinding_missing_crd{crd="machinepools", pod="a"}', values: 1x20 stale}
+  - {series: 'scalerbinding_missing_crd{crd="machinepools", pod="b"}', values: 1x20 stale}
+  - {series: 'scalerbinding_missing_crd{crd="clusters", pod="a"}', values: 0x20 stale}
+  promql_expr_test:
+  - expr: &firing count by (alertname, crd) (ALERTS{alertstate="firing"})
+    eval_time: 16m
+    exp_samples: [{labels: '{alertname="ScalerBindingClusterAPIMissing", crd="machinepools"}', value: 1}]
+  - expr: *firing
+    eval_time: 37m
+    exp_samples: [{labels: '{alertname="ScalerBindingOperatorAbsent"}', value: 1}]

@@ -19,6 +19,11 @@ var addonKinds = map[schema.GroupVersionKind]apiextensionsv1.ResourceScope{
 	{Group: "kustomize.toolkit.fluxcd.io", Version: "v1", Kind: "Kustomization"}: apiextensionsv1.NamespaceScoped,
 	{Group: "monitoring.coreos.com", Version: "v1", Kind: "PrometheusRule"}:      apiextensionsv1.NamespaceScoped,
 	{Group: "monitoring.coreos.com", Version: "v1", Kind: "ServiceMonitor"}:      apiextensionsv1.NamespaceScoped,
+	{Group: "operators.coreos.com", Version: "v1", Kind: "OperatorGroup"}:        apiextensionsv1.NamespaceScoped,
+	{Group: "operators.coreos.com", Version: "v1alpha1", Kind: "CatalogSource"}:  apiextensionsv1.NamespaceScoped,
+	{Group: "operators.coreos.com", Version: "v1alpha1", Kind: "Subscription"}:   apiextensionsv1.NamespaceScoped,
+	{Group: "olm.operatorframework.io", Version: "v1", Kind: "ClusterCatalog"}:   apiextensionsv1.ClusterScoped,
+	{Group: "olm.operatorframework.io", Version: "v1", Kind: "ClusterExtension"}: apiextensionsv1.ClusterScoped,
 }
 
 // installAddonCRDs installs the real CRDs in the folder that ADDON_CRDS names, and for each other kind one with no schema.

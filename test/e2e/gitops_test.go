@@ -157,6 +157,8 @@ var _ = Describe("GitOps", func() {
 
 	It("moves a hand-installed autoscaler to a binding and back, by the guide, with the same instances", func() {
 		pool, b := addPool("workers", 2), binding("workers")
+		// No reconcile from before the mark may still be under way when the group grows.
+		pauseProvider(pool)
 		chart := GinkgoT().TempDir()
 		Expect(os.Mkdir(filepath.Join(chart, "templates"), 0o700)).To(Succeed())
 		Expect(os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("{apiVersion: v2, name: by-hand, version: 1.0.0}"), 0o600)).To(Succeed())
@@ -167,7 +169,6 @@ var _ = Describe("GitOps", func() {
 		steps := must(markdown.Blocks(testbed.Root("docs", "migration.md")))
 		follow(steps[0])
 		By("the old autoscaler grows the group past spec.replicas")
-		pauseProvider(pool)
 		Expect(bed.AWS.Resize(ctx, pool.GroupName, 5)).To(Succeed())
 		instances, version := must(instancesOf(pool)()), must(pool.LaunchTemplateVersion(ctx))
 		Expect(instances).To(HaveLen(5))

@@ -117,14 +117,18 @@ func (b *Bed) RunManager(ctx context.Context, args ...string) (*Process, error) 
 
 // RunManagerOn is RunManager for another management cluster.
 func (b *Bed) RunManagerOn(ctx context.Context, server *APIServer, args ...string) (*Process, error) {
-	kubeconfig := filepath.Join(server.dir, "manager.kubeconfig")
-	address, err := freeAddress()
-	if err = errors.Join(err, server.writeKubeconfigAs(ctx, kubeconfig, OperatorNamespace, operatorAccount)); err != nil {
+	return server.RunManager(ctx, b.Dir, slices.Concat(b.AWS.Env(b.AWS.Front.URL), b.AWS.outside.interception(), b.OperatorEnv),
+		append([]string{"--spot-api-url=" + b.Spot.URL}, args...)...)
+}
+
+// RunManager runs the built manager as its ServiceAccount here, with its log in dir.
+func (s *APIServer) RunManager(ctx context.Context, dir string, env []string, args ...string) (*Process, error) {
+	kubeconfig := filepath.Join(s.dir, "manager.kubeconfig")
+	address, err := FreeAddress()
+	if err = errors.Join(err, s.writeKubeconfigAs(ctx, kubeconfig, OperatorNamespace, operatorAccount)); err != nil {
 		return nil, err
 	}
-	return startServer(ctx, b.Dir, "manager", address,
-		append([]string{"--kubeconfig=" + kubeconfig, "--health-probe-bind-address=" + address, "--spot-api-url=" + b.Spot.URL}, args...),
-		slices.Concat(b.AWS.Env(b.AWS.Front.URL), b.AWS.outside.interception(), b.OperatorEnv))
+	return startServer(ctx, dir, "manager", address, append([]string{"--kubeconfig=" + kubeconfig, "--health-probe-bind-address=" + address}, args...), env)
 }
 
 // Azure is the stand-in that the operator's calls to Azure reach.

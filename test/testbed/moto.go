@@ -43,7 +43,7 @@ type AWS struct {
 
 // StartAWS starts moto, with its log in dir.
 func StartAWS(ctx context.Context, dir string) (*AWS, error) {
-	address, err := freeAddress()
+	address, err := FreeAddress()
 	if err != nil {
 		return nil, err
 	}
@@ -72,11 +72,14 @@ func Config(endpoint string) aws.Config {
 	return aws.Config{Region: Region, BaseEndpoint: &endpoint, Credentials: credentials.NewStaticCredentialsProvider("testbed", "testbed", "")}
 }
 
-// Env keeps a process on loopback: the SDKs are pointed at endpoint, and whatever ignores that meets a local proxy.
-func (a *AWS) Env(endpoint string) []string {
+// Env is LoopbackEnv with the bed's own proxy.
+func (a *AWS) Env(endpoint string) []string { return LoopbackEnv(endpoint, a.outside.URL) }
+
+// LoopbackEnv keeps a process on loopback: the SDKs are pointed at endpoint, and whatever ignores that meets the proxy.
+func LoopbackEnv(endpoint, proxy string) []string {
 	return []string{
 		"AWS_EC2_METADATA_DISABLED=true", "AWS_REGION=" + Region, "AWS_ACCESS_KEY_ID=testbed", "AWS_SECRET_ACCESS_KEY=testbed",
-		"AWS_ENDPOINT_URL=" + endpoint, "HTTPS_PROXY=" + a.outside.URL, "HTTP_PROXY=" + a.outside.URL, "NO_PROXY=127.0.0.1,localhost",
+		"AWS_ENDPOINT_URL=" + endpoint, "HTTPS_PROXY=" + proxy, "HTTP_PROXY=" + proxy, "NO_PROXY=127.0.0.1,localhost",
 	}
 }
 

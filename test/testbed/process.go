@@ -122,7 +122,8 @@ func (p *Process) Kill() {
 	<-p.exited
 }
 
-func freeAddress() (string, error) {
+// FreeAddress returns one on loopback that nothing listens on.
+func FreeAddress() (string, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", err

@@ -13,7 +13,7 @@ import (
 
 var (
 	// varying is what differs between two tries at the same write: revisions, versions, sizes and times.
-	varying    = regexp.MustCompile(`[0-9]+`)
+	varying    = regexp.MustCompile(`\b[0-9]+|\.v[0-9]+$`)
 	helmStatus = regexp.MustCompile(`pending-install|pending-upgrade|deployed|superseded|failed|uninstalling|uninstalled`)
 )
 

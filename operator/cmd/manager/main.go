@@ -36,9 +36,9 @@ const shutdownTimeout = 50 * time.Second
 
 type flags struct {
 	app.Options
-	metricsAddress, metricsCertPath, probeAddress, leaseNamespace string
-	secureMetrics, leaderElect, showVersion                       bool
-	log                                                           zap.Options
+	metricsAddress, metricsCertPath, probeAddress, profilerAddress, leaseNamespace string
+	secureMetrics, leaderElect, showVersion                                        bool
+	log                                                                            zap.Options
 }
 
 func main() {
@@ -64,6 +64,7 @@ func (f *flags) register() {
 	flag.BoolVar(&f.secureMetrics, "metrics-secure", true, "Serve metrics over HTTPS, and only to those whom RBAC allows to get /metrics.")
 	flag.StringVar(&f.metricsCertPath, "metrics-cert-path", "", "A folder with tls.crt and tls.key for metrics. Unset, the certificate is self-signed.")
 	flag.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "The address that serves /healthz and /readyz.")
+	flag.StringVar(&f.profilerAddress, "profiler-address", "", "The address that serves pprof, with no authentication, such as localhost:6060.")
 	flag.BoolVar(&f.leaderElect, "leader-elect", false, "Work only while holding a lease, so that several replicas can run.")
 	flag.StringVar(&f.leaseNamespace, "leader-election-namespace", "", "The lease's namespace. It defaults to the pod's, and outside a pod to kube-system.")
 	flag.StringVar(&f.Namespace, "namespace", "", "Serve only the bindings in this namespace.")
@@ -72,7 +73,7 @@ func (f *flags) register() {
 	flag.StringVar(&f.SpotURL, "spot-api-url", spot.DefaultURL, "The base URL of Spot's API.")
 	flag.DurationVar(&f.SyncPeriod, "cloud-sync-period", 30*time.Second, "How often groups' sizes, kubeconfigs and scalers' credentials are read.")
 	flag.DurationVar(&f.HandoverPeriod, "handover-period", 30*time.Second, "How long a group and its pool must agree on the size before the mark comes off.")
-	flag.IntVar(&f.Workers, "concurrency", 10, "How many bindings, and how many releases, are reconciled at once.")
+	flag.IntVar(&f.Workers, "concurrency", 10, "How many bindings are reconciled, and how many Helm actions run, at once.")
 	flag.BoolVar(&f.showVersion, "version", false, "Print the version, and exit.")
 	f.log.BindFlags(flag.CommandLine)
 }
@@ -132,6 +133,7 @@ func run(f *flags) error {
 		Cache:                         f.Cache(),
 		Metrics:                       metrics,
 		HealthProbeBindAddress:        f.probeAddress,
+		PprofBindAddress:              f.profilerAddress,
 		LeaderElection:                f.leaderElect,
 		LeaderElectionNamespace:       leaseNamespace,
 		LeaderElectionID:              leaseName,

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/scalerbinding/scalerbinding/test/fleet"
+	"github.com/scalerbinding/scalerbinding/test/testbed"
+)
+
+// deploy creates a fleet, starts the manager, and times from the first binding to the last release.
+func (b *bench) deploy(ctx context.Context, f *fleet.Fleet, clusters []fleet.Cluster) (*manager, time.Duration, error) {
+	pools := fleet.PoolsOf(clusters...)
+	log.Printf("Creating %d clusters with %d pools", len(clusters), len(pools))
+	if err := f.Add(ctx, clusters...); err != nil {
+		return nil, 0, err
+	}
+	m, err := b.startManager(ctx, f, fmt.Sprintf("%dx%d", len(clusters), clusters[0].Pools))
+	if err != nil {
+		return nil, 0, err
+	}
+	defer m.profile(ctx, "deploy")()
+	defer accountFor(ctx, f, m)()
+	took, err := timed(func() error {
+		if err := f.Bind(ctx, pools...); err != nil {
+			return err
+		}
+		return f.AwaitDeployed(ctx, pools...)
+	})
+	return m, took, err
+}
+
+func (b *bench) install(ctx context.Context, f *fleet.Fleet) error {
+	clusters := fleet.Clusters(b.small, fleet.Cluster{Name: "c", Pools: 1})
+	m, ours, err := b.deploy(ctx, f, clusters)
+	if err != nil {
+		return err
+	}
+	m.Kill()
+	theirs, err := helmInstall(ctx, f, clusters)
+	ratio := ours.Seconds() / theirs.Seconds()
+	b.add(fmt.Sprintf("%d clusters, from bindings created to releases deployed", b.small), "1/3 of `helm install`'s time", ratio <= 1.0/3,
+		"%.1f s, against %.1f s: %.2f", ours.Seconds(), theirs.Seconds(), ratio)
+	return err
+}
+
+// helmInstall installs the same chart with the same values once more for each cluster, with the helm command.
+func helmInstall(ctx context.Context, f *fleet.Fleet, clusters []fleet.Cluster) (time.Duration, error) {
+	const chart = "cluster-autoscaler"
+	values, err := f.Workload.Run(ctx, "helm", "get", "values", chart, "-n", clusters[0].Name, "-o", "yaml")
+	file := filepath.Join(filepath.Dir(f.Workload.Kubeconfig), "values.yaml")
+	err = errors.Join(err, os.WriteFile(file, []byte(values), 0o600), fleet.Each(clusters, func(c fleet.Cluster) error {
+		return f.Workload.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "helm-" + c.Name}})
+	}))
+	if err != nil {
+		return 0, err
+	}
+	return timed(func() error {
+		return fleet.Each(clusters, func(c fleet.Cluster) error {
+			_, err := f.Workload.Run(ctx, "helm", "install", chart, testbed.Root("charts", chart), "-n", "helm-"+c.Name, "-f", file)
+			return err
+		})
+	})
+}

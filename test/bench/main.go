@@ -1,0 +1,111 @@
+// The bench command measures the built manager on a simulated fleet, and prints the figures beside their targets.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/scalerbinding/scalerbinding/test/fleet"
+)
+
+// syncPeriod is the manager's default.
+const syncPeriod = 30 * time.Second
+
+// bench is one run.
+type bench struct {
+	// large is the size of the large fleet. The small ones are a tenth of it.
+	large, small int
+	profiles     string
+	rows         []row
+	// smallTime is how long the small fleet with three pools a cluster took.
+	smallTime time.Duration
+}
+
+type row struct {
+	measure, target, measured string
+	met                       bool
+}
+
+func (b *bench) add(measure, target string, met bool, format string, args ...any) {
+	b.rows = append(b.rows, row{measure, target, fmt.Sprintf(format, args...), met})
+	log.Printf("%s: %s", measure, b.rows[len(b.rows)-1].measured)
+}
+
+func main() {
+	var b bench
+	flag.IntVar(&b.large, "clusters", 1000, "The size of the large fleet. The small ones are a tenth of it.")
+	flag.StringVar(&b.profiles, "profiles", "", "A folder to write the manager's CPU and heap profiles to.")
+	only := flag.String("only", "install,bursts,scale", "The parts to run.")
+	flag.Parse()
+	log.SetFlags(log.Ltime)
+	if err := b.run(strings.Split(*only, ",")); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("\n| Measure | Target | Measured | Met |\n|---|---|---|---|")
+	for _, r := range b.rows {
+		fmt.Printf("| %s | %s | %s | %s |\n", r.measure, r.target, r.measured, map[bool]string{true: "yes", false: "**no**"}[r.met])
+	}
+}
+
+type scenario func(context.Context, *fleet.Fleet) error
+
+func (b *bench) run(parts []string) error {
+	if b.small = b.large / 10; b.small < 1 {
+		return errors.New("-clusters must be at least 10")
+	}
+	known := map[string][]scenario{"install": {b.install}, "bursts": {b.burst, b.hanging}, "scale": {b.smallFleet, b.largeFleet}}
+	var scenarios []scenario
+	for _, part := range parts {
+		if known[part] == nil {
+			return fmt.Errorf("-only has %q; the parts are install, bursts and scale", part)
+		}
+		scenarios = append(scenarios, known[part]...)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	for _, measure := range scenarios {
+		if err := onFreshFleet(ctx, measure); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func onFreshFleet(ctx context.Context, measure scenario) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Hour)
+	defer cancel()
+	dir, err := os.MkdirTemp("", "scalerbinding-bench-")
+	if err != nil {
+		return err
+	}
+	f, err := fleet.Start(ctx, dir)
+	if err == nil {
+		err = measure(ctx, f)
+		f.Stop()
+	}
+	if err != nil {
+		return fmt.Errorf("%w (the logs are in %s)", err, dir)
+	}
+	return os.RemoveAll(dir)
+}
+
+func timed(do func() error) (time.Duration, error) {
+	began := time.Now()
+	err := do()
+	return time.Since(began), err
+}
+
+// percentile takes the nearest rank.
+func percentile(durations []time.Duration, percent int) time.Duration {
+	slices.Sort(durations)
+	return durations[(len(durations)*percent+99)/100-1]
+}

@@ -4,3 +4,4 @@ resources:
 - namespace.yaml
 - manager.yaml
 - metrics_service.yaml
+- disruption_budget.yaml

@@ -34,6 +34,26 @@ spec:
         - --leader-elect
         - --metrics-bind-address=:8443
         - --health-probe-bind-address=:8081
+        env:
+        # The scalers' default images. They are here so that a bundle can list and pin them.
+        - name: RELATED_IMAGE_CLUSTER_AUTOSCALER_1_30
+          value: registry.k8s.io/autoscaling/cluster-autoscaler:v1.30.7
+        - name: RELATED_IMAGE_CLUSTER_AUTOSCALER_1_31
+          value: registry.k8s.io/autoscaling/cluster-autoscaler:v1.31.5
+        - name: RELATED_IMAGE_CLUSTER_AUTOSCALER_1_32
+          value: registry.k8s.io/autoscaling/cluster-autoscaler:v1.32.7
+        - name: RELATED_IMAGE_CLUSTER_AUTOSCALER_1_33
+          value: registry.k8s.io/autoscaling/cluster-autoscaler:v1.33.6
+        - name: RELATED_IMAGE_CLUSTER_AUTOSCALER_1_34
+          value: registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.5
+        - name: RELATED_IMAGE_CLUSTER_AUTOSCALER_1_35
+          value: registry.k8s.io/autoscaling/cluster-autoscaler:v1.35.2
+        - name: RELATED_IMAGE_CLUSTER_AUTOSCALER_1_36
+          value: registry.k8s.io/autoscaling/cluster-autoscaler:v1.36.1
+        - name: RELATED_IMAGE_ESCALATOR
+          value: ghcr.io/atlassian/escalator:v1.16.2
+        - name: RELATED_IMAGE_SPOT_CONTROLLER
+          value: us-docker.pkg.dev/spotit-today/container-labs/spotinst-kubernetes-controller:v2.3.0
         envFrom:
         # The operator's own AWS keys, for where it has no role.
         - secretRef: {name: scalerbinding-aws, optional: true}

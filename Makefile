@@ -2,15 +2,24 @@ SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
 
+VERSION ?= 0.1.0
 IMG ?= scalerbinding:dev
-TOOLS := bin/tools
+BUNDLE_IMG ?= scalerbinding-bundle:dev
+CATALOG ?= dist/catalog
 PROCS ?= 3
+
+TOOLS := bin/tools
+STAMP := -X github.com/scalerbinding/scalerbinding/internal/version.Version=$(VERSION)
+# The packager is a module of its own, which keeps OLM's and the registries' libraries out of the operator's.
+PACKAGING := hack/packaging
+PACKAGER := bin/packager --version='$(VERSION)'
+PINNED := $(if $(filter-out 0,$(PIN)),--pin)
 
 ##@ Try it
 
 .PHONY: help
 help: ## List the targets.
-	@awk -F':.*## ' '/^##@/ {printf "\n%s\n", substr($$0, 5)} /^[a-z-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@awk -F':.*## ' '/^##@/ {printf "\n%s\n", substr($$0, 5)} /^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 .PHONY: demo
 demo: build testbed ## Bind a pool on a local test bed and narrate it. KEEP=1 leaves the bed up.
@@ -23,43 +32,83 @@ demo: build testbed ## Bind a pool on a local test bed and narrate it. KEEP=1 le
 .PHONY: build
 build: ## Build the commands into bin/.
 	@echo "==> Building the operator (about 4 minutes the first time)"
-	@hack/progress.sh go build -o bin/ ./operator/cmd/...
+	@hack/progress.sh go build -ldflags='$(STAMP)' -o bin/ ./operator/cmd/...
 
 .PHONY: test
 test: build testbed ## Run every test. The end-to-end specs share PROCS test beds.
 	go test -count=1 $$(go list ./... | grep -v /test/e2e)
+	go -C $(PACKAGING) test -count=1 ./...
 	go tool ginkgo --procs=$(PROCS) --timeout=1h ./test/e2e
 
 .PHONY: generate
-generate: $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs ## Regenerate deep copies, CRDs, RBAC and the API reference.
+generate: $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs ## Regenerate deep copies, CRDs, RBAC, the API reference, the bundle and the chart.
 	$(TOOLS)/controller-gen object crd rbac:roleName=manager paths='{./api/...,./operator/...}' \
 		output:crd:dir=config/crd/bases output:rbac:dir=config/rbac
 	$(TOOLS)/crd-ref-docs --log-level=error --source-path=api --config=hack/api-reference.yaml --renderer=markdown --output-path=docs/api.md
+	@$(MAKE) --no-print-directory bundle chart
 
 .PHONY: lint
 lint: $(TOOLS)/golangci-lint ## Check formatting, then vet and lint all code, tests included.
-	@unformatted=$$(gofmt -l api charts internal operator scalers test); \
+	@unformatted=$$(gofmt -l api charts hack internal operator scalers test); \
 		[ -z "$$unformatted" ] || { echo "Run gofmt -w on: $$unformatted"; exit 1; }
 	go vet ./...
 	$(TOOLS)/golangci-lint run
+	cd $(PACKAGING) && go vet ./... && $(abspath $(TOOLS))/golangci-lint run
 
 .PHONY: verify
-verify: lint ## Lint, and check that generated files and go.mod are up to date.
+verify: lint ## Lint, and check that generated files and go.mod are up to date and that the CRDs break no stored object.
 	go mod tidy -diff
+	go -C $(PACKAGING) mod tidy -diff
 	hack/verify-generated.sh
+	$(PACKAGER) check-crds hack/released-crds config/crd/bases
 
 .PHONY: testbed
 testbed: $(TOOLS)/kubernetes/.done $(TOOLS)/capi $(TOOLS)/capa ## Install the real components that the tests run.
 
-##@ Install
+##@ Package and install
+
+.PHONY: image
+image: packager ## Write the image for amd64 and arm64 to dist/ as an OCI archive. It needs no Docker.
+	@for arch in amd64 arm64; do \
+		echo "==> Building the manager for $$arch (about 4 minutes the first time)"; \
+		CGO_ENABLED=0 GOOS=linux GOARCH=$$arch hack/progress.sh \
+			go build -trimpath -ldflags='-s -w $(STAMP)' -o bin/linux-$$arch/manager ./operator/cmd/manager; \
+	done
+	$(PACKAGER) image dist/scalerbinding.oci.tar bin/linux-{amd64,arm64}/manager
 
 .PHONY: docker-build
-docker-build: ## Build the operator's image as IMG.
-	docker build -t $(IMG) .
+docker-build: ## Build the image as IMG with Docker, for this machine's architecture.
+	docker build --build-arg VERSION=$(VERSION) -t $(IMG) .
+
+.PHONY: build-installer
+build-installer: packager ## Write dist/install.yaml for the image IMG. PIN=1 pins every image by digest.
+	$(PACKAGER) installer dist/install.yaml --image='$(IMG)' $(PINNED)
 
 .PHONY: deploy
-deploy: ## Install the operator, from the image IMG, in the current kubectl context.
-	kubectl kustomize config/default | sed 's|image: scalerbinding:dev$$|image: $(IMG)|' | kubectl apply --server-side -f -
+deploy: build-installer ## Apply dist/install.yaml in the current kubectl context.
+	kubectl apply --server-side -f dist/install.yaml
+
+.PHONY: chart
+chart: packager ## Regenerate the Helm chart's version, CRDs, rules and scaler images.
+	$(PACKAGER) chart charts/scalerbinding
+
+.PHONY: bundle
+bundle: packager ## Regenerate the OLM bundle for IMG and VERSION. PIN=1 pins every image by digest.
+	$(PACKAGER) bundle bundle --image='$(IMG)' $(PINNED)
+	$(PACKAGER) olm-roles config/olm/v1/installer_roles.yaml
+
+.PHONY: catalog
+catalog: packager ## Add the bundle, published as BUNDLE_IMG, to the file-based catalog in CATALOG. PIN=1 pins it.
+	$(PACKAGER) catalog '$(CATALOG)' bundle '$(BUNDLE_IMG)' $(PINNED)
+
+.PHONY: released-crds
+released-crds: ## At a release, record its CRDs as those that later changes must not break.
+	rm -f hack/released-crds/*.yaml
+	cp config/crd/bases/*.yaml hack/released-crds/
+
+.PHONY: packager
+packager:
+	@hack/progress.sh go -C $(PACKAGING) build -o $(abspath bin/packager) ./cmd/packager
 
 # Each tool has a module of its own under hack/tools, since they need different versions of the same libraries.
 # Those that only run briefly are built without optimisation, which halves the time.

@@ -1,0 +1,112 @@
+package crdcompat
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/google/cel-go/common"
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/parser"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/utils/ptr"
+)
+
+const alwaysTrue, alwaysFalse = "true", "false"
+
+// compareRules accepts a CEL rule that, for an object with none of the new fields, is true or is a released rule.
+func (b *breaks) compareRules(path string, before, after schema) {
+	absent := addedFields(before, after)
+	for _, rule := range after.XValidations {
+		reduced, err := reduce(rule.Rule, absent)
+		if err != nil {
+			b.add(path, "the rule %q cannot be parsed: %v", rule.Rule, err)
+			continue
+		}
+		released := slices.ContainsFunc(before.XValidations, func(old apiextensionsv1.ValidationRule) bool {
+			same, err := reduce(old.Rule, nil)
+			return err == nil && same == reduced && ptr.Deref(old.OptionalOldSelf, false) == ptr.Deref(rule.OptionalOldSelf, false)
+		})
+		if reduced != alwaysTrue && !released {
+			b.add(path, "the rule %q is new or changed; guard it with `!has(self.newField) ||`, or put it on the new field", rule.Rule)
+		}
+	}
+}
+
+// reduce returns what is left of a rule, in a standard form, once the given fields of self are known to be absent.
+func reduce(rule string, absent []string) (string, error) {
+	cel, err := parser.NewParser(parser.Macros(parser.AllMacros...), parser.EnableOptionalSyntax(true), parser.PopulateMacroCalls(true))
+	if err != nil {
+		return "", err
+	}
+	parsed, problems := cel.Parse(common.NewTextSource(rule))
+	if len(problems.GetErrors()) > 0 {
+		return "", errors.New(problems.GetErrors()[0].Message)
+	}
+	r := reducer{source: parsed.SourceInfo(), absent: absent}
+	reduced := r.reduce(parsed.Expr())
+	return reduced, r.err
+}
+
+type reducer struct {
+	source *ast.SourceInfo
+	absent []string
+	err    error
+}
+
+func (r *reducer) reduce(expr ast.Expr) string {
+	if field := expr.AsSelect(); field.IsTestOnly() && field.Operand().AsIdent() == "self" && slices.Contains(r.absent, field.FieldName()) {
+		return alwaysFalse
+	}
+	switch expr.AsCall().FunctionName() {
+	case operators.LogicalOr:
+		return r.join(expr, " || ", alwaysTrue, alwaysFalse)
+	case operators.LogicalAnd:
+		return r.join(expr, " && ", alwaysFalse, alwaysTrue)
+	case operators.LogicalNot:
+		switch operand := r.reduce(expr.AsCall().Args()[0]); operand {
+		case alwaysTrue:
+			return alwaysFalse
+		case alwaysFalse:
+			return alwaysTrue
+		default:
+			return "!(" + operand + ")"
+		}
+	}
+	text, err := parser.Unparse(expr, r.source)
+	r.err = errors.Join(r.err, err)
+	return text
+}
+
+// join reduces || or &&. In CEL one decisive operand settles either, wherever it stands and even if another fails.
+func (r *reducer) join(expr ast.Expr, operator, decisive, neutral string) string {
+	var kept []string
+	for _, operand := range operands(expr, expr.AsCall().FunctionName()) {
+		if reduced := r.reduce(operand); reduced != neutral {
+			kept = append(kept, reduced)
+		}
+	}
+	slices.Sort(kept)
+	switch {
+	case slices.Contains(kept, decisive):
+		return decisive
+	case len(kept) == 0:
+		return neutral
+	case len(kept) == 1:
+		return kept[0]
+	}
+	return "(" + strings.Join(kept, ")"+operator+"(") + ")"
+}
+
+// operands flattens a chain, whose tree the parser balances differently for each length.
+func operands(expr ast.Expr, function string) []ast.Expr {
+	if expr.AsCall().FunctionName() != function {
+		return []ast.Expr{expr}
+	}
+	var all []ast.Expr
+	for _, argument := range expr.AsCall().Args() {
+		all = append(all, operands(argument, function)...)
+	}
+	return all
+}

@@ -1,0 +1,593 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    clusterctl.cluster.x-k8s.io: ""
+    clusterctl.cluster.x-k8s.io/move: ""
+  name: scalerprofiles.scalerbinding.dev
+spec:
+  group: scalerbinding.dev
+  names:
+    categories:
+    - cluster-api
+    kind: ScalerProfile
+    listKind: ScalerProfileList
+    plural: scalerprofiles
+    singular: scalerprofile
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.placement
+      name: Placement
+      type: string
+    - jsonPath: .spec.namespace
+      name: Scaler namespace
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          ScalerProfile says how scalers run: where, from which image and with which credentials. It is a kind of its own so
+          that RBAC can let a team bind pools without letting it choose those.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec says how scalers run.
+            properties:
+              clusterAutoscaler:
+                description: clusterAutoscaler says how cluster-autoscaler runs.
+                properties:
+                  azureUserAssignedIdentityID:
+                    description: |-
+                      azureUserAssignedIdentityID is the client id of the managed identity to use on Azure, where its node has several.
+                      It applies when credentials name neither a Secret nor a workload identity.
+                    maxLength: 512
+                    type: string
+                  balanceSimilarNodeGroups:
+                    description: balanceSimilarNodeGroups keeps pools with the same
+                      kind of node at the same size.
+                    type: boolean
+                  credentials:
+                    description: credentials say how the scaler signs in to its cloud.
+                      Unset, it uses its node's own.
+                    properties:
+                      podLabels:
+                        additionalProperties:
+                          description: LabelValue is the value of a Kubernetes label
+                            or taint.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          type: string
+                        description: podLabels go on the scaler's pod, for identity
+                          systems that select pods by label.
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: the operator sets app.kubernetes.io/name and the
+                            scalerbinding.dev labels itself; remove them
+                          rule: self.all(k, !k.startsWith('scalerbinding.dev/') &&
+                            k != 'app.kubernetes.io/name')
+                        - message: each key must be a label key, such as team or example.com/team
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                      secretRef:
+                        description: |-
+                          secretRef names a Secret in the profile's namespace. Only the keys that the scaler needs are copied to where it
+                          runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN; for Azure,
+                          ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET; in ClusterAPI mode, none.
+                        properties:
+                          name:
+                            description: name of the object.
+                            maxLength: 253
+                            minLength: 1
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      serviceAccountAnnotations:
+                        additionalProperties:
+                          description: AnnotationValue is the value of a Kubernetes
+                            annotation.
+                          maxLength: 2048
+                          type: string
+                        description: serviceAccountAnnotations go on the scaler's
+                          ServiceAccount, such as eks.amazonaws.com/role-arn.
+                        maxProperties: 16
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be an annotation key, such as eks.amazonaws.com/role-arn
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                        - message: Helm's own annotations cannot be set; remove them
+                          rule: self.all(k, !k.startsWith('helm.sh/') && !k.startsWith('meta.helm.sh/'))
+                    type: object
+                  expander:
+                    description: expander chooses among the pools of equal priority
+                      that fit a pending pod. It defaults to least-waste.
+                    enum:
+                    - least-waste
+                    - least-nodes
+                    - most-pods
+                    - random
+                    type: string
+                  extraArgs:
+                    description: |-
+                      extraArgs are further flags, each as --name or --name=value. They cannot replace a flag that the operator sets,
+                      or one that has a field here.
+                    items:
+                      maxLength: 1024
+                      type: string
+                      x-kubernetes-validations:
+                      - message: write each argument as --name or --name=value
+                        rule: self.matches('^--[a-z0-9][a-z0-9-]*(=.*)?$')
+                      - message: the operator sets this flag itself; remove it
+                        rule: '!self.matches(''^--(nodes|node-group-auto-discovery|cloud-provider|cloud-config|clusterapi-cloud-config-authoritative|kubeconfig|kubernetes|namespace|address|write-status-configmap|status-config-map-name|leader-elect|leader-elect-resource-[a-z]+|enforce-node-group-min-size|cordon-node-before-terminating)(=|$)'')'
+                      - message: this flag has a field of its own under clusterAutoscaler;
+                          set that instead
+                        rule: '!self.matches(''^--(expander|scan-interval|scale-down-unneeded-time|scale-down-delay-after-add|scale-down-utilization-threshold|max-node-provision-time|balance-similar-node-groups|skip-nodes-with-local-storage|skip-nodes-with-system-pods|startup-taint|ignore-taint)(=|$)'')'
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  image:
+                    description: image replaces the scaler's default image. Without
+                      a tag or digest it gets the default image's tag.
+                    maxLength: 512
+                    pattern: ^[A-Za-z0-9][-A-Za-z0-9._:/@]*$
+                    type: string
+                  maxNodeProvisionTime:
+                    description: maxNodeProvisionTime is how long a new instance has
+                      to become a node.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                  resources:
+                    description: resources replace the container's default requests
+                      and limits.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          description: Quantity is an amount of a resource, such as
+                            4, 500m or 16Gi. It is never negative and has no exponent.
+                          maxLength: 32
+                          pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: a quantity cannot be negative
+                            rule: type(self) == string || self >= 0
+                        description: limits of the container.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a resource name, such as cpu or
+                            example.com/device
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                      requests:
+                        additionalProperties:
+                          description: Quantity is an amount of a resource, such as
+                            4, 500m or 16Gi. It is never negative and has no exponent.
+                          maxLength: 32
+                          pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: a quantity cannot be negative
+                            rule: type(self) == string || self >= 0
+                        description: requests of the container.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a resource name, such as cpu or
+                            example.com/device
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                    type: object
+                  scaleDownDelayAfterAdd:
+                    description: scaleDownDelayAfterAdd is how long after a scale-up
+                      no node is removed.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                  scaleDownUnneededTime:
+                    description: scaleDownUnneededTime is how long a node must be
+                      unneeded before it is removed.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                  scaleDownUtilizationThreshold:
+                    description: scaleDownUtilizationThreshold is the percentage of
+                      a node's cpu and memory under which it may be removed.
+                    format: int32
+                    maximum: 100
+                    minimum: 0
+                    type: integer
+                  scanInterval:
+                    description: scanInterval is the time between the autoscaler's
+                      loops.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: scanInterval must be from 1s to 5m
+                      rule: duration(self) >= duration('1s') && duration(self) <=
+                        duration('5m')
+                  skipNodesWithLocalStorage:
+                    description: skipNodesWithLocalStorage keeps every node that runs
+                      a pod with an emptyDir or hostPath volume.
+                    type: boolean
+                  skipNodesWithSystemPods:
+                    description: skipNodesWithSystemPods keeps every node that runs
+                      a kube-system pod, DaemonSets aside.
+                    type: boolean
+                  startupTaints:
+                    description: |-
+                      startupTaints are the keys of taints that a node loses once it has started. They are never published as part of
+                      a pool's capacity. Keys that end in /agent-not-ready or /uninitialized need not be listed.
+                    items:
+                      description: LabelKey is the key of a Kubernetes label or taint,
+                        such as team or example.com/team.
+                      maxLength: 317
+                      minLength: 1
+                      pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                      type: string
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
+              escalator:
+                description: escalator says how escalator runs.
+                properties:
+                  credentials:
+                    description: credentials say how the scaler signs in to its cloud.
+                      Unset, it uses its node's own.
+                    properties:
+                      podLabels:
+                        additionalProperties:
+                          description: LabelValue is the value of a Kubernetes label
+                            or taint.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          type: string
+                        description: podLabels go on the scaler's pod, for identity
+                          systems that select pods by label.
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: the operator sets app.kubernetes.io/name and the
+                            scalerbinding.dev labels itself; remove them
+                          rule: self.all(k, !k.startsWith('scalerbinding.dev/') &&
+                            k != 'app.kubernetes.io/name')
+                        - message: each key must be a label key, such as team or example.com/team
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                      secretRef:
+                        description: |-
+                          secretRef names a Secret in the profile's namespace. Only the keys that the scaler needs are copied to where it
+                          runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN; for Azure,
+                          ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET; in ClusterAPI mode, none.
+                        properties:
+                          name:
+                            description: name of the object.
+                            maxLength: 253
+                            minLength: 1
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      serviceAccountAnnotations:
+                        additionalProperties:
+                          description: AnnotationValue is the value of a Kubernetes
+                            annotation.
+                          maxLength: 2048
+                          type: string
+                        description: serviceAccountAnnotations go on the scaler's
+                          ServiceAccount, such as eks.amazonaws.com/role-arn.
+                        maxProperties: 16
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be an annotation key, such as eks.amazonaws.com/role-arn
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                        - message: Helm's own annotations cannot be set; remove them
+                          rule: self.all(k, !k.startsWith('helm.sh/') && !k.startsWith('meta.helm.sh/'))
+                    type: object
+                  image:
+                    description: image replaces the scaler's default image. Without
+                      a tag or digest it gets the default image's tag.
+                    maxLength: 512
+                    pattern: ^[A-Za-z0-9][-A-Za-z0-9._:/@]*$
+                    type: string
+                  resources:
+                    description: resources replace the container's default requests
+                      and limits.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          description: Quantity is an amount of a resource, such as
+                            4, 500m or 16Gi. It is never negative and has no exponent.
+                          maxLength: 32
+                          pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: a quantity cannot be negative
+                            rule: type(self) == string || self >= 0
+                        description: limits of the container.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a resource name, such as cpu or
+                            example.com/device
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                      requests:
+                        additionalProperties:
+                          description: Quantity is an amount of a resource, such as
+                            4, 500m or 16Gi. It is never negative and has no exponent.
+                          maxLength: 32
+                          pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: a quantity cannot be negative
+                            rule: type(self) == string || self >= 0
+                        description: requests of the container.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a resource name, such as cpu or
+                            example.com/device
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                    type: object
+                  scanInterval:
+                    description: scanInterval is the time between escalator's loops.
+                      It defaults to 1m.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: scanInterval must be at least 1s
+                      rule: duration(self) >= duration('1s')
+                type: object
+              imagePullSecrets:
+                description: imagePullSecrets name Secrets in the namespace where
+                  the scaler runs. They are not copied there.
+                items:
+                  description: LocalReference names an object in the same namespace.
+                  properties:
+                    name:
+                      description: name of the object.
+                      maxLength: 253
+                      minLength: 1
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              namespace:
+                description: |-
+                  namespace in the workload cluster holds the scaler, or with placement Management its lease and status. It is
+                  created if it is missing, and defaults to kube-system.
+                maxLength: 63
+                minLength: 1
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
+              placement:
+                description: |-
+                  placement is the cluster that the scaler runs in. Unset, it follows the mode: Workload for Cloud, and Management,
+                  the only choice, for ClusterAPI.
+                enum:
+                - Workload
+                - Management
+                type: string
+              registryMirror:
+                description: registryMirror replaces the registry host of each scaler's
+                  default image, such as mirror.example.com/k8s.
+                maxLength: 253
+                pattern: ^[A-Za-z0-9][-A-Za-z0-9.]*(:[0-9]+)?(/[a-z0-9][-a-z0-9._]*)*/?$
+                type: string
+              scheduling:
+                description: scheduling places the scaler's pod.
+                properties:
+                  nodeSelector:
+                    additionalProperties:
+                      description: LabelValue is the value of a Kubernetes label or
+                        taint.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: nodeSelector limits the pod to nodes with these labels.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: each key must be a label key, such as team or example.com/team
+                      rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                  priorityClassName:
+                    description: priorityClassName of the pod. In a workload cluster
+                      it defaults to system-cluster-critical.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  tolerations:
+                    description: tolerations are added to the pod's own.
+                    items:
+                      description: Toleration lets a scaler's pod run on a tainted
+                        node.
+                      properties:
+                        effect:
+                          description: effect of the taint. Unset, it matches every
+                            effect.
+                          enum:
+                          - NoSchedule
+                          - PreferNoSchedule
+                          - NoExecute
+                          type: string
+                        key:
+                          description: key of the taint. Unset, with operator Exists,
+                            it matches every taint.
+                          maxLength: 317
+                          minLength: 1
+                          pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: operator is Equal unless set.
+                          enum:
+                          - Equal
+                          - Exists
+                          type: string
+                        tolerationSeconds:
+                          description: tolerationSeconds is how long the pod stays
+                            on a node that gains a NoExecute taint.
+                          format: int64
+                          type: integer
+                        value:
+                          description: value of the taint.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          type: string
+                      type: object
+                      x-kubernetes-validations:
+                      - message: operator Exists takes no value, and operator Equal
+                          needs a key
+                        rule: 'has(self.operator) && self.operator == ''Exists'' ?
+                          !has(self.value) || size(self.value) == 0 : has(self.key)'
+                      - message: tolerationSeconds needs effect NoExecute
+                        rule: '!has(self.tolerationSeconds) || (has(self.effect) &&
+                          self.effect == ''NoExecute'')'
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              spot:
+                description: spot says how Spot Ocean's agent runs.
+                properties:
+                  clusterIdentifier:
+                    description: |-
+                      clusterIdentifier is the Ocean cluster's controllerClusterId. It defaults to the Cluster's name. No two clusters
+                      may use the same one.
+                    maxLength: 256
+                    minLength: 1
+                    type: string
+                  credentials:
+                    description: credentials say how the scaler signs in to its cloud.
+                      Unset, it uses its node's own.
+                    properties:
+                      podLabels:
+                        additionalProperties:
+                          description: LabelValue is the value of a Kubernetes label
+                            or taint.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          type: string
+                        description: podLabels go on the scaler's pod, for identity
+                          systems that select pods by label.
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: the operator sets app.kubernetes.io/name and the
+                            scalerbinding.dev labels itself; remove them
+                          rule: self.all(k, !k.startsWith('scalerbinding.dev/') &&
+                            k != 'app.kubernetes.io/name')
+                        - message: each key must be a label key, such as team or example.com/team
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                      secretRef:
+                        description: |-
+                          secretRef names a Secret in the profile's namespace. Only the keys that the scaler needs are copied to where it
+                          runs: for AWS, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN; for Azure,
+                          ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET; in ClusterAPI mode, none.
+                        properties:
+                          name:
+                            description: name of the object.
+                            maxLength: 253
+                            minLength: 1
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      serviceAccountAnnotations:
+                        additionalProperties:
+                          description: AnnotationValue is the value of a Kubernetes
+                            annotation.
+                          maxLength: 2048
+                          type: string
+                        description: serviceAccountAnnotations go on the scaler's
+                          ServiceAccount, such as eks.amazonaws.com/role-arn.
+                        maxProperties: 16
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be an annotation key, such as eks.amazonaws.com/role-arn
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                        - message: Helm's own annotations cannot be set; remove them
+                          rule: self.all(k, !k.startsWith('helm.sh/') && !k.startsWith('meta.helm.sh/'))
+                    type: object
+                  image:
+                    description: image replaces the scaler's default image. Without
+                      a tag or digest it gets the default image's tag.
+                    maxLength: 512
+                    pattern: ^[A-Za-z0-9][-A-Za-z0-9._:/@]*$
+                    type: string
+                  resources:
+                    description: resources replace the container's default requests
+                      and limits.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          description: Quantity is an amount of a resource, such as
+                            4, 500m or 16Gi. It is never negative and has no exponent.
+                          maxLength: 32
+                          pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: a quantity cannot be negative
+                            rule: type(self) == string || self >= 0
+                        description: limits of the container.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a resource name, such as cpu or
+                            example.com/device
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                      requests:
+                        additionalProperties:
+                          description: Quantity is an amount of a resource, such as
+                            4, 500m or 16Gi. It is never negative and has no exponent.
+                          maxLength: 32
+                          pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: a quantity cannot be negative
+                            rule: type(self) == string || self >= 0
+                        description: requests of the container.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be a resource name, such as cpu or
+                            example.com/device
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                    type: object
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources: {}

@@ -6,6 +6,7 @@ VERSION ?= 0.1.0
 IMG ?= scalerbinding:dev
 BUNDLE_IMG ?= scalerbinding-bundle:dev
 CATALOG ?= dist/catalog
+INSTALLER ?= dist/install.yaml
 PROCS ?= 3
 
 TOOLS := bin/tools
@@ -13,7 +14,7 @@ STAMP := -X github.com/scalerbinding/scalerbinding/internal/version.Version=$(VE
 # The packager is a module of its own, which keeps OLM's and the registries' libraries out of the operator's.
 PACKAGING := hack/packaging
 PACKAGER := bin/packager --version='$(VERSION)'
-PINNED := $(if $(filter-out 0,$(PIN)),--pin)
+PIN_FLAG := $(if $(filter-out 0,$(PIN)),--pin)
 
 ##@ Try it
 
@@ -56,7 +57,7 @@ lint: $(TOOLS)/golangci-lint ## Check formatting, then vet and lint all code, te
 	cd $(PACKAGING) && go vet ./... && $(abspath $(TOOLS))/golangci-lint run
 
 .PHONY: verify
-verify: lint ## Lint, and check that generated files and go.mod are up to date and that the CRDs break no stored object.
+verify: lint packager ## Lint, check that generated files and go.mod are up to date, and that the CRDs break no stored object.
 	go mod tidy -diff
 	go -C $(PACKAGING) mod tidy -diff
 	hack/verify-generated.sh
@@ -82,11 +83,11 @@ docker-build: ## Build the image as IMG with Docker, for this machine's architec
 
 .PHONY: build-installer
 build-installer: packager ## Write dist/install.yaml for the image IMG. PIN=1 pins every image by digest.
-	$(PACKAGER) installer dist/install.yaml --image='$(IMG)' $(PINNED)
+	$(PACKAGER) installer '$(INSTALLER)' --image='$(IMG)' $(PIN_FLAG)
 
 .PHONY: deploy
 deploy: build-installer ## Apply dist/install.yaml in the current kubectl context.
-	kubectl apply --server-side -f dist/install.yaml
+	kubectl apply --server-side -f '$(INSTALLER)'
 
 .PHONY: chart
 chart: packager ## Regenerate the Helm chart's version, CRDs, rules and scaler images.
@@ -94,12 +95,12 @@ chart: packager ## Regenerate the Helm chart's version, CRDs, rules and scaler i
 
 .PHONY: bundle
 bundle: packager ## Regenerate the OLM bundle for IMG and VERSION. PIN=1 pins every image by digest.
-	$(PACKAGER) bundle bundle --image='$(IMG)' $(PINNED)
+	$(PACKAGER) bundle bundle --image='$(IMG)' $(PIN_FLAG)
 	$(PACKAGER) olm-roles config/olm/v1/installer_roles.yaml
 
 .PHONY: catalog
 catalog: packager ## Add the bundle, published as BUNDLE_IMG, to the file-based catalog in CATALOG. PIN=1 pins it.
-	$(PACKAGER) catalog '$(CATALOG)' bundle '$(BUNDLE_IMG)' $(PINNED)
+	$(PACKAGER) catalog '$(CATALOG)' bundle '$(BUNDLE_IMG)' $(PIN_FLAG)
 
 .PHONY: released-crds
 released-crds: ## At a release, record its CRDs as those that later changes must not break.

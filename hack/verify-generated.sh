@@ -10,6 +10,6 @@ before=$(snapshot)
 make --no-print-directory generate
 if ! changed=$(diff <(echo "$before") <(snapshot)); then
   echo "These generated files were stale, and are now up to date. Commit them:" >&2
-  awk '/^>/ {print "  " $4}' <<<"$changed" >&2
+  awk '/^[<>]/ && !seen[$4]++ {print "  " $4}' <<<"$changed" >&2
   exit 1
 fi

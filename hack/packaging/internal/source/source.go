@@ -66,7 +66,10 @@ func Load(config string) (*Operator, error) {
 		return nil, fmt.Errorf("%s/default must have one Deployment with one container; teach hack/packaging about any other", config)
 	}
 	o.Deployment = deployments[0]
-	return &o, o.sortRoles()
+	if err := o.sortRoles(); err != nil {
+		return nil, err
+	}
+	return &o, nil
 }
 
 // Manager returns the operator's container.

@@ -1214,7 +1214,7 @@ spec:
   - machinepool
   - scale-from-zero
   maturity: alpha
-  minKubeVersion: 1.30.0
+  minKubeVersion: 1.34.0
   provider:
     name: ScalerBinding
   relatedImages:

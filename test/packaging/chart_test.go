@@ -47,7 +47,7 @@ topologySpreadConstraints:
 
 var _ = Describe("The chart", func() {
 	DescribeTable("passes helm lint --strict", func(values string) {
-		Expect(helm("lint", "--strict", chart, "--kube-version", "1.30.0", "--values", valuesFile(values))).To(ContainSubstring("0 chart(s) failed"))
+		Expect(helm("lint", "--strict", chart, "--kube-version", "1.34.0", "--values", valuesFile(values))).To(ContainSubstring("0 chart(s) failed"))
 	},
 		Entry("as it is", ""),
 		Entry("with every value", everything+"serviceMonitor: {enabled: true, interval: 1m, labels: {release: x}}"),

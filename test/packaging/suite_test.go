@@ -104,7 +104,7 @@ func kustomize(folder ...string) manifests {
 func fromConfig() manifests { return kustomize("default") }
 
 func renderChart(release, values string) (string, error) {
-	return helm("template", release, chart, "--kube-version", "1.33.1-eks-1", "--namespace", namespace, "--values", valuesFile(values))
+	return helm("template", release, chart, "--kube-version", "1.34.1-eks-1", "--namespace", namespace, "--values", valuesFile(values))
 }
 
 func fromChart(values string) manifests {

@@ -27,7 +27,7 @@ func (d Duration) Or(fallback time.Duration) time.Duration {
 // +kubebuilder:validation:Type=""
 // +kubebuilder:validation:MaxLength=32
 // +kubebuilder:validation:Pattern=`^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$`
-// +kubebuilder:validation:XValidation:rule="type(self) == string || self >= 0",message="a quantity cannot be negative"
+// +kubebuilder:validation:XValidation:rule="type(self) in [string] || self >= 0",message="a quantity cannot be negative"
 type Quantity struct {
 	resource.Quantity `json:"-"`
 }

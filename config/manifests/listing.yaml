@@ -18,7 +18,7 @@ spec:
   displayName: ScalerBinding
   provider: {name: ScalerBinding}
   maturity: alpha
-  minKubeVersion: 1.34.0
+  minKubeVersion: 1.30.0
   keywords: [autoscaling, cluster-api, cluster-autoscaler, escalator, machinepool, scale-from-zero]
   installModes:
   - {type: AllNamespaces, supported: true}

@@ -70,6 +70,7 @@ func (p *pass) admit(ctx context.Context) bool {
 		return false
 	}
 	placed := p.place(ctx)
+	p.admitted = &placed
 	proposed := p.identity()
 	if placed.known {
 		proposed = placed.Pool

@@ -67,7 +67,7 @@ func (p *pass) publish(ctx context.Context) (placement, error) {
 	}
 
 	if !p.backingOff() {
-		if err := p.annotate(ctx, placed.Annotations, placed.shape.Observation); err != nil {
+		if err := p.annotate(ctx, &placed); err != nil {
 			return placed, err
 		}
 	}
@@ -100,13 +100,17 @@ func (p *pass) shape(ctx context.Context, profile *v1alpha1.ScalerProfileSpec) (
 	})
 }
 
-func (p *pass) annotate(ctx context.Context, annotations map[string]string, observation shape.Observation) error {
-	before := publishedKeys(p.pool)
-	draft := p.pool.Draft()
-	draft.Publish(annotations)
-	if len(observation.Allocatable) > 0 || observation.Since != nil {
+func (placed *placement) annotate(draft *pool.Draft) {
+	draft.Publish(placed.Annotations)
+	if observation := placed.shape.Observation; len(observation.Allocatable) > 0 || observation.Since != nil {
 		draft.Annotations[v1alpha1.ObservedAnnotation] = observation.String()
 	}
+}
+
+func (p *pass) annotate(ctx context.Context, placed *placement) error {
+	before := publishedKeys(p.pool)
+	draft := p.pool.Draft()
+	placed.annotate(draft)
 	if err := p.repair(ctx, draft); err != nil {
 		return err
 	}

@@ -79,6 +79,10 @@ func (p *pass) claim(ctx context.Context) error {
 	}
 	if !claimed {
 		p.setBounds(draft)
+		// The capacity comes along, which saves a patch.
+		if p.admitted != nil && p.admitted.known && p.traits.PlansWithResources {
+			p.admitted.annotate(draft)
+		}
 	}
 	if err := p.save(ctx, draft); err != nil {
 		return err
@@ -95,7 +99,7 @@ func (p *pass) claim(ctx context.Context) error {
 	case !claimed:
 		p.event(corev1.EventTypeNormal, "Marked", "%s is claimed and marked as externally managed", p.pool)
 	}
-	p.status.Pool.UID = p.pool.GetUID()
+	p.status.Pool.UID, p.memory.held = p.pool.GetUID(), p.pool.GetUID()
 	return nil
 }
 

@@ -66,7 +66,7 @@ type pass struct {
 	traits  scalers.Traits
 	memory  *memory
 
-	// pool is nil when poolGone is set, and cluster when the Cluster is gone or unknown.
+	// pool is nil when poolGone is set, and cluster when the Cluster does not exist or is unknown.
 	pool        *pool.Pool
 	poolGone    *problem.Problem
 	clusterName string
@@ -79,6 +79,8 @@ type pass struct {
 	group     *cloud.Group
 	unlocated *problem.Problem
 	reading   cloud.Reading
+	// admitted is the entry that a pool was judged by, in the pass that claims it.
+	admitted *placement
 
 	status   *v1alpha1.ScalerBindingStatus
 	outcomes map[string]outcome
@@ -145,7 +147,7 @@ func (p *pass) run(ctx context.Context) error {
 		p.silent = true
 		p.standDown()
 		return nil
-	case p.deleting() && pool.Moved(p.binding), p.clusterName != "" && p.cluster == nil:
+	case p.deleting() && pool.Moved(p.binding), p.clusterName != "" && pool.Gone(p.cluster):
 		return p.outliveCluster(ctx)
 	case p.cluster != nil && pool.Paused(p.cluster):
 		return p.pause(ctx)

@@ -17,7 +17,10 @@ import (
 
 // memory is what is remembered of a binding between passes. Losing it only makes a wait start again.
 type memory struct {
-	uid types.UID
+	uid   types.UID
+	since time.Time
+	// held is the pool that was last claimed.
+	held types.UID
 	// served is set if the binding is this operator's to report on.
 	served atomic.Bool
 
@@ -60,7 +63,7 @@ func (c *Controller) remember(binding *v1alpha1.ScalerBinding) *memory {
 	if m := c.recall(name); m != nil && m.uid == binding.UID {
 		return m
 	}
-	m := &memory{uid: binding.UID}
+	m := &memory{uid: binding.UID, since: time.Now()}
 	if synced := meta.FindStatusCondition(binding.Status.Conditions, v1alpha1.ConditionReplicasSynced); synced != nil && synced.Reason == v1alpha1.ReasonCompetingWriter {
 		m.rivals.inherited, m.rivals.since = &problem.Problem{Reason: synced.Reason, Message: synced.Message}, time.Now()
 	}

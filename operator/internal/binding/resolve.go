@@ -50,13 +50,14 @@ func (p *pass) resolve(ctx context.Context) error {
 	if p.clusterName == "" {
 		return nil
 	}
-	p.cluster, err = pool.LiveCluster(ctx, p.Client, p.releaseKey().Cluster)
+	p.cluster, err = pool.GetCluster(ctx, p.Client, p.releaseKey().Cluster)
 	return err
 }
 
-// wasHeld goes by status, which a replace-style sync that strips the pool's annotations does not touch.
+// wasHeld goes by status, which a replace-style sync that strips the pool's annotations does not touch, or by memory
+// before there is a status.
 func (p *pass) wasHeld() bool {
-	return p.pool != nil && heldInStatus(p.binding, p.pool)
+	return p.pool != nil && (heldInStatus(p.binding, p.pool) || p.binding.Status.Pool == nil && p.memory.held == p.pool.GetUID())
 }
 
 func heldInStatus(binding *v1alpha1.ScalerBinding, target *pool.Pool) bool {

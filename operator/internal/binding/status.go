@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -58,8 +59,16 @@ func (p *pass) fail(condition string, why *problem.Problem) {
 	}
 }
 
+// firstWord is how long a new binding goes without a status when that would only say that it is pending.
+const firstWord = 5 * time.Second
+
 func (p *pass) writeStatus(ctx context.Context) error {
 	applyOutcomes(p.status, p.outcomes, p.binding.Generation)
+	ready := meta.FindStatusCondition(p.status.Conditions, v1alpha1.ConditionReady)
+	if wait := time.Until(p.memory.since.Add(firstWord)); wait > 0 && len(p.binding.Status.Conditions) == 0 && ready.Reason == v1alpha1.ReasonPending {
+		p.requeue(wait)
+		return nil
+	}
 	if equal(p.status, &p.binding.Status) {
 		return nil
 	}
@@ -70,7 +79,6 @@ func (p *pass) writeStatus(ctx context.Context) error {
 	}
 
 	before := meta.FindStatusCondition(p.binding.Status.Conditions, v1alpha1.ConditionReady)
-	ready := meta.FindStatusCondition(p.status.Conditions, v1alpha1.ConditionReady)
 	if ready.Reason != v1alpha1.ReasonPending && (before == nil || before.Reason != ready.Reason) {
 		kind := corev1.EventTypeWarning
 		if ready.Reason == v1alpha1.ReasonReady || slices.Contains(resting, ready.Reason) || slices.Contains(routine, ready.Reason) {

@@ -14,6 +14,7 @@ import (
 	"helm.sh/helm/v4/pkg/storage"
 	"helm.sh/helm/v4/pkg/storage/driver"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 
@@ -33,7 +34,9 @@ type Release struct {
 
 // Open returns a handle on a release that need not exist.
 func Open(config *rest.Config, mapper meta.RESTMapper, namespace, name string) (*Release, error) {
-	core, err := corev1client.NewForConfig(config)
+	binary := rest.CopyConfig(config)
+	binary.ContentType = runtime.ContentTypeProtobuf
+	core, err := corev1client.NewForConfig(binary)
 	if err != nil {
 		return nil, fmt.Errorf("building Helm's client: %w", err)
 	}
@@ -42,12 +45,17 @@ func Open(config *rest.Config, mapper meta.RESTMapper, namespace, name string) (
 	objects.SetLogger(slog.DiscardHandler)
 	actions := action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
 	actions.RESTClientGetter = getter{config: config, mapper: mapper}
-	actions.KubeClient = objects
+	actions.KubeClient = reachable{objects}
 	actions.Releases = storage.Init(driver.NewSecrets(core.Secrets(namespace)))
 	// Our charts look at no capability, so there is nothing to discover.
 	actions.Capabilities = chartcommon.DefaultCapabilities
 	return &Release{namespace: namespace, name: name, config: actions}, nil
 }
+
+// reachable spares each action a request for the server's version. Its first real request shows as much.
+type reachable struct{ *kube.Client }
+
+func (reachable) IsReachable() error { return nil }
 
 // Last returns the newest revision, or nil when the release does not exist.
 func (r *Release) Last() (*Revision, error) {
@@ -79,14 +87,14 @@ func (r *Release) Apply(spec *Spec, labels map[string]string) error {
 		return err
 	}
 	if last == nil {
-		return r.install(spec, labels)
+		return r.Install(spec, labels)
 	}
 	switch status := last.Info.Status; {
 	case status == common.StatusUninstalling || status == common.StatusUninstalled:
 		if err := r.Uninstall(); err != nil {
 			return err
 		}
-		return r.install(spec, labels)
+		return r.Install(spec, labels)
 	case status.IsPending():
 		last.SetStatus(common.StatusFailed, "Interrupted")
 		if err := r.config.Releases.Update(last); err != nil {
@@ -96,7 +104,8 @@ func (r *Release) Apply(spec *Spec, labels map[string]string) error {
 	return r.upgrade(spec, labels)
 }
 
-func (r *Release) install(spec *Spec, labels map[string]string) error {
+// Install is Apply for a release that is not expected to exist. It fails if one of that name does.
+func (r *Release) Install(spec *Spec, labels map[string]string) error {
 	chart, err := load(spec.chart)
 	if err != nil {
 		return err

@@ -1,8 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -41,6 +43,13 @@ func (h modelHelm) save(revision helm.Revision) (err error) {
 		return err
 	}
 	return h.api.Create(context.Background(), record)
+}
+
+func (h modelHelm) Install(spec *helm.Spec, releaseLabels map[string]string) error {
+	if last, err := h.Last(); last != nil || err != nil {
+		return cmp.Or(err, errors.New("the name is in use"))
+	}
+	return h.Apply(spec, releaseLabels)
 }
 
 func (h modelHelm) Apply(spec *helm.Spec, releaseLabels map[string]string) error {

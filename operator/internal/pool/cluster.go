@@ -16,17 +16,21 @@ import (
 // MoveAnnotation is what clusterctl puts on an object that it has copied elsewhere and is about to delete here.
 const MoveAnnotation = "clusterctl.cluster.x-k8s.io/delete-for-move"
 
-// LiveCluster returns the Cluster, or nil when it is gone, being deleted, or has moved to another management cluster.
-func LiveCluster(ctx context.Context, reader client.Reader, key client.ObjectKey) (*clusterv1.Cluster, error) {
+// GetCluster returns the Cluster, or nil if it does not exist.
+func GetCluster(ctx context.Context, reader client.Reader, key client.ObjectKey) (*clusterv1.Cluster, error) {
 	cluster := &clusterv1.Cluster{}
-	err := reader.Get(ctx, key, cluster)
-	switch {
-	case apierrors.IsNotFound(err), !cluster.DeletionTimestamp.IsZero(), Moved(cluster):
+	switch err := reader.Get(ctx, key, cluster); {
+	case apierrors.IsNotFound(err):
 		return nil, nil
 	case err != nil:
 		return nil, fmt.Errorf("reading Cluster %s: %w", key.Name, err)
 	}
 	return cluster, nil
+}
+
+// Gone reports a Cluster that does not exist, is being deleted, or has moved to another management cluster.
+func Gone(cluster *clusterv1.Cluster) bool {
+	return cluster == nil || !cluster.DeletionTimestamp.IsZero() || Moved(cluster)
 }
 
 // Moved reports whether clusterctl has copied the object to another management cluster.

@@ -28,7 +28,10 @@ func (p *pass) ensureCompanions(ctx context.Context, configMaps map[string]map[s
 		return nil
 	}
 	at, namespace := p.setup.site, p.workloadNamespace()
-	err := p.connection.Get(ctx, client.ObjectKey{Name: namespace}, &corev1.Namespace{})
+	var err error
+	if namespace != metav1.NamespaceSystem {
+		err = p.connection.Get(ctx, client.ObjectKey{Name: namespace}, &corev1.Namespace{})
+	}
 	if apierrors.IsNotFound(err) {
 		err = p.connection.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
 	}

@@ -60,6 +60,8 @@ type Controller struct {
 type state struct {
 	found   *survey
 	holders *holders
+	// inManagement is set once the release has been meant to run in the management cluster.
+	inManagement bool
 	// record is the last one seen. It outlives a deleted release Secret, and the gap in a move between sites.
 	record       *record
 	recordSite   site
@@ -112,17 +114,21 @@ func (c *Controller) Reconcile(ctx context.Context, key Key) (reconcile.Result, 
 	p := &pass{Controller: c, key: key, scaler: scaler, traits: scaler.Traits(), taken: c.Board.read(key), again: c.SyncPeriod}
 	p.state, _ = remembered.(*state)
 
-	cluster, err := pool.LiveCluster(ctx, c.Client, key.Cluster)
+	cluster, err := pool.GetCluster(ctx, c.Client, key.Cluster)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if cluster == nil {
+	switch {
+	case cluster != nil && !c.Filter.Serves(cluster):
+		p.forget()
+		return reconcile.Result{}, nil
+	case pool.Gone(cluster):
 		return reconcile.Result{}, p.bury(ctx)
 	}
 	if p.orphans, err = c.orphans(ctx, key); err != nil {
 		return reconcile.Result{}, err
 	}
-	if !c.Filter.Serves(cluster) || p.idle() {
+	if p.idle() {
 		p.forget()
 		return reconcile.Result{}, nil
 	}
@@ -146,10 +152,7 @@ func (p *pass) run(ctx context.Context) error {
 		return nil
 	}
 	p.unreachable = problem.From(err, v1alpha1.ReasonClusterUnreachable)
-	if err := p.observe(ctx); err != nil {
-		return err
-	}
-	if err := p.gather(ctx); err != nil {
+	if err := p.look(ctx); err != nil {
 		return err
 	}
 	// Without the workload cluster, only a release in the management cluster can be seen or changed.
@@ -170,10 +173,22 @@ func (p *pass) run(ctx context.Context) error {
 	return p.finishDepartures(ctx)
 }
 
+// look finds what is deployed, and what is asked for.
+func (p *pass) look(ctx context.Context) error {
+	if err := p.observe(ctx); err != nil {
+		return err
+	}
+	return p.gather(ctx)
+}
+
 // observe surveys the release when what is remembered of it may be out of date.
 func (p *pass) observe(ctx context.Context) error {
+	thorough, err := p.mustBeThorough(ctx)
+	if err != nil {
+		return err
+	}
 	found := p.state.found
-	current := found != nil && found.through == p.connection && time.Since(found.at) < p.surveyPeriod()
+	current := found != nil && (found.thorough || !thorough) && found.through == p.connection && time.Since(found.at) < p.surveyPeriod()
 	if current && len(found.sites) > 0 {
 		deployment, err := p.deployment(ctx, found.sites[0])
 		if err != nil {

@@ -161,13 +161,14 @@ func (p *pass) apply(ctx context.Context, spec *helm.Spec, rendering scalers.Ren
 	if err != nil {
 		return err
 	}
+	if len(p.state.found.sites) == 0 {
+		return p.installFirst(ctx, release, spec)
+	}
 	if err := release.Apply(spec, p.key.labels()); err != nil {
 		return err
 	}
-	if len(p.state.found.sites) > 0 {
-		if err := p.pruneCompanions(ctx, rendering.ConfigMaps); err != nil {
-			return err
-		}
+	if err := p.pruneCompanions(ctx, rendering.ConfigMaps); err != nil {
+		return err
 	}
 	before := p.state.found
 	if err := p.survey(ctx); err != nil {
@@ -177,6 +178,25 @@ func (p *pass) apply(ctx context.Context, spec *helm.Spec, rendering scalers.Ren
 		p.state.repairs.made(before.drift, p.state.found.drift)
 	}
 	p.state.companionsAt = time.Now()
+	return nil
+}
+
+// installFirst needs no survey afterwards, since all that there is of the release has just been written.
+func (p *pass) installFirst(ctx context.Context, release Helm, spec *helm.Spec) error {
+	if err := release.Install(spec, p.key.labels()); err != nil {
+		return err
+	}
+	deployment, err := p.deployment(ctx, p.setup.site)
+	if err != nil {
+		return err
+	}
+	found := *p.state.found
+	found.sites, found.record, found.digest = []site{p.setup.site}, recordIn(spec.Values), spec.Digest
+	if deployment != nil {
+		found.deployment = versionOf(deployment)
+	}
+	p.remember(&found)
+	p.state.companionsAt, p.holdersFresh = time.Now(), false
 	return nil
 }
 
@@ -221,8 +241,8 @@ func (p *pass) awaitStop(ctx context.Context) (bool, error) {
 	if len(p.state.found.sites) > 0 {
 		return true, nil
 	}
-	if p.state.holders.pod != "" && !p.holdersFresh {
-		if err := p.findHolders(ctx); err != nil {
+	if p.state.holders.pod != "" {
+		if err := p.refreshHolders(ctx); err != nil {
 			return false, err
 		}
 	}

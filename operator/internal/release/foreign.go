@@ -77,20 +77,19 @@ func (p *pass) competes(container corev1.Container) bool {
 
 // checkExcluded keeps a release from being installed beside one of ours that it cannot share the cluster with.
 func (p *pass) checkExcluded(ctx context.Context) error {
+	// The reservation tells of one that has come, or is about to, since the last look.
+	holder := p.Board.reserve(p.key, p.traits.Excludes)
 	if len(p.state.found.sites) > 0 {
 		return nil
 	}
-	// The reservation settles a race between two that are not installed yet.
-	holder := p.Board.reserve(p.key, p.traits.Excludes)
+	if p.state.holders.scalers.HasAny(p.traits.Excludes...) {
+		if err := p.refreshHolders(ctx); err != nil {
+			return err
+		}
+	}
 	for _, other := range p.traits.Excludes {
-		for _, place := range p.places(Key{Cluster: p.key.Cluster, Scaler: other}) {
-			installed := metadataList(appsv1.SchemeGroupVersion.WithKind("Deployment"))
-			if err := place.api.List(ctx, installed, place.selection...); err != nil {
-				return fmt.Errorf("looking for %s: %w", other, err)
-			}
-			if len(installed.Items) > 0 {
-				holder = other
-			}
+		if p.state.holders.scalers.Has(other) {
+			holder = other
 		}
 	}
 	if holder == "" {

@@ -42,12 +42,12 @@ func (p *pass) attend(ctx context.Context) (scalers.Health, error) {
 }
 
 // health is the scaler's own word, unless the pod that gave it is not the one that was asked for.
-func (p *pass) health(ctx context.Context) (scalers.Health, error) {
-	health, err := p.attend(ctx)
-	if err != nil {
-		return health, err
-	}
+func (p *pass) health(ctx context.Context) (health scalers.Health, _ error) {
 	deployment, err := p.deployment(ctx, p.setup.site)
+	// With no pod there is no heartbeat to watch yet.
+	if err == nil && (p.traits.Heartbeat == nil || deployment != nil && deployment.Status.AvailableReplicas > 0) {
+		health, err = p.attend(ctx)
+	}
 	if err != nil {
 		return health, err
 	}

@@ -8,6 +8,7 @@ import (
 // Helm acts on one release, as helm.Release does.
 type Helm interface {
 	Last() (*helm.Revision, error)
+	Install(spec *helm.Spec, labels map[string]string) error
 	Apply(spec *helm.Spec, labels map[string]string) error
 	Uninstall() error
 }
@@ -27,6 +28,10 @@ func RealHelm(atOnce int) HelmOpener {
 type takingTurns struct {
 	Helm
 	turns chan struct{}
+}
+
+func (t takingTurns) Install(spec *helm.Spec, labels map[string]string) error {
+	return t.inTurn(func() error { return t.Helm.Install(spec, labels) })
 }
 
 func (t takingTurns) Apply(spec *helm.Spec, labels map[string]string) error {

@@ -8,7 +8,10 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
 // poolsAnnotation lists, on a scaler's pod, the pools that it knows.
@@ -22,11 +25,22 @@ type holders struct {
 	rolling string
 	// pod names one of the release's pods, if it has any.
 	pod string
+	// deployments are the release's, and scalers all that have one for the cluster.
+	deployments map[site]version
+	scalers     sets.Set[v1alpha1.Scaler]
+	// thorough is set if the management cluster was searched too.
+	thorough bool
 }
 
 // findHolders asks the API servers rather than a cache, because a mark comes off on its word.
 func (p *pass) findHolders(ctx context.Context) error {
-	found := &holders{own: map[string]string{}, others: map[string]string{}}
+	thorough, err := p.mustBeThorough(ctx)
+	if err != nil {
+		return err
+	}
+	found := &holders{
+		own: map[string]string{}, others: map[string]string{}, deployments: map[site]version{}, scalers: sets.New[v1alpha1.Scaler](), thorough: thorough,
+	}
 	hold := func(kind string, object client.Object, annotations map[string]string) (name string, own bool) {
 		name, own = kind+" "+client.ObjectKeyFromObject(object).String(), keyOf(object.GetLabels()) == p.key
 		byPool := map[bool]map[string]string{true: found.own, false: found.others}[own]
@@ -35,7 +49,7 @@ func (p *pass) findHolders(ctx context.Context) error {
 		}
 		return name, own
 	}
-	for _, place := range p.places(Key{Cluster: p.key.Cluster}) {
+	for _, place := range p.places(Key{Cluster: p.key.Cluster}, thorough) {
 		var deployments appsv1.DeploymentList
 		var pods corev1.PodList
 		for _, list := range []client.ObjectList{&deployments, &pods} {
@@ -45,8 +59,12 @@ func (p *pass) findHolders(ctx context.Context) error {
 		}
 		for i := range deployments.Items {
 			deployment := &deployments.Items[i]
-			if name, own := hold("Deployment", deployment, deployment.Spec.Template.Annotations); own && !replaced(deployment) {
-				found.rolling = name
+			found.scalers.Insert(keyOf(deployment.Labels).Scaler)
+			if name, own := hold("Deployment", deployment, deployment.Spec.Template.Annotations); own {
+				found.deployments[site{placement: place.placement, namespace: deployment.Namespace, name: deployment.Name}] = versionOf(deployment)
+				if !replaced(deployment) {
+					found.rolling = name
+				}
 			}
 		}
 		for i := range pods.Items {
@@ -61,6 +79,14 @@ func (p *pass) findHolders(ctx context.Context) error {
 	}
 	p.state.holders, p.holdersFresh = found, true
 	return nil
+}
+
+// refreshHolders looks at most once in a pass.
+func (p *pass) refreshHolders(ctx context.Context) error {
+	if p.holdersFresh {
+		return nil
+	}
+	return p.findHolders(ctx)
 }
 
 // pollAgain comes back soon after a request has changed, and ever more slowly while a wait drags on.

@@ -59,10 +59,8 @@ func (p *pass) finishDepartures(ctx context.Context) error {
 	if !departed || p.connection == nil {
 		return nil
 	}
-	if !p.holdersFresh {
-		if err := p.findHolders(ctx); err != nil {
-			return err
-		}
+	if err := p.refreshHolders(ctx); err != nil {
+		return err
 	}
 	for known := range p.state.holders.own {
 		if !p.state.record.has(known) {

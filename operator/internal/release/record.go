@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/helm"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -21,6 +22,15 @@ type values struct {
 type record struct {
 	Pools []scalers.Pool `json:"pools"`
 	settings
+}
+
+// recordIn returns nil for values that have no record that can be read.
+func recordIn(given helm.Values) *record {
+	var stored values
+	if given.Decode(&stored) != nil {
+		return nil
+	}
+	return stored.Record
 }
 
 // settings are all of a record but its pools.

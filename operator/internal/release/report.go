@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
@@ -46,8 +47,11 @@ func (p *pass) reportOut(ctx context.Context, binding string, post *post, conver
 	}
 	// A pool that was confirmed out stays so through the rollouts of other pools' changes.
 	confirmed := p.state.confirmedOut[binding] == post
-	if !confirmed && !p.holdersFresh {
-		if err := p.findHolders(ctx); err != nil {
+	// A proposal only leads to a mark, which is safe whoever knows the pool, so it goes by a recent look that found nobody.
+	unknown := post.request.Intent == Propose && time.Since(p.state.found.at) < p.SyncPeriod &&
+		p.state.holders.own[post.request.Pool.Name]+p.state.holders.others[post.request.Pool.Name] == "" && p.state.record == nil
+	if !confirmed && !unknown {
+		if err := p.refreshHolders(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -34,6 +34,13 @@ func (p *pass) decide(ctx context.Context) error {
 	p.setup = setup{settings: settings{ProfileName: name, Profile: profiles[name]}}
 	wanting := p.requests.oldestFirst()
 	p.setup.site = siteFor(p.key, p.traits, p.setup.spec(), p.leader(wanting).Group.Cloud)
+	if p.setup.site.placement == v1alpha1.PlacementManagement && !p.state.found.thorough {
+		p.state.inManagement = true
+		if err := p.look(ctx); err != nil {
+			return err
+		}
+		return p.decide(ctx)
+	}
 
 	switch {
 	case len(wanting) == 0:
@@ -49,7 +56,9 @@ func (p *pass) decide(ctx context.Context) error {
 				}
 			}
 			p.fallBack()
-			p.Board.unreserve(p.key)
+			if len(p.state.found.sites) == 0 {
+				p.Board.unreserve(p.key)
+			}
 		}
 	}
 	p.pools = members(p.requests, p.state.record, p.refused, p.scaler.Conflict)

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -22,6 +24,8 @@ type survey struct {
 	at time.Time
 	// through is nil if the workload cluster was out of reach.
 	through *workload.Connection
+	// thorough is set if the management cluster was searched too.
+	thorough bool
 	// sites are all that hold a part of the release. There is more than one only if someone else has been at work.
 	sites []site
 	// record, digest and drift are those of the newest revision at the first site.
@@ -51,13 +55,31 @@ type place struct {
 	selection []client.ListOption
 }
 
-// places leaves out the workload cluster while that cannot be reached.
-func (p *pass) places(key Key) []place {
-	all := []place{{v1alpha1.PlacementManagement, p.Management, []client.ListOption{key.labels(), client.InNamespace(key.Cluster.Namespace)}}}
+// places leaves out the workload cluster while that cannot be reached, and the management cluster unless thorough.
+func (p *pass) places(key Key, thorough bool) (all []place) {
+	if thorough {
+		all = append(all, place{v1alpha1.PlacementManagement, p.Management, []client.ListOption{key.labels(), client.InNamespace(key.Cluster.Namespace)}})
+	}
 	if p.connection != nil {
 		all = append(all, place{v1alpha1.PlacementWorkload, p.connection.API, []client.ListOption{key.labels()}})
 	}
 	return all
+}
+
+// mustBeThorough reports whether to search the management cluster. Most releases never have a part there, and a whole
+// fleet shares its API server. But nothing is ever taken to have gone without a look.
+func (p *pass) mustBeThorough(ctx context.Context) (bool, error) {
+	if p.state.inManagement || p.connection == nil || len(p.orphans) > 0 {
+		return true, nil
+	}
+	for _, post := range p.taken.posts {
+		if post.request.Intent == Leave {
+			return true, nil
+		}
+	}
+	var cached appsv1.DeploymentList
+	err := p.Client.List(ctx, &cached, Key{Cluster: p.key.Cluster}.labels(), client.InNamespace(p.key.Cluster.Namespace), client.UnsafeDisableDeepCopy)
+	return len(cached.Items) > 0, err
 }
 
 func (p *pass) api(at site) *workload.API {
@@ -75,45 +97,37 @@ func (p *pass) survey(ctx context.Context) error {
 		p.state.found.at = time.Time{}
 	}
 	found := &survey{at: time.Now(), through: p.connection}
-	deployments, err := p.findSites(ctx, found)
-	if err != nil {
+	if err := p.findHolders(ctx); err != nil {
+		return err
+	}
+	found.thorough = p.state.holders.thorough
+	if err := p.findSites(ctx, found); err != nil {
 		return err
 	}
 	if len(found.sites) > 0 {
-		found.deployment = deployments[found.sites[0]]
+		found.deployment = p.state.holders.deployments[found.sites[0]]
 		if err := p.readRevision(ctx, found); err != nil {
 			return err
 		}
 	}
-	if err := p.findHolders(ctx); err != nil {
-		return err
-	}
+	p.remember(found)
+	return nil
+}
+
+func (p *pass) remember(found *survey) {
 	p.state.found = found
 	if found.record != nil {
 		p.state.record, p.state.recordSite = found.record, found.sites[0]
 	}
-	return nil
 }
 
-// findSites looks for Helm's records and for Deployments, since either may have been deleted without the other.
-func (p *pass) findSites(ctx context.Context, found *survey) (map[site]version, error) {
-	deployments := map[site]version{}
-	for _, place := range p.places(p.key) {
-		add := func(namespace, name string) site {
-			at := site{placement: place.placement, namespace: namespace, name: name}
-			// A management cluster may be its own workload cluster, and then only the name tells the two apart.
-			ownName := at.name == p.traits.Release
-			if name != "" && ownName == (at.placement == v1alpha1.PlacementWorkload) && !slices.Contains(found.sites, at) {
-				found.sites = append(found.sites, at)
-			}
-			return at
-		}
+// findSites goes by Helm's records and by Deployments, since either may have been deleted without the other.
+func (p *pass) findSites(ctx context.Context, found *survey) error {
+	sites := sets.KeySet(p.state.holders.deployments)
+	for _, place := range p.places(p.key, found.thorough) {
 		secrets := metadataList(corev1.SchemeGroupVersion.WithKind("Secret"))
-		running := metadataList(appsv1.SchemeGroupVersion.WithKind("Deployment"))
-		for _, list := range []client.ObjectList{secrets, running} {
-			if err := place.api.List(ctx, list, place.selection...); err != nil {
-				return nil, fmt.Errorf("looking for the release in the %s cluster: %w", strings.ToLower(string(place.placement)), err)
-			}
+		if err := place.api.List(ctx, secrets, place.selection...); err != nil {
+			return fmt.Errorf("looking for the release in the %s cluster: %w", strings.ToLower(string(place.placement)), err)
 		}
 		for _, secret := range secrets.Items {
 			// Helm names the release in a label. The copy of the profile's keys has it in its own name.
@@ -121,14 +135,19 @@ func (p *pass) findSites(ctx context.Context, found *survey) (map[site]version, 
 			if !isKeys {
 				name = secret.Labels["name"]
 			}
-			add(secret.Namespace, name)
-		}
-		for i := range running.Items {
-			deployment := &running.Items[i]
-			deployments[add(deployment.Namespace, deployment.Name)] = versionOf(deployment)
+			sites.Insert(site{placement: place.placement, namespace: secret.Namespace, name: name})
 		}
 	}
-	return deployments, nil
+	for at := range sites {
+		// A management cluster may be its own workload cluster, and then only the name tells the two apart.
+		if at.name != "" && (at.name == p.traits.Release) == (at.placement == v1alpha1.PlacementWorkload) {
+			found.sites = append(found.sites, at)
+		}
+	}
+	slices.SortFunc(found.sites, func(a, b site) int {
+		return cmp.Or(cmp.Compare(a.placement, b.placement), cmp.Compare(a.String(), b.String()))
+	})
+	return nil
 }
 
 func (p *pass) readRevision(ctx context.Context, found *survey) error {
@@ -140,10 +159,7 @@ func (p *pass) readRevision(ctx context.Context, found *survey) error {
 	if err != nil || last == nil {
 		return err
 	}
-	var stored values
-	if last.Values.Decode(&stored) == nil {
-		found.record = stored.Record
-	}
+	found.record = recordIn(last.Values)
 	if found.digest = last.Digest; found.digest != "" {
 		found.drift, err = last.Drift(ctx, p.api(found.sites[0]))
 	}

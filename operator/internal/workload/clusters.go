@@ -175,10 +175,6 @@ func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeco
 	minor, err := api.version(ctx)
 	if err == nil {
 		s.minor.Store(uint64(minor))
-		// Anyone may read the version, so a list is what shows at once that the credentials are good.
-		err = api.List(ctx, &corev1.NodeList{}, client.Limit(1))
-	}
-	if err == nil {
 		err = s.nodes.start(s.ctx, api, &corev1.Node{})
 	}
 	if err != nil {

@@ -9,7 +9,9 @@ import (
 	"sync"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
@@ -55,18 +57,37 @@ func (w *watch) start(ctx context.Context, api *API, like client.Object) error {
 	}
 	source := cache.NewListWatchFromClient(restClient, mapping.Resource.Resource, like.GetNamespace(), selector)
 
+	// The reflector would retry a refusal in silence.
+	failed, list := make(chan error, 1), source.ListWithContextFunc
+	source.ListWithContextFunc = func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		objects, err := list(ctx, options)
+		if err != nil && len(failed) == 0 {
+			failed <- err
+		}
+		return objects, err
+	}
+
 	w.listed, w.objects = make(chan struct{}), map[string]client.Object{}
 	ctx, w.stop = context.WithCancel(ctx)
-	go cache.NewReflectorWithOptions(source, like, w, cache.ReflectorOptions{Name: mapping.Resource.Resource}).RunWithContext(ctx)
+	options := cache.ReflectorOptions{Name: mapping.Resource.Resource}
+	go cache.NewReflectorWithOptions(listFirst{source}, like, w, options).RunWithContext(ctx)
 	select {
 	case <-w.listed:
 		return nil
+	case err = <-failed:
 	case <-ctx.Done():
+		err = ctx.Err()
 	case <-time.After(firstListTimeout):
+		err = context.DeadlineExceeded
 	}
 	w.stop()
-	return fmt.Errorf("its %s cannot be listed", mapping.Resource.Resource)
+	return fmt.Errorf("listing its %s: %w", mapping.Resource.Resource, err)
 }
+
+// listFirst has a reflector list and then watch. A streamed list costs a wasted request on the many servers that lack it.
+type listFirst struct{ *cache.ListWatch }
+
+func (listFirst) IsWatchListSemanticsUnSupported() bool { return true }
 
 func (w *watch) get(name string) client.Object {
 	w.mu.RLock()

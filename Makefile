@@ -9,6 +9,9 @@ CATALOG ?= dist/catalog
 INSTALLER ?= dist/install.yaml
 PROCS ?= 3
 
+# Helm brings in kustomize, whose support for Go plugins keeps the linker from dropping any unused code.
+export GOFLAGS += -tags=kustomize_disable_go_plugin_support
+
 TOOLS := bin/tools
 STAMP := -X github.com/scalerbinding/scalerbinding/internal/version.Version=$(VERSION)
 # The packager is a module of its own, which keeps OLM's and the registries' libraries out of the operator's.

@@ -75,6 +75,7 @@ const (
 	ReasonTopologySetsReplicas     = "TopologySetsReplicas"
 	ReasonBoundsRequired           = "BoundsRequired"
 	ReasonBoundsOutOfRange         = "BoundsOutOfRange"
+	ReasonInvalidSchedule          = "InvalidSchedule"
 	ReasonCompetingWriter          = "CompetingWriter"
 	ReasonIdentityNotAllowed       = "IdentityNotAllowed"
 	ReasonUnsafeKubeconfig         = "UnsafeKubeconfig"

@@ -46,6 +46,10 @@ type ScalerBindingStatus struct {
 	// +optional
 	MaxReplicas *int32 `json:"maxReplicas,omitempty"`
 
+	// schedule is the window that is in force, and the next change. It is set while spec.schedules are valid.
+	// +optional
+	Schedule *ScheduleStatus `json:"schedule,omitempty"`
+
 	// group is the cloud's id for the pool's group, such as the ARN of an Auto Scaling group.
 	// +optional
 	// +kubebuilder:validation:MaxLength=2048

@@ -1,8 +1,6 @@
 package v1alpha1
 
-import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-)
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // Scaler names the program that decides a pool's size.
 //
@@ -139,6 +137,9 @@ type ClusterAutoscalerOptions struct {
 // +kubebuilder:validation:XValidation:rule="self.scaler != 'escalator' || !has(self.minReplicas) && !has(self.maxReplicas) && !has(self.capacity)",message="escalator follows the group's own limits and nodes; remove minReplicas, maxReplicas and capacity"
 // +kubebuilder:validation:XValidation:rule="self.scaler != 'spot' || !self.?freeze.orValue(false) && !self.?capacity.resources.hasValue()",message="Ocean picks its own machines and cannot be frozen from here; remove freeze and capacity.resources"
 // +kubebuilder:validation:XValidation:rule="self.scaler != 'aks' || !self.?freeze.orValue(false) && !has(self.capacity) && !has(self.profileRef)",message="AKS runs its own autoscaler, which takes only bounds; remove freeze, capacity and profileRef"
+// +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.scaler != 'escalator'",message="escalator follows the group's own limits; remove schedules"
+// +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.scaler != 'spot' || has(self.minReplicas) && has(self.maxReplicas)",message="Ocean's group needs bounds to go back to when a window closes; set minReplicas and maxReplicas"
+// +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.schedules.all(w, w.?minReplicas.orValue(self.?minReplicas.orValue(0)) <= w.?maxReplicas.orValue(self.?maxReplicas.orValue(100000)))",message="a schedule's one bound crosses the binding's other; set both minReplicas and maxReplicas in that schedule"
 type ScalerBindingSpec struct {
 	// poolRef names the pool. It cannot be changed.
 	// +required
@@ -169,6 +170,13 @@ type ScalerBindingSpec struct {
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=100000
 	MaxReplicas *int32 `json:"maxReplicas,omitempty"`
+
+	// schedules change the bounds during windows of time. Where windows overlap, the first in the list wins.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, b.name == a.name))",message="give each schedule a name of its own"
+	Schedules []Schedule `json:"schedules,omitempty"`
 
 	// capacity overrides what the operator derives about the pool's nodes.
 	// +optional

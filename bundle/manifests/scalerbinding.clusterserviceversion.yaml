@@ -82,6 +82,38 @@ metadata:
         },
         {
           "apiVersion": "scalerbinding.dev/v1alpha1",
+          "kind": "ScalerBinding",
+          "metadata": {
+            "name": "web",
+            "namespace": "prod"
+          },
+          "spec": {
+            "maxReplicas": 30,
+            "minReplicas": 2,
+            "poolRef": {
+              "name": "web"
+            },
+            "scaler": "cluster-autoscaler",
+            "schedules": [
+              {
+                "duration": "10h",
+                "minReplicas": 10,
+                "name": "office",
+                "start": "0 8 * * mon-fri",
+                "timeZone": "Europe/Berlin"
+              },
+              {
+                "duration": "48h",
+                "maxReplicas": 4,
+                "name": "weekend",
+                "start": "0 0 * * sat",
+                "timeZone": "Europe/Berlin"
+              }
+            ]
+          }
+        },
+        {
+          "apiVersion": "scalerbinding.dev/v1alpha1",
           "kind": "ScalerProfile",
           "metadata": {
             "name": "spot"
@@ -459,6 +491,10 @@ spec:
         path: profileRef.name
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: schedules change the bounds during windows of time. Where windows
+          overlap, the first in the list wins.
+        displayName: Schedules
+        path: schedules
       - description: spot links the pool to a virtual node group of Spot Ocean.
         displayName: Spot
         path: spot
@@ -606,6 +642,28 @@ spec:
       - description: release is the name of the Helm release and of its Deployment.
         displayName: Release
         path: scaler.release
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: schedule is the window that is in force, and the next change.
+          It is set while spec.schedules are valid.
+        displayName: Schedule
+        path: schedule
+      - description: active names the window whose bounds are in force, if there is
+          one.
+        displayName: Active
+        path: schedule.active
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: next names the window that is in force from then on. Unset, the
+          plain bounds are.
+        displayName: Next
+        path: schedule.next
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: nextChange is when that next changes. It is unset if no change
+          is in sight.
+        displayName: Next Change
+        path: schedule.nextChange
         x-descriptors:
         - urn:alm:descriptor:text
       version: v1alpha1
@@ -1214,7 +1272,7 @@ spec:
   - machinepool
   - scale-from-zero
   maturity: alpha
-  minKubeVersion: 1.34.0
+  minKubeVersion: 1.30.0
   provider:
     name: ScalerBinding
   relatedImages:

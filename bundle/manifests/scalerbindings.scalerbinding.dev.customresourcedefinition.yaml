@@ -106,7 +106,7 @@ spec:
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: a quantity cannot be negative
-                        rule: type(self) == string || self >= 0
+                        rule: type(self) in [string] || self >= 0
                     description: resources that a node offers. Each replaces the derived
                       or observed amount.
                     maxProperties: 32
@@ -397,6 +397,71 @@ spec:
                 - message: scaler cannot be changed; delete the binding and create
                     a new one
                   rule: self == oldSelf
+              schedules:
+                description: schedules change the bounds during windows of time. Where
+                  windows overlap, the first in the list wins.
+                items:
+                  description: Schedule changes a binding's bounds during a window
+                    that comes again and again.
+                  properties:
+                    duration:
+                      description: duration is how long it stays open. That is elapsed
+                        time, even on a night when the clocks change.
+                      maxLength: 32
+                      pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                      type: string
+                      x-kubernetes-validations:
+                      - message: a window lasts at least 1m
+                        rule: duration(self) >= duration('1m')
+                    maxReplicas:
+                      description: maxReplicas replaces the binding's while the window
+                        is open.
+                      format: int32
+                      maximum: 100000
+                      minimum: 1
+                      type: integer
+                    minReplicas:
+                      description: minReplicas replaces the binding's while the window
+                        is open.
+                      format: int32
+                      maximum: 100000
+                      minimum: 0
+                      type: integer
+                    name:
+                      description: name is what status calls the window.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    start:
+                      description: start says when the window opens, as a cron expression
+                        of five fields, such as "0 8 * * mon-fri".
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    timeZone:
+                      description: timeZone is the IANA name of the zone that start
+                        is in, such as Europe/Berlin. Unset, it is UTC.
+                      maxLength: 64
+                      type: string
+                  required:
+                  - duration
+                  - name
+                  - start
+                  type: object
+                  x-kubernetes-validations:
+                  - message: a schedule changes nothing without minReplicas or maxReplicas;
+                      set one
+                    rule: has(self.minReplicas) || has(self.maxReplicas)
+                  - message: minReplicas is above maxReplicas; lower minReplicas or
+                      raise maxReplicas
+                    rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas
+                      <= self.maxReplicas'
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
+                x-kubernetes-validations:
+                - message: give each schedule a name of its own
+                  rule: self.all(a, self.exists_one(b, b.name == a.name))
               spot:
                 description: spot links the pool to a virtual node group of Spot Ocean.
                 properties:
@@ -452,6 +517,16 @@ spec:
                 freeze, capacity and profileRef
               rule: self.scaler != 'aks' || !self.?freeze.orValue(false) && !has(self.capacity)
                 && !has(self.profileRef)
+            - message: escalator follows the group's own limits; remove schedules
+              rule: '!has(self.schedules) || self.scaler != ''escalator'''
+            - message: Ocean's group needs bounds to go back to when a window closes;
+                set minReplicas and maxReplicas
+              rule: '!has(self.schedules) || self.scaler != ''spot'' || has(self.minReplicas)
+                && has(self.maxReplicas)'
+            - message: a schedule's one bound crosses the binding's other; set both
+                minReplicas and maxReplicas in that schedule
+              rule: '!has(self.schedules) || self.schedules.all(w, w.?minReplicas.orValue(self.?minReplicas.orValue(0))
+                <= w.?maxReplicas.orValue(self.?maxReplicas.orValue(100000)))'
           status:
             default:
               observedGeneration: -1
@@ -697,6 +772,26 @@ spec:
                     description: release is the name of the Helm release and of its
                       Deployment.
                     maxLength: 253
+                    type: string
+                type: object
+              schedule:
+                description: schedule is the window that is in force, and the next
+                  change. It is set while spec.schedules are valid.
+                properties:
+                  active:
+                    description: active names the window whose bounds are in force,
+                      if there is one.
+                    maxLength: 63
+                    type: string
+                  next:
+                    description: next names the window that is in force from then
+                      on. Unset, the plain bounds are.
+                    maxLength: 63
+                    type: string
+                  nextChange:
+                    description: nextChange is when that next changes. It is unset
+                      if no change is in sight.
+                    format: date-time
                     type: string
                 type: object
             type: object

@@ -175,7 +175,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: limits of the container.
                         maxProperties: 32
                         type: object
@@ -192,7 +192,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: requests of the container.
                         maxProperties: 32
                         type: object
@@ -328,7 +328,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: limits of the container.
                         maxProperties: 32
                         type: object
@@ -345,7 +345,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: requests of the container.
                         maxProperties: 32
                         type: object
@@ -560,7 +560,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: limits of the container.
                         maxProperties: 32
                         type: object
@@ -577,7 +577,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: requests of the container.
                         maxProperties: 32
                         type: object

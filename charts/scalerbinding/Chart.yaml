@@ -10,6 +10,6 @@ keywords:
 - escalator
 - machinepool
 - scale-from-zero
-kubeVersion: '>=1.34.0-0'
+kubeVersion: '>=1.30.0-0'
 name: scalerbinding
 version: 0.1.0

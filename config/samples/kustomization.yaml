@@ -4,6 +4,7 @@ resources:
 - cluster-autoscaler.yaml
 - profile.yaml
 - escalator.yaml
+- schedules.yaml
 - spot.yaml
 - azure.yaml
 - aks.yaml

@@ -27,6 +27,17 @@ func tagKey(cloud scalers.Cloud, kind, name string) string {
 	return key
 }
 
+// NamesTagOf reports whether a message names the tag for a label or a resource.
+func NamesTagOf(message, name string) bool {
+	words := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(" \n,;:", r) })
+	for _, cloud := range []scalers.Cloud{scalers.AWS, scalers.Azure} {
+		if slices.Contains(words, tagKey(cloud, "label", name)) || slices.Contains(words, tagKey(cloud, "resources", name)) {
+			return true
+		}
+	}
+	return false
+}
+
 // tags describes a node in the tags that the autoscaler's provider for the group's cloud reads.
 func tags(candidate scalers.Candidate) (tags []scalers.Tag, notes []string) {
 	capacity, cloud := candidate.Capacity, candidate.Pool.Group.Cloud

@@ -42,6 +42,18 @@ func (Scaler) Place(ctx context.Context, candidate scalers.Candidate) (scalers.P
 	return place, nil
 }
 
+// Counts says why escalator would not grow a pool for a pod, if it would not.
+func Counts(pod *corev1.Pod, options *v1alpha1.EscalatorOptions, capacity *v1alpha1.Capacity) (err error) {
+	label := ptr.Deref(options, v1alpha1.EscalatorOptions{}).NodeLabel
+	if label == nil {
+		label, err = onlyLabel(capacity)
+	}
+	if err == nil && !selects(pod, label) {
+		err = fmt.Errorf("escalator counts only pods that select %s, by nodeSelector or a required affinity with In", written(label))
+	}
+	return err
+}
+
 func onlyLabel(capacity *v1alpha1.Capacity) (*v1alpha1.NodeLabel, error) {
 	labels := scalers.ChosenLabels(capacity)
 	for key, value := range labels {

@@ -36,6 +36,8 @@ type api struct {
 	token, account string
 	// holds has the problem to answer with, for each token and route that must not be called just now.
 	holds *cache.Expiring
+	// rehearse, if set, gets each write in Spot's place.
+	rehearse func(Write)
 }
 
 // call is one request. Its route is its path without any id, since that is what Spot limits.
@@ -44,6 +46,14 @@ type call struct {
 	ids           []string
 	query         url.Values
 	body          any
+}
+
+func (c *call) path() string {
+	path := c.route
+	for _, id := range c.ids {
+		path = strings.Replace(path, "{id}", url.PathEscape(id), 1)
+	}
+	return path
 }
 
 type envelope[T any] struct {
@@ -58,6 +68,9 @@ type envelope[T any] struct {
 
 // do makes a call and returns its items. It never retries: the next period does.
 func do[T any](ctx context.Context, a *api, c call) ([]T, error) {
+	if a.rehearse != nil && c.method != http.MethodGet {
+		return nil, a.rehearsed(c)
+	}
 	name, holdKey := c.method+" "+c.route, [3]string{a.token, c.method, c.route}
 	if held, found := a.holds.Get(holdKey); found {
 		waiting, _ := held.(error)
@@ -99,10 +112,6 @@ func do[T any](ctx context.Context, a *api, c call) ([]T, error) {
 }
 
 func (a *api) send(ctx context.Context, c call) (status int, header http.Header, reply []byte, err error) {
-	path := c.route
-	for _, id := range c.ids {
-		path = strings.Replace(path, "{id}", url.PathEscape(id), 1)
-	}
 	query := url.Values{"accountId": {a.account}}
 	maps.Copy(query, c.query)
 	var body bytes.Buffer
@@ -111,7 +120,7 @@ func (a *api) send(ctx context.Context, c call) (status int, header http.Header,
 			return 0, nil, nil, err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, c.method, strings.TrimSuffix(a.base.String(), "/")+path+"?"+query.Encode(), &body)
+	request, err := http.NewRequestWithContext(ctx, c.method, strings.TrimSuffix(a.base.String(), "/")+c.path()+"?"+query.Encode(), &body)
 	if err != nil {
 		return 0, nil, nil, err
 	}

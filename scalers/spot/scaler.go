@@ -38,9 +38,10 @@ const (
 
 // Scaler is Spot Ocean.
 type Scaler struct {
-	base  *url.URL
-	http  *http.Client
-	holds *cache.Expiring
+	base     *url.URL
+	http     *http.Client
+	holds    *cache.Expiring
+	rehearse func(Write)
 }
 
 // New returns a Scaler that calls the API at baseURL.
@@ -138,7 +139,10 @@ func (s *Scaler) Attend(ctx context.Context, release scalers.Release, _ client.O
 	}
 	ctx, cancel := context.WithTimeout(ctx, attendLimit)
 	defer cancel()
-	account := &api{base: s.base, http: s.http, holds: s.holds, token: string(release.Keys[tokenKey]), account: string(release.Keys[accountKey])}
+	account := &api{
+		base: s.base, http: s.http, holds: s.holds, rehearse: s.rehearse,
+		token: string(release.Keys[tokenKey]), account: string(release.Keys[accountKey]),
+	}
 	cluster, err := account.findOcean(ctx, identifier(&release))
 	if err != nil {
 		return scalers.Health{Problem: problem.From(err, v1alpha1.ReasonCloudUnavailable)}

@@ -26,6 +26,17 @@ func transplant(to *testbed.APIServer, object *unstructured.Unstructured) {
 	Expect(to.Create(ctx, object.DeepCopy())).To(Succeed())
 }
 
+// clusterObjects names those that the operator reads of the spec's cluster. The first two are in no namespace.
+func clusterObjects() []*unstructured.Unstructured {
+	return []*unstructured.Unstructured{
+		testbed.Object("v1", "Namespace", "", cluster.Name),
+		testbed.Object(testbed.InfrastructureAPI, "AWSClusterControllerIdentity", "", "default"),
+		testbed.Object(clusterv1.GroupVersion.String(), "Cluster", cluster.Name, cluster.Name),
+		testbed.Object(testbed.InfrastructureAPI, "AWSCluster", cluster.Name, cluster.Name),
+		testbed.Object("v1", "Secret", cluster.Name, cluster.Name+"-kubeconfig"),
+	}
+}
+
 var _ = Describe("An upheaval", Label("faults"), func() {
 	It("that moves a cluster to another management cluster touches neither scaler nor group", func() {
 		pool := addPool("web", 2)
@@ -38,19 +49,11 @@ var _ = Describe("An upheaval", Label("faults"), func() {
 
 		Expect(bed.Management.Merge(ctx, cluster.Object(), "spec: {paused: true}")).To(Succeed())
 		starts, cloudWrites := cluster.Scalers.Starts(), len(bed.AWS.Front.Calls(testbed.Call.Writes))
-		moved := []*unstructured.Unstructured{
-			testbed.Object(clusterv1.GroupVersion.String(), "Cluster", cluster.Name, cluster.Name),
-			testbed.Object(testbed.InfrastructureAPI, "AWSCluster", cluster.Name, cluster.Name),
-			testbed.Object("v1", "Secret", cluster.Name, cluster.Name+"-kubeconfig"),
-			pool.Infrastructure(), pool.Object(),
-			testbed.Object(v1alpha1.GroupVersion.String(), "ScalerBinding", cluster.Name, string(b)),
-		}
-		transplant(target, testbed.Object("v1", "Namespace", "", cluster.Name))
-		transplant(target, testbed.Object(testbed.InfrastructureAPI, "AWSClusterControllerIdentity", "", "default"))
+		moved := append(clusterObjects(), pool.Infrastructure(), pool.Object(), testbed.Object(v1alpha1.GroupVersion.String(), "ScalerBinding", cluster.Name, string(b)))
 		for _, object := range moved {
 			transplant(target, object)
 		}
-		for _, object := range slices.Backward(moved) {
+		for _, object := range slices.Backward(moved[2:]) {
 			Expect(bed.Management.Merge(ctx, object, `metadata: {annotations: {clusterctl.cluster.x-k8s.io/delete-for-move: ""}}`)).To(Succeed())
 			Expect(bed.Management.Delete(ctx, object)).To(Succeed())
 			Expect(client.IgnoreNotFound(bed.Management.Merge(ctx, object, "metadata: {finalizers: null}"))).To(Succeed())

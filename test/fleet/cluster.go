@@ -13,6 +13,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -104,6 +105,19 @@ func (c *Cluster) manifest() string {
 			c.Name, awsserver.InitialSize, ref(testbed.InfrastructureAPI, kind, pool.Name)))
 	}
 	return strings.Join(documents, "\n---\n")
+}
+
+// addNodes gives the workload API server as many nodes as a cluster of three pools has. Every cluster sees them.
+func (f *Fleet) addNodes(ctx context.Context) error {
+	node := corev1.Node{ObjectMeta: metav1.ObjectMeta{GenerateName: "node-", Labels: map[string]string{}}, Status: corev1.NodeStatus{Allocatable: corev1.ResourceList{}}}
+	for _, name := range []corev1.ResourceName{"cpu", "memory", "pods", "ephemeral-storage", "hugepages-1Gi", "hugepages-2Mi"} {
+		node.Status.Allocatable[name] = resource.MustParse("8")
+	}
+	for i := range 15 {
+		node.Labels[fmt.Sprint("example.com/label-", i)] = "a-usual-value"
+		node.Status.Images = append(node.Status.Images, corev1.ContainerImage{Names: []string{fmt.Sprintf("example.com/image@sha256:%064d", i)}})
+	}
+	return Each(slices.Repeat([]corev1.Node{node}, 3*awsserver.InitialSize), func(node corev1.Node) error { return f.Workload.Create(ctx, node.DeepCopy()) })
 }
 
 // Bind creates the pools' bindings.

@@ -49,7 +49,10 @@ func Start(ctx context.Context, dir string) (*Fleet, error) {
 		if f.Workload, err = testbed.StartAPIServer(filepath.Join(dir, "workload")); err == nil {
 			f.Scalers, err = watchScalers(f)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return f.addNodes(ctx)
 	})
 	if err := both.Wait(); err != nil {
 		f.Stop()

@@ -174,7 +174,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: limits of the container.
                         maxProperties: 32
                         type: object
@@ -191,7 +191,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: requests of the container.
                         maxProperties: 32
                         type: object
@@ -327,7 +327,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: limits of the container.
                         maxProperties: 32
                         type: object
@@ -344,7 +344,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: requests of the container.
                         maxProperties: 32
                         type: object
@@ -559,7 +559,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: limits of the container.
                         maxProperties: 32
                         type: object
@@ -576,7 +576,7 @@ spec:
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                           - message: a quantity cannot be negative
-                            rule: type(self) == string || self >= 0
+                            rule: type(self) in [string] || self >= 0
                         description: requests of the container.
                         maxProperties: 32
                         type: object

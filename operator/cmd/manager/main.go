@@ -24,7 +24,6 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/scalers"
-	"github.com/scalerbinding/scalerbinding/scalers/spot"
 )
 
 // These let the metrics endpoint check who is asking.
@@ -42,7 +41,7 @@ type flags struct {
 }
 
 func main() {
-	var f flags
+	f := flags{Options: app.Defaults()}
 	f.register()
 	flag.Parse()
 	if f.showVersion {
@@ -69,11 +68,11 @@ func (f *flags) register() {
 	flag.StringVar(&f.leaseNamespace, "leader-election-namespace", "", "The lease's namespace. It defaults to the pod's, and outside a pod to kube-system.")
 	flag.StringVar(&f.Namespace, "namespace", "", "Serve only the bindings in this namespace.")
 	flag.StringVar(&f.WatchFilter, "watch-filter", "", "Serve only the Clusters whose cluster.x-k8s.io/watch-filter label has this value.")
-	flag.StringVar(&f.CAPANamespace, "capa-namespace", "capa-system", "CAPA's namespace, which holds the Secrets of AWSClusterStaticIdentities.")
-	flag.StringVar(&f.SpotURL, "spot-api-url", spot.DefaultURL, "The base URL of Spot's API.")
-	flag.DurationVar(&f.SyncPeriod, "cloud-sync-period", 30*time.Second, "How often groups' sizes, kubeconfigs and scalers' credentials are read.")
-	flag.DurationVar(&f.HandoverPeriod, "handover-period", 30*time.Second, "How long a group and its pool must agree on the size before the mark comes off.")
-	flag.IntVar(&f.Workers, "concurrency", 10, "How many bindings are reconciled, and how many Helm actions run, at once.")
+	flag.StringVar(&f.CAPANamespace, "capa-namespace", f.CAPANamespace, "CAPA's namespace, which holds the Secrets of AWSClusterStaticIdentities.")
+	flag.StringVar(&f.SpotURL, "spot-api-url", f.SpotURL, "The base URL of Spot's API.")
+	flag.DurationVar(&f.SyncPeriod, "cloud-sync-period", f.SyncPeriod, "How often groups' sizes, kubeconfigs and scalers' credentials are read.")
+	flag.DurationVar(&f.HandoverPeriod, "handover-period", f.HandoverPeriod, "How long a group and its pool must agree on the size before the mark comes off.")
+	flag.IntVar(&f.Workers, "concurrency", f.Workers, "How many bindings are reconciled, and how many Helm actions run, at once.")
 	flag.BoolVar(&f.showVersion, "version", false, "Print the version, and exit.")
 	f.log.BindFlags(flag.CommandLine)
 }
@@ -148,6 +147,7 @@ func run(f *flags) error {
 	}
 	ctrl.Log.Info("Starting", "version", version.String())
 	ctx := ctrl.SetupSignalHandler()
+	paceCollector(ctx)
 	if err := app.Setup(ctx, mgr, &f.Options); err != nil {
 		return err
 	}

@@ -47,6 +47,11 @@ type Options struct {
 	Images         scalers.Images
 }
 
+// Defaults returns the settings that no flag has changed.
+func Defaults() Options {
+	return Options{CAPANamespace: "capa-system", SpotURL: spot.DefaultURL, SyncPeriod: 30 * time.Second, HandoverPeriod: 30 * time.Second, Workers: 10}
+}
+
 // Scheme returns the types that the operator reads in the management cluster.
 func Scheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
@@ -78,7 +83,8 @@ func (o *Options) Cache() cache.Options {
 	return options
 }
 
-func allScalers(options *Options) (map[v1alpha1.Scaler]scalers.Scaler, error) {
+// Scalers returns them all, by name.
+func Scalers(options *Options) (map[v1alpha1.Scaler]scalers.Scaler, error) {
 	ocean, err := spot.New(options.SpotURL)
 	if err != nil {
 		return nil, fmt.Errorf("--spot-api-url: %w", err)
@@ -90,8 +96,8 @@ func allScalers(options *Options) (map[v1alpha1.Scaler]scalers.Scaler, error) {
 	return byName, nil
 }
 
-// allProviders gives each a cached reader, and a direct one for identities and Secrets.
-func allProviders(ctx context.Context, options *Options, cached, live *pool.Objects) (*cloud.Registry, error) {
+// Providers returns them all. Each gets a cached reader, and a direct one for identities and Secrets.
+func Providers(ctx context.Context, options *Options, cached, live *pool.Objects) (*cloud.Registry, error) {
 	amazon, err := aws.New(ctx, cached, live.Reader, options.CAPANamespace)
 	return &cloud.Registry{
 		Providers: []cloud.Provider{amazon, azure.New(cached, live, options.SyncPeriod), openstack.New(cached, live, options.SyncPeriod)},
@@ -107,26 +113,26 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	}
 	writer := client.WithFieldOwner(mgr.GetClient(), pool.FieldManager)
 	objects := &pool.Objects{Reader: mgr.GetCache(), Mapper: mgr.GetRESTMapper(), Writer: writer}
-	providers, err := allProviders(ctx, options, objects, &pool.Objects{Reader: mgr.GetAPIReader(), Mapper: mgr.GetRESTMapper()})
+	providers, err := Providers(ctx, options, objects, &pool.Objects{Reader: mgr.GetAPIReader(), Mapper: mgr.GetRESTMapper()})
 	if err != nil {
 		return err
 	}
 
-	scalers, err := allScalers(options)
+	scalers, err := Scalers(options)
 	if err != nil {
 		return err
 	}
 
 	var bindings wake.Source[reconcile.Request]
 	var releases wake.Source[release.Key]
-	wakeBinding := func(name client.ObjectKey) { bindings.Add(reconcile.Request{NamespacedName: name}) }
+	wakeBinding := func(name client.ObjectKey, priority wake.Priority) {
+		bindings.Add(reconcile.Request{NamespacedName: name}, priority)
+	}
 	board := release.NewBoard(releases.Add, wakeBinding)
 	poller := cloud.NewPoller(ctx, options.SyncPeriod, wakeBinding)
 	clusters := workload.NewClusters(ctx, management, options.SyncPeriod, workload.Events{
-		Changed: func(cluster client.ObjectKey) {
-			for scaler := range scalers {
-				releases.Add(release.Key{Cluster: cluster, Scaler: scaler})
-			}
+		Changed: func(cluster client.ObjectKey, user v1alpha1.Scaler, priority wake.Priority) {
+			releases.Add(release.Key{Cluster: cluster, Scaler: user}, priority)
 		},
 		NodesChanged: func(cluster client.ObjectKey) {
 			for scaler := range scalers {

@@ -20,7 +20,7 @@ func (p *pass) limits() *cloud.Limits {
 // bounds returns the minimum and maximum in force, or nil while they are not known. They come from the cloud's own
 // limits, since it refuses a size outside those.
 func (p *pass) bounds() *cloud.Limits {
-	asked := &p.binding.Spec
+	asked := p.spec
 	if p.traits.OwnNodes != "" {
 		asked = &v1alpha1.ScalerBindingSpec{}
 	}
@@ -70,10 +70,16 @@ func (p *pass) outOfRange() *problem.Problem {
 		return nil
 	}
 	limits := p.reading.State.Limits
-	for _, bound := range []struct {
+	type bound struct {
 		field string
 		asked *int32
-	}{{"maxReplicas", p.binding.Spec.MaxReplicas}, {"minReplicas", p.binding.Spec.MinReplicas}} {
+	}
+	bounds := []bound{{"maxReplicas", p.binding.Spec.MaxReplicas}, {"minReplicas", p.binding.Spec.MinReplicas}}
+	// A window that cannot be met is named before it opens.
+	for _, window := range p.binding.Spec.Schedules {
+		bounds = append(bounds, bound{"maxReplicas of schedule " + window.Name, window.MaxReplicas}, bound{"minReplicas of schedule " + window.Name, window.MinReplicas})
+	}
+	for _, bound := range bounds {
 		switch {
 		case bound.asked == nil:
 		case *bound.asked > limits.Max:

@@ -103,10 +103,13 @@ func (p *pass) switchOn(ctx context.Context, autoscaler *cloud.BuiltIn) error {
 		p.event(corev1.EventTypeNormal, "Autoscaling", "%s now autoscales from %d to %d", p.group.Object, wanted.Min, wanted.Max)
 	}
 	m.switchSeen = true
-	if !autoscaler.Ready || !p.pool.Marked() || !ptr.Equal(autoscaler.Bounds, wanted) {
+	switch {
+	case !autoscaler.Ready || !p.pool.Marked() || !ptr.Equal(autoscaler.Bounds, wanted):
 		p.fail(v1alpha1.ConditionScalerReady, problem.New(v1alpha1.ReasonWaitingForProvider,
 			"the provider has not confirmed that autoscaling is on; if this lasts, look at the conditions of %s", p.group.Object))
-	} else {
+	case p.invalidSchedule != nil:
+		p.fail(v1alpha1.ConditionScalerReady, p.invalidSchedule)
+	default:
 		p.succeed(v1alpha1.ConditionScalerReady, v1alpha1.ReasonRunning, "%s is autoscaling", p.group.Object)
 	}
 	return nil

@@ -42,7 +42,7 @@ func (p *pass) place(ctx context.Context) (placed placement) {
 	entry.Group.Name, entry.Min, entry.Max = p.reading.State.Name, bounds.Min, bounds.Max
 	entry.StartupTaints, entry.Shape, entry.Link = result.StartupTaints, result.Digest, p.pool.GetAnnotations()[v1alpha1.LinkAnnotation]
 	placed.Place, err = p.scaler.Place(ctx, scalers.Candidate{
-		Pool: entry, Spec: &p.binding.Spec, Capacity: &result.Capacity, Deployed: standing.Pool(p.name.Name), Workload: workloadView{p},
+		Pool: entry, Spec: p.spec, Capacity: &result.Capacity, Deployed: standing.Pool(p.name.Name), Workload: workloadView{p},
 	})
 	placed.shape, placed.known = &result, err == nil
 	if !errors.Is(err, workload.ErrConnecting) {

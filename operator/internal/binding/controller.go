@@ -19,6 +19,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
+	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -65,6 +66,10 @@ type pass struct {
 	scaler  scalers.Scaler
 	traits  scalers.Traits
 	memory  *memory
+
+	// spec is the binding's, with the bounds of any window that is open.
+	spec            *v1alpha1.ScalerBindingSpec
+	invalidSchedule *problem.Problem
 
 	// pool is nil when poolGone is set, and cluster when the Cluster does not exist or is unknown.
 	pool        *pool.Pool
@@ -121,7 +126,7 @@ func (c *Controller) Reconcile(ctx context.Context, request reconcile.Request) (
 	case err != nil:
 		return reconcile.Result{}, err
 	}
-	return reconcile.Result{RequeueAfter: p.again}, nil
+	return wake.After(p.again, c.SyncPeriod), nil
 }
 
 func (c *Controller) begin(binding *v1alpha1.ScalerBinding) *pass {
@@ -137,6 +142,7 @@ func (p *pass) run(ctx context.Context) error {
 	if !p.builtIn() {
 		p.traits = p.scaler.Traits()
 	}
+	p.followSchedules()
 	if err := p.resolve(ctx); err != nil {
 		return err
 	}

@@ -92,7 +92,7 @@ func (p *pass) followScaler(ctx context.Context, answer *release.Answer) error {
 }
 
 func (p *pass) reportScaler(answer *release.Answer, notice *problem.Problem) {
-	if trouble := cmp.Or(answer.Problem, p.outOfRange()); trouble != nil {
+	if trouble := cmp.Or(answer.Problem, p.invalidSchedule, p.outOfRange()); trouble != nil {
 		p.fail(v1alpha1.ConditionScalerReady, trouble)
 	} else if notice = cmp.Or(notice, answer.Health.Notice); notice != nil {
 		p.notice(v1alpha1.ConditionScalerReady, notice)

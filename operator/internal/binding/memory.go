@@ -34,10 +34,11 @@ type memory struct {
 	claimCurrent bool
 
 	// target is what the scaler last reported, and reported when, until a read has followed that up.
-	target   *int32
-	reported time.Time
-	tags     tagWrite
-	rivals   rivals
+	target    *int32
+	reported  time.Time
+	tags      tagWrite
+	scheduled scheduled
+	rivals    rivals
 
 	// stopped is when the scaler was first known to have forgotten the pool.
 	stopped time.Time

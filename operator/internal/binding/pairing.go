@@ -1,9 +1,12 @@
 package binding
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
@@ -12,48 +15,59 @@ import (
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-// pairing is a scaler in a mode. A cloud's own autoscaler has none.
-type pairing struct {
-	scaler v1alpha1.Scaler
-	mode   v1alpha1.Mode
+// Pairing is a scaler in a mode. A cloud's own autoscaler has none.
+type Pairing struct {
+	Scaler v1alpha1.Scaler
+	Mode   v1alpha1.Mode
 }
 
-func (p pairing) String() string {
-	if p.scaler == v1alpha1.ScalerClusterAutoscaler {
-		return fmt.Sprintf("%s (mode %s)", p.scaler, p.mode)
+func (p Pairing) String() string {
+	if p.Scaler == v1alpha1.ScalerClusterAutoscaler {
+		return fmt.Sprintf("%s (mode %s)", p.Scaler, p.Mode)
 	}
-	return string(p.scaler)
+	return string(p.Scaler)
 }
 
-// pairings returns all that can serve a pool, with each scaler's default mode first.
-func (c *Controller) pairings(poolKind v1alpha1.PoolKind, kind cloud.Kind) (all []pairing) {
+// Pairings returns all that can serve a pool, with each scaler's default mode first.
+func Pairings(byName map[v1alpha1.Scaler]scalers.Scaler, poolKind v1alpha1.PoolKind, kind cloud.Kind) (all []Pairing) {
 	if kind.BuiltIn != "" && poolKind == v1alpha1.PoolKindMachinePool {
-		return []pairing{{scaler: kind.BuiltIn}}
+		return []Pairing{{Scaler: kind.BuiltIn}}
 	}
-	for name, scaler := range c.Scalers {
+	for name, scaler := range byName {
 		clouds := scaler.Traits().Clouds
 		if poolKind == v1alpha1.PoolKindMachinePool && slices.Contains(clouds, kind.Cloud) {
-			all = append(all, pairing{name, v1alpha1.ModeCloud})
+			all = append(all, Pairing{name, v1alpha1.ModeCloud})
 		}
 		if kind.ClusterAPI && slices.Contains(clouds, scalers.ClusterAPI) {
-			all = append(all, pairing{name, v1alpha1.ModeClusterAPI})
+			all = append(all, Pairing{name, v1alpha1.ModeClusterAPI})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b pairing) int { return strings.Compare(string(a.scaler), string(b.scaler)) })
+	slices.SortStableFunc(all, func(a, b Pairing) int { return strings.Compare(string(a.Scaler), string(b.Scaler)) })
 	return all
+}
+
+// Pick returns the pairing that a binding with this scaler and mode gets. The mode may be unset.
+func Pick(possible []Pairing, scaler v1alpha1.Scaler, mode v1alpha1.Mode) (Pairing, bool) {
+	for _, pairing := range possible {
+		if pairing.Scaler == scaler && (mode == "" || mode == pairing.Mode) {
+			return pairing, true
+		}
+	}
+	return Pairing{}, false
 }
 
 // pair settles the mode, or says what would work instead.
 func (p *pass) pair() {
-	ref, spec := p.pool.Template.Spec.InfrastructureRef, &p.binding.Spec
+	ref := p.pool.Template.Spec.InfrastructureRef
 	kind, provider := p.Providers.Lookup(ref.GroupKind())
+	possible := Pairings(p.Scalers, p.pool.Kind, kind)
+	if picked, found := Pick(possible, p.binding.Spec.Scaler, p.binding.Spec.Mode); found {
+		p.provider, p.mode, p.status.Mode = provider, picked.Mode, picked.Mode
+		return
+	}
 	var others []string
-	for _, possible := range p.pairings(p.pool.Kind, kind) {
-		if possible.scaler == spec.Scaler && (spec.Mode == "" || spec.Mode == possible.mode) {
-			p.provider, p.mode, p.status.Mode = provider, possible.mode, possible.mode
-			return
-		}
-		others = append(others, possible.String())
+	for _, other := range possible {
+		others = append(others, other.String())
 	}
 	remedy := "no scaler can"
 	if len(others) > 0 {
@@ -77,4 +91,21 @@ func (p *pass) foreignManager() *problem.Problem {
 				"once that equals its real size, remove the annotation %s", p.pool, pool.MarkAnnotation)
 	}
 	return nil
+}
+
+// lacksMachines reports a pool in ClusterAPI mode from which no chosen node could be removed.
+func (p *pass) lacksMachines() *problem.Problem {
+	if p.mode != v1alpha1.ModeClusterAPI || p.group == nil || p.pool.Kind != v1alpha1.PoolKindMachinePool || p.group.HasMachines {
+		return nil
+	}
+	return problem.New(v1alpha1.ReasonUnsupportedPool,
+		"%s does not set status.infrastructureMachineKind, so %s has no Machines and could grow but never shrink; "+
+			"use a MachineDeployment, or turn on the provider's MachinePool Machines", p.group.Object, p.pool)
+}
+
+// Unfit says why a pool would be refused in a mode, whatever bounds its binding had.
+func Unfit(cluster *clusterv1.Cluster, target *pool.Pool, group *cloud.Group, mode v1alpha1.Mode) *problem.Problem {
+	bounded := &v1alpha1.ScalerBinding{Spec: v1alpha1.ScalerBindingSpec{MinReplicas: new(int32(0)), MaxReplicas: new(int32(1))}}
+	p := &pass{binding: bounded, cluster: cluster, pool: target, group: group, mode: mode}
+	return cmp.Or(p.foreignManager(), p.lacksMachines(), p.unfit())
 }

@@ -107,11 +107,8 @@ func (p *pass) readPool(ctx context.Context) {
 	for id, going := range machines {
 		state.Instances[strings.ToLower(id)] = cloud.Instance{Terminating: going}
 	}
-	if p.group != nil && p.pool.Kind == v1alpha1.PoolKindMachinePool && !p.group.HasMachines {
-		p.unlocated = problem.New(v1alpha1.ReasonUnsupportedPool,
-			"%s does not set status.infrastructureMachineKind, so %s has no Machines and could grow but never shrink; "+
-				"use a MachineDeployment, or turn on the provider's MachinePool Machines", p.group.Object, p.pool)
-		p.group = nil
+	if refusal := p.lacksMachines(); refusal != nil {
+		p.unlocated, p.group = refusal, nil
 	}
 }
 

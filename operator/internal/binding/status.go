@@ -28,7 +28,7 @@ var (
 		v1alpha1.ReasonBoundsRequired, v1alpha1.ReasonBoundsOutOfRange, v1alpha1.ReasonCompetingWriter, v1alpha1.ReasonIdentityNotAllowed,
 		v1alpha1.ReasonUnsafeKubeconfig, v1alpha1.ReasonUnsupportedVersion, v1alpha1.ReasonUnknownMachineType,
 		v1alpha1.ReasonTagLimitExceeded, v1alpha1.ReasonTagsRequired, v1alpha1.ReasonUncountedPods, v1alpha1.ReasonNodeLabelRequired,
-		v1alpha1.ReasonOceanClusterNotFound, v1alpha1.ReasonVirtualNodeGroupNotFound,
+		v1alpha1.ReasonOceanClusterNotFound, v1alpha1.ReasonVirtualNodeGroupNotFound, v1alpha1.ReasonInvalidSchedule,
 	}
 	// resting reasons were asked for, so the binding is neither working nor stuck.
 	resting = []string{v1alpha1.ReasonSuspended, v1alpha1.ReasonFrozen, v1alpha1.ReasonPaused}
@@ -59,13 +59,14 @@ func (p *pass) fail(condition string, why *problem.Problem) {
 	}
 }
 
-// firstWord is how long a new binding goes without a status when that would only say that it is pending.
-const firstWord = 5 * time.Second
+// silentPeriods is how many sync periods a new binding goes without a status that would only say that it is pending.
+// Its observedGeneration says as much, and in a backlog those writes would double the wait.
+const silentPeriods = 4
 
 func (p *pass) writeStatus(ctx context.Context) error {
 	applyOutcomes(p.status, p.outcomes, p.binding.Generation)
 	ready := meta.FindStatusCondition(p.status.Conditions, v1alpha1.ConditionReady)
-	if wait := time.Until(p.memory.since.Add(firstWord)); wait > 0 && len(p.binding.Status.Conditions) == 0 && ready.Reason == v1alpha1.ReasonPending {
+	if wait := time.Until(p.memory.since.Add(silentPeriods * p.SyncPeriod)); wait > 0 && len(p.binding.Status.Conditions) == 0 && ready.Reason == v1alpha1.ReasonPending {
 		p.requeue(wait)
 		return nil
 	}
@@ -79,7 +80,9 @@ func (p *pass) writeStatus(ctx context.Context) error {
 	}
 
 	before := meta.FindStatusCondition(p.binding.Status.Conditions, v1alpha1.ConditionReady)
-	if ready.Reason != v1alpha1.ReasonPending && (before == nil || before.Reason != ready.Reason) {
+	// The event for the claim has just said that the scaler is on its way.
+	expected := before == nil && ready.Reason == v1alpha1.ReasonScalerStarting
+	if ready.Reason != v1alpha1.ReasonPending && !expected && (before == nil || before.Reason != ready.Reason) {
 		kind := corev1.EventTypeWarning
 		if ready.Reason == v1alpha1.ReasonReady || slices.Contains(resting, ready.Reason) || slices.Contains(routine, ready.Reason) {
 			kind = corev1.EventTypeNormal

@@ -48,8 +48,8 @@ func Index(ctx context.Context, indexer client.FieldIndexer) error {
 	return nil
 }
 
-// SetupWithManager registers the controller. Readings and reports arrive through wake.
-func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, wake source.Source, workers int) error {
+// SetupWithManager registers the controller. Readings and reports arrive through woken.
+func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, woken source.Source, workers int) error {
 	if err := Index(ctx, mgr.GetFieldIndexer()); err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 		return built.Watch(source.Kind(mgr.GetCache(), object, to, predicates...))
 	}
 	err = errors.Join(
-		built.Watch(wake),
+		built.Watch(woken),
 		watch(&v1alpha1.ScalerBinding{}, &handler.EnqueueRequestForObject{}),
 		watch(&clusterv1.MachinePool{}, byPool, noteRivals),
 		watch(&clusterv1.MachineDeployment{}, byPool, noteRivals),

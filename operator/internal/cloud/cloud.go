@@ -26,6 +26,8 @@ type Provider interface {
 
 // Account is one identity in one region. Equal accounts share their reads.
 type Account interface {
+	// Batches splits groups into the lots that it reads most cheaply together.
+	Batches(ids []ID) [][]ID
 	// Read returns a result for each group that exists or could not be read. The others are missing.
 	Read(ctx context.Context, ids []ID) map[ID]Result
 }
@@ -44,7 +46,7 @@ type Result struct {
 }
 
 // Group is what is behind a pool, as the provider's objects describe it. A kind with no Cloud mode has only Object,
-// HasMachines, and Machine or BuiltIn.
+// HasMachines, Machine or BuiltIn, and in Scaled the cloud that Machine asks.
 type Group struct {
 	// Machine describes the machines that the pool starts.
 	Machine func(ctx context.Context, state *State) (shape.Machine, error)

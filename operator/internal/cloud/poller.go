@@ -2,13 +2,13 @@ package cloud
 
 import (
 	"context"
-	"maps"
 	"math"
-	"slices"
 	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 )
 
 const (
@@ -32,11 +32,11 @@ type Reading struct {
 // Gone reports whether the group has been left out often enough to believe it.
 func (r Reading) Gone() bool { return r.misses >= goneAfter }
 
-// Poller reads the groups that bindings follow, in one batch for each account. No caller ever waits for a cloud.
+// Poller reads the groups that bindings follow, in as few calls as each account allows. No caller ever waits for a cloud.
 type Poller struct {
 	ctx    context.Context //nolint:containedctx // It ends the accounts' loops, which outlive the calls that start them.
 	period time.Duration
-	notify func(binding types.NamespacedName)
+	notify func(binding types.NamespacedName, priority wake.Priority)
 
 	mu       sync.Mutex
 	watches  map[types.NamespacedName]*watch
@@ -56,12 +56,12 @@ type watch struct {
 type accountLoop struct {
 	account Account
 	watches map[types.NamespacedName]*watch
-	wake    chan struct{}
+	urged   chan struct{}
 	stop    context.CancelFunc
 }
 
 // NewPoller returns a Poller that calls notify after each read of a binding's group, until ctx ends.
-func NewPoller(ctx context.Context, period time.Duration, notify func(binding types.NamespacedName)) *Poller {
+func NewPoller(ctx context.Context, period time.Duration, notify func(binding types.NamespacedName, priority wake.Priority)) *Poller {
 	return &Poller{
 		ctx: ctx, period: period, notify: notify,
 		watches: map[types.NamespacedName]*watch{}, accounts: map[Account]*accountLoop{},
@@ -79,11 +79,12 @@ func (p *Poller) Follow(binding types.NamespacedName, account Account, id ID) Re
 	loop := p.accounts[account]
 	if loop == nil {
 		ctx, stop := context.WithCancel(p.ctx)
-		loop = &accountLoop{account: account, watches: map[types.NamespacedName]*watch{}, wake: make(chan struct{}, 1), stop: stop}
+		loop = &accountLoop{account: account, watches: map[types.NamespacedName]*watch{}, urged: make(chan struct{}, 1), stop: stop}
 		p.accounts[account] = loop
 		// Steps of the golden ratio spread any number of accounts evenly.
 		_, p.phase = math.Modf(p.phase + math.Phi)
-		go p.run(ctx, loop, time.Duration((1+p.phase)*float64(p.period/2)))
+		go p.readUrgently(ctx, loop)
+		go p.readPeriodically(ctx, loop, time.Duration((1+p.phase)*float64(p.period/2)))
 	}
 	w := &watch{loop: loop, id: id}
 	p.watches[binding], loop.watches[binding] = w, w
@@ -124,65 +125,7 @@ func (p *Poller) forget(binding types.NamespacedName) {
 func (w *watch) urge() {
 	w.urgent = true
 	select {
-	case w.loop.wake <- struct{}{}:
+	case w.loop.urged <- struct{}{}:
 	default:
-	}
-}
-
-func (p *Poller) run(ctx context.Context, loop *accountLoop, first time.Duration) {
-	due := time.NewTimer(first)
-	defer due.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-due.C:
-			due.Reset(p.period)
-			p.read(ctx, loop, true)
-		case <-loop.wake:
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(gather):
-			}
-			p.read(ctx, loop, false)
-		}
-	}
-}
-
-func (p *Poller) read(ctx context.Context, loop *accountLoop, periodic bool) {
-	p.mu.Lock()
-	started := time.Now()
-	batch, ids := map[types.NamespacedName]*watch{}, map[ID]struct{}{}
-	for binding, w := range loop.watches {
-		if periodic || w.urgent {
-			batch[binding], ids[w.id], w.urgent = w, struct{}{}, false
-		}
-	}
-	p.mu.Unlock()
-	if len(batch) == 0 {
-		return
-	}
-
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
-	defer cancel()
-	results := loop.account.Read(ctx, slices.Collect(maps.Keys(ids)))
-
-	p.mu.Lock()
-	for _, w := range batch {
-		result, answered := results[w.id]
-		misses := w.reading.misses
-		switch {
-		case result.State != nil:
-			misses = 0
-		// Urgent reads can come so close together that they share one lapse of the cloud's.
-		case !answered && periodic:
-			misses++
-		}
-		w.reading = Reading{State: result.State, Err: result.Err, Started: started, misses: misses}
-	}
-	p.mu.Unlock()
-	for binding := range batch {
-		p.notify(binding)
 	}
 }

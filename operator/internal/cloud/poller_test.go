@@ -4,26 +4,36 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 )
 
 // These run on synctest's clock, which needs a plain test.
 
 type scriptedAccount struct {
+	mu      sync.Mutex
 	batches [][]ID
 	answer  func() (Result, bool)
 }
 
+func (*scriptedAccount) Batches(ids []ID) [][]ID { return slices.Collect(slices.Chunk(ids, 100)) }
+
 func (a *scriptedAccount) Read(_ context.Context, ids []ID) map[ID]Result {
+	a.mu.Lock()
 	a.batches = append(a.batches, ids)
+	answer := a.answer
+	a.mu.Unlock()
 	results := map[ID]Result{}
 	for _, id := range ids {
-		if result, answered := a.answer(); answered {
+		if result, answered := answer(); answered {
 			results[id] = result
 		}
 	}
@@ -40,7 +50,7 @@ func advance(by time.Duration) {
 func TestPollerBatchesByAccount(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, notified := NewWithT(t), make(chan types.NamespacedName, 1000)
-		poller := NewPoller(t.Context(), time.Minute, func(binding types.NamespacedName) { notified <- binding })
+		poller := NewPoller(t.Context(), time.Minute, func(binding types.NamespacedName, _ wake.Priority) { notified <- binding })
 		healthy := &scriptedAccount{answer: found}
 		hanging := &scriptedAccount{answer: func() (Result, bool) { <-t.Context().Done(); return Result{}, false }}
 		poller.Follow(types.NamespacedName{Name: "stuck"}, hanging, ID{})
@@ -61,7 +71,7 @@ func TestPollerBatchesByAccount(t *testing.T) {
 func TestPollerBelievesOnlyThreeCompleteReads(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, binding := NewWithT(t), types.NamespacedName{Name: "web"}
-		poller := NewPoller(t.Context(), time.Minute, func(types.NamespacedName) {})
+		poller := NewPoller(t.Context(), time.Minute, func(types.NamespacedName, wake.Priority) {})
 		account := &scriptedAccount{answer: func() (Result, bool) { return Result{Err: errors.New("throttled")}, true }}
 		reading := func() Reading { return poller.Follow(binding, account, ID{}) }
 		reading()
@@ -84,5 +94,36 @@ func TestPollerBelievesOnlyThreeCompleteReads(t *testing.T) {
 		account.answer = found
 		advance(time.Minute)
 		g.Expect(reading()).To(And(HaveField("State.Size", int32(3)), HaveField("Gone()", false)))
+	})
+}
+
+func TestPollerSpreadsItsCallsAndLetsUrgentOnesOvertake(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, poller := NewWithT(t), NewPoller(t.Context(), time.Minute, func(types.NamespacedName, wake.Priority) {})
+		account := &scriptedAccount{answer: found}
+		follow := func(i int) Reading {
+			return poller.Follow(types.NamespacedName{Name: fmt.Sprint(i)}, account, ID{Name: fmt.Sprintf("%03d", i)})
+		}
+		for i := range 600 {
+			follow(i)
+		}
+		advance(time.Minute)
+		for range 6 {
+			calls := len(account.batches)
+			advance(10 * time.Second)
+			g.Expect(account.batches).To(HaveLen(calls + 1))
+		}
+
+		slow := make(chan struct{})
+		account.answer = func() (Result, bool) { <-slow; return found() }
+		advance(time.Minute)
+		account.answer = func() (Result, bool) { return Result{State: &State{Size: 9}}, true }
+		poller.Refresh(types.NamespacedName{Name: "7"})
+		advance(time.Second)
+		g.Expect(follow(7).State.Size).To(BeEquivalentTo(9))
+		account.answer = found
+		close(slow)
+		synctest.Wait()
+		g.Expect(follow(7).State.Size).To(BeEquivalentTo(9), "an older read does not replace a newer one")
 	})
 }

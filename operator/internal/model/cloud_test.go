@@ -77,6 +77,8 @@ func (c *modelCloud) resize(name string, size int32) {
 	c.with(func() { c.groups[name].sizes = append(c.groups[name].sizes, sized{size, time.Now()}) })
 }
 
+func (*modelCloud) Batches(ids []cloud.ID) [][]cloud.ID { return [][]cloud.ID{ids} }
+
 func (c *modelCloud) Read(ctx context.Context, ids []cloud.ID) map[cloud.ID]cloud.Result {
 	results, delay := map[cloud.ID]cloud.Result{}, time.Millisecond
 	c.with(func() {

@@ -26,6 +26,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
+	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
@@ -63,12 +64,12 @@ func startOperator(w *world) *operator {
 	live := &storeClient{store: w.management, call: w.call}
 	utilruntime.Must(errors.Join(binding.Index(ctx, cached), release.Index(ctx, cached)))
 
-	wake := func(name client.ObjectKey) { o.enqueue(name.Name, 0) }
-	board := release.NewBoard(func(release.Key) { o.enqueue(theRelease, 0) }, wake)
+	wakeBinding := func(name client.ObjectKey, _ wake.Priority) { o.enqueue(name.Name, 0) }
+	board := release.NewBoard(func(release.Key, wake.Priority) { o.enqueue(theRelease, 0) }, wakeBinding)
 	byName := map[v1alpha1.Scaler]scalers.Scaler{v1alpha1.ScalerClusterAutoscaler: clusterautoscaler.Scaler{}, v1alpha1.ScalerSpot: &spot.Scaler{}}
 	o.bindings = &binding.Controller{
 		Client: cached, Live: live, Objects: &pool.Objects{}, Recorder: &events.FakeRecorder{}, Providers: &cloud.Registry{Providers: []cloud.Provider{w.cloud}},
-		Scalers: byName, Poller: cloud.NewPoller(ctx, syncPeriod, wake), Board: board, Clusters: o, SyncPeriod: syncPeriod, HandoverPeriod: handoverPeriod,
+		Scalers: byName, Poller: cloud.NewPoller(ctx, syncPeriod, wakeBinding), Board: board, Clusters: o, SyncPeriod: syncPeriod, HandoverPeriod: handoverPeriod,
 	}
 	o.releases = &release.Controller{
 		Client: cached, Management: &workload.API{Client: live}, Clusters: o, Board: board, Scalers: byName, SyncPeriod: syncPeriod,

@@ -52,7 +52,7 @@ type crash struct{}
 
 // world is everything: two API servers, a cloud, the operator, and the others that act on a pool.
 type world struct {
-	t                    *rapid.T
+	t                    rapid.TB
 	management, workload *store
 	cloud                *modelCloud
 	stories              map[string]*story
@@ -68,7 +68,7 @@ type world struct {
 	writes          int
 }
 
-func newWorld(t *rapid.T) *world {
+func newWorld(t rapid.TB) *world {
 	w := &world{t: t, reach: up, watchStuckUntil: map[string]time.Time{}, stories: map[string]*story{}}
 	w.management, w.workload = &store{objects: objects{}, changed: w.changed}, &store{objects: objects{}, changed: w.changed}
 	w.cloud = &modelCloud{world: w, weather: fair, groups: map[string]*group{}}

@@ -3,6 +3,7 @@ package pool
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
 
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -36,6 +37,15 @@ type Autoscaling struct {
 type Bounds struct {
 	Min int32 `json:"min"`
 	Max int32 `json:"max"`
+}
+
+// AnnotatedBounds returns those in Cluster API's own annotations, if the pool has both.
+func (p *Pool) AnnotatedBounds() (bounds Bounds, known bool) { return boundsIn(p.GetAnnotations()) }
+
+func boundsIn(annotations map[string]string) (bounds Bounds, known bool) {
+	minimum, minErr := strconv.ParseInt(annotations[clusterv1.AutoscalerMinSizeAnnotation], 10, 32)
+	maximum, maxErr := strconv.ParseInt(annotations[clusterv1.AutoscalerMaxSizeAnnotation], 10, 32)
+	return Bounds{Min: int32(minimum), Max: int32(maximum)}, minErr == nil && maxErr == nil
 }
 
 // Claim returns the pool's claim, or nil when it has none that can be read.

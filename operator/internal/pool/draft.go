@@ -113,10 +113,8 @@ func (d *Draft) Release() {
 
 // Orphan drops the claim and leaves the mark and the capacity.
 func (d *Draft) Orphan() {
-	minimum, minErr := strconv.ParseInt(d.Annotations[clusterv1.AutoscalerMinSizeAnnotation], 10, 32)
-	maximum, maxErr := strconv.ParseInt(d.Annotations[clusterv1.AutoscalerMaxSizeAnnotation], 10, 32)
-	if minErr == nil && maxErr == nil {
-		d.SetBounds(min(int32(minimum), d.Replicas), int32(maximum))
+	if bounds, known := boundsIn(d.Annotations); known {
+		d.SetBounds(min(bounds.Min, d.Replicas), bounds.Max)
 	}
 	d.claim = nil
 	delete(d.labels, v1alpha1.PoolLabel)

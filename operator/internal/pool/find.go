@@ -23,6 +23,9 @@ var topologyLabels = map[v1alpha1.PoolKind]string{
 	v1alpha1.PoolKindMachineDeployment: clusterv1.ClusterTopologyMachineDeploymentNameLabel,
 }
 
+// Kinds are the kinds of pool.
+var Kinds = []v1alpha1.PoolKind{v1alpha1.PoolKindMachinePool, v1alpha1.PoolKindMachineDeployment}
+
 // Empty returns an empty object of a kind of pool, and an empty list of them.
 func Empty(kind v1alpha1.PoolKind) (client.Object, client.ObjectList) {
 	if kind == v1alpha1.PoolKindMachineDeployment {

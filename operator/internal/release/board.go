@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -60,8 +62,8 @@ type Answer struct {
 // binding cannot take "the pool is out" from before its own Join for an answer to its Leave. Nothing here needs to
 // survive a restart: a binding that has not posted yet is taken to want Keep.
 type Board struct {
-	requested func(Key)
-	reported  func(binding types.NamespacedName)
+	requested func(Key, wake.Priority)
+	reported  func(binding types.NamespacedName, priority wake.Priority)
 
 	mu       sync.Mutex
 	keys     map[types.NamespacedName]Key
@@ -101,7 +103,7 @@ type post struct {
 }
 
 // NewBoard returns a Board that calls requested when a request changes, and reported when a report does.
-func NewBoard(requested func(Key), reported func(binding types.NamespacedName)) *Board {
+func NewBoard(requested func(Key, wake.Priority), reported func(binding types.NamespacedName, priority wake.Priority)) *Board {
 	return &Board{requested: requested, reported: reported, keys: map[types.NamespacedName]Key{}, releases: map[Key]*sheet{}}
 }
 
@@ -181,7 +183,11 @@ func (b *Board) put(key Key, binding string, p *post) {
 		b.releases[key] = &sheet{posts: map[string]*post{}}
 	}
 	b.releases[key].posts[binding], b.releases[key].changed = p, time.Now()
-	b.requested(key)
+	if p.request.Intent == Propose {
+		b.requested(key, wake.Usual)
+	} else {
+		b.requested(key, wake.Begun)
+	}
 }
 
 // snapshot is a release's requests at one moment.
@@ -208,8 +214,12 @@ func (b *Board) answer(key Key, binding string, p *post, report Answer) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !p.left && !reflect.DeepEqual(p.report, &report) {
+		priority := wake.Begun
+		if p.report != nil && p.report.Health.Target != nil && !ptr.Equal(p.report.Health.Target, report.Health.Target) {
+			priority = wake.Urgent
+		}
 		p.report = &report
-		b.reported(types.NamespacedName{Namespace: key.Cluster.Namespace, Name: binding})
+		b.reported(types.NamespacedName{Namespace: key.Cluster.Namespace, Name: binding}, priority)
 	}
 }
 
@@ -222,7 +232,7 @@ func (b *Board) setStanding(key Key, standing *Standing) {
 	}
 	sheet.standing = standing
 	for binding := range sheet.posts {
-		b.reported(types.NamespacedName{Namespace: key.Cluster.Namespace, Name: binding})
+		b.reported(types.NamespacedName{Namespace: key.Cluster.Namespace, Name: binding}, wake.Begun)
 	}
 }
 

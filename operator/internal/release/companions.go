@@ -73,7 +73,7 @@ func (p *pass) ensure(ctx context.Context, api client.Client, kind string, objec
 	key := client.ObjectKeyFromObject(object)
 	_, err := controllerutil.CreateOrUpdate(ctx, api, object, func() error {
 		if object.GetResourceVersion() == "" {
-			object.SetLabels(maps.Clone(p.key.labels()))
+			object.SetLabels(maps.Clone(p.key.Labels()))
 		} else if keyOf(object.GetLabels()) != p.key {
 			return problem.New(v1alpha1.ReasonForeignScaler, "%s %s is not the operator's, and has a name that the scaler needs; remove it", kind, key)
 		}
@@ -122,7 +122,7 @@ func (p *pass) sweepSite(ctx context.Context, at site) error {
 
 func (p *pass) sweep(ctx context.Context, api client.Client, namespace string, kind schema.GroupVersionKind, keep func(name string) bool) error {
 	list := metadataList(kind)
-	if err := api.List(ctx, list, p.key.labels(), client.InNamespace(namespace)); err != nil {
+	if err := api.List(ctx, list, p.key.Labels(), client.InNamespace(namespace)); err != nil {
 		return fmt.Errorf("listing the release's %s objects: %w", kind.Kind, err)
 	}
 	for i := range list.Items {

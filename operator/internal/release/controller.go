@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"sync"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -54,6 +56,7 @@ type Controller struct {
 	SyncPeriod time.Duration
 
 	states sync.Map
+	intake intake
 }
 
 // state is what is remembered of a release between passes, so that a heartbeat costs no request. All of it can be lost.
@@ -106,14 +109,10 @@ type pass struct {
 
 // Reconcile converges one release.
 func (c *Controller) Reconcile(ctx context.Context, key Key) (reconcile.Result, error) {
-	scaler := c.Scalers[key.Scaler]
-	if scaler == nil {
+	if c.Scalers[key.Scaler] == nil {
 		return reconcile.Result{}, nil
 	}
-	remembered, _ := c.states.LoadOrStore(key, &state{confirmedOut: map[string]*post{}})
-	p := &pass{Controller: c, key: key, scaler: scaler, traits: scaler.Traits(), taken: c.Board.read(key), again: c.SyncPeriod}
-	p.state, _ = remembered.(*state)
-
+	p := c.begin(key)
 	cluster, err := pool.GetCluster(ctx, c.Client, key.Cluster)
 	if err != nil {
 		return reconcile.Result{}, err
@@ -136,30 +135,47 @@ func (c *Controller) Reconcile(ctx context.Context, key Key) (reconcile.Result, 
 		return reconcile.Result{}, nil
 	}
 
-	if err := p.run(ctx); err != nil {
+	err = p.run(ctx)
+	if p.state.found != nil && p.state.waitingSince.IsZero() && (p.unreachable != nil || !p.joining()) || err != nil {
+		c.intake.leave(key, c.admitted)
+	}
+	if err != nil {
 		log.FromContext(ctx).Error(err, "Cannot reconcile the release")
 		for binding, post := range p.taken.posts {
 			c.Board.answer(key, binding, post, Answer{Problem: problem.From(err, v1alpha1.ReasonReleaseFailed)})
 		}
 	}
-	return reconcile.Result{RequeueAfter: p.again}, nil
+	return wake.After(p.again, c.SyncPeriod), nil
 }
 
-func (p *pass) run(ctx context.Context) error {
-	var err error
+func (c *Controller) begin(key Key) *pass {
+	remembered, _ := c.states.LoadOrStore(key, &state{confirmedOut: map[string]*post{}})
+	scaler := c.Scalers[key.Scaler]
+	p := &pass{Controller: c, key: key, scaler: scaler, traits: scaler.Traits(), taken: c.Board.read(key), again: c.SyncPeriod}
+	p.state, _ = remembered.(*state)
+	return p
+}
+
+// prepare is the part of a pass that only reads. It reports whether that got as far as a decision.
+func (p *pass) prepare(ctx context.Context) (decided bool, err error) {
 	p.connection, err = p.Clusters.Open(p.key.Cluster, p.key.Scaler)
-	if errors.Is(err, workload.ErrConnecting) {
-		return nil
+	if errors.Is(err, workload.ErrConnecting) || p.state.found == nil && !p.intake.enter(p.key, p.admitted) {
+		return false, nil
 	}
 	p.unreachable = problem.From(err, v1alpha1.ReasonClusterUnreachable)
 	if err := p.look(ctx); err != nil {
-		return err
+		return false, err
 	}
 	// Without the workload cluster, only a release in the management cluster can be seen or changed.
 	if p.unreachable != nil && len(p.state.found.sites) == 0 {
-		return p.reportUnreachable(ctx)
+		return false, p.reportUnreachable(ctx)
 	}
-	if err := p.decide(ctx); err != nil {
+	err = p.decide(ctx)
+	return err == nil, err
+}
+
+func (p *pass) run(ctx context.Context) error {
+	if decided, err := p.prepare(ctx); !decided {
 		return err
 	}
 	converged, err := p.converge(ctx)
@@ -202,8 +218,11 @@ func (p *pass) observe(ctx context.Context) error {
 	return p.survey(ctx)
 }
 
-// surveyPeriod is how long drift can go unnoticed in anything but the Deployment, which is watched.
-func (c *Controller) surveyPeriod() time.Duration { return 10 * c.SyncPeriod }
+// surveyPeriod is how long drift can go unnoticed in anything but the Deployment, which is watched. It is 6 to 10 sync
+// periods, by the release's name, so that those which were first seen together drift apart.
+func (p *pass) surveyPeriod() time.Duration {
+	return p.SyncPeriod * time.Duration(600+crc32.ChecksumIEEE([]byte(p.key.String()))%400) / 100
+}
 
 // gather collects the requests. A deployed pool whose binding exists and has not posted yet is kept.
 func (p *pass) gather(ctx context.Context) error {
@@ -278,6 +297,7 @@ func (p *pass) forget() {
 	p.Clusters.Close(p.key.Cluster, p.key.Scaler)
 	p.Board.discard(p.key, p.taken, true)
 	p.states.Delete(p.key)
+	p.intake.leave(p.key, p.admitted)
 }
 
 func (p *pass) requeue(after time.Duration) { p.again = min(p.again, max(after, time.Millisecond)) }

@@ -42,7 +42,7 @@ func (p *pass) release(pools []scalers.Pool) scalers.Release {
 	}
 	release := scalers.Release{
 		Cluster: p.key.Cluster, Pools: pools, Profile: *p.setup.spec(), Minor: p.setup.Minor, Namespace: p.workloadNamespace(),
-		Labels: p.key.labels(), Kubeconfig: p.setup.Kubeconfig, Images: p.Images,
+		Labels: p.key.Labels(), Kubeconfig: p.setup.Kubeconfig, Images: p.Images,
 		PodAnnotations: map[string]string{
 			poolsAnnotation: strings.Join(names, " "),
 			// A scaler reads all of these only when it starts.
@@ -83,17 +83,23 @@ func (p *pass) converge(ctx context.Context) (bool, error) {
 	return p.install(ctx)
 }
 
+func (p *pass) render() (scalers.Rendering, *helm.Spec, error) {
+	rendering, err := p.scaler.Render(p.release(p.pools))
+	if err != nil {
+		return rendering, nil, err
+	}
+	spec, err := helm.NewSpec(p.traits.Release, values{Values: rendering.Values, Record: &record{Pools: p.pools, settings: p.setup.settings}})
+	return rendering, spec, err
+}
+
 // install applies the release if it differs from the one that was found.
 func (p *pass) install(ctx context.Context) (bool, error) {
-	rendering, err := p.scaler.Render(p.release(p.pools))
+	rendering, spec, err := p.render()
 	if err != nil {
 		return false, err
 	}
 	p.image = rendering.Values.Runtime.Image
-	spec, err := helm.NewSpec(p.traits.Release, values{Values: rendering.Values, Record: &record{Pools: p.pools, settings: p.setup.settings}})
-	if err != nil {
-		return false, err
-	}
+
 	found := p.state.found
 	if spec.Digest == found.digest && !p.state.repairs.due(found.drift) {
 		p.state.waitingSince = time.Time{}
@@ -113,16 +119,24 @@ func (p *pass) install(ctx context.Context) (bool, error) {
 	return err == nil, err
 }
 
+// joining reports whether some binding is on its way into the release.
+func (p *pass) joining() bool {
+	for name, request := range p.requests {
+		if _, deployed := p.state.record.pool(name); !deployed && p.refused[name] == nil && (request.Intent == Propose || request.Intent == Keep) {
+			return true
+		}
+	}
+	return false
+}
+
 // gathering reports whether to wait for more requests before the next Helm action.
 func (p *pass) gathering() bool {
 	if p.state.waitingSince.IsZero() {
 		p.state.waitingSince = time.Now()
 	}
 	quiet := quietPeriod
-	for name, request := range p.requests {
-		if _, deployed := p.state.record.pool(name); !deployed && p.refused[name] == nil && (request.Intent == Propose || request.Intent == Keep) {
-			quiet = joiningPeriod
-		}
+	if p.joining() {
+		quiet = joiningPeriod
 	}
 	wait := min(time.Until(p.taken.changed.Add(quiet)), time.Until(p.state.waitingSince.Add(longestWait)))
 	if wait > 0 {
@@ -164,7 +178,7 @@ func (p *pass) apply(ctx context.Context, spec *helm.Spec, rendering scalers.Ren
 	if len(p.state.found.sites) == 0 {
 		return p.installFirst(ctx, release, spec)
 	}
-	if err := release.Apply(spec, p.key.labels()); err != nil {
+	if err := release.Apply(spec, p.key.Labels()); err != nil {
 		return err
 	}
 	if err := p.pruneCompanions(ctx, rendering.ConfigMaps); err != nil {
@@ -183,7 +197,7 @@ func (p *pass) apply(ctx context.Context, spec *helm.Spec, rendering scalers.Ren
 
 // installFirst needs no survey afterwards, since all that there is of the release has just been written.
 func (p *pass) installFirst(ctx context.Context, release Helm, spec *helm.Spec) error {
-	if err := release.Install(spec, p.key.labels()); err != nil {
+	if err := release.Install(spec, p.key.Labels()); err != nil {
 		return err
 	}
 	deployment, err := p.deployment(ctx, p.setup.site)

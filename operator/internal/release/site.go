@@ -45,9 +45,9 @@ func workloadNamespace(profile *v1alpha1.ScalerProfileSpec) string {
 	return cmp.Or(profile.Namespace, metav1.NamespaceSystem)
 }
 
-// labels go on the release and on all that belongs to it. They hold names, since a UID would not survive a move.
+// Labels go on the release and on all that belongs to it. They hold names, since a UID would not survive a move.
 // A key with no scaler selects all of a cluster's releases.
-func (k Key) labels() client.MatchingLabels {
+func (k Key) Labels() client.MatchingLabels {
 	labels := client.MatchingLabels{v1alpha1.ClusterNamespaceLabel: k.Cluster.Namespace, v1alpha1.ClusterNameLabel: k.Cluster.Name}
 	if k.Scaler != "" {
 		labels[v1alpha1.ScalerLabel] = string(k.Scaler)

@@ -58,10 +58,10 @@ type place struct {
 // places leaves out the workload cluster while that cannot be reached, and the management cluster unless thorough.
 func (p *pass) places(key Key, thorough bool) (all []place) {
 	if thorough {
-		all = append(all, place{v1alpha1.PlacementManagement, p.Management, []client.ListOption{key.labels(), client.InNamespace(key.Cluster.Namespace)}})
+		all = append(all, place{v1alpha1.PlacementManagement, p.Management, []client.ListOption{key.Labels(), client.InNamespace(key.Cluster.Namespace)}})
 	}
 	if p.connection != nil {
-		all = append(all, place{v1alpha1.PlacementWorkload, p.connection.API, []client.ListOption{key.labels()}})
+		all = append(all, place{v1alpha1.PlacementWorkload, p.connection.API, []client.ListOption{key.Labels()}})
 	}
 	return all
 }
@@ -78,7 +78,7 @@ func (p *pass) mustBeThorough(ctx context.Context) (bool, error) {
 		}
 	}
 	var cached appsv1.DeploymentList
-	err := p.Client.List(ctx, &cached, Key{Cluster: p.key.Cluster}.labels(), client.InNamespace(p.key.Cluster.Namespace), client.UnsafeDisableDeepCopy)
+	err := p.Client.List(ctx, &cached, Key{Cluster: p.key.Cluster}.Labels(), client.InNamespace(p.key.Cluster.Namespace), client.UnsafeDisableDeepCopy)
 	return len(cached.Items) > 0, err
 }
 

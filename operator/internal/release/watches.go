@@ -21,8 +21,8 @@ import (
 // waits for API servers, and those that hang must not use them all up.
 const waitersPerWorker = 10
 
-// SetupWithManager registers the controller. Requests from the board and from workload clusters arrive through wake.
-func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, wake source.TypedSource[Key], workers int) error {
+// SetupWithManager registers the controller. Requests from the board and from workload clusters arrive through woken.
+func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, woken source.TypedSource[Key], workers int) error {
 	if err := Index(ctx, mgr.GetFieldIndexer()); err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 			}
 			return logger.WithValues("cluster", key.Cluster.String(), "scaler", key.Scaler)
 		}).
-		WatchesRawSource(wake).
+		WatchesRawSource(woken).
 		Watches(&clusterv1.Cluster{}, handler.TypedEnqueueRequestsFromMapFunc(c.releasesOf)).
 		Watches(&v1alpha1.ScalerProfile{}, enqueue(func(profile client.Object) []Key {
 			return c.Board.Keys(func(key Key) bool { return key.Cluster.Namespace == profile.GetNamespace() })
@@ -62,7 +62,7 @@ func (c *Controller) releasesOf(ctx context.Context, object client.Object) []Key
 	cluster := client.ObjectKeyFromObject(object)
 	keys := c.Board.Keys(func(key Key) bool { return key.Cluster == cluster })
 	var deployments appsv1.DeploymentList
-	if err := c.Client.List(ctx, &deployments, client.InNamespace(cluster.Namespace), Key{Cluster: cluster}.labels(), client.UnsafeDisableDeepCopy); err != nil {
+	if err := c.Client.List(ctx, &deployments, client.InNamespace(cluster.Namespace), Key{Cluster: cluster}.Labels(), client.UnsafeDisableDeepCopy); err != nil {
 		log.FromContext(ctx).Error(err, "Cannot pass an event on")
 	}
 	for i := range deployments.Items {

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -13,10 +14,12 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/transport"
 	"k8s.io/client-go/util/connrotation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -34,11 +37,11 @@ var Mapper = func() meta.RESTMapper {
 			mapper.Add(group.WithKind(kind), scope)
 		}
 	}
-	add(meta.RESTScopeRoot, corev1.SchemeGroupVersion, "Namespace", "Node")
+	add(meta.RESTScopeRoot, corev1.SchemeGroupVersion, "Namespace", "Node", "PersistentVolume")
 	add(meta.RESTScopeRoot, rbacv1.SchemeGroupVersion, "ClusterRole", "ClusterRoleBinding")
-	add(meta.RESTScopeNamespace, corev1.SchemeGroupVersion, "ConfigMap", "Pod", "Secret", "ServiceAccount")
+	add(meta.RESTScopeNamespace, corev1.SchemeGroupVersion, "ConfigMap", "PersistentVolumeClaim", "Pod", "Secret", "ServiceAccount")
 	add(meta.RESTScopeNamespace, rbacv1.SchemeGroupVersion, "Role", "RoleBinding")
-	add(meta.RESTScopeNamespace, appsv1.SchemeGroupVersion, "Deployment")
+	add(meta.RESTScopeNamespace, appsv1.SchemeGroupVersion, "DaemonSet", "Deployment")
 	add(meta.RESTScopeNamespace, coordinationv1.SchemeGroupVersion, "Lease")
 	return mapper
 }()
@@ -56,22 +59,38 @@ func NewAPI(config *rest.Config) (*API, error) {
 	dialer := connrotation.NewDialer((&net.Dialer{Timeout: requestTimeout, KeepAlive: 30 * time.Second}).DialContext)
 	config = rest.CopyConfig(config)
 	// A dialer of its own also keeps client-go from sharing a transport between clusters whose addresses match.
-	config.Dial, config.UserAgent = dialer.DialContext, pool.FieldManager
-	transport, err := rest.TransportFor(config)
+	config.Dial, config.UserAgent = dialer.DialContext, cmp.Or(config.UserAgent, pool.FieldManager)
+	config.WrapTransport = transport.Wrappers(thrifty, config.WrapTransport)
+	shared, err := rest.TransportFor(config)
 	if err != nil {
 		return nil, fmt.Errorf("its certificates cannot be used: %w", err)
 	}
-	shared := &rest.Config{
-		Host: config.Host, Transport: transport, UserAgent: config.UserAgent,
+	ready := &rest.Config{
+		Host: config.Host, Transport: shared, UserAgent: config.UserAgent,
 		Timeout: requestTimeout, QPS: -1, WarningHandler: rest.NoWarnings{},
 	}
-	direct, err := client.New(shared, client.Options{
-		Scheme: scheme.Scheme, Mapper: Mapper, HTTPClient: &http.Client{Transport: transport, Timeout: requestTimeout},
+	direct, err := client.New(ready, client.Options{
+		Scheme: scheme.Scheme, Mapper: Mapper, HTTPClient: &http.Client{Transport: shared, Timeout: requestTimeout},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("building a client: %w", err)
 	}
-	return &API{Client: direct, Config: shared, dialer: dialer}, nil
+	return &API{Client: direct, Config: ready, dialer: dialer}, nil
+}
+
+// thrifty turns off HTTP/2's tables of past headers, which take 10 kB for each connection.
+func thrifty(base http.RoundTripper) http.RoundTripper {
+	for inner := base; ; {
+		switch next := inner.(type) {
+		case *http.Transport:
+			next.HTTP2 = &http.HTTP2Config{MaxDecoderHeaderTableSize: 1, MaxEncoderHeaderTableSize: 1}
+			return base
+		case utilnet.RoundTripperWrapper:
+			inner = next.WrappedRoundTripper()
+		default:
+			return base
+		}
+	}
 }
 
 // version asks for the server's Kubernetes version, such as 34.

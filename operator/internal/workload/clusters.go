@@ -16,6 +16,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/memo"
+	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 )
 
 // ErrConnecting means that the first try at a cluster has not ended. It says nothing about the cluster.
@@ -23,8 +24,8 @@ var ErrConnecting = errors.New("connecting to the workload cluster")
 
 // Events are how Clusters tells of changes.
 type Events struct {
-	// Changed is called when a connection, a version or a watched object changes.
-	Changed func(cluster client.ObjectKey)
+	// Changed is called for each scaler that has the cluster open, when its connection, version or a watched object changes.
+	Changed func(cluster client.ObjectKey, user v1alpha1.Scaler, priority wake.Priority)
 	// NodesChanged is called when a Node comes or goes.
 	NodesChanged func(cluster client.ObjectKey)
 }
@@ -111,7 +112,7 @@ func (c *Clusters) maintain(ctx context.Context, cluster client.ObjectKey, l *li
 		}
 		current = next
 		if changed {
-			c.events.Changed(cluster)
+			c.tell(cluster, wake.Usual)
 		}
 
 		select {
@@ -125,6 +126,18 @@ func (c *Clusters) maintain(ctx context.Context, cluster client.ObjectKey, l *li
 	}
 }
 
+func (c *Clusters) tell(cluster client.ObjectKey, priority wake.Priority) {
+	c.mu.Lock()
+	var users []v1alpha1.Scaler
+	if l := c.links[cluster]; l != nil {
+		users = l.users.UnsortedList()
+	}
+	c.mu.Unlock()
+	for _, user := range users {
+		c.events.Changed(cluster, user, priority)
+	}
+}
+
 func errorText(err error) string {
 	if err == nil {
 		return ""
@@ -134,7 +147,7 @@ func errorText(err error) string {
 
 // check returns the current connection while it works and its kubeconfig stands, and otherwise a new one.
 func (c *Clusters) check(ctx context.Context, cluster client.ObjectKey, current *session) (*session, error) {
-	kubeconfig, err := ReadKubeconfig(ctx, c.secrets, cluster)
+	kubeconfig, err := readKubeconfig(ctx, c.secrets, cluster)
 	if err != nil {
 		return nil, problem.From(err, v1alpha1.ReasonClusterUnreachable)
 	}
@@ -142,13 +155,15 @@ func (c *Clusters) check(ctx context.Context, cluster client.ObjectKey, current 
 		// One failure is not yet an outage: a new connection is tried below.
 		if minor, err := current.connection.API.version(ctx); err == nil {
 			if current.minor.Swap(uint64(minor)) != uint64(minor) {
-				c.events.Changed(cluster)
+				c.tell(cluster, wake.Usual)
 			}
 			return current, nil
 		}
 	}
 	connection, err := c.connect(ctx, cluster, kubeconfig)
-	if err != nil {
+	if refusal, ok := errors.AsType[*problem.Problem](err); ok {
+		return nil, refusal
+	} else if err != nil {
 		return nil, problem.New(v1alpha1.ReasonClusterUnreachable,
 			"the API server of Cluster %s cannot be used (%.400s); check the cluster, and the kubeconfig in Secret %s",
 			cluster.Name, problem.Stable(err), kubeconfig.Mount.Secret)
@@ -157,15 +172,14 @@ func (c *Clusters) check(ctx context.Context, cluster client.ObjectKey, current 
 }
 
 func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeconfig *Kubeconfig) (*session, error) {
-	api, err := NewAPI(kubeconfig.config)
+	api, err := kubeconfig.open()
 	if err != nil {
 		return nil, err
 	}
 	s := &session{watches: map[string]*namedWatch{}, pods: memo.New[string, []corev1.Pod](c.period)}
 	s.connection = &Connection{API: api, View: s, Kubeconfig: kubeconfig}
 	s.ctx, s.stop = context.WithCancel(ctx)
-	s.changed = func() { c.events.Changed(cluster) }
-	s.nodes.trim = trimNode
+	s.changed = func() { c.tell(cluster, wake.Urgent) }
 	s.nodes.changed = func(cameOrWent bool) {
 		if cameOrWent {
 			c.events.NodesChanged(cluster)

@@ -24,7 +24,7 @@ type Connection struct {
 type View interface {
 	// Minor is the cluster's Kubernetes version, such as 34.
 	Minor() uint
-	// Nodes returns the cluster's nodes by name, with only what trimNode keeps.
+	// Nodes returns the cluster's nodes by name, with only what trim keeps.
 	Nodes() []*corev1.Node
 	// Pods returns a node's unfinished pods as they were at most a period ago, with just their owners and node rules.
 	Pods(ctx context.Context, node string) ([]corev1.Pod, error)
@@ -80,5 +80,5 @@ func (c *session) Watched(slot string, like client.Object) (client.Object, error
 func (c *session) close() {
 	c.stop()
 	// A request that is under way, perhaps Helm's, gets time to finish.
-	time.AfterFunc(firstListTimeout, c.connection.dialer.CloseAll)
+	time.AfterFunc(listTimeout, c.connection.dialer.CloseAll)
 }

@@ -11,23 +11,27 @@ import (
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 )
 
+// Dial returns a client for a cluster that need not be open. It has not made a request yet.
+func Dial(ctx context.Context, secrets client.Reader, cluster client.ObjectKey) (*API, error) {
+	kubeconfig, err := readKubeconfig(ctx, secrets, cluster)
+	if err != nil {
+		return nil, err
+	}
+	return kubeconfig.open()
+}
+
 // CountNodes asks a cluster, which need not be open, how many nodes have these labels right now.
 func (c *Clusters) CountNodes(ctx context.Context, cluster client.ObjectKey, labels map[string]string) (int32, *problem.Problem) {
-	kubeconfig, err := ReadKubeconfig(ctx, c.secrets, cluster)
+	api, err := Dial(ctx, c.secrets, cluster)
 	if err != nil {
 		return 0, problem.From(err, v1alpha1.ReasonClusterUnreachable)
 	}
+	defer api.dialer.CloseAll()
 	var nodes metav1.PartialObjectMetadataList
 	nodes.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("NodeList"))
-	api, err := NewAPI(kubeconfig.config)
-	if err == nil {
-		defer api.dialer.CloseAll()
-		err = api.List(ctx, &nodes, client.MatchingLabels(labels))
-	}
-	if err != nil {
+	if err := api.List(ctx, &nodes, client.MatchingLabels(labels)); err != nil {
 		return 0, problem.New(v1alpha1.ReasonClusterUnreachable,
-			"the nodes of Cluster %s cannot be counted (%.400s); check the cluster, and the kubeconfig in Secret %s",
-			cluster.Name, problem.Stable(err), kubeconfig.Mount.Secret)
+			"the nodes of Cluster %s cannot be counted (%.400s); check the cluster, and the kubeconfig in Secret %[1]s-kubeconfig", cluster.Name, problem.Stable(err))
 	}
 	return int32(len(nodes.Items)), nil //nolint:gosec // No cluster has two billion nodes.
 }

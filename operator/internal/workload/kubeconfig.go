@@ -33,12 +33,13 @@ type Kubeconfig struct {
 	// MountDigest changes when such a pod must restart to go on working.
 	MountDigest string
 
-	config *rest.Config
+	// text is dropped once a client has been built.
+	text   []byte
 	digest string
 }
 
-// ReadKubeconfig reads and vets the Secret that Cluster API keeps for a cluster.
-func ReadKubeconfig(ctx context.Context, reader client.Reader, cluster client.ObjectKey) (*Kubeconfig, error) {
+// readKubeconfig reads the Secret that Cluster API keeps for a cluster.
+func readKubeconfig(ctx context.Context, reader client.Reader, cluster client.ObjectKey) (*Kubeconfig, error) {
 	key := client.ObjectKey{Namespace: cluster.Namespace, Name: cluster.Name + "-kubeconfig"}
 	var secret corev1.Secret
 	if err := reader.Get(ctx, key, &secret); client.IgnoreNotFound(err) != nil {
@@ -49,15 +50,20 @@ func ReadKubeconfig(ctx context.Context, reader client.Reader, cluster client.Ob
 		return nil, problem.New(v1alpha1.ReasonClusterUnreachable,
 			"Secret %s is missing or has no key %q; the control plane provider writes it once the cluster is up", key.Name, kubeconfigKey)
 	}
-	config, err := restConfig(key.Name, text)
-	if err != nil {
-		return nil, err
-	}
 	mount := scalers.Kubeconfig{Secret: key.Name, Key: kubeconfigKey}
 	if len(secret.Data[relativeKey]) > 0 {
 		mount.Key = relativeKey
 	}
-	return &Kubeconfig{Mount: mount, MountDigest: digest.Of(secret.Data[mount.Key]), config: config, digest: digest.Of(text)}, nil
+	return &Kubeconfig{Mount: mount, MountDigest: digest.Of(secret.Data[mount.Key]), text: text, digest: digest.Of(text)}, nil
+}
+
+// open vets the kubeconfig, and builds a client from it.
+func (k *Kubeconfig) open() (*API, error) {
+	config, err := restConfig(k.Mount.Secret, k.text)
+	if k.text = nil; err != nil {
+		return nil, err
+	}
+	return NewAPI(config)
 }
 
 func restConfig(secret string, text []byte) (*rest.Config, error) {

@@ -67,25 +67,3 @@ func (c *Connection) Untaint(ctx context.Context, node *corev1.Node, scaler scal
 	}
 	return nil
 }
-
-// trimNode drops most of a Node, such as its list of images, since a fleet has tens of thousands.
-func trimNode(object client.Object) client.Object {
-	node, ok := object.(*corev1.Node)
-	if !ok {
-		return object
-	}
-	trimmed := &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{
-			Name: node.Name, ResourceVersion: node.ResourceVersion, Labels: node.Labels,
-			CreationTimestamp: node.CreationTimestamp, DeletionTimestamp: node.DeletionTimestamp,
-		},
-		Spec:   corev1.NodeSpec{ProviderID: node.Spec.ProviderID, Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints},
-		Status: corev1.NodeStatus{Allocatable: node.Status.Allocatable},
-	}
-	for _, condition := range node.Status.Conditions {
-		if condition.Type == corev1.NodeReady {
-			trimmed.Status.Conditions = []corev1.NodeCondition{{Type: condition.Type, Status: condition.Status}}
-		}
-	}
-	return trimmed
-}

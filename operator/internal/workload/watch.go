@@ -1,35 +1,52 @@
 package workload
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"sync"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer/streaming"
+	"k8s.io/apimachinery/pkg/util/wait"
+	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/cache"
+	restwatch "k8s.io/client-go/rest/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 )
 
-// firstListTimeout is longer than a request's, since a large cluster lists its nodes in many pages.
-const firstListTimeout = 3 * requestTimeout
+const (
+	// listTimeout is longer than a request's, since a large cluster has many nodes.
+	listTimeout = 3 * requestTimeout
+	// A stream is renewed after between one and two of these, in case it has died without a sign.
+	streamLifetime = 5 * time.Minute
+	longestPause   = 30 * time.Second
+)
 
-// watch keeps a copy of some objects by name. It is the store of a bare reflector, which is much lighter than an informer.
+var protobuf, _ = runtime.SerializerInfoForMediaType(scheme.Codecs.SupportedMediaTypes(), runtime.ContentTypeProtobuf)
+
+// watch keeps a copy of some objects by name. It does in one goroutine what client-go's reflector does in three, and a
+// fleet has three watches for each cluster.
 type watch struct {
-	// trim drops what is not needed of an object.
-	trim func(client.Object) client.Object
 	// changed is told of each change after the first list, and whether an object came or went.
 	changed func(cameOrWent bool)
 	stop    context.CancelFunc
-	listed  chan struct{}
+	// request starts each request for the objects, and version is that of the last one seen.
+	request func() *rest.Request
+	version string
 
 	mu      sync.RWMutex
 	objects map[string]client.Object
@@ -46,48 +63,112 @@ func (w *watch) start(ctx context.Context, api *API, like client.Object) error {
 		return err
 	}
 	config := rest.CopyConfig(api.Config)
-	config.Timeout = 0
+	config.Timeout, config.ContentType = 0, runtime.ContentTypeProtobuf
 	restClient, err := apiutil.RESTClientForGVK(kind, false, false, config, scheme.Codecs, &http.Client{Transport: config.Transport})
 	if err != nil {
 		return err
 	}
-	selector := fields.Everything()
-	if like.GetName() != "" {
-		selector = fields.OneTermEqualSelector("metadata.name", like.GetName())
-	}
-	source := cache.NewListWatchFromClient(restClient, mapping.Resource.Resource, like.GetNamespace(), selector)
-
-	// The reflector would retry a refusal in silence.
-	failed, list := make(chan error, 1), source.ListWithContextFunc
-	source.ListWithContextFunc = func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		objects, err := list(ctx, options)
-		if err != nil && len(failed) == 0 {
-			failed <- err
+	namespace, name, resource := like.GetNamespace(), like.GetName(), mapping.Resource.Resource
+	w.request = func() *rest.Request {
+		request := restClient.Get().NamespaceIfScoped(namespace, namespace != "").Resource(resource)
+		if name != "" {
+			request.Param("fieldSelector", fields.OneTermEqualSelector("metadata.name", name).String())
 		}
-		return objects, err
+		return request
 	}
-
-	w.listed, w.objects = make(chan struct{}), map[string]client.Object{}
+	// Any version will do at first, and the server has that at hand.
+	if err := w.relist(ctx, "0"); err != nil {
+		return fmt.Errorf("listing its %s: %w", resource, err)
+	}
 	ctx, w.stop = context.WithCancel(ctx)
-	options := cache.ReflectorOptions{Name: mapping.Resource.Resource}
-	go cache.NewReflectorWithOptions(listFirst{source}, like, w, options).RunWithContext(ctx)
-	select {
-	case <-w.listed:
-		return nil
-	case err = <-failed:
-	case <-ctx.Done():
-		err = ctx.Err()
-	case <-time.After(firstListTimeout):
-		err = context.DeadlineExceeded
-	}
-	w.stop()
-	return fmt.Errorf("listing its %s: %w", mapping.Resource.Resource, err)
+	go w.run(ctx)
+	return nil
 }
 
-// listFirst has a reflector list and then watch. A streamed list costs a wasted request on the many servers that lack it.
-type listFirst struct{ *cache.ListWatch }
+func (w *watch) run(ctx context.Context) {
+	for pause := time.Duration(0); ; {
+		began := time.Now()
+		err := w.follow(ctx)
+		// A stream that ends at once is no better than one that fails.
+		if time.Since(began) > longestPause {
+			pause = 0
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait.Jitter(pause, 0.5)):
+		}
+		pause = min(max(2*pause, time.Second), longestPause)
+		if err != nil && w.relist(ctx, "") == nil {
+			w.changed(true)
+		}
+	}
+}
 
-func (listFirst) IsWatchListSemanticsUnSupported() bool { return true }
+func (w *watch) relist(ctx context.Context, version string) error {
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	list, err := w.request().Param("resourceVersion", version).Do(ctx).Get()
+	if err != nil {
+		return err
+	}
+	objects := map[string]client.Object{}
+	err = meta.EachListItemWithAlloc(list, func(item runtime.Object) error {
+		if object, ok := item.(client.Object); ok {
+			objects[object.GetName()] = trim(object)
+		}
+		return nil
+	})
+	listed, ok := list.(client.ObjectList)
+	if err != nil || !ok {
+		return cmp.Or(err, errors.New("the answer is not a list"))
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.objects, w.version = objects, listed.GetResourceVersion()
+	return nil
+}
+
+// follow takes in events until the stream ends. After an error, some may have been missed.
+func (w *watch) follow(ctx context.Context) error {
+	lifetime := streamLifetime + rand.N(streamLifetime) //nolint:gosec // Jitter needs no secure source.
+	ctx, cancel := context.WithTimeout(ctx, lifetime+requestTimeout)
+	defer cancel()
+	body, err := w.request().VersionedParams(&metav1.ListOptions{
+		Watch: true, AllowWatchBookmarks: true, ResourceVersion: w.version, TimeoutSeconds: new(int64(lifetime.Seconds())),
+	}, metav1.ParameterCodec).Stream(ctx)
+	if err != nil {
+		return err
+	}
+	frames := streaming.NewDecoder(protobuf.StreamSerializer.Framer.NewFrameReader(body), protobuf.StreamSerializer.Serializer)
+	events := restwatch.NewDecoder(frames, protobuf.Serializer)
+	defer events.Close()
+	for {
+		kind, item, err := events.Decode()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		object, ok := item.(client.Object)
+		if !ok {
+			return apierrors.FromObject(item)
+		}
+		if w.version = object.GetResourceVersion(); kind != apiwatch.Bookmark {
+			w.changed(w.store(object, kind == apiwatch.Deleted))
+		}
+	}
+}
+
+func (w *watch) store(object client.Object, deleted bool) (cameOrWent bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, known := w.objects[object.GetName()]
+	if w.objects[object.GetName()] = trim(object); deleted {
+		delete(w.objects, object.GetName())
+	}
+	return deleted || !known
+}
 
 func (w *watch) get(name string) client.Object {
 	w.mu.RLock()
@@ -100,52 +181,3 @@ func (w *watch) list() []client.Object {
 	defer w.mu.RUnlock()
 	return slices.Collect(maps.Values(w.objects))
 }
-
-func (w *watch) trimmed(item any) client.Object {
-	object, _ := item.(client.Object)
-	object.SetManagedFields(nil)
-	if w.trim != nil {
-		return w.trim(object)
-	}
-	return object
-}
-
-func (w *watch) Add(item any) error { return w.Update(item) }
-
-func (w *watch) Update(item any) error {
-	object := w.trimmed(item)
-	w.mu.Lock()
-	_, known := w.objects[object.GetName()]
-	w.objects[object.GetName()] = object
-	w.mu.Unlock()
-	w.changed(!known)
-	return nil
-}
-
-func (w *watch) Delete(item any) error {
-	w.mu.Lock()
-	delete(w.objects, w.trimmed(item).GetName())
-	w.mu.Unlock()
-	w.changed(true)
-	return nil
-}
-
-func (w *watch) Replace(items []any, _ string) error {
-	objects := make(map[string]client.Object, len(items))
-	for _, item := range items {
-		object := w.trimmed(item)
-		objects[object.GetName()] = object
-	}
-	w.mu.Lock()
-	w.objects = objects
-	w.mu.Unlock()
-	select {
-	case <-w.listed:
-		w.changed(true)
-	default:
-		close(w.listed)
-	}
-	return nil
-}
-
-func (w *watch) Resync() error { return nil }

@@ -54,6 +54,11 @@ func newAccount(config awssdk.Config) *account {
 	}
 }
 
+// Batches implements cloud.Account.
+func (*account) Batches(ids []cloud.ID) [][]cloud.ID {
+	return slices.Collect(slices.Chunk(ids, groupsPerCall))
+}
+
 // Read implements cloud.Account. An id with a parent is a node group in that EKS cluster.
 func (a *account) Read(ctx context.Context, ids []cloud.ID) map[cloud.ID]cloud.Result {
 	results := map[cloud.ID]cloud.Result{}

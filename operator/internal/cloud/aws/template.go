@@ -7,6 +7,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
 	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 const templateKind = "AWSMachineTemplate"
@@ -28,7 +29,8 @@ func (p *Provider) locateTemplate(ctx context.Context, namespace string, ref clu
 		return nil, err
 	}
 	spec := template.Spec.Template.Spec
-	return &cloud.Group{Object: ref.Kind + " " + ref.Name, Machine: func(ctx context.Context, state *cloud.State) (shape.Machine, error) {
+	scaled := scalers.Group{Cloud: scalers.AWS, Region: account.region}
+	return &cloud.Group{Object: ref.Kind + " " + ref.Name, Scaled: scaled, Machine: func(ctx context.Context, state *cloud.State) (shape.Machine, error) {
 		ctx, cancel := context.WithTimeout(ctx, callTimeout)
 		defer cancel()
 		machine, err := account.describe(ctx, machineSpec{

@@ -36,9 +36,12 @@ var errThrottled = errors.New("HTTP 429: Azure is throttling, and the operator i
 
 // account is one identity's session in one subscription.
 type account struct {
-	compute *armcompute.ClientFactory
-	tags    *armresources.TagsClient
-	sizes   *memo.Memo[string, map[string]size]
+	// A ClientFactory would bring all of the SDK's other clients into the binary.
+	scaleSets *armcompute.VirtualMachineScaleSetsClient
+	machines  *armcompute.VirtualMachineScaleSetVMsClient
+	skus      *armcompute.ResourceSKUsClient
+	tags      *armresources.TagsClient
+	sizes     *memo.Memo[string, map[string]size]
 	// heldUntil is when, in Unix nanoseconds, Azure allows calls again.
 	heldUntil atomic.Int64
 	now       func() time.Time
@@ -50,10 +53,12 @@ func newAccount(subscription string, credential azcore.TokenCredential, options 
 	options.Retry.MaxRetries, options.PerCallPolicies = -1, []policy.Policy{a}
 	options.Transport = observed{cmp.Or[policy.Transporter](options.Transport, http.DefaultClient)}
 	armOptions := &arm.ClientOptions{ClientOptions: options, DisableRPRegistration: true}
-	var computeErr, tagsErr error
-	a.compute, computeErr = armcompute.NewClientFactory(subscription, credential, armOptions)
-	a.tags, tagsErr = armresources.NewTagsClient(subscription, credential, armOptions)
-	if err := errors.Join(computeErr, tagsErr); err != nil {
+	var errs [4]error
+	a.scaleSets, errs[0] = armcompute.NewVirtualMachineScaleSetsClient(subscription, credential, armOptions)
+	a.machines, errs[1] = armcompute.NewVirtualMachineScaleSetVMsClient(subscription, credential, armOptions)
+	a.skus, errs[2] = armcompute.NewResourceSKUsClient(subscription, credential, armOptions)
+	a.tags, errs[3] = armresources.NewTagsClient(subscription, credential, armOptions)
+	if err := errors.Join(errs[:]...); err != nil {
 		return nil, fmt.Errorf("building Azure's clients: %w", err)
 	}
 	return a, nil

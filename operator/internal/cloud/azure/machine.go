@@ -43,7 +43,7 @@ func (a *account) sizesIn(ctx context.Context, location string) (map[string]size
 	return a.sizes.Get(location, func() (map[string]size, error) {
 		sizes := map[string]size{}
 		filter := fmt.Sprintf("location eq '%s'", strings.ReplaceAll(location, "'", "''"))
-		err := eachPage(ctx, a.compute.NewResourceSKUsClient().NewListPager(&armcompute.ResourceSKUsClientListOptions{Filter: &filter}), func(page armcompute.ResourceSKUsClientListResponse) {
+		err := eachPage(ctx, a.skus.NewListPager(&armcompute.ResourceSKUsClientListOptions{Filter: &filter}), func(page armcompute.ResourceSKUsClientListResponse) {
 			for _, sku := range page.Value {
 				if ptr.Deref(sku.ResourceType, "") == "virtualMachines" {
 					sizes[strings.ToLower(ptr.Deref(sku.Name, ""))] = sizeOf(sku)

@@ -107,7 +107,7 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 	}
 	spec, location := cmp.Or(infra.Spec.Template.Spec, &infra.Spec.Template.MachineSpec), strings.ToLower(cmp.Or(infra.Spec.Location, settings.Location))
 	group := &cloud.Group{
-		Object: ref.Kind + " " + ref.Name, HasMachines: true,
+		Object: ref.Kind + " " + ref.Name, HasMachines: true, Scaled: scalers.Group{Cloud: scalers.Azure, Subscription: settings.SubscriptionID},
 		Machine: func(ctx context.Context, state *cloud.State) (shape.Machine, error) {
 			return account.describe(ctx, location, spec, state.Zones)
 		},

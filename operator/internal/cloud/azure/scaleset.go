@@ -3,8 +3,10 @@ package azure
 import (
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,16 +38,24 @@ func eachPage[T any](ctx context.Context, pager *runtime.Pager[T], use func(T)) 
 	return nil
 }
 
-// Read implements cloud.Account, with one list for each resource group.
-func (a *account) Read(ctx context.Context, ids []cloud.ID) map[cloud.ID]cloud.Result {
+// Batches implements cloud.Account, with one for each resource group.
+func (*account) Batches(ids []cloud.ID) (batches [][]cloud.ID) {
 	byResourceGroup := map[string][]cloud.ID{}
 	for _, id := range ids {
 		byResourceGroup[strings.ToLower(id.Parent)] = append(byResourceGroup[strings.ToLower(id.Parent)], id)
 	}
+	for _, name := range slices.Sorted(maps.Keys(byResourceGroup)) {
+		batches = append(batches, byResourceGroup[name])
+	}
+	return batches
+}
+
+// Read implements cloud.Account, with one list for each resource group.
+func (a *account) Read(ctx context.Context, ids []cloud.ID) map[cloud.ID]cloud.Result {
 	results := map[cloud.ID]cloud.Result{}
-	for _, ids := range byResourceGroup {
+	for _, ids := range a.Batches(ids) {
 		byName := map[string]*armcompute.VirtualMachineScaleSet{}
-		err := eachPage(ctx, a.compute.NewVirtualMachineScaleSetsClient().NewListPager(ids[0].Parent, nil), func(page armcompute.VirtualMachineScaleSetsClientListResponse) {
+		err := eachPage(ctx, a.scaleSets.NewListPager(ids[0].Parent, nil), func(page armcompute.VirtualMachineScaleSetsClientListResponse) {
 			for _, scaleSet := range page.Value {
 				byName[strings.ToLower(ptr.Deref(scaleSet.Name, ""))] = scaleSet
 			}
@@ -85,7 +95,7 @@ func stateOf(scaleSet *armcompute.VirtualMachineScaleSet) cloud.Result {
 // deleting returns the provider ids, in lower case, of a scale set's machines that are on their way out.
 func (a *account) deleting(ctx context.Context, resourceGroup, scaleSet string) (sets.Set[string], error) {
 	ids := sets.New[string]()
-	err := eachPage(ctx, a.compute.NewVirtualMachineScaleSetVMsClient().NewListPager(resourceGroup, scaleSet, nil), func(page armcompute.VirtualMachineScaleSetVMsClientListResponse) {
+	err := eachPage(ctx, a.machines.NewListPager(resourceGroup, scaleSet, nil), func(page armcompute.VirtualMachineScaleSetVMsClientListResponse) {
 		for _, machine := range page.Value {
 			if machine.Properties != nil && ptr.Deref(machine.Properties.ProvisioningState, "") == "Deleting" {
 				ids.Insert(strings.ToLower("azure://" + ptr.Deref(machine.ID, "")))

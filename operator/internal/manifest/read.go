@@ -1,0 +1,187 @@
+// Package manifest reads Kubernetes objects from files, as people save them.
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	yamlv2 "go.yaml.in/yaml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilerrors "k8s.io/apimachinery/pkg/util/errors"
+	kjson "sigs.k8s.io/json"
+	"sigs.k8s.io/yaml"
+)
+
+// maxFileSize is far above any manifest, and keeps a wrong path from filling the memory.
+const maxFileSize = 64 << 20
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Object is one object in a file.
+type Object struct {
+	metav1.TypeMeta
+	Namespace, Name string
+	File            string
+	JSON            []byte
+}
+
+func (o *Object) String() string { return fmt.Sprintf("%s: %s %s", o.File, o.Kind, o.Name) }
+
+// Decode fills a typed object. A field that the type does not have is an error.
+func (o *Object) Decode(into any) error {
+	unknown, err := kjson.UnmarshalStrict(o.JSON, into, kjson.DisallowUnknownFields)
+	if err != nil {
+		return fmt.Errorf("%s: %w", o, err)
+	}
+	if len(unknown) > 0 {
+		return fmt.Errorf("%s: %w; check the spelling and the indentation", o, utilerrors.NewAggregate(unknown))
+	}
+	return nil
+}
+
+// Read returns the objects in files, in folders and all that those hold, and in standard input.
+func Read(paths []string, stdin io.Reader) (objects []Object, err error) {
+	for _, path := range paths {
+		if path == Stdin {
+			if objects, err = appendFrom(objects, "standard input", stdin); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		files, err := filesIn(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range files {
+			file, err := os.Open(name) //nolint:gosec // Reading what the user names is the job.
+			if err != nil {
+				return nil, err
+			}
+			if objects, err = appendFrom(objects, name, file); errors.Join(err, file.Close()) != nil {
+				return nil, err
+			}
+		}
+	}
+	return objects, nil
+}
+
+func filesIn(path string) (files []string, err error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, err
+	}
+	// The separator has a link to a folder followed.
+	root := path + string(filepath.Separator)
+	err = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != root && strings.HasPrefix(entry.Name(), "."):
+			return filepath.SkipDir
+		case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
+			files = append(files, name)
+		}
+		return nil
+	})
+	return files, err
+}
+
+func appendFrom(objects []Object, file string, reader io.Reader) ([]Object, error) {
+	// PowerShell saves UTF-16, and Notepad a byte-order mark.
+	text, err := io.ReadAll(transform.NewReader(io.LimitReader(reader, maxFileSize+1), unicode.BOMOverride(transform.Nop)))
+	if err == nil && len(text) > maxFileSize {
+		err = fmt.Errorf("it is over the limit of %d MiB", maxFileSize>>20)
+	}
+	var documents [][]byte
+	if err == nil {
+		documents, err = split(text)
+	}
+	for i := 0; err == nil && i < len(documents); i++ {
+		objects, err = flatten(objects, file, documents[i], metav1.TypeMeta{})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return objects, nil
+}
+
+// split returns each document as JSON.
+func split(text []byte) (documents [][]byte, err error) {
+	// Files that were joined with cat have their byte-order marks inside.
+	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\n\ufeff", "\n").Replace(string(text)))
+	if documents, isJSON, err := splitJSON(text); isJSON {
+		return documents, err
+	}
+	// YAML 1.1, which kubectl reads too. It refuses a repeated key, which is what a forgotten --- comes to.
+	decoder := yamlv2.NewDecoder(bytes.NewReader(text))
+	decoder.SetStrict(true)
+	for {
+		var document any
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, err
+		}
+		alone, err := yamlv2.Marshal(document)
+		if err == nil {
+			alone, err = yaml.YAMLToJSON(alone)
+		}
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, alone)
+	}
+}
+
+// splitJSON reads one JSON value after another, as jq prints them.
+func splitJSON(text []byte) (documents [][]byte, isJSON bool, _ error) {
+	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
+		var document json.RawMessage
+		if err := decoder.Decode(&document); err != nil {
+			return documents, errors.Is(err, io.EOF), nil
+		}
+		if repeated, _ := kjson.UnmarshalStrict(document, new(any), kjson.DisallowDuplicateFields); len(repeated) > 0 {
+			return nil, true, utilerrors.NewAggregate(repeated)
+		}
+		documents = append(documents, document)
+	}
+}
+
+// flatten appends a document's objects. The items of a typed list may leave their kind to be implied.
+func flatten(objects []Object, file string, document []byte, implied metav1.TypeMeta) (_ []Object, err error) {
+	var head struct {
+		metav1.TypeMeta
+		Metadata struct{ Namespace, Name any } `json:"metadata"`
+		Items    []json.RawMessage             `json:"items"`
+	}
+	switch head.TypeMeta = implied; document[0] {
+	case '[':
+		err = json.Unmarshal(document, &head.Items)
+	case '{':
+		// What is not even shaped like an object, such as a chart's values, has no kind and is passed over.
+		_ = json.Unmarshal(document, &head)
+	case 'n':
+		return objects, nil
+	default:
+		return nil, fmt.Errorf("it holds the bare value %.40s where an object should be", document)
+	}
+	if kind, isList := strings.CutSuffix(head.Kind, "List"); isList && head.Items != nil || document[0] == '[' {
+		for i := 0; err == nil && i < len(head.Items); i++ {
+			objects, err = flatten(objects, file, head.Items[i], metav1.TypeMeta{APIVersion: head.APIVersion, Kind: kind})
+		}
+		return objects, err
+	}
+	namespace, _ := head.Metadata.Namespace.(string)
+	name, _ := head.Metadata.Name.(string)
+	return append(objects, Object{TypeMeta: head.TypeMeta, Namespace: namespace, Name: name, File: file, JSON: document}), nil
+}

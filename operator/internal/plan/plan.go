@@ -1,0 +1,120 @@
+// Package plan runs the real controllers against a live cluster with every write held back, to show what they would do.
+package plan
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/rest"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/app"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+// Plan is what applying some objects would come to.
+type Plan struct {
+	Changes  []Change  `json:"changes"`
+	Verdicts []Verdict `json:"verdicts"`
+}
+
+// Change is what would be written to one thing. Before is nil for a thing that is new, and After for one that would go.
+type Change struct {
+	Kind   string `json:"kind"`
+	Name   string `json:"name"`
+	Before any    `json:"before"`
+	After  any    `json:"after"`
+}
+
+// Verdict is what a binding would say, if that is anything but Ready.
+type Verdict struct {
+	Binding string `json:"binding"`
+	// Refused is set unless the binding would be served as it asks, now or once something that is under way has happened.
+	Refused bool `json:"refused"`
+	// Waits is set if it has yet to be bound, so that its writes cannot be shown.
+	Waits   bool   `json:"waits"`
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+// Inputs are the objects to apply, all in one namespace.
+type Inputs struct {
+	Namespace string
+	Bindings  []v1alpha1.ScalerBinding
+	Profiles  []v1alpha1.ScalerProfile
+	// NewPools has the IDs of pools that come with them. A binding is not refused for the lack of one.
+	NewPools sets.Set[string]
+}
+
+// Make works out the plan. Live and config must both be unable to write.
+func Make(ctx context.Context, live client.Client, config *rest.Config, options *app.Options, in *Inputs) (*Plan, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stage, err := newStage(ctx, live, in)
+	if err != nil {
+		return nil, err
+	}
+	r, err := newRehearsal(ctx, stage, config, options)
+	if err != nil {
+		return nil, err
+	}
+	bindings, err := r.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	plan := &Plan{Changes: []Change{}, Verdicts: []Verdict{}}
+	staged, stagedErr := stage.changes(ctx)
+	released, releasedErr := r.releaseChanges(ctx)
+	for _, change := range slices.Concat(staged, r.outside.sorted(), released) {
+		if digest.Of(change.Before) != digest.Of(change.After) {
+			plan.Changes = append(plan.Changes, change)
+		}
+	}
+	for i := range bindings {
+		if verdict, worthSaying := judge(&bindings[i], stage, in); worthSaying {
+			plan.Verdicts = append(plan.Verdicts, verdict)
+		}
+	}
+	return plan, errors.Join(stagedErr, releasedErr)
+}
+
+// passing are the reasons of a binding that is served as it asks, or will be without anyone's help.
+var passing = []string{
+	v1alpha1.ReasonWaitingForProvider, v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStale,
+	v1alpha1.ReasonFrozen, v1alpha1.ReasonSuspended, v1alpha1.ReasonPaused,
+}
+
+func judge(binding *v1alpha1.ScalerBinding, stage *stage, in *Inputs) (_ Verdict, worthSaying bool) {
+	ready := readiness(binding)
+	// One that is not in the files counts only if they would change how it does.
+	bystander := !slices.ContainsFunc(in.Bindings, func(given v1alpha1.ScalerBinding) bool { return given.Name == binding.Name })
+	if ready.Reason == v1alpha1.ReasonReady || bystander && ready.Reason == stage.reasons[binding.Name] {
+		return Verdict{}, false
+	}
+	verdict := Verdict{Binding: binding.Namespace + "/" + binding.Name, Reason: ready.Reason, Message: ready.Message}
+	verdict.Waits = !meta.IsStatusConditionTrue(binding.Status.Conditions, v1alpha1.ConditionBound)
+	if ready.Reason == v1alpha1.ReasonPoolNotFound && in.NewPools.Has(pool.ID(binding.Spec.PoolRef)) {
+		verdict.Message = "its pool is in the files but not in the cluster, so nothing can be planned until that is applied"
+		return verdict, true
+	}
+	verdict.Refused = ready.Status != metav1.ConditionTrue && !slices.Contains(passing, ready.Reason)
+	// Ready has the first failure only, and one that passes can hide one that does not.
+	for _, condition := range binding.Status.Conditions {
+		if !verdict.Refused && condition.Status == metav1.ConditionFalse && condition.Reason != v1alpha1.ReasonPending && !slices.Contains(passing, condition.Reason) {
+			verdict.Refused, verdict.Reason, verdict.Message = true, condition.Reason, condition.Message
+		}
+	}
+	return verdict, true
+}
+
+func readiness(binding *v1alpha1.ScalerBinding) metav1.Condition {
+	return ptr.Deref(meta.FindStatusCondition(binding.Status.Conditions, v1alpha1.ConditionReady), metav1.Condition{Reason: v1alpha1.ReasonPending})
+}

@@ -1,0 +1,192 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/yaml"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+// generated is a binding as it is committed: with no status, and nothing that is a default.
+type generated struct {
+	metav1.TypeMeta `json:",inline"`
+	Metadata        struct {
+		Name      string `json:"name"`
+		Namespace string `json:"namespace"`
+	} `json:"metadata"`
+	Spec v1alpha1.ScalerBindingSpec `json:"spec"`
+
+	remark string
+}
+
+func (s *session) generateCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "generate CLUSTER",
+		Short:             "Write bindings for a cluster's pools that have none, with the bounds that they have",
+		Example:           "  kubectl scalerbinding generate prod -n prod > bindings.yaml",
+		Args:              oneCluster,
+		ValidArgsFunction: s.completeClusters(),
+		RunE: s.connected(func(ctx context.Context, m *management, args []string) error {
+			cluster, err := m.cluster(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			existing, err := m.bindings(ctx, cluster.Namespace)
+			if err != nil && !errors.Is(err, errNotInstalled) {
+				return err
+			}
+			pools, err := m.pools(ctx, cluster, existing)
+			if err != nil {
+				return err
+			}
+			if len(pools) == 0 {
+				s.warn("Cluster %s has no MachinePool or MachineDeployment.", cluster.Name)
+			}
+			return s.printGenerated(s.generate(cluster, pools, existing))
+		}),
+	}
+}
+
+func (s *session) generate(cluster *clusterv1.Cluster, pools []poolInfo, existing []v1alpha1.ScalerBinding) []generated {
+	all, taken, mode := []generated{}, sets.New[string](), autoscalerMode(pools)
+	for i := range existing {
+		taken.Insert(existing[i].Name)
+	}
+	for i := range pools {
+		one, err := pools[i].generate(cluster, mode)
+		if err != nil {
+			s.warn("skipped %s: %v", pools[i].Pool, err)
+			continue
+		}
+		for base, n := one.Metadata.Name, 2; taken.Has(one.Metadata.Name); n++ {
+			one.Metadata.Name = fmt.Sprint(base, "-", n)
+		}
+		taken.Insert(one.Metadata.Name)
+		all = append(all, one)
+	}
+	return all
+}
+
+// autoscalerMode picks the mode of the cluster's one autoscaler: that of its bindings, or else the one that serves most pools.
+func autoscalerMode(pools []poolInfo) v1alpha1.Mode {
+	served := map[v1alpha1.Mode]int{}
+	for _, info := range pools {
+		for _, b := range info.bindings {
+			if paired, found := info.pairing(b.Spec.Scaler, b.Spec.Mode); found && paired.Scaler == v1alpha1.ScalerClusterAutoscaler {
+				return paired.Mode
+			}
+		}
+		for _, possible := range info.pairings {
+			if possible.Scaler == v1alpha1.ScalerClusterAutoscaler && len(info.bindings) == 0 {
+				served[possible.Mode]++
+			}
+		}
+	}
+	if served[v1alpha1.ModeClusterAPI] > served[v1alpha1.ModeCloud] {
+		return v1alpha1.ModeClusterAPI
+	}
+	return v1alpha1.ModeCloud
+}
+
+func (i *poolInfo) pairing(scaler v1alpha1.Scaler, mode v1alpha1.Mode) (binding.Pairing, bool) {
+	return binding.Pick(i.pairings, scaler, mode)
+}
+
+func (i *poolInfo) generate(cluster *clusterv1.Cluster, mode v1alpha1.Mode) (one generated, _ error) {
+	paired, found := i.pairing(v1alpha1.ScalerAKS, "")
+	if !found {
+		paired, found = i.pairing(v1alpha1.ScalerClusterAutoscaler, mode)
+	}
+	switch {
+	case len(i.bindings) > 0:
+		return one, fmt.Errorf("ScalerBinding %s names it already", i.bindings[0].Name)
+	case len(i.pairings) == 0:
+		return one, fmt.Errorf("no scaler can serve kind %s", i.Template.Spec.InfrastructureRef.Kind)
+	case !found:
+		return one, fmt.Errorf("it needs %s, and the cluster's one autoscaler has mode %s", i.pairings[0], mode)
+	case i.unlocated != nil:
+		return one, i.unlocated
+	}
+	if refusal := binding.Unfit(cluster, i.Pool, i.group, paired.Mode); refusal != nil {
+		return one, refusal
+	}
+
+	one.APIVersion, one.Kind, one.Metadata.Namespace, one.Metadata.Name = v1alpha1.GroupVersion.String(), "ScalerBinding", i.GetNamespace(), i.GetName()
+	references := i.References()
+	one.Spec.Scaler, one.Spec.PoolRef = paired.Scaler, references[len(references)-1]
+	if ref := &one.Spec.PoolRef; ref.Name == "" {
+		one.Metadata.Name = strings.ToLower(strings.ReplaceAll(ref.ClusterName+"-"+ref.TopologyName, "_", "-"))
+	}
+	if i.Kind == v1alpha1.PoolKindMachinePool {
+		one.Spec.PoolRef.Kind = ""
+	}
+	if usual, _ := i.pairing(paired.Scaler, ""); usual != paired {
+		one.Spec.Mode = paired.Mode
+	}
+	one.Spec.MinReplicas, one.Spec.MaxReplicas, one.remark = i.bounds(paired)
+	return one, nil
+}
+
+// bounds keeps those that the pool has, widened to hold its size so that binding it changes nothing.
+func (i *poolInfo) bounds(paired binding.Pairing) (minimum, maximum *int32, remark string) {
+	size := i.Replicas()
+	had, known := i.AnnotatedBounds()
+	if builtIn := i.group.BuiltIn; builtIn != nil {
+		if size = max(size, builtIn.Size); builtIn.Bounds != nil {
+			had, known = pool.Bounds(*builtIn.Bounds), true
+		}
+	}
+	limited := paired.Mode == v1alpha1.ModeCloud && !i.group.Unlimited
+	switch {
+	case !known && limited:
+		return nil, nil, "Its bounds are the group's own limits."
+	case !known:
+		return &size, new(max(size, 1)), "It had no bounds, so both are its size. Widen them to let it scale."
+	case size < had.Min || size > had.Max:
+		remark = fmt.Sprintf("Its bounds were %d and %d, and are widened to hold its size of %d.", had.Min, had.Max, size)
+	}
+	minimum, maximum = new(min(had.Min, size)), new(max(had.Max, size, 1))
+	if limits := i.group.Limits; limited && limits != nil {
+		if *minimum <= limits.Min {
+			minimum = nil
+		}
+		if *maximum >= limits.Max {
+			maximum = nil
+		}
+	}
+	return minimum, maximum, remark
+}
+
+func (s *session) printGenerated(all []generated) error {
+	if s.output == "json" {
+		return s.encode(s.output, struct {
+			metav1.TypeMeta `json:",inline"`
+			Items           []generated `json:"items"`
+		}{metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, all})
+	}
+	p := s.page()
+	for i, one := range all {
+		text, err := yaml.Marshal(one)
+		if err != nil {
+			return err
+		}
+		if i > 0 {
+			p.printf("---\n")
+		}
+		if one.remark != "" {
+			p.printf("# %s\n", one.remark)
+		}
+		p.printf("%s", text)
+	}
+	return s.show(p)
+}

@@ -1,0 +1,82 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/helm"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// Preview is what a pass would do to a release.
+type Preview struct {
+	// Before is nil if nothing is installed, and After if nothing would be.
+	Before, After *Installation
+	// ConfigMaps are kept outside Helm, in Namespace of the workload cluster.
+	Namespace  string
+	ConfigMaps map[string]map[string]string
+	// Keys names those that are copied to Secret, beside the release.
+	Secret string
+	Keys   []string
+}
+
+// Installation is a release in one place.
+type Installation struct {
+	Placement       v1alpha1.Placement
+	Namespace, Name string
+	Values          helm.Values
+}
+
+func (s site) with(values helm.Values) *Installation {
+	return &Installation{Placement: s.placement, Namespace: s.namespace, Name: s.name, Values: values}
+}
+
+// Preview decides as Reconcile does, writes nothing, and answers the requests as if the release had converged. It
+// returns nil while the workload cluster has yet to answer. A scaler that has no heartbeat is attended, so it must be one
+// that only rehearses.
+func (c *Controller) Preview(ctx context.Context, key Key) (*Preview, error) {
+	p := c.begin(key)
+	defer c.intake.leave(key, c.admitted)
+	if decided, err := p.prepare(ctx); !decided {
+		return nil, err
+	}
+	preview := &Preview{Namespace: p.workloadNamespace()}
+	if sites := p.state.found.sites; len(sites) > 0 {
+		release, err := p.helm(sites[0])
+		if err != nil {
+			return nil, err
+		}
+		last, err := release.Last()
+		if err != nil {
+			return nil, err
+		}
+		preview.Before = sites[0].with(ptr.Deref(last, helm.Revision{}).Values)
+	}
+
+	var health scalers.Health
+	if len(p.pools) > 0 {
+		rendering, spec, err := p.render()
+		if err != nil {
+			return nil, err
+		}
+		preview.After, preview.ConfigMaps = p.setup.site.with(spec.Values), rendering.ConfigMaps
+		preview.Secret, preview.Keys = p.setup.site.keysSecret(), slices.Sorted(maps.Keys(p.setup.keys))
+		if p.traits.Heartbeat == nil {
+			if health, err = p.attend(ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	p.publishStanding()
+	for binding, post := range p.taken.posts {
+		answer := Answer{Health: health.Pools[binding]}
+		answer.Problem = cmp.Or(p.refused[binding], p.unreachable, health.Problem, answer.Health.Problem)
+		c.Board.answer(key, binding, post, answer)
+	}
+	return preview, nil
+}

@@ -1,0 +1,108 @@
+// Package why says whether a pod would make a bound pool grow, and what stands in the way if not.
+package why
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+)
+
+// NotConsidered names the scheduling rules that play no part in an Answer.
+const NotConsidered = "affinity between pods, topology spread, host ports, volumes that do not exist yet, attachment limits, " +
+	"resource claims, priority, and whatever admission adds to a pod in a file"
+
+// Verdict says whether a pool could grow for a pod.
+type Verdict string
+
+// The verdicts.
+const (
+	Yes Verdict = "Yes"
+	No  Verdict = "No"
+	// Unknown is for a pool whose nodes the operator knows nothing of.
+	Unknown Verdict = "Unknown"
+)
+
+// Answer is one pool's.
+type Answer struct {
+	Binding   string     `json:"binding"`
+	CouldWake Verdict    `json:"couldWake"`
+	Obstacles []Obstacle `json:"obstacles,omitempty"`
+	Notes     []string   `json:"notes,omitempty"`
+}
+
+// Obstacle is one thing that stands in the way.
+type Obstacle struct {
+	// Kind is label, affinity, volume, taint, resource, tags, maximum, backoff or scaler.
+	Kind   string `json:"kind"`
+	Detail string `json:"detail"`
+}
+
+func (a *Answer) block(kind, format string, args ...any) {
+	a.CouldWake, a.Obstacles = No, append(a.Obstacles, Obstacle{Kind: kind, Detail: fmt.Sprintf(format, args...)})
+}
+
+func (a *Answer) note(format string, args ...any) {
+	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
+}
+
+// Explain goes by the binding's status, which is what the operator has told the scaler.
+func Explain(subject *Subject, binding *v1alpha1.ScalerBinding) Answer {
+	answer := Answer{Binding: binding.Name, CouldWake: Yes}
+	if binding.Status.ObservedGeneration != binding.Generation {
+		answer.note("the operator has yet to act on the binding's latest spec")
+	}
+	if capacity := binding.Status.Capacity; capacity != nil {
+		f := newFit(&answer, subject, capacity)
+		f.checkLabels()
+		f.checkTaints()
+		f.checkScalersOwnRules(binding)
+		if answer.CouldWake == No {
+			answer.Notes = append(answer.Notes, capacity.Notes...)
+		}
+	} else {
+		answer.CouldWake = Unknown
+		answer.note("the operator has no shape for its nodes, as with AKS, whose autoscaler knows them by itself")
+	}
+	answer.checkScaler(binding)
+	return answer
+}
+
+func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding) {
+	status := &binding.Status
+	size := status.Replicas
+	if status.LinkedGroup != nil {
+		size = status.LinkedGroup.Nodes
+	}
+	if size != nil && status.MaxReplicas != nil && *size >= *status.MaxReplicas {
+		under := ""
+		if status.Schedule != nil && status.Schedule.Active != "" {
+			under = " under schedule " + status.Schedule.Active
+		}
+		a.block("maximum", "it has %d nodes, and its maximum%s is %d", *size, under, *status.MaxReplicas)
+	}
+
+	ready, scaler := condition(binding, v1alpha1.ConditionReady), condition(binding, v1alpha1.ConditionScalerReady)
+	notLooping := []string{v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStale, v1alpha1.ReasonPoolNotSeen}
+	switch {
+	case scaler.Reason == v1alpha1.ReasonBackingOff:
+		a.block("backoff", "%s", scaler.Message)
+	case slices.Contains(notLooping, scaler.Reason):
+		a.block("scaler", "%s: %s", scaler.Reason, scaler.Message)
+	case ready.Status == metav1.ConditionTrue:
+	case status.Scaler == nil:
+		a.block("scaler", "%s: %s", ready.Reason, ready.Message)
+	default:
+		// The pool keeps its last good place in the scaler.
+		a.note("the binding is not Ready (%s): %s", ready.Reason, ready.Message)
+	}
+}
+
+func condition(binding *v1alpha1.ScalerBinding, kind string) metav1.Condition {
+	return ptr.Deref(meta.FindStatusCondition(binding.Status.Conditions, kind),
+		metav1.Condition{Reason: v1alpha1.ReasonPending, Message: "the operator has not reported on it"})
+}

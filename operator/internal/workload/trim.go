@@ -1,0 +1,37 @@
+package workload
+
+import (
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// trim keeps what the operator reads of a watched object, since a fleet has tens of thousands.
+func trim(object client.Object) client.Object {
+	switch object := object.(type) {
+	case *corev1.Node:
+		return trimNode(object)
+	case *appsv1.Deployment:
+		return &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Name: object.Name, UID: object.UID, Generation: object.Generation}, Status: object.Status}
+	}
+	object.SetManagedFields(nil)
+	return object
+}
+
+func trimNode(node *corev1.Node) *corev1.Node {
+	trimmed := &corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{
+			Name: node.Name, ResourceVersion: node.ResourceVersion, Labels: node.Labels,
+			CreationTimestamp: node.CreationTimestamp, DeletionTimestamp: node.DeletionTimestamp,
+		},
+		Spec:   corev1.NodeSpec{ProviderID: node.Spec.ProviderID, Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints},
+		Status: corev1.NodeStatus{Allocatable: node.Status.Allocatable},
+	}
+	for _, condition := range node.Status.Conditions {
+		if condition.Type == corev1.NodeReady {
+			trimmed.Status.Conditions = []corev1.NodeCondition{{Type: condition.Type, Status: condition.Status}}
+		}
+	}
+	return trimmed
+}

@@ -8,7 +8,7 @@ RUN go mod download
 COPY . .
 RUN go -C hack/packaging run ./cmd/roots >/ca-certificates.crt
 ARG TARGETARCH VERSION=dev
-RUN CGO_ENABLED=0 GOOS=linux GOARCH=$TARGETARCH go build -trimpath \
+RUN CGO_ENABLED=0 GOOS=linux GOARCH=$TARGETARCH go build -trimpath -tags=kustomize_disable_go_plugin_support \
     -ldflags="-s -w -X github.com/scalerbinding/scalerbinding/internal/version.Version=$VERSION" \
     -o /manager ./operator/cmd/manager
 

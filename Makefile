@@ -8,9 +8,13 @@ BUNDLE_IMG ?= scalerbinding-bundle:dev
 CATALOG ?= dist/catalog
 INSTALLER ?= dist/install.yaml
 PROCS ?= 3
+CLUSTERS ?= 1000
+SEQUENCES ?= 100000
+RUNS ?= 10
+FUZZTIME ?= 30s
 
 # Helm brings in kustomize, whose support for Go plugins keeps the linker from dropping any unused code.
-export GOFLAGS += -tags=kustomize_disable_go_plugin_support
+export GOFLAGS := $(shell go env GOFLAGS) -tags=kustomize_disable_go_plugin_support
 
 TOOLS := bin/tools
 STAMP := -X github.com/scalerbinding/scalerbinding/internal/version.Version=$(VERSION)
@@ -43,6 +47,29 @@ test: build testbed ## Run every test. The end-to-end specs share PROCS test bed
 	go test -count=1 $$(go list ./... | grep -v /test/e2e)
 	go -C $(PACKAGING) test -count=1 ./...
 	go tool ginkgo --procs=$(PROCS) --timeout=1h ./test/e2e
+
+.PHONY: bench
+bench: build testbed ## Measure the manager on a fleet of CLUSTERS. PROFILES names a folder for its profiles.
+	@go build -o bin/bench ./test/bench
+	bin/bench -clusters=$(CLUSTERS) -profiles='$(PROFILES)'
+
+.PHONY: soak
+soak: ## Run SEQUENCES of the model-based test, from a random seed.
+	go test ./operator/internal/model -count=1 -timeout=0 -run=TestPromises -rapid.checks=$(SEQUENCES) -rapid.seed=$$((RANDOM + 1))
+
+.PHONY: deflake
+deflake: testbed ## Run the fault tests RUNS times, with the operator under the race detector.
+	@echo "==> Building the manager with the race detector (about 6 minutes the first time)"
+	@hack/progress.sh go build -race -o bin/ ./operator/cmd/manager
+	go test -race -count=$(RUNS) -run='Promises|Schedules|Poller|Intake' ./operator/internal/{model,cloud,release} -rapid.checks=50
+	go tool ginkgo --race --repeat=$$(($(RUNS) - 1)) --label-filter=faults ./operator/internal/{helm,workload,cloud/aws}
+	go tool ginkgo --procs=$(PROCS) --repeat=$$(($(RUNS) - 1)) --randomize-all --timeout=6h --label-filter=faults ./test/e2e
+
+.PHONY: fuzz
+fuzz: ## Run each fuzzer for FUZZTIME.
+	git grep -oE '^func Fuzz\w+' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		go test "./$$(dirname "$$file")" -run='^$$' -fuzz="^$$name$$" -fuzztime=$(FUZZTIME); \
+	done
 
 .PHONY: generate
 generate: $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs ## Regenerate deep copies, CRDs, RBAC, the API reference, the bundle and the chart.

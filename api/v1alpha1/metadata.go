@@ -3,6 +3,9 @@ package v1alpha1
 // Finalizer holds a ScalerBinding until its pool has been handed back.
 const Finalizer = "scalerbinding.dev/unbind"
 
+// PoolUIDAnnotation is set on a ScalerBinding with its finalizer. It says which pool it holds until status does.
+const PoolUIDAnnotation = "scalerbinding.dev/pool-uid"
+
 // Annotations that the operator keeps on a pool.
 const (
 	// ClaimAnnotation names the binding that holds the pool, and records what to restore when it lets go.

@@ -46,6 +46,8 @@ type call struct {
 	ids           []string
 	query         url.Values
 	body          any
+	// drafts is set for a POST that changes nothing.
+	drafts bool
 }
 
 func (c *call) path() string {
@@ -68,7 +70,7 @@ type envelope[T any] struct {
 
 // do makes a call and returns its items. It never retries: the next period does.
 func do[T any](ctx context.Context, a *api, c call) ([]T, error) {
-	if a.rehearse != nil && c.method != http.MethodGet {
+	if a.rehearse != nil && c.method != http.MethodGet && !c.drafts {
 		return nil, a.rehearsed(c)
 	}
 	name, holdKey := c.method+" "+c.route, [3]string{a.token, c.method, c.route}

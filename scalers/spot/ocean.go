@@ -102,7 +102,7 @@ func (o *ocean) listGroups(ctx context.Context) (err error) {
 
 // importGroup only returns a draft. Nothing exists until that is created.
 func (o *ocean) importGroup(ctx context.Context, group scalers.Group) (draft, error) {
-	c := call{method: http.MethodPost, route: launchSpecs + "/autoScalingGroup/import", query: url.Values{"oceanId": {o.id}}, body: wrapped[struct{}]{}}
+	c := call{method: http.MethodPost, route: launchSpecs + "/autoScalingGroup/import", query: url.Values{"oceanId": {o.id}}, body: wrapped[struct{}]{}, drafts: true}
 	if group.ManagedName == "" {
 		c.query.Set("autoScalingGroupName", group.Name)
 	} else {

@@ -25,7 +25,7 @@ func (s *Scaler) Rehearsing(record func(Write)) *Scaler {
 func (a *api) rehearsed(c call) error {
 	a.rehearse(Write{Method: c.method, Path: strings.TrimSuffix(c.path()+"?"+c.query.Encode(), "?"), Body: c.body})
 	if c.method == http.MethodPost {
-		return problem.New(v1alpha1.ReasonScalerStarting, "the pool would be imported into a new virtual node group")
+		return problem.New(v1alpha1.ReasonScalerStarting, "the pool would be imported into a new virtual node group, whose id would then be noted on the pool")
 	}
 	return nil
 }

@@ -86,17 +86,19 @@ func (*Scaler) Recognizes(container *corev1.Container) bool {
 // Place implements scalers.Scaler.
 func (*Scaler) Place(_ context.Context, candidate scalers.Candidate) (scalers.Place, error) {
 	labels := scalers.ChosenLabels(candidate.Capacity)
-	// Ocean sets these itself, and refuses a group that names one.
-	maps.DeleteFunc(labels, func(key, _ string) bool {
-		domain, _, _ := strings.Cut(key, "/")
-		return key == corev1.LabelInstanceTypeStable || key == "spotinst.io/node-lifecycle" ||
-			domain == "kubernetes.io" || domain == "topology.kubernetes.io" || strings.HasSuffix(domain, "beta.kubernetes.io")
-	})
+	maps.DeleteFunc(labels, func(key, _ string) bool { return SetsItself(key) })
 	entry := candidate.Pool
 	return scalers.Place{Pool: scalers.Pool{
 		Binding: entry.Binding, Name: entry.Name, Group: entry.Group, Link: entry.Link, Spot: candidate.Spec.Spot,
 		Wishes: &scalers.Wishes{Min: candidate.Spec.MinReplicas, Max: candidate.Spec.MaxReplicas, Labels: labels, Taints: candidate.Capacity.Taints},
 	}}, nil
+}
+
+// SetsItself reports a label that Ocean gives its nodes. It refuses a group that names one.
+func SetsItself(key string) bool {
+	domain, _, _ := strings.Cut(key, "/")
+	return key == corev1.LabelInstanceTypeStable || key == "spotinst.io/node-lifecycle" ||
+		domain == "kubernetes.io" || domain == "topology.kubernetes.io" || strings.HasSuffix(domain, "beta.kubernetes.io")
 }
 
 // Conflict implements scalers.Scaler.

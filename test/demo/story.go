@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -111,6 +112,9 @@ func (s *story) wake(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := s.plugin(ctx, "why", "prod", "-n", "prod", "--pod", "default/train"); err != nil {
+		return err
+	}
 	err = await(ctx, "spec.replicas to follow the group", func(ctx context.Context) (bool, error) {
 		pool, err := s.pool.Get(ctx)
 		return ptr.Deref(pool.Spec.Replicas, 0) > 0, err
@@ -160,8 +164,8 @@ func (s *story) stay(ctx context.Context) error {
 		return err
 	}
 	heading("The pool is bound again, and the test bed stays up until Ctrl-C. In another shell:")
-	say(fmt.Sprintf("export KUBECONFIG=%s\n%s get sb,machinepools -n prod\n\nThe workload cluster's kubeconfig is %s\nAWS is at %s",
-		s.bed.Management.Kubeconfig, kubectl, s.cluster.Workload.Kubeconfig, s.bed.AWS.URL))
+	say(fmt.Sprintf("export KUBECONFIG=%s PATH=%s:%s:$PATH\nkubectl scalerbinding status gpu -n prod\n\nThe workload cluster's kubeconfig is %s\nAWS is at %s",
+		s.bed.Management.Kubeconfig, testbed.Root("bin"), filepath.Dir(kubectl), s.cluster.Workload.Kubeconfig, s.bed.AWS.URL))
 	<-ctx.Done()
 	return nil
 }
@@ -181,7 +185,16 @@ func (s *story) showSize(ctx context.Context) error {
 }
 
 func (s *story) showBindings(ctx context.Context) error {
-	return show(ctx, s.bed.Management, "kubectl", "get", "sb", "-n", "prod")
+	return s.plugin(ctx, "status", "-n", "prod")
+}
+
+func (s *story) plugin(ctx context.Context, args ...string) error {
+	outcome, err := s.bed.RunPlugin(ctx, s.bed.Management, "", args...)
+	say("$ kubectl scalerbinding " + strings.Join(args, " ") + "\n" + outcome.Out + outcome.Err)
+	if err == nil && outcome.Code != 0 {
+		err = fmt.Errorf("the plugin exited with %d", outcome.Code)
+	}
+	return err
 }
 
 func show(ctx context.Context, server *testbed.APIServer, tool string, args ...string) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,7 +62,7 @@ func liveStateOf(change plannedChange) (state any) {
 	object := read("kubectl", "get", change.Kind)
 	metadata, spec := object["metadata"].(map[string]any), object["spec"]
 	maps.DeleteFunc(metadata, func(field string, _ any) bool {
-		return field != "labels" && field != map[bool]string{true: "finalizers", false: "annotations"}[change.Kind == "ScalerBinding"]
+		return field != "labels" && field != "annotations" && (field != "finalizers" || change.Kind != "ScalerBinding")
 	})
 	switch change.Kind {
 	case "ConfigMap":
@@ -128,7 +129,8 @@ var _ = Describe("The plugin's plan", func() {
 			transplant(bare, object)
 		}
 		diff := plugin(file, planArgs()...)
-		Expect(must(bed.RunPlugin(ctx, bare, file, planArgs()...))).To(Equal(diff))
+		uids := regexp.MustCompile("pool-uid: .*")
+		Expect(uids.ReplaceAllString(must(bed.RunPlugin(ctx, bare, file, planArgs()...)).Out, "")).To(Equal(uids.ReplaceAllString(diff.Out, "")))
 		Expect(diff.Out).To(And(ContainSubstring("\n+    "+mark+": escalator\n"), ContainSubstring("+++ planned: HelmRelease kube-system/escalator"),
 			Not(ContainSubstring("marker")), Not(ContainSubstring("\x1b"))))
 
@@ -152,8 +154,16 @@ var _ = Describe("The plugin's plan", func() {
 		} {
 			Expect(plugin(input, planArgs()...)).To(And(HaveField("Code", 2), HaveField("Err", ContainSubstring(said))))
 		}
-		Expect(plugin("{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, metadata: {name: new}}\n"+
-			bindingFile("new", "poolRef: {name: new}, scaler: escalator"), planArgs()...)).To(And(HaveField("Code", 1), HaveField("Err", ContainSubstring("in the files"))))
+		limited := func(maxSize int) string {
+			return fmt.Sprintf("{apiVersion: %s, kind: AWSMachinePool, metadata: {name: %s}, spec: {maxSize: %d}}\n", testbed.InfrastructureAPI, web.GroupName, maxSize) +
+				bindingFile("web", autoscaled+", maxReplicas: 11")
+		}
+		Expect(plugin(limited(10), planArgs()...).Code).To(Equal(2))
+		Expect(plugin(limited(11), planArgs()...)).To(And(HaveField("Code", 1), HaveField("Err", ContainSubstring("changed in the files"))))
+
+		By("or that the user may not read enough")
+		must(bed.Management.Run(ctx, "kubectl", "create", "rolebinding", "ci", "-n", cluster.Name, "--clusterrole=cluster-admin", "--user=ci"))
+		Expect(plugin(limited(10), planArgs("--as=ci")...)).To(And(HaveField("Code", 2), HaveField("Err", ContainSubstring("the right to read"))))
 	})
 
 	It("is what the operator then writes for Spot", func() {
@@ -162,13 +172,19 @@ var _ = Describe("The plugin's plan", func() {
 		applyProfile("default", "{spot: {credentials: {secretRef: {name: keys}}}}")
 		id := bed.Spot.AddGroup(cluster.Name, 1, spotserver.Group{})
 		addPool("web", 2, labelled("web"))
-		calls := len(bed.Spot.Calls())
 		Expect(plugin(bindingFile("web", "poolRef: {name: web}, scaler: spot, spot: {import: true}"), planArgs()...)).To(And(
-			HaveField("Code", 1), HaveField("Out", ContainSubstring("autoScalingGroup/import")), HaveField("Err", ContainSubstring("would be imported"))))
-		Expect(bed.Spot.Calls()[calls:]).To(HaveEach(HavePrefix("GET")))
+			HaveField("Code", 1), HaveField("Out", ContainSubstring("+  name: scalerbinding-"+cluster.Name)), HaveField("Err", ContainSubstring("would be imported"))))
+		Expect(bed.Spot.Groups(cluster.Name)).To(HaveLen(1))
 
 		expectPlanToComeTrue(bindingFile("web", "poolRef: {name: web}, scaler: spot, maxReplicas: 50, spot: {virtualNodeGroupID: "+id+"}"), allReady("web"),
 			"ScalerBinding", "MachinePool", "HelmRelease", "Secret", "SpotRequest")
+
+		By("and a window's bounds do not outlive the binding")
+		binding("web").edit("minReplicas: 0, schedules: [{name: always, start: '* * * * *', duration: 1h, minReplicas: 10}]")
+		groups := func() []string { return bed.Spot.Groups(cluster.Name) }
+		Eventually(groups).Should(ConsistOf(ContainSubstring(`"minInstanceCount":10`)))
+		binding("web").deleteAndWait()
+		Expect(groups()).To(ConsistOf(ContainSubstring(`"minInstanceCount":0`)))
 	})
 
 	It("is what the operator then writes for AKS and in ClusterAPI mode", func() {

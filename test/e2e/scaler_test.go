@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
@@ -143,6 +144,19 @@ var _ = Describe("The scaler", func() {
 		Eventually(b.ready).Should(beTrue("Ready"))
 		Expect(releases()).To(ConsistOf(HaveField("Namespace", "autoscaling")))
 		Expect(b.status()).To(HaveField("Scaler.Namespace", "autoscaling"))
+
+		By("and out of the management cluster, across restarts")
+		applyProfile("default", "{placement: Management}")
+		Eventually(b.status).Should(HaveField("Scaler", HaveValue(HaveField("Placement", v1alpha1.PlacementManagement))))
+		Eventually(b.ready).Should(beTrue("Ready"))
+		cluster.Scalers.HoldOldPods(true)
+		startOperator()
+		applyProfile("default", "{}")
+		Eventually(b.ready).Should(beFalse("ScalerStopping"))
+		startOperator()
+		Consistently(releases).Should(BeEmpty())
+		cluster.Scalers.HoldOldPods(false)
+		Eventually(releases).Should(HaveLen(1))
 	})
 
 	It("is repaired when its Deployment, RBAC or Helm record is tampered with", func() {

@@ -75,7 +75,7 @@ func (p *pass) admit(ctx context.Context) bool {
 	if placed.known {
 		proposed = placed.Pool
 	}
-	report := p.post(release.Request{Intent: release.Propose, Pool: proposed, Marked: p.pool.Marked() && p.marks()})
+	report := p.post(release.Request{Intent: release.Propose, Pool: proposed, Marked: p.pool.Marked() && p.marks(), Blocked: placed.blocked()})
 	if report == nil {
 		return false
 	}

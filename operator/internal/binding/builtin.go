@@ -51,6 +51,18 @@ func (p *pass) bindBuiltIn(ctx context.Context, held bool) error {
 	return p.switchOn(ctx, autoscaler)
 }
 
+// refusedWindow names one that the cloud would refuse, before it opens.
+func (p *pass) refusedWindow() *problem.Problem {
+	plain := &p.binding.Spec
+	for _, window := range plain.Schedules {
+		bounds := cloud.Limits{Min: *cmp.Or(window.MinReplicas, plain.MinReplicas), Max: *cmp.Or(window.MaxReplicas, plain.MaxReplicas)}
+		if refusal := p.group.BuiltIn.Refuses(bounds); refusal != nil {
+			return problem.New(refusal.Reason, "in schedule %s: %s", window.Name, refusal.Message)
+		}
+	}
+	return nil
+}
+
 // markedByHand reports a mark that the provider would not replace with its own.
 func (p *pass) markedByHand(held bool) *problem.Problem {
 	if _, marked := p.pool.GetAnnotations()[pool.MarkAnnotation]; !marked || held || p.group.BuiltIn.Bounds != nil {
@@ -103,12 +115,12 @@ func (p *pass) switchOn(ctx context.Context, autoscaler *cloud.BuiltIn) error {
 		p.event(corev1.EventTypeNormal, "Autoscaling", "%s now autoscales from %d to %d", p.group.Object, wanted.Min, wanted.Max)
 	}
 	m.switchSeen = true
-	switch {
+	switch trouble := cmp.Or(p.invalidSchedule, p.refusedWindow()); {
+	case trouble != nil:
+		p.fail(v1alpha1.ConditionScalerReady, trouble)
 	case !autoscaler.Ready || !p.pool.Marked() || !ptr.Equal(autoscaler.Bounds, wanted):
 		p.fail(v1alpha1.ConditionScalerReady, problem.New(v1alpha1.ReasonWaitingForProvider,
 			"the provider has not confirmed that autoscaling is on; if this lasts, look at the conditions of %s", p.group.Object))
-	case p.invalidSchedule != nil:
-		p.fail(v1alpha1.ConditionScalerReady, p.invalidSchedule)
 	default:
 		p.succeed(v1alpha1.ConditionScalerReady, v1alpha1.ReasonRunning, "%s is autoscaling", p.group.Object)
 	}

@@ -28,6 +28,8 @@ type placement struct {
 	known, published bool
 }
 
+func (placed *placement) blocked() bool { return placed.shapeless != nil || placed.objection != nil }
+
 // place works out the pool's entry. It writes nothing.
 func (p *pass) place(ctx context.Context) (placed placement) {
 	standing := p.Board.Standing(p.releaseKey())

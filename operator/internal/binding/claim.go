@@ -45,6 +45,9 @@ func (p *pass) holder(ctx context.Context) (string, error) {
 		}
 	}
 	if claim == nil {
+		if p.wasHeld() {
+			return p.name.Name, nil
+		}
 		return "", nil
 	}
 	// Before a claim is taken over, make sure that its binding is not just missing from the cache.
@@ -60,7 +63,9 @@ func (p *pass) holder(ctx context.Context) (string, error) {
 func (p *pass) claim(ctx context.Context) error {
 	if !p.deleting() {
 		err := p.patchBinding(ctx, func(binding *v1alpha1.ScalerBinding) {
-			controllerutil.AddFinalizer(binding, v1alpha1.Finalizer)
+			if controllerutil.AddFinalizer(binding, v1alpha1.Finalizer) {
+				metav1.SetMetaDataAnnotation(&binding.ObjectMeta, v1alpha1.PoolUIDAnnotation, string(p.pool.GetUID()))
+			}
 			// This finds the release when the pool and the status are both gone.
 			metav1.SetMetaDataLabel(&binding.ObjectMeta, clusterv1.ClusterNameLabel, p.clusterName)
 		})

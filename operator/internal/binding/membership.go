@@ -50,7 +50,7 @@ func (p *pass) join(ctx context.Context, placed placement) error {
 	}
 	objection := cmp.Or(p.boundsRequired(), placed.objection)
 	p.fail(v1alpha1.ConditionScalerReady, objection)
-	request := release.Request{Intent: release.Keep, Pool: p.identity()}
+	request := release.Request{Intent: release.Keep, Pool: p.identity(), Blocked: placed.blocked() || objection != nil}
 	if placed.published && objection == nil {
 		if current, err := p.claimIsCurrent(ctx); !current {
 			return err
@@ -93,6 +93,9 @@ func (p *pass) followScaler(ctx context.Context, answer *release.Answer) error {
 
 func (p *pass) reportScaler(answer *release.Answer, notice *problem.Problem) {
 	if trouble := cmp.Or(answer.Problem, p.invalidSchedule, p.outOfRange()); trouble != nil {
+		if hidden := answer.Health.Notice; hidden != nil && answer.Problem == nil {
+			trouble = problem.New(trouble.Reason, "%s\n%s: %s", trouble.Message, hidden.Reason, hidden.Message)
+		}
 		p.fail(v1alpha1.ConditionScalerReady, trouble)
 	} else if notice = cmp.Or(notice, answer.Health.Notice); notice != nil {
 		p.notice(v1alpha1.ConditionScalerReady, notice)

@@ -49,6 +49,8 @@ type memory struct {
 	switchedTo *cloud.Limits
 	switchSeen bool
 
+	// unscheduled is set once a scaler's own group has its plain bounds back.
+	unscheduled bool
 	// released is set once the pool has been handed back.
 	released bool
 }
@@ -64,7 +66,7 @@ func (c *Controller) remember(binding *v1alpha1.ScalerBinding) *memory {
 	if m := c.recall(name); m != nil && m.uid == binding.UID {
 		return m
 	}
-	m := &memory{uid: binding.UID, since: time.Now()}
+	m := &memory{uid: binding.UID, since: time.Now(), held: types.UID(binding.Annotations[v1alpha1.PoolUIDAnnotation])}
 	if synced := meta.FindStatusCondition(binding.Status.Conditions, v1alpha1.ConditionReplicasSynced); synced != nil && synced.Reason == v1alpha1.ReasonCompetingWriter {
 		m.rivals.inherited, m.rivals.since = &problem.Problem{Reason: synced.Reason, Message: synced.Message}, time.Now()
 	}

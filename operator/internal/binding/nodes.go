@@ -20,18 +20,13 @@ func (v workloadView) Nodes() (own, others []*corev1.Node, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, node := range connection.Nodes() {
-		if _, member := v.reading.State.Instance(node.Spec.ProviderID); member || v.listed(node) {
-			own = append(own, node)
-		} else if v.outsider(node) {
-			others = append(others, node)
-		}
-	}
-	return own, others, nil
+	others = connection.Nodes(func(providerID string) bool { return !v.owns(providerID) })
+	return connection.Nodes(v.owns), slices.DeleteFunc(others, func(node *corev1.Node) bool { return !v.outsider(node) }), nil
 }
 
-func (v workloadView) listed(node *corev1.Node) bool {
-	return v.group != nil && slices.ContainsFunc(v.group.Members, func(id string) bool { return strings.EqualFold(id, node.Spec.ProviderID) })
+func (p *pass) owns(providerID string) bool {
+	_, member := p.reading.State.Instance(providerID)
+	return member || p.group != nil && slices.ContainsFunc(p.group.Members, func(id string) bool { return strings.EqualFold(id, providerID) })
 }
 
 // outsider passes over a node that may have joined the group since it was read, and one whose machine has gone.
@@ -50,8 +45,11 @@ func (v workloadView) Pods(ctx context.Context, node string) ([]corev1.Pod, erro
 
 // nodes returns the pool's nodes that are not on their way out, or none while the workload cluster is out of reach.
 func (p *pass) nodes() []*corev1.Node {
-	own, _, _ := workloadView{p}.Nodes()
-	return slices.DeleteFunc(own, func(node *corev1.Node) bool {
+	connection, err := p.Clusters.Get(p.releaseKey().Cluster)
+	if err != nil {
+		return nil
+	}
+	return slices.DeleteFunc(connection.Nodes(p.owns), func(node *corev1.Node) bool {
 		instance, _ := p.reading.State.Instance(node.Spec.ProviderID)
 		return instance.Terminating || !node.DeletionTimestamp.IsZero()
 	})

@@ -103,9 +103,12 @@ func (p *pass) lacksMachines() *problem.Problem {
 			"use a MachineDeployment, or turn on the provider's MachinePool Machines", p.group.Object, p.pool)
 }
 
-// Unfit says why a pool would be refused in a mode, whatever bounds its binding had.
-func Unfit(cluster *clusterv1.Cluster, target *pool.Pool, group *cloud.Group, mode v1alpha1.Mode) *problem.Problem {
-	bounded := &v1alpha1.ScalerBinding{Spec: v1alpha1.ScalerBindingSpec{MinReplicas: new(int32(0)), MaxReplicas: new(int32(1))}}
-	p := &pass{binding: bounded, cluster: cluster, pool: target, group: group, mode: mode}
-	return cmp.Or(p.foreignManager(), p.lacksMachines(), p.unfit())
+// Unfit says why a pool would be refused if it were given a binding, from what its provider's objects say alone.
+func Unfit(cluster *clusterv1.Cluster, target *pool.Pool, group *cloud.Group, mode v1alpha1.Mode, spec *v1alpha1.ScalerBindingSpec) *problem.Problem {
+	p := &pass{binding: &v1alpha1.ScalerBinding{Spec: *spec}, cluster: cluster, pool: target, group: group, mode: mode}
+	refusal := cmp.Or(p.foreignManager(), p.lacksMachines(), p.unfit())
+	if refusal == nil && group.BuiltIn != nil {
+		refusal = cmp.Or(group.BuiltIn.Refuses(*narrow(cloud.NoLimits, spec)), p.markedByHand(false))
+	}
+	return refusal
 }

@@ -2,12 +2,15 @@ package binding
 
 import (
 	"cmp"
+	"context"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 	"github.com/scalerbinding/scalerbinding/operator/internal/schedule"
 )
 
@@ -19,8 +22,11 @@ type scheduled struct {
 
 // followSchedules puts the bounds of the window that is open in the pass's spec.
 func (p *pass) followSchedules() {
-	p.spec, p.status.Schedule = &p.binding.Spec, nil
-	if len(p.spec.Schedules) == 0 {
+	if p.spec = &p.binding.Spec; p.spec.Suspend {
+		return // Nothing is written, so status still has the window that is in force.
+	}
+	// A pool is handed back with its plain bounds.
+	if p.status.Schedule = nil; len(p.spec.Schedules) == 0 || p.deleting() {
 		return
 	}
 	now, state := time.Now(), &p.memory.scheduled
@@ -41,4 +47,26 @@ func (p *pass) followSchedules() {
 		p.status.Schedule.Active, p.spec = window.Name, new(p.binding.Spec)
 		p.spec.MinReplicas, p.spec.MaxReplicas = cmp.Or(window.MinReplicas, p.spec.MinReplicas), cmp.Or(window.MaxReplicas, p.spec.MaxReplicas)
 	}
+}
+
+// unschedule gives a scaler's own group its plain bounds back, since it keeps whatever it has when the pool leaves. It
+// reports whether that is done with.
+func (p *pass) unschedule(ctx context.Context) bool {
+	if p.traits.OwnNodes == "" || len(p.spec.Schedules) == 0 || p.memory.unscheduled {
+		return true
+	}
+	standing, placed := p.Board.Standing(p.releaseKey()), p.place(ctx)
+	request := release.Request{Intent: release.Keep, Pool: p.identity()}
+	if standing != nil && standing.Pool(p.name.Name) != nil && placed.known {
+		request = release.Request{Intent: release.Join, Pool: placed.Pool}
+	}
+	answer := p.post(request)
+	switch {
+	case answer == nil || request.Intent == release.Keep && answer.Scaler != nil && !placed.blocked():
+	case answer.Problem != nil && slices.Contains([]string{v1alpha1.ReasonCloudUnavailable, v1alpha1.ReasonClusterUnreachable}, answer.Problem.Reason):
+		p.holdMark(answer.Problem)
+	default:
+		p.memory.unscheduled = true
+	}
+	return p.memory.unscheduled
 }

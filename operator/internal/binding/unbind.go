@@ -76,6 +76,9 @@ func (p *pass) handBack(ctx context.Context) error {
 		}
 	}
 
+	if !p.unschedule(ctx) {
+		return nil
+	}
 	stopped, waiting, err := p.stopScaler(ctx)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,8 +35,10 @@ const (
 // Index adds the indexes that the controller's Client must have.
 func Index(ctx context.Context, indexer client.FieldIndexer) error {
 	for name, value := range map[string]func(*v1alpha1.ScalerBinding) string{
-		poolIndex:    func(b *v1alpha1.ScalerBinding) string { return pool.ID(b.Spec.PoolRef) },
-		clusterIndex: func(b *v1alpha1.ScalerBinding) string { return b.Status.Cluster },
+		poolIndex: func(b *v1alpha1.ScalerBinding) string { return pool.ID(b.Spec.PoolRef) },
+		clusterIndex: func(b *v1alpha1.ScalerBinding) string {
+			return cmp.Or(b.Status.Cluster, b.Labels[clusterv1.ClusterNameLabel])
+		},
 	} {
 		err := indexer.IndexField(ctx, &v1alpha1.ScalerBinding{}, name, func(object client.Object) []string {
 			binding, _ := object.(*v1alpha1.ScalerBinding)

@@ -56,6 +56,8 @@ type Group struct {
 	Terminating func(ctx context.Context, state *State) (sets.Set[string], error)
 	BuiltIn     *BuiltIn
 
+	// Role is the one that the operator assumes to reach the group, if it does.
+	Role    string
 	Account Account
 	ID      ID
 	// Scaled is the group as a scaler knows it, but for its name, which a read gives.

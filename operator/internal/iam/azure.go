@@ -20,14 +20,13 @@ const azureScaleSets = "Microsoft.Compute/virtualMachineScaleSets/"
 
 // azureRoles returns one for each level of scope, since a list needs a right on all that holds the listed things.
 func azureRoles(cluster, holder string, pools []Bound) (roles []Role) {
-	subscriptions, resourceGroups, scaleSets, flexible := sets.New[string](), sets.New[string](), sets.New[string](), false
+	subscriptions, resourceGroups, scaleSets := sets.New[string](), sets.New[string](), sets.New[string]()
 	for _, pool := range pools {
 		subscription := "/subscriptions/" + pool.Group.Scaled.Subscription
 		subscriptions.Insert(subscription)
 		if id := pool.Group.ID; pool.Mode == v1alpha1.ModeCloud {
 			resourceGroups.Insert(subscription + "/resourceGroups/" + id.Parent)
 			scaleSets.Insert(subscription + "/resourceGroups/" + id.Parent + "/providers/" + azureScaleSets + id.Name)
-			flexible = flexible || pool.Group.Scaled.Flexible
 		}
 	}
 	add := func(what string, scopes sets.Set[string], actions ...string) {
@@ -43,11 +42,7 @@ func azureRoles(cluster, holder string, pools []Bound) (roles []Role) {
 		return roles
 	}
 	// The autoscaler also lists the resource group's plain machines, which are what a flexible scale set holds.
-	reads = append(reads, "Microsoft.Compute/virtualMachines/read")
-	if flexible {
-		reads = append(reads, "Microsoft.Compute/virtualMachines/delete")
-	}
-	add("read", resourceGroups, reads...)
+	add("read", resourceGroups, append(reads, "Microsoft.Compute/virtualMachines/read")...)
 	add("resize", scaleSets, azureScaleSets+"write", azureScaleSets+"delete/action")
 	return roles
 }

@@ -14,6 +14,8 @@ const Operator = "operator"
 type Grant struct {
 	For   string        `json:"for"`
 	Cloud scalers.Cloud `json:"cloud"`
+	// Role is the AWS role that the policy belongs on, if the cluster's identity has the operator assume one.
+	Role string `json:"role,omitempty"`
 	// Document is what `aws iam create-policy` or `az role definition create` takes. A role is assigned at each of its
 	// assignable scopes.
 	Document any `json:"document"`
@@ -43,7 +45,11 @@ func Grants(cluster string, pools []Bound) []Grant {
 	grants := []Grant{}
 	for _, holder := range []string{Operator, string(v1alpha1.ScalerClusterAutoscaler), string(v1alpha1.ScalerEscalator)} {
 		if pools := onAWS[holder]; pools != nil {
-			grants = append(grants, Grant{For: holder, Cloud: scalers.AWS, Document: awsPolicy(holder, pools)})
+			grant := Grant{For: holder, Cloud: scalers.AWS, Document: awsPolicy(holder, pools)}
+			if holder == Operator {
+				grant.Role = pools[0].Group.Role
+			}
+			grants = append(grants, grant)
 		}
 		for _, role := range azureRoles(cluster, holder, onAzure[holder]) {
 			grants = append(grants, Grant{For: holder, Cloud: scalers.Azure, Document: role})

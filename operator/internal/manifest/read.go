@@ -3,6 +3,7 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"strings"
 
 	yamlv2 "go.yaml.in/yaml/v2"
+	yamlv3 "go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,6 +36,8 @@ type Object struct {
 	Namespace, Name string
 	File            string
 	JSON            []byte
+	// repeated names a key that its document has twice. That matters only if the object is used.
+	repeated error
 }
 
 func (o *Object) String() string { return fmt.Sprintf("%s: %s %s", o.File, o.Kind, o.Name) }
@@ -41,7 +45,7 @@ func (o *Object) String() string { return fmt.Sprintf("%s: %s %s", o.File, o.Kin
 // Decode fills a typed object. A field that the type does not have is an error.
 func (o *Object) Decode(into any) error {
 	unknown, err := kjson.UnmarshalStrict(o.JSON, into, kjson.DisallowUnknownFields)
-	if err != nil {
+	if err = cmp.Or(o.repeated, err); err != nil {
 		return fmt.Errorf("%s: %w", o, err)
 	}
 	if len(unknown) > 0 {
@@ -102,12 +106,13 @@ func appendFrom(objects []Object, file string, reader io.Reader) ([]Object, erro
 	if err == nil && len(text) > maxFileSize {
 		err = fmt.Errorf("it is over the limit of %d MiB", maxFileSize>>20)
 	}
-	var documents [][]byte
+	var documents []Object
 	if err == nil {
 		documents, err = split(text)
 	}
 	for i := 0; err == nil && i < len(documents); i++ {
-		objects, err = flatten(objects, file, documents[i], metav1.TypeMeta{})
+		documents[i].File = file
+		objects, err = flatten(objects, documents[i])
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
@@ -116,55 +121,59 @@ func appendFrom(objects []Object, file string, reader io.Reader) ([]Object, erro
 }
 
 // split returns each document as JSON.
-func split(text []byte) (documents [][]byte, err error) {
+func split(text []byte) (documents []Object, err error) {
 	// Files that were joined with cat have their byte-order marks inside.
-	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\n\ufeff", "\n").Replace(string(text)))
-	if documents, isJSON, err := splitJSON(text); isJSON {
-		return documents, err
+	text = []byte(strings.NewReplacer("\r\n\ufeff", "\n", "\n\ufeff", "\n", "\r\n", "\n", "\r", "\n").Replace(string(text)))
+	if documents, isJSON := splitJSON(text); isJSON {
+		return documents, nil
 	}
-	// YAML 1.1, which kubectl reads too. It refuses a repeated key, which is what a forgotten --- comes to.
-	decoder := yamlv2.NewDecoder(bytes.NewReader(text))
-	decoder.SetStrict(true)
+	// The values come from YAML 1.1, which kubectl reads. Only the newer parser can tell a repeated key from a merged one.
+	values, keys := yamlv2.NewDecoder(bytes.NewReader(text)), yamlv3.NewDecoder(bytes.NewReader(text))
 	for {
-		var document any
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		var value any
+		if err := values.Decode(&value); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
 			return nil, err
 		}
-		alone, err := yamlv2.Marshal(document)
-		if err == nil {
-			alone, err = yaml.YAMLToJSON(alone)
+		var document Object
+		if repeated, ok := errors.AsType[*yamlv3.TypeError](keys.Decode(new(any))); ok {
+			document.repeated = repeated
+			if strings.Contains(repeated.Error(), `key "kind"`) {
+				return nil, fmt.Errorf("%w\nperhaps a --- is missing between two objects", repeated)
+			}
+		}
+		if document.JSON, err = yamlv2.Marshal(value); err == nil {
+			document.JSON, err = yaml.YAMLToJSON(document.JSON)
 		}
 		if err != nil {
 			return nil, err
-		}
-		documents = append(documents, alone)
-	}
-}
-
-// splitJSON reads one JSON value after another, as jq prints them.
-func splitJSON(text []byte) (documents [][]byte, isJSON bool, _ error) {
-	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
-		var document json.RawMessage
-		if err := decoder.Decode(&document); err != nil {
-			return documents, errors.Is(err, io.EOF), nil
-		}
-		if repeated, _ := kjson.UnmarshalStrict(document, new(any), kjson.DisallowDuplicateFields); len(repeated) > 0 {
-			return nil, true, utilerrors.NewAggregate(repeated)
 		}
 		documents = append(documents, document)
 	}
 }
 
+// splitJSON reads one JSON value after another, as jq prints them.
+func splitJSON(text []byte) (documents []Object, isJSON bool) {
+	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
+		var document json.RawMessage
+		if err := decoder.Decode(&document); err != nil {
+			return documents, errors.Is(err, io.EOF)
+		}
+		repeated, _ := kjson.UnmarshalStrict(document, new(any), kjson.DisallowDuplicateFields)
+		documents = append(documents, Object{JSON: document, repeated: errors.Join(repeated...)})
+	}
+}
+
 // flatten appends a document's objects. The items of a typed list may leave their kind to be implied.
-func flatten(objects []Object, file string, document []byte, implied metav1.TypeMeta) (_ []Object, err error) {
+func flatten(objects []Object, object Object) (_ []Object, err error) {
+	document := object.JSON
 	var head struct {
 		metav1.TypeMeta
 		Metadata struct{ Namespace, Name any } `json:"metadata"`
 		Items    []json.RawMessage             `json:"items"`
 	}
-	switch head.TypeMeta = implied; document[0] {
+	switch head.TypeMeta = object.TypeMeta; document[0] {
 	case '[':
 		err = json.Unmarshal(document, &head.Items)
 	case '{':
@@ -177,11 +186,13 @@ func flatten(objects []Object, file string, document []byte, implied metav1.Type
 	}
 	if kind, isList := strings.CutSuffix(head.Kind, "List"); isList && head.Items != nil || document[0] == '[' {
 		for i := 0; err == nil && i < len(head.Items); i++ {
-			objects, err = flatten(objects, file, head.Items[i], metav1.TypeMeta{APIVersion: head.APIVersion, Kind: kind})
+			object.JSON, object.TypeMeta = head.Items[i], metav1.TypeMeta{APIVersion: head.APIVersion, Kind: kind}
+			objects, err = flatten(objects, object)
 		}
 		return objects, err
 	}
-	namespace, _ := head.Metadata.Namespace.(string)
-	name, _ := head.Metadata.Name.(string)
-	return append(objects, Object{TypeMeta: head.TypeMeta, Namespace: namespace, Name: name, File: file, JSON: document}), nil
+	object.TypeMeta = head.TypeMeta
+	object.Namespace, _ = head.Metadata.Namespace.(string)
+	object.Name, _ = head.Metadata.Name.(string)
+	return append(objects, object), nil
 }

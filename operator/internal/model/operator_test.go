@@ -203,7 +203,7 @@ func (*operator) CountNodes(context.Context, client.ObjectKey, map[string]string
 
 func (*operator) Minor() uint { return 34 }
 
-func (*operator) Nodes() []*corev1.Node { return nil }
+func (*operator) Nodes(func(string) bool) []*corev1.Node { return nil }
 
 func (*operator) Pods(context.Context, string) ([]corev1.Pod, error) { return nil, nil }
 

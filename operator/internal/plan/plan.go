@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/rest"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,7 +15,6 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/app"
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
-	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
 // Plan is what applying some objects would come to.
@@ -38,7 +36,7 @@ type Verdict struct {
 	Binding string `json:"binding"`
 	// Refused is set unless the binding would be served as it asks, now or once something that is under way has happened.
 	Refused bool `json:"refused"`
-	// Waits is set if it has yet to be bound, so that its writes cannot be shown.
+	// Waits is set if it would cause writes that cannot be shown yet.
 	Waits   bool   `json:"waits"`
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
@@ -49,8 +47,6 @@ type Inputs struct {
 	Namespace string
 	Bindings  []v1alpha1.ScalerBinding
 	Profiles  []v1alpha1.ScalerProfile
-	// NewPools has the IDs of pools that come with them. A binding is not refused for the lack of one.
-	NewPools sets.Set[string]
 }
 
 // Make works out the plan. Live and config must both be unable to write.
@@ -100,11 +96,8 @@ func judge(binding *v1alpha1.ScalerBinding, stage *stage, in *Inputs) (_ Verdict
 		return Verdict{}, false
 	}
 	verdict := Verdict{Binding: binding.Namespace + "/" + binding.Name, Reason: ready.Reason, Message: ready.Message}
-	verdict.Waits = !meta.IsStatusConditionTrue(binding.Status.Conditions, v1alpha1.ConditionBound)
-	if ready.Reason == v1alpha1.ReasonPoolNotFound && in.NewPools.Has(pool.ID(binding.Spec.PoolRef)) {
-		verdict.Message = "its pool is in the files but not in the cluster, so nothing can be planned until that is applied"
-		return verdict, true
-	}
+	held := ready.Reason == v1alpha1.ReasonPaused || ready.Reason == v1alpha1.ReasonSuspended
+	verdict.Waits = held && stage.edited.Has(binding.Name) || !held && !meta.IsStatusConditionTrue(binding.Status.Conditions, v1alpha1.ConditionBound)
 	verdict.Refused = ready.Status != metav1.ConditionTrue && !slices.Contains(passing, ready.Reason)
 	// Ready has the first failure only, and one that passes can hide one that does not.
 	for _, condition := range binding.Status.Conditions {

@@ -94,7 +94,7 @@ type nodeRecorder struct {
 
 func (n nodeRecorder) Patch(_ context.Context, object client.Object, _ client.Patch, _ ...client.PatchOption) error {
 	after, _ := object.(*corev1.Node)
-	for _, before := range n.view.Nodes() {
+	for _, before := range n.view.Nodes(func(id string) bool { return id == after.Spec.ProviderID }) {
 		if before.Name == after.Name {
 			change := n.recorder.of("Node", inWorkload(n.cluster, after.Name))
 			change.Before, change.After = parts{Spec: before.Spec}, parts{Spec: after.Spec}

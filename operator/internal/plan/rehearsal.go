@@ -92,7 +92,7 @@ func (r *rehearsal) run(ctx context.Context) ([]v1alpha1.ScalerBinding, error) {
 			last = now
 			r.wake()
 		}
-		if pending < 0 && len(r.woken) == 0 {
+		if pending < 0 && !r.connecting() && len(r.woken) == 0 {
 			return bindings, nil
 		}
 		select {
@@ -101,6 +101,16 @@ func (r *rehearsal) run(ctx context.Context) ([]v1alpha1.ScalerBinding, error) {
 			return nil, fmt.Errorf("the cluster or its cloud did not answer in time for ScalerBinding %s; try a longer --timeout", bindings[max(pending, 0)].Name)
 		}
 	}
+}
+
+// connecting reports a release whose workload cluster has yet to answer, and so may still refuse a binding.
+func (r *rehearsal) connecting() bool {
+	for key := range r.previews {
+		if _, err := r.clusters.Get(key.Cluster); errors.Is(err, workload.ErrConnecting) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *rehearsal) round(ctx context.Context) ([]v1alpha1.ScalerBinding, error) {

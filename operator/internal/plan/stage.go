@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -20,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/app"
 	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
@@ -36,10 +38,12 @@ type stage struct {
 	// bindings are those that the files could affect, and reasons what those said before.
 	bindings []string
 	reasons  map[string]string
+	// edited are those that the files create or change.
+	edited sets.Set[string]
 }
 
 func newStage(ctx context.Context, live client.Client, in *Inputs) (*stage, error) {
-	s := &stage{live: live, namespace: in.Namespace, reasons: map[string]string{}}
+	s := &stage{live: live, namespace: in.Namespace, reasons: map[string]string{}, edited: sets.New[string]()}
 	var bindings v1alpha1.ScalerBindingList
 	var profiles v1alpha1.ScalerProfileList
 	for _, list := range []client.ObjectList{&bindings, &profiles} {
@@ -57,7 +61,7 @@ func newStage(ctx context.Context, live client.Client, in *Inputs) (*stage, erro
 		}
 	}
 
-	builder := fake.NewClientBuilder().WithScheme(live.Scheme()).WithStatusSubresource(&v1alpha1.ScalerBinding{}).WithReturnManagedFields().
+	builder := fake.NewClientBuilder().WithScheme(app.Scheme()).WithStatusSubresource(&v1alpha1.ScalerBinding{}).WithReturnManagedFields().
 		WithInterceptorFuncs(interceptor.Funcs{Get: s.get, List: s.list})
 	for _, profile := range slices.Concat(in.Profiles, slices.DeleteFunc(profiles.Items, func(profile v1alpha1.ScalerProfile) bool {
 		return slices.ContainsFunc(in.Profiles, func(given v1alpha1.ScalerProfile) bool { return given.Name == profile.Name })
@@ -96,11 +100,16 @@ func (s *stage) applyBindings(all []v1alpha1.ScalerBinding, in *Inputs) {
 		named.Insert(given.Name)
 		clusters.Insert(clusterOf(&given))
 		if at := slices.IndexFunc(all, func(b v1alpha1.ScalerBinding) bool { return b.Name == given.Name }); at >= 0 {
+			if !equality.Semantic.DeepEqual(all[at].Spec, given.Spec) {
+				s.edited.Insert(given.Name)
+			}
 			all[at].Spec = given.Spec
 		} else {
+			s.edited.Insert(given.Name)
 			// It is younger than all that exist, which decides who gets their way.
 			all = append(all, v1alpha1.ScalerBinding{Spec: given.Spec, ObjectMeta: metav1.ObjectMeta{
-				Namespace: in.Namespace, Name: given.Name, Labels: given.Labels, Finalizers: given.Finalizers, CreationTimestamp: metav1.Now(),
+				Namespace: in.Namespace, Name: given.Name, Labels: given.Labels, Annotations: given.Annotations,
+				Finalizers: given.Finalizers, CreationTimestamp: metav1.Now(),
 			}})
 		}
 	}
@@ -181,10 +190,10 @@ func writable(object client.Object) (of parts) {
 	if provided, ok := object.(*unstructured.Unstructured); ok {
 		return parts{Spec: provided.Object["spec"]}
 	}
-	of.Metadata.Labels = object.GetLabels()
+	of.Metadata.Labels, of.Metadata.Annotations = object.GetLabels(), maps.Clone(object.GetAnnotations())
+	delete(of.Metadata.Annotations, corev1.LastAppliedConfigAnnotation)
 	if target := pool.From(object); target != nil {
-		of.Metadata.Annotations, of.Spec = maps.Clone(object.GetAnnotations()), map[string]int32{"replicas": target.Replicas()}
-		delete(of.Metadata.Annotations, corev1.LastAppliedConfigAnnotation)
+		of.Spec = map[string]int32{"replicas": target.Replicas()}
 	} else {
 		of.Metadata.Finalizers = object.GetFinalizers()
 	}

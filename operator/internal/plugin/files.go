@@ -6,20 +6,21 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
-	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/manifest"
 	"github.com/scalerbinding/scalerbinding/operator/internal/plan"
-	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
 func addFilesFlag(command *cobra.Command, paths *[]string, usage string) {
@@ -27,22 +28,46 @@ func addFilesFlag(command *cobra.Command, paths *[]string, usage string) {
 	cobra.CheckErr(command.MarkFlagFilename("filename", "yaml", "yml", "json"))
 }
 
+// batch is what the files have for one namespace.
+type batch struct {
+	plan.Inputs
+	// others are the objects that are not ours.
+	others []*manifest.Object
+}
+
+// excuse turns a refusal into a wait if it names an object that the same files would create or change.
+func (m *management) excuse(ctx context.Context, verdict *plan.Verdict, others []*manifest.Object) {
+	for _, other := range others {
+		mention := other.Kind + " " + other.Name
+		if !verdict.Refused || !regexp.MustCompile(`\b`+regexp.QuoteMeta(mention)+`($|[ ,;])`).MatchString(verdict.Message) {
+			continue
+		}
+		var given, live unstructured.Unstructured
+		live.SetGroupVersionKind(other.GroupVersionKind())
+		err := cmp.Or(given.UnmarshalJSON(other.JSON), m.Get(ctx, client.ObjectKey{Namespace: other.Namespace, Name: other.Name}, &live))
+		if apierrors.IsNotFound(err) || err == nil && !equality.Semantic.DeepDerivative(given.Object["spec"], live.Object["spec"]) {
+			verdict.Refused, verdict.Waits = false, true
+			verdict.Message += fmt.Sprintf(" (but %s is new or changed in the files, so plan again once that is applied)", mention)
+		}
+	}
+}
+
 // applied judges the bindings and profiles in files as the API server would, and groups them by namespace.
-func (s *session) applied(ctx context.Context, m *management, paths []string) ([]*plan.Inputs, error) {
+func (s *session) applied(ctx context.Context, m *management, paths []string) ([]*batch, error) {
 	objects, err := manifest.Read(paths, s.In)
 	if err != nil {
 		return nil, err
 	}
-	byNamespace, seen := map[string]*plan.Inputs{}, map[string]string{}
+	byNamespace, seen := map[string]*batch{}, map[string]string{}
 	for i := range objects {
 		object := &objects[i]
 		object.Namespace = cmp.Or(object.Namespace, m.namespace)
 		if byNamespace[object.Namespace] == nil {
-			byNamespace[object.Namespace] = &plan.Inputs{Namespace: object.Namespace, NewPools: sets.New[string]()}
+			byNamespace[object.Namespace] = &batch{Inputs: plan.Inputs{Namespace: object.Namespace}}
 		}
 		in := byNamespace[object.Namespace]
 		if !object.Ours() {
-			in.NewPools.Insert(pool.ID(v1alpha1.PoolReference{Kind: v1alpha1.PoolKind(object.Kind), Name: object.Name}))
+			in.others = append(in.others, object)
 			continue
 		}
 		id := path.Join(object.Kind, object.Namespace, object.Name)
@@ -53,11 +78,11 @@ func (s *session) applied(ctx context.Context, m *management, paths []string) ([
 			return nil, fmt.Errorf("%s is also in %s; keep one of them", object, seen[id])
 		}
 		seen[id] = object.File
-		if err := m.admit(ctx, object, in); err != nil {
+		if err := m.admit(ctx, object, &in.Inputs); err != nil {
 			return nil, err
 		}
 	}
-	var all []*plan.Inputs
+	var all []*batch
 	for _, namespace := range slices.Sorted(maps.Keys(byNamespace)) {
 		if in := byNamespace[namespace]; len(in.Bindings)+len(in.Profiles) > 0 {
 			all = append(all, in)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
 )
 
 // generated is a binding as it is committed: with no status, and nothing that is a default.
@@ -64,6 +66,9 @@ func (s *session) generate(cluster *clusterv1.Cluster, pools []poolInfo, existin
 	}
 	for i := range pools {
 		one, err := pools[i].generate(cluster, mode)
+		if err == nil {
+			err = fitIn(&one.Spec, pools)
+		}
 		if err != nil {
 			s.warn("skipped %s: %v", pools[i].Pool, err)
 			continue
@@ -117,10 +122,6 @@ func (i *poolInfo) generate(cluster *clusterv1.Cluster, mode v1alpha1.Mode) (one
 	case i.unlocated != nil:
 		return one, i.unlocated
 	}
-	if refusal := binding.Unfit(cluster, i.Pool, i.group, paired.Mode); refusal != nil {
-		return one, refusal
-	}
-
 	one.APIVersion, one.Kind, one.Metadata.Namespace, one.Metadata.Name = v1alpha1.GroupVersion.String(), "ScalerBinding", i.GetNamespace(), i.GetName()
 	references := i.References()
 	one.Spec.Scaler, one.Spec.PoolRef = paired.Scaler, references[len(references)-1]
@@ -134,7 +135,28 @@ func (i *poolInfo) generate(cluster *clusterv1.Cluster, mode v1alpha1.Mode) (one
 		one.Spec.Mode = paired.Mode
 	}
 	one.Spec.MinReplicas, one.Spec.MaxReplicas, one.remark = i.bounds(paired)
+	if refusal := binding.Unfit(cluster, i.Pool, i.group, paired.Mode, &one.Spec); refusal != nil {
+		return one, refusal
+	}
 	return one, nil
+}
+
+// fitIn has an autoscaler's binding agree with those that the cluster has.
+func fitIn(spec *v1alpha1.ScalerBindingSpec, pools []poolInfo) error {
+	if spec.Scaler != v1alpha1.ScalerClusterAutoscaler {
+		return nil
+	}
+	for _, info := range pools {
+		for _, other := range info.bindings {
+			if slices.Contains(clusterautoscaler.Scaler{}.Traits().Excludes, other.Spec.Scaler) {
+				return fmt.Errorf("%s cannot share the cluster with %s, which ScalerBinding %s has", spec.Scaler, other.Spec.Scaler, other.Name)
+			}
+			if other.Spec.Scaler == spec.Scaler && (spec.ProfileRef == nil || other.Status.Scaler != nil) {
+				spec.ProfileRef = other.Spec.ProfileRef
+			}
+		}
+	}
+	return nil
 }
 
 // bounds keeps those that the pool has, widened to hold its size so that binding it changes nothing.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/iam"
-	"github.com/scalerbinding/scalerbinding/operator/internal/plan"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
 var holders = []string{iam.Operator, string(v1alpha1.ScalerClusterAutoscaler), string(v1alpha1.ScalerEscalator)}
@@ -50,7 +49,7 @@ func (s *session) boundPools(ctx context.Context, m *management, name string, pa
 	}
 	bindings, err := m.bindings(ctx, cluster.Namespace)
 	if len(paths) > 0 && (err == nil || errors.Is(err, errNotInstalled)) {
-		var inputs []*plan.Inputs
+		var inputs []*batch
 		inputs, err = s.applied(ctx, m, paths)
 		for _, in := range inputs {
 			if in.Namespace == cluster.Namespace {
@@ -64,6 +63,11 @@ func (s *session) boundPools(ctx context.Context, m *management, name string, pa
 	pools, err := m.pools(ctx, cluster, bindings)
 	if err != nil {
 		return nil, err
+	}
+	for i := range bindings {
+		if _, err := pool.Get(ctx, m, cluster.Namespace, bindings[i].Spec.PoolRef); err != nil {
+			s.warn("warning: ScalerBinding %s is left out: %v", bindings[i].Name, err)
+		}
 	}
 	for _, info := range pools {
 		for _, b := range info.bindings {
@@ -93,12 +97,14 @@ func (s *session) printGrants(grants []iam.Grant, holder string) error {
 	if len(grants) == 0 {
 		return fmt.Errorf("%s needs no rights in AWS or Azure for these pools", holder)
 	}
-	var err error
-	for i := 0; err == nil && i < len(grants); i++ {
-		if i > 0 && format == "yaml" {
-			_, err = io.WriteString(s.Out, "---\n")
+	var documents []any
+	for _, grant := range grants {
+		if documents = append(documents, grant.Document); grant.Role != "" {
+			s.warn("note: this belongs on %s, which the operator must be allowed to assume", grant.Role)
 		}
-		err = errors.Join(err, s.encode(format, grants[i].Document))
 	}
-	return err
+	if len(documents) == 1 {
+		return s.encode(format, documents[0])
+	}
+	return s.encode(format, documents)
 }

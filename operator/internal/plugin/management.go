@@ -27,7 +27,7 @@ import (
 
 // management is the management cluster, through a transport that lets only reads through.
 type management struct {
-	client.Client
+	*snapshot
 	config *rest.Config
 	// namespace is the one to work in, and chosen whether a flag named it.
 	namespace string
@@ -56,6 +56,7 @@ func connect(flags *genericclioptions.ConfigFlags) (*management, error) {
 	if m.namespace, m.chosen, err = flags.ToRawKubeConfigLoader().Namespace(); err != nil {
 		return nil, err
 	}
+	m.snapshot = &snapshot{}
 	m.Client, err = client.New(m.config, client.Options{Scheme: app.Scheme()})
 	return m, err
 }
@@ -122,7 +123,7 @@ func (m *management) pools(ctx context.Context, cluster *clusterv1.Cluster, bind
 			infos = append(infos, info)
 		}
 	}
-	return infos, nil
+	return infos, m.denied()
 }
 
 // operatorOptions returns the settings of the installed operator that bear on what it writes, or else the defaults. It
@@ -131,6 +132,9 @@ func (m *management) operatorOptions(ctx context.Context, namespace string) (app
 	options := app.Defaults()
 	var installed appsv1.DeploymentList
 	err := m.List(ctx, &installed, client.InNamespace(namespace), client.MatchingLabels{"app.kubernetes.io/name": "scalerbinding"})
+	if _, absent := m.RESTMapper().RESTMapping(v1alpha1.GroupVersion.WithKind("ScalerBinding").GroupKind()); err == nil && absent == nil && len(installed.Items) == 0 {
+		err = fmt.Errorf("it is not in namespace %s; name the right one with --operator-namespace", namespace)
+	}
 	if err != nil || len(installed.Items) == 0 {
 		return options, err
 	}

@@ -36,9 +36,12 @@ func (s *session) planCommand() *cobra.Command {
 			options.CAPANamespace, options.SpotURL = cmp.Or(capaNamespace, options.CAPANamespace), cmp.Or(spotURL, options.SpotURL)
 			whole := plan.Plan{Changes: []plan.Change{}, Verdicts: []plan.Verdict{}}
 			for _, in := range inputs {
-				part, err := plan.Make(ctx, m, m.config, &options, in)
-				if err != nil {
+				part, err := plan.Make(ctx, m, m.config, &options, &in.Inputs)
+				if err = cmp.Or(m.denied(), err); err != nil {
 					return inManagement(err)
+				}
+				for i := range part.Verdicts {
+					m.excuse(ctx, &part.Verdicts[i], in.others)
 				}
 				whole.Changes, whole.Verdicts = append(whole.Changes, part.Changes...), append(whole.Verdicts, part.Verdicts...)
 			}

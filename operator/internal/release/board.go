@@ -40,6 +40,8 @@ type Request struct {
 	// Pool is whole for Join, and otherwise has as much as is known. Leave needs its name to wait for the scaler's pods.
 	Pool   scalers.Pool
 	Marked bool
+	// Blocked is set while something keeps the binding from joining, so that nothing waits for it.
+	Blocked bool
 	// Profile is the name of a ScalerProfile, which must exist if ProfileRequired is set.
 	Profile         string
 	ProfileRequired bool

@@ -69,13 +69,23 @@ func (p *pass) clash(pool scalers.Pool) *problem.Problem {
 	return nil
 }
 
+// someoneElses reports an object that exists and is not the release's.
+func (p *pass) someoneElses(kind string, object client.Object) *problem.Problem {
+	if object.GetResourceVersion() == "" || keyOf(object.GetLabels()) == p.key {
+		return nil
+	}
+	return problem.New(v1alpha1.ReasonForeignScaler,
+		"%s %s is not the operator's, and has a name that the scaler needs; remove it", kind, client.ObjectKeyFromObject(object))
+}
+
 func (p *pass) ensure(ctx context.Context, api client.Client, kind string, object client.Object, fill func()) error {
 	key := client.ObjectKeyFromObject(object)
 	_, err := controllerutil.CreateOrUpdate(ctx, api, object, func() error {
+		if taken := p.someoneElses(kind, object); taken != nil {
+			return taken
+		}
 		if object.GetResourceVersion() == "" {
 			object.SetLabels(maps.Clone(p.key.Labels()))
-		} else if keyOf(object.GetLabels()) != p.key {
-			return problem.New(v1alpha1.ReasonForeignScaler, "%s %s is not the operator's, and has a name that the scaler needs; remove it", kind, key)
 		}
 		fill()
 		return nil

@@ -63,8 +63,10 @@ type Controller struct {
 type state struct {
 	found   *survey
 	holders *holders
-	// inManagement is set once the release has been meant to run in the management cluster.
-	inManagement bool
+	// wary is set once the release has had, or may have had, a part in the management cluster.
+	wary bool
+	// proposed is set once a pool has come that no scaler can have known, because it was not marked.
+	proposed bool
 	// record is the last one seen. It outlives a deleted release Secret, and the gap in a move between sites.
 	record       *record
 	recordSite   site
@@ -159,7 +161,7 @@ func (c *Controller) begin(key Key) *pass {
 // prepare is the part of a pass that only reads. It reports whether that got as far as a decision.
 func (p *pass) prepare(ctx context.Context) (decided bool, err error) {
 	p.connection, err = p.Clusters.Open(p.key.Cluster, p.key.Scaler)
-	if errors.Is(err, workload.ErrConnecting) || p.state.found == nil && !p.intake.enter(p.key, p.admitted) {
+	if errors.Is(err, workload.ErrConnecting) || p.state.found == nil && !p.leaving() && !p.intake.enter(p.key, p.admitted) {
 		return false, nil
 	}
 	p.unreachable = problem.From(err, v1alpha1.ReasonClusterUnreachable)
@@ -229,6 +231,7 @@ func (p *pass) gather(ctx context.Context) error {
 	p.requests = requests{}
 	for binding, post := range p.taken.posts {
 		p.requests[binding] = post.request
+		p.state.proposed = p.state.proposed || post.request.Intent == Propose && !post.request.Marked
 	}
 	for binding, post := range p.state.confirmedOut {
 		if p.taken.posts[binding] != post {
@@ -265,6 +268,16 @@ func (p *pass) reportUnreachable(ctx context.Context) error {
 		p.Board.setStanding(p.key, &Standing{Profile: chosen.spec()})
 	}
 	return err
+}
+
+// leaving reports whether some pool is to be taken out.
+func (p *pass) leaving() bool {
+	for _, post := range p.taken.posts {
+		if post.request.Intent == Leave {
+			return true
+		}
+	}
+	return len(p.orphans) > 0
 }
 
 // idle reports whether nobody wants anything of the release. One that is found in that state is left running.

@@ -122,7 +122,7 @@ func (p *pass) install(ctx context.Context) (bool, error) {
 // joining reports whether some binding is on its way into the release.
 func (p *pass) joining() bool {
 	for name, request := range p.requests {
-		if _, deployed := p.state.record.pool(name); !deployed && p.refused[name] == nil && (request.Intent == Propose || request.Intent == Keep) {
+		if _, deployed := p.state.record.pool(name); !deployed && !request.Blocked && p.refused[name] == nil && (request.Intent == Propose || request.Intent == Keep) {
 			return true
 		}
 	}

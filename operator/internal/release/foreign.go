@@ -49,24 +49,20 @@ func (p *pass) foreignDeployment(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for next := ""; ; {
-		var page appsv1.DeploymentList
-		if err := p.connection.List(ctx, &page, client.MatchingLabelsSelector{Selector: notOurs}, client.Limit(200), client.Continue(next)); err != nil {
-			return fmt.Errorf("looking for another scaler: %w", err)
-		}
-		for i := range page.Items {
-			deployment := &page.Items[i]
-			running := ptr.Deref(deployment.Spec.Replicas, 1) > 0 || deployment.Status.Replicas > 0
-			if running && slices.ContainsFunc(deployment.Spec.Template.Spec.Containers, p.competes) {
-				return problem.New(v1alpha1.ReasonForeignScaler,
-					"Deployment %s in the workload cluster runs a scaler that the operator did not install, and two would compete; uninstall it",
-					client.ObjectKeyFromObject(deployment))
-			}
-		}
-		if next = page.Continue; next == "" {
-			return nil
+	var deployments appsv1.DeploymentList
+	if err := p.connection.List(ctx, &deployments, client.MatchingLabelsSelector{Selector: notOurs}, fromServersCache()); err != nil {
+		return fmt.Errorf("looking for another scaler: %w", err)
+	}
+	for i := range deployments.Items {
+		deployment := &deployments.Items[i]
+		running := ptr.Deref(deployment.Spec.Replicas, 1) > 0 || deployment.Status.Replicas > 0
+		if running && slices.ContainsFunc(deployment.Spec.Template.Spec.Containers, p.competes) {
+			return problem.New(v1alpha1.ReasonForeignScaler,
+				"Deployment %s in the workload cluster runs a scaler that the operator did not install, and two would compete; uninstall it",
+				client.ObjectKeyFromObject(deployment))
 		}
 	}
+	return nil
 }
 
 func (p *pass) competes(container corev1.Container) bool {
@@ -82,7 +78,7 @@ func (p *pass) checkExcluded(ctx context.Context) error {
 	if len(p.state.found.sites) > 0 {
 		return nil
 	}
-	if p.state.holders.scalers.HasAny(p.traits.Excludes...) {
+	if holder != "" || p.state.holders.scalers.HasAny(p.traits.Excludes...) {
 		if err := p.refreshHolders(ctx); err != nil {
 			return err
 		}

@@ -1,6 +1,9 @@
 package release
 
 import (
+	"sync"
+	"time"
+
 	"github.com/scalerbinding/scalerbinding/operator/internal/helm"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 )
@@ -25,6 +28,9 @@ func RealHelm(atOnce int) HelmOpener {
 	}
 }
 
+// longestTurn keeps clusters that answer reads but hang on writes from holding every turn.
+const longestTurn = 2 * time.Second
+
 type takingTurns struct {
 	Helm
 	turns chan struct{}
@@ -42,6 +48,8 @@ func (t takingTurns) Uninstall() error { return t.inTurn(t.Helm.Uninstall) }
 
 func (t takingTurns) inTurn(action func() error) error {
 	t.turns <- struct{}{}
-	defer func() { <-t.turns }()
+	yield := sync.OnceFunc(func() { <-t.turns })
+	defer yield()
+	defer time.AfterFunc(longestTurn, yield).Stop()
 	return action()
 }

@@ -28,11 +28,11 @@ type holders struct {
 	// deployments are the release's, and scalers all that have one for the cluster.
 	deployments map[site]version
 	scalers     sets.Set[v1alpha1.Scaler]
-	// thorough is set if the management cluster was searched too.
+	// thorough is as it was for places.
 	thorough bool
 }
 
-// findHolders asks the API servers rather than a cache, because a mark comes off on its word.
+// findHolders is thorough whenever a mark could come off on its word.
 func (p *pass) findHolders(ctx context.Context) error {
 	thorough, err := p.mustBeThorough(ctx)
 	if err != nil {

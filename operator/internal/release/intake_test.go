@@ -30,3 +30,13 @@ func TestIntakeAdmitsInOrderAndWaitsForNobodyLong(t *testing.T) {
 		g.Expect(called).To(Receive(Equal(key(intakeSize + 1))))
 	})
 }
+
+func TestHelmActionsTakeTurnsButWaitForNoneThatHangs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, turns, began := NewWithT(t), takingTurns{turns: make(chan struct{}, 1)}, time.Now()
+		go turns.inTurn(func() error { <-t.Context().Done(); return nil }) //nolint:errcheck // It has none.
+		synctest.Wait()
+		g.Expect(turns.inTurn(func() error { return nil })).To(Succeed())
+		g.Expect(time.Since(began)).To(Equal(longestTurn))
+	})
+}

@@ -6,9 +6,12 @@ import (
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/helm"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -66,6 +69,9 @@ func (c *Controller) Preview(ctx context.Context, key Key) (*Preview, error) {
 		}
 		preview.After, preview.ConfigMaps = p.setup.site.with(spec.Values), rendering.ConfigMaps
 		preview.Secret, preview.Keys = p.setup.site.keysSecret(), slices.Sorted(maps.Keys(p.setup.keys))
+		if err := p.findClashes(ctx, preview); err != nil {
+			return nil, err
+		}
 		if p.traits.Heartbeat == nil {
 			if health, err = p.attend(ctx); err != nil {
 				return nil, err
@@ -76,7 +82,29 @@ func (c *Controller) Preview(ctx context.Context, key Key) (*Preview, error) {
 	for binding, post := range p.taken.posts {
 		answer := Answer{Health: health.Pools[binding]}
 		answer.Problem = cmp.Or(p.refused[binding], p.unreachable, health.Problem, answer.Health.Problem)
+		if at := slices.IndexFunc(p.pools, func(pool scalers.Pool) bool { return pool.Binding == binding }); at >= 0 {
+			answer.Problem = cmp.Or(answer.Problem, p.clash(p.pools[at]))
+		}
 		c.Board.answer(key, binding, post, answer)
 	}
 	return preview, nil
+}
+
+// findClashes takes the ConfigMaps that someone else owns out of a preview.
+func (p *pass) findClashes(ctx context.Context, preview *Preview) error {
+	p.state.clashes = map[string]*problem.Problem{}
+	for name := range preview.ConfigMaps {
+		if p.connection == nil {
+			break
+		}
+		var live corev1.ConfigMap
+		if err := p.connection.Get(ctx, client.ObjectKey{Namespace: preview.Namespace, Name: name}, &live); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+		if taken := p.someoneElses("ConfigMap", &live); taken != nil {
+			p.state.clashes[name] = taken
+			delete(preview.ConfigMaps, name)
+		}
+	}
+	return nil
 }

@@ -47,8 +47,8 @@ func (p *pass) reportOut(ctx context.Context, binding string, post *post, conver
 	}
 	// A pool that was confirmed out stays so through the rollouts of other pools' changes.
 	confirmed := p.state.confirmedOut[binding] == post
-	// A proposal only leads to a mark, which is safe whoever knows the pool, so it goes by a recent look that found nobody.
-	unknown := post.request.Intent == Propose && time.Since(p.state.found.at) < p.SyncPeriod &&
+	// No scaler of ours can have learned of an unmarked pool since a recent look that found none knowing it.
+	unknown := post.request.Intent == Propose && !post.request.Marked && time.Since(p.state.found.at) < p.SyncPeriod &&
 		p.state.holders.own[post.request.Pool.Name]+p.state.holders.others[post.request.Pool.Name] == "" && p.state.record == nil
 	if !confirmed && !unknown {
 		if err := p.refreshHolders(ctx); err != nil {

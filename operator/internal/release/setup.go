@@ -34,8 +34,10 @@ func (p *pass) decide(ctx context.Context) error {
 	p.setup = setup{settings: settings{ProfileName: name, Profile: profiles[name]}}
 	wanting := p.requests.oldestFirst()
 	p.setup.site = siteFor(p.key, p.traits, p.setup.spec(), p.leader(wanting).Group.Cloud)
-	if p.setup.site.placement == v1alpha1.PlacementManagement && !p.state.found.thorough {
-		p.state.inManagement = true
+	// Bound pools with no release may be in the middle of a move from the management cluster, with its pod still there.
+	vanished := len(wanting) > 0 && len(p.state.found.sites) == 0 && !p.state.proposed
+	if (vanished || p.setup.site.placement == v1alpha1.PlacementManagement) && !p.state.found.thorough {
+		p.state.wary = true
 		if err := p.look(ctx); err != nil {
 			return err
 		}
@@ -44,7 +46,7 @@ func (p *pass) decide(ctx context.Context) error {
 
 	switch {
 	case len(wanting) == 0:
-		p.Board.unreserve(p.key)
+		p.unreserve()
 	case !slices.ContainsFunc(wanting, func(binding string) bool { return p.requests[binding].Profile == name }):
 		// Only the record asks for this profile, and that is not enough to have its Secret copied.
 		p.fallBack()
@@ -56,14 +58,19 @@ func (p *pass) decide(ctx context.Context) error {
 				}
 			}
 			p.fallBack()
-			if len(p.state.found.sites) == 0 {
-				p.Board.unreserve(p.key)
-			}
+			p.unreserve()
 		}
 	}
 	p.pools = members(p.requests, p.state.record, p.refused, p.scaler.Conflict)
 	p.followCluster()
 	return nil
+}
+
+// unreserve lets a scaler that excludes this one in, once nothing of this one is installed.
+func (p *pass) unreserve() {
+	if len(p.state.found.sites) == 0 {
+		p.Board.unreserve(p.key)
+	}
 }
 
 // publishStanding tells the bindings what is in force.

@@ -10,6 +10,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -24,7 +25,7 @@ type survey struct {
 	at time.Time
 	// through is nil if the workload cluster was out of reach.
 	through *workload.Connection
-	// thorough is set if the management cluster was searched too.
+	// thorough is as it was for places.
 	thorough bool
 	// sites are all that hold a part of the release. There is more than one only if someone else has been at work.
 	sites []site
@@ -55,27 +56,30 @@ type place struct {
 	selection []client.ListOption
 }
 
-// places leaves out the workload cluster while that cannot be reached, and the management cluster unless thorough.
+// places leaves out the workload cluster while that cannot be reached. Unless thorough, it also leaves out the
+// management cluster, and takes the API server's cache, which spares etcd a read of every Secret in the cluster.
 func (p *pass) places(key Key, thorough bool) (all []place) {
+	everywhere := []client.ListOption{key.Labels()}
 	if thorough {
-		all = append(all, place{v1alpha1.PlacementManagement, p.Management, []client.ListOption{key.Labels(), client.InNamespace(key.Cluster.Namespace)}})
+		all = append(all, place{v1alpha1.PlacementManagement, p.Management, append(everywhere, client.InNamespace(key.Cluster.Namespace))})
+	} else {
+		everywhere = append(everywhere, fromServersCache())
 	}
 	if p.connection != nil {
-		all = append(all, place{v1alpha1.PlacementWorkload, p.connection.API, []client.ListOption{key.Labels()}})
+		all = append(all, place{v1alpha1.PlacementWorkload, p.connection.API, everywhere})
 	}
 	return all
+}
+
+func fromServersCache() client.ListOption {
+	return &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}}
 }
 
 // mustBeThorough reports whether to search the management cluster. Most releases never have a part there, and a whole
 // fleet shares its API server. But nothing is ever taken to have gone without a look.
 func (p *pass) mustBeThorough(ctx context.Context) (bool, error) {
-	if p.state.inManagement || p.connection == nil || len(p.orphans) > 0 {
+	if p.state.wary || p.state.stopping != "" || p.connection == nil || p.leaving() {
 		return true, nil
-	}
-	for _, post := range p.taken.posts {
-		if post.request.Intent == Leave {
-			return true, nil
-		}
 	}
 	var cached appsv1.DeploymentList
 	err := p.Client.List(ctx, &cached, Key{Cluster: p.key.Cluster}.Labels(), client.InNamespace(p.key.Cluster.Namespace), client.UnsafeDisableDeepCopy)
@@ -116,6 +120,7 @@ func (p *pass) survey(ctx context.Context) error {
 
 func (p *pass) remember(found *survey) {
 	p.state.found = found
+	p.state.wary = p.state.wary || slices.ContainsFunc(found.sites, func(at site) bool { return at.placement == v1alpha1.PlacementManagement })
 	if found.record != nil {
 		p.state.record, p.state.recordSite = found.record, found.sites[0]
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
 	"github.com/scalerbinding/scalerbinding/scalers/escalator"
+	"github.com/scalerbinding/scalerbinding/scalers/spot"
 )
 
 // usualShare is about how much of a machine's memory is left to pods.
@@ -29,18 +30,42 @@ const usualShare = 0.9
 type fit struct {
 	*Answer
 	*Subject
+	binding  *v1alpha1.ScalerBinding
 	capacity *v1alpha1.Capacity
 	node     *corev1.Node
 	// needs are the labels and resources that the pod depends on.
 	needs []string
 }
 
-func newFit(answer *Answer, subject *Subject, capacity *v1alpha1.Capacity) *fit {
+func newFit(answer *Answer, subject *Subject, binding *v1alpha1.ScalerBinding) *fit {
+	capacity := binding.Status.Capacity
 	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "new", Labels: labels.Merge(capacity.Labels, labels.Set{corev1.LabelHostname: "new"})}}
 	for _, taint := range capacity.Taints {
 		node.Spec.Taints = append(node.Spec.Taints, corev1.Taint{Key: string(taint.Key), Value: string(taint.Value), Effect: taint.Effect})
 	}
-	return &fit{Answer: answer, Subject: subject, capacity: capacity, node: node}
+	return &fit{Answer: answer, Subject: subject, binding: binding, capacity: capacity, node: node}
+}
+
+// unmet blocks the pod, unless the scaler goes by something else for one of the labels or resources in question.
+func (f *fit) unmet(kind string, names []string, format string, args ...any) {
+	other := ""
+	for _, name := range names {
+		_, label := f.node.Labels[name]
+		_, offered := f.capacity.Resources[corev1.ResourceName(name)]
+		switch {
+		case f.binding.Spec.Scaler == v1alpha1.ScalerSpot && spot.SetsItself(name):
+			other = "Ocean picks its own machines"
+		case !label && !offered && ptr.Deref(f.binding.Status.Replicas, 0) > 0:
+			other = "the scaler goes by the nodes that the pool has now"
+		}
+	}
+	if other == "" {
+		f.block(kind, format, args...)
+		return
+	}
+	if f.note("%s; but %s", fmt.Sprintf(format, args...), other); f.CouldWake == Yes {
+		f.CouldWake = Unknown
+	}
 }
 
 // has says what the node has under a label's key.
@@ -58,7 +83,7 @@ func (f *fit) checkLabels() {
 	for _, key := range slices.Sorted(maps.Keys(f.Pod.Spec.NodeSelector)) {
 		f.needs = append(f.needs, key)
 		if value, present := f.node.Labels[key]; !present || value != f.Pod.Spec.NodeSelector[key] {
-			f.block("label", "the pod selects %s=%s, but %s", key, f.Pod.Spec.NodeSelector[key], f.has(key))
+			f.unmet("label", []string{key}, "the pod selects %s=%s, but %s", key, f.Pod.Spec.NodeSelector[key], f.has(key))
 		}
 	}
 	if affinity := f.Pod.Spec.Affinity; affinity != nil && affinity.NodeAffinity != nil {
@@ -78,18 +103,19 @@ func (f *fit) checkSelector(kind, whose string, selector *corev1.NodeSelector) {
 		matched, _ := schedulinghelper.MatchNodeSelectorTerms(f.node, &corev1.NodeSelector{NodeSelectorTerms: terms})
 		return matched
 	}
-	var alternatives []string
+	var alternatives, keys []string
 	for _, term := range selector.NodeSelectorTerms {
 		var unmet []string
 		for _, rule := range term.MatchExpressions {
 			if f.needs = append(f.needs, rule.Key); !matches(corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{rule}}) {
+				keys = append(keys, rule.Key)
 				unmet = append(unmet, fmt.Sprintf("%s %s %v, but %s", rule.Key, rule.Operator, rule.Values, f.has(rule.Key)))
 			}
 		}
 		alternatives = append(alternatives, cmp.Or(strings.Join(unmet, "; and "), "a node of a certain name, which no new one has"))
 	}
 	if !matches(selector.NodeSelectorTerms...) {
-		f.block(kind, "%s needs %s", whose, strings.Join(alternatives, "; or else "))
+		f.unmet(kind, keys, "%s needs %s", whose, strings.Join(alternatives, "; or else "))
 	}
 }
 
@@ -144,7 +170,7 @@ func (f *fit) checkResources() {
 		}
 		switch {
 		case !published:
-			f.block("resource", "the pod asks for %s %s, but none is published; if its nodes have that, add it to spec.capacity.resources", readable(name, asked), name)
+			f.unmet("resource", []string{string(name)}, "the pod asks for %s %s, but none is published; if its nodes have that, add it to spec.capacity.resources", readable(name, asked), name)
 		case total.Cmp(offered) > 0:
 			f.block("resource", "the pod asks for %s %s%s, but a node offers %s (from %s)", readable(name, asked), name, beside, readable(name, offered), source)
 		case name == corev1.ResourceMemory && source == v1alpha1.SourceMachineType && total.AsApproximateFloat64() > usualShare*offered.AsApproximateFloat64():
@@ -162,7 +188,8 @@ func readable(name corev1.ResourceName, amount resource.Quantity) string {
 	return amount.String()
 }
 
-func (f *fit) checkScalersOwnRules(binding *v1alpha1.ScalerBinding) {
+func (f *fit) checkScalersOwnRules() {
+	binding := f.binding
 	if binding.Spec.Scaler == v1alpha1.ScalerSpot {
 		f.note("Ocean picks a machine to fit, so resources are not judged")
 		return

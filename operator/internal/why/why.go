@@ -4,6 +4,7 @@ package why
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,8 +14,8 @@ import (
 )
 
 // NotConsidered names the scheduling rules that play no part in an Answer.
-const NotConsidered = "affinity between pods, topology spread, host ports, volumes that do not exist yet, attachment limits, " +
-	"resource claims, priority, and whatever admission adds to a pod in a file"
+const NotConsidered = "affinity between pods, topology spread, host ports, volumes that do not exist yet, a StatefulSet's own claims (but see --pod), " +
+	"attachment limits, resource claims, priority, and whatever admission adds to a pod in a file"
 
 // Verdict says whether a pool could grow for a pod.
 type Verdict string
@@ -23,7 +24,7 @@ type Verdict string
 const (
 	Yes Verdict = "Yes"
 	No  Verdict = "No"
-	// Unknown is for a pool whose nodes the operator knows nothing of.
+	// Unknown is for a pool whose nodes the scaler knows better than the operator does.
 	Unknown Verdict = "Unknown"
 )
 
@@ -57,11 +58,11 @@ func Explain(subject *Subject, binding *v1alpha1.ScalerBinding) Answer {
 		answer.note("the operator has yet to act on the binding's latest spec")
 	}
 	if capacity := binding.Status.Capacity; capacity != nil {
-		f := newFit(&answer, subject, capacity)
+		f := newFit(&answer, subject, binding)
 		f.checkLabels()
 		f.checkTaints()
-		f.checkScalersOwnRules(binding)
-		if answer.CouldWake == No {
+		f.checkScalersOwnRules()
+		if answer.CouldWake != Yes {
 			answer.Notes = append(answer.Notes, capacity.Notes...)
 		}
 	} else {
@@ -87,14 +88,19 @@ func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding) {
 	}
 
 	ready, scaler := condition(binding, v1alpha1.ConditionReady), condition(binding, v1alpha1.ConditionScalerReady)
-	notLooping := []string{v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStale, v1alpha1.ReasonPoolNotSeen}
+	notLooping := []string{
+		v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStale, v1alpha1.ReasonPoolNotSeen,
+		v1alpha1.ReasonOceanClusterNotFound, v1alpha1.ReasonVirtualNodeGroupNotFound,
+	}
+	// A graver reason has the backoff on a line of its message.
+	_, backoff, backingOff := strings.Cut("\n"+scaler.Reason+": "+scaler.Message, "\n"+v1alpha1.ReasonBackingOff+": ")
 	switch {
-	case scaler.Reason == v1alpha1.ReasonBackingOff:
-		a.block("backoff", "%s", scaler.Message)
+	case backingOff:
+		a.block("backoff", "%s", backoff)
 	case slices.Contains(notLooping, scaler.Reason):
 		a.block("scaler", "%s: %s", scaler.Reason, scaler.Message)
 	case ready.Status == metav1.ConditionTrue:
-	case status.Scaler == nil:
+	case status.Scaler == nil && binding.Spec.Scaler != v1alpha1.ScalerAKS:
 		a.block("scaler", "%s: %s", ready.Reason, ready.Message)
 	default:
 		// The pool keeps its last good place in the scaler.

@@ -133,6 +133,10 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi", func(podSpec string, ch
 		p.binding.Spec.Scaler = v1alpha1.ScalerEscalator
 	}, No, "escalator counts only pods that select pool=batch"),
 	Entry("wakes under Spot for any size", asking("cpu: 64"), func(p *pool) { p.binding.Spec.Scaler = v1alpha1.ScalerSpot }, Yes, "Ocean picks"),
+	Entry("may grow for an unpublished label once it has nodes", "nodeSelector: {a: b}", func(p *pool) { p.binding.Status.Replicas = new(int32(1)) }, Unknown,
+		"goes by the nodes"),
+	Entry("not during a backoff that another reason hides", "", func(p *pool) { p.say("ScalerReady", "False", "BoundsOutOfRange", "x\nBackingOff: no capacity") }, No,
+		"backoff no capacity"),
 	Entry("cannot be judged under AKS", "", func(p *pool) { p.binding.Spec.Scaler = v1alpha1.ScalerAKS }, Unknown, "no shape"),
 )
 

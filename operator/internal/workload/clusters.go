@@ -62,7 +62,7 @@ func (c *Clusters) Open(cluster client.ObjectKey, user v1alpha1.Scaler) (*Connec
 		ctx, stop := context.WithCancel(c.ctx)
 		l = &link{users: sets.New[v1alpha1.Scaler](), stop: stop, err: ErrConnecting}
 		c.links[cluster] = l
-		go c.maintain(ctx, cluster, l)
+		go c.maintain(ctx, cluster, l, nil, 0)
 	}
 	l.users.Insert(user)
 	return l.connection, l.err
@@ -88,42 +88,33 @@ func (c *Clusters) Close(cluster client.ObjectKey, user v1alpha1.Scaler) {
 	}
 }
 
-func (c *Clusters) maintain(ctx context.Context, cluster client.ObjectKey, l *link) {
-	var current *session
-	retry := time.Duration(0)
-	for {
-		next, err := c.check(ctx, cluster, current)
-		delay := wait.Jitter(c.period, 0.1)
-		if err != nil {
-			retry = min(max(2*retry, time.Second), c.period)
-			delay = retry
-		} else {
-			retry = 0
-		}
-
-		c.mu.Lock()
-		changed := next != current || err != nil && err.Error() != errorText(l.err)
-		if l.connection, l.err = nil, err; next != nil {
-			l.connection = next.connection
-		}
-		c.mu.Unlock()
-		if current != nil && current != next {
-			current.close()
-		}
-		current = next
-		if changed {
-			c.tell(cluster, wake.Usual)
-		}
-
-		select {
-		case <-time.After(delay):
-		case <-ctx.Done():
-			if current != nil {
-				current.close()
-			}
-			return
-		}
+// maintain checks a link, and has itself called again. Between checks it holds no goroutine.
+func (c *Clusters) maintain(ctx context.Context, cluster client.ObjectKey, l *link, current *session, retry time.Duration) {
+	next, err := c.check(ctx, cluster, current)
+	delay := wait.Jitter(c.period, 0.1)
+	if retry = min(max(2*retry, time.Second), c.period); err == nil {
+		retry = 0
+	} else {
+		delay = retry
 	}
+
+	c.mu.Lock()
+	changed := next != current || err != nil && err.Error() != errorText(l.err)
+	if l.connection, l.err = nil, err; next != nil {
+		l.connection = next.connection
+	}
+	c.mu.Unlock()
+	if current != nil && current != next {
+		current.stop()
+	}
+	if changed {
+		c.tell(cluster, wake.Usual)
+	}
+	time.AfterFunc(delay, func() {
+		if ctx.Err() == nil {
+			c.maintain(ctx, cluster, l, next, retry)
+		}
+	})
 }
 
 func (c *Clusters) tell(cluster client.ObjectKey, priority wake.Priority) {
@@ -179,6 +170,8 @@ func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeco
 	s := &session{watches: map[string]*namedWatch{}, pods: memo.New[string, []corev1.Pod](c.period)}
 	s.connection = &Connection{API: api, View: s, Kubeconfig: kubeconfig}
 	s.ctx, s.stop = context.WithCancel(ctx)
+	// A request that is under way, perhaps Helm's, gets time to finish.
+	context.AfterFunc(s.ctx, func() { time.AfterFunc(listTimeout, api.dialer.CloseAll) })
 	s.changed = func() { c.tell(cluster, wake.Urgent) }
 	s.nodes.changed = func(cameOrWent bool) {
 		if cameOrWent {
@@ -192,7 +185,7 @@ func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeco
 		err = s.nodes.start(s.ctx, api, &corev1.Node{})
 	}
 	if err != nil {
-		s.close()
+		s.stop()
 		return nil, err
 	}
 	return s, nil

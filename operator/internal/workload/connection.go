@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -24,8 +23,8 @@ type Connection struct {
 type View interface {
 	// Minor is the cluster's Kubernetes version, such as 34.
 	Minor() uint
-	// Nodes returns the cluster's nodes by name, with only what trim keeps.
-	Nodes() []*corev1.Node
+	// Nodes returns, by name, those whose provider id is wanted. They have only what trim keeps.
+	Nodes(wanted func(providerID string) bool) []*corev1.Node
 	// Pods returns a node's unfinished pods as they were at most a period ago, with just their owners and node rules.
 	Pods(ctx context.Context, node string) ([]corev1.Pod, error)
 	// Watched returns the object with like's kind, namespace and name, or nil if there is none. From then on the object
@@ -75,10 +74,4 @@ func (c *session) Watched(slot string, like client.Object) (client.Object, error
 	c.watches[slot] = next
 	c.mu.Unlock()
 	return next.get(key.Name), nil
-}
-
-func (c *session) close() {
-	c.stop()
-	// A request that is under way, perhaps Helm's, gets time to finish.
-	time.AfterFunc(listTimeout, c.connection.dialer.CloseAll)
 }

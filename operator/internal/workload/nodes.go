@@ -13,11 +13,11 @@ import (
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-func (c *session) Nodes() []*corev1.Node {
+func (c *session) Nodes(wanted func(providerID string) bool) []*corev1.Node {
 	var nodes []*corev1.Node
-	for _, object := range c.nodes.list() {
-		if node, ok := object.(*corev1.Node); ok {
-			nodes = append(nodes, node)
+	for _, kept := range c.nodes.list() {
+		if packed, ok := kept.(*packedNode); ok && wanted(packed.providerID) {
+			nodes = append(nodes, packed.unpack())
 		}
 	}
 	slices.SortFunc(nodes, func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) })

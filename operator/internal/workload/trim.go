@@ -4,11 +4,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // trim keeps what the operator reads of a watched object, since a fleet has tens of thousands.
-func trim(object client.Object) client.Object {
+func trim(object client.Object) any {
 	switch object := object.(type) {
 	case *corev1.Node:
 		return trimNode(object)
@@ -19,7 +20,19 @@ func trim(object client.Object) client.Object {
 	return object
 }
 
-func trimNode(node *corev1.Node) *corev1.Node {
+// packedNode takes a quarter of a Node's memory, and gives the garbage collector nothing to follow.
+type packedNode struct {
+	providerID string
+	protobuf   []byte
+}
+
+func (p *packedNode) unpack() *corev1.Node {
+	node := &corev1.Node{}
+	utilruntime.Must(node.Unmarshal(p.protobuf))
+	return node
+}
+
+func trimNode(node *corev1.Node) *packedNode {
 	trimmed := &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{
 			Name: node.Name, ResourceVersion: node.ResourceVersion, Labels: node.Labels,
@@ -33,5 +46,7 @@ func trimNode(node *corev1.Node) *corev1.Node {
 			trimmed.Status.Conditions = []corev1.NodeCondition{{Type: condition.Type, Status: condition.Status}}
 		}
 	}
-	return trimmed
+	packed, err := trimmed.Marshal()
+	utilruntime.Must(err)
+	return &packedNode{providerID: node.Spec.ProviderID, protobuf: packed}
 }

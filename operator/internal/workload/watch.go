@@ -48,8 +48,9 @@ type watch struct {
 	request func() *rest.Request
 	version string
 
-	mu      sync.RWMutex
-	objects map[string]client.Object
+	mu sync.RWMutex
+	// objects has what trim keeps of each.
+	objects map[string]any
 }
 
 // start watches the objects of a kind, or just the one that like names, and returns once they are listed.
@@ -112,7 +113,7 @@ func (w *watch) relist(ctx context.Context, version string) error {
 	if err != nil {
 		return err
 	}
-	objects := map[string]client.Object{}
+	objects := map[string]any{}
 	err = meta.EachListItemWithAlloc(list, func(item runtime.Object) error {
 		if object, ok := item.(client.Object); ok {
 			objects[object.GetName()] = trim(object)
@@ -173,10 +174,11 @@ func (w *watch) store(object client.Object, deleted bool) (cameOrWent bool) {
 func (w *watch) get(name string) client.Object {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
-	return w.objects[name]
+	object, _ := w.objects[name].(client.Object)
+	return object
 }
 
-func (w *watch) list() []client.Object {
+func (w *watch) list() []any {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
 	return slices.Collect(maps.Values(w.objects))

@@ -14,7 +14,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
-var _ = Describe("A watch", func() {
+var _ = Describe("A watch", Label("faults"), func() {
 	It("follows objects, and catches up with what it missed while the server could not stream", func(ctx context.Context) {
 		server := suite.Must(testbed.StartAPIServer(GinkgoT().TempDir()))
 		DeferCleanup(server.Stop)
@@ -34,16 +34,17 @@ var _ = Describe("A watch", func() {
 		Expect(server.Create(ctx, node("first"))).To(Succeed())
 
 		changes := make(chan bool, 100)
-		nodes := &watch{changed: func(cameOrWent bool) { changes <- cameOrWent }}
+		view := &session{nodes: watch{changed: func(cameOrWent bool) { changes <- cameOrWent }}}
+		nodes, list := &view.nodes, func() []*corev1.Node { return view.Nodes(func(string) bool { return true }) }
 		Expect(nodes.start(ctx, suite.Must((&Kubeconfig{text: suite.Must(front.Kubeconfig())}).open()), &corev1.Node{})).To(Succeed())
 		defer nodes.stop()
 		Expect(server.Create(ctx, node("second"))).To(Succeed())
-		Eventually(nodes.list).Should(HaveLen(2))
+		Eventually(list).Should(HaveLen(2))
 		Expect(server.Merge(ctx, node("first"), "metadata: {labels: {a: b}}")).To(Succeed())
 		Eventually(changes).Should(Receive(BeFalse()))
-		Expect(nodes.get("first").GetLabels()).To(HaveKey("a"))
+		Expect(list()[0].Labels).To(HaveKey("a"))
 		Expect(server.Delete(ctx, node("second"))).To(Succeed())
-		Eventually(nodes.list).Should(HaveLen(1))
+		Eventually(list).Should(HaveLen(1))
 
 		refused := make(chan struct{}, 10)
 		front.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
@@ -57,6 +58,6 @@ var _ = Describe("A watch", func() {
 		(<-streams)()
 		Eventually(refused).Should(Receive())
 		Expect(errors.Join(server.Delete(ctx, node("first")), server.Create(ctx, node("third")))).To(Succeed())
-		Eventually(nodes.list).Should(ConsistOf(HaveField("Name", "third")))
+		Eventually(list).Should(ConsistOf(HaveField("Name", "third")))
 	})
 })

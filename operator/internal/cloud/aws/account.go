@@ -30,7 +30,9 @@ const (
 
 // account is one identity's session in one region.
 type account struct {
-	region      string
+	region string
+	// role is the last that is assumed, if any is.
+	role        string
 	autoscaling *autoscaling.Client
 	ec2         *ec2.Client
 	eks         *eks.Client

@@ -68,7 +68,9 @@ func (p *Provider) account(ctx context.Context, namespace string, settings *clus
 		for _, link := range slices.Backward(chain) {
 			config.Credentials = awssdk.NewCredentialsCache(p.credentials(config, link))
 		}
-		p.accounts[key] = newAccount(config)
+		if p.accounts[key] = newAccount(config); len(chain) > 0 {
+			p.accounts[key].role = chain[0].RoleARN
+		}
 	}
 	return p.accounts[key], nil
 }

@@ -81,6 +81,7 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 		Machine:     calls.Machine,
 		WriteTags:   calls.WriteTags,
 		Account:     account,
+		Role:        account.role,
 		Scaled:      scalers.Group{Cloud: scalers.AWS, Region: settings.Region},
 		Object:      ref.Kind + " " + ref.Name,
 		HasMachines: infra.Status.InfrastructureMachineKind != "",

@@ -30,7 +30,7 @@ func (p *Provider) locateTemplate(ctx context.Context, namespace string, ref clu
 	}
 	spec := template.Spec.Template.Spec
 	scaled := scalers.Group{Cloud: scalers.AWS, Region: account.region}
-	return &cloud.Group{Object: ref.Kind + " " + ref.Name, Scaled: scaled, Machine: func(ctx context.Context, state *cloud.State) (shape.Machine, error) {
+	return &cloud.Group{Object: ref.Kind + " " + ref.Name, Scaled: scaled, Role: account.role, Machine: func(ctx context.Context, state *cloud.State) (shape.Machine, error) {
 		ctx, cancel := context.WithTimeout(ctx, callTimeout)
 		defer cancel()
 		machine, err := account.describe(ctx, machineSpec{

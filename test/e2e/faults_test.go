@@ -10,6 +10,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -85,7 +86,9 @@ var _ = Describe("A fault", Label("faults"), func() {
 		startOperator(flags...)
 		b.delete()
 		Eventually(b.ready).Should(beFalse("HandingOver"))
-		history := must(bed.Management.Watch(ctx, &clusterv1.MachinePoolList{}, client.InNamespace(cluster.Name)))
+		Eventually(replicasOf(pool)).Should(Equal(9))
+		history := must(bed.Management.Watch(ctx, &clusterv1.MachinePoolList{},
+			&client.ListOptions{Namespace: cluster.Name, Raw: &metav1.ListOptions{ResourceVersion: "0"}}))
 		DeferCleanup(history.Stop)
 		letGo()
 		Eventually(history.ResultChan()).Should(Receive(HaveField("Object", HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(5))))))

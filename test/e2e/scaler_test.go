@@ -151,7 +151,7 @@ var _ = Describe("The scaler", func() {
 		Eventually(b.ready).Should(beTrue("Ready"))
 		cluster.Scalers.HoldOldPods(true)
 		startOperator()
-		applyProfile("default", "{}")
+		applyProfile("default", "{placement: Workload}")
 		Eventually(b.ready).Should(beFalse("ScalerStopping"))
 		startOperator()
 		Consistently(releases).Should(BeEmpty())

@@ -62,6 +62,5 @@ serviceMonitor:
   labels: {}
   # Unset, it is Prometheus's own.
   interval: ""
-  # The manager's certificate is self-signed, unless --metrics-cert-path gives it another.
-  tlsConfig:
-    insecureSkipVerify: true
+  # Left empty, the certificate is not checked: it is self-signed, unless --metrics-cert-path gives another.
+  tlsConfig: {}

@@ -71,3 +71,14 @@ spec:
         summary: The operator is down, or is not being scraped.
         description: Prometheus has had no metrics from the ScalerBinding operator for 15 minutes, so its other alerts cannot fire.
         runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingoperatorabsent
+    - alert: ScalerBindingShardIdle
+      # Standbys and other shards keep the alert above quiet.
+      expr: |
+        max by (namespace, service) (leader_election_master_status{job="scalerbinding"}) == 0
+        or max by (namespace, service) (up{job="scalerbinding"}) == 0
+      for: 15m
+      labels: {severity: warning}
+      annotations:
+        summary: One installation of the operator has no working leader.
+        description: No pod behind Service {{ $labels.namespace }}/{{ $labels.service }} has been seen to lead for 15 minutes, so its bindings are not served.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingshardidle

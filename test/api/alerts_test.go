@@ -9,6 +9,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
 	"sigs.k8s.io/yaml"
 
 	"github.com/scalerbinding/scalerbinding/test/suite"
@@ -70,6 +71,20 @@ var _ = Describe("The alerts", func() {
 		for _, name := range names {
 			Expect(source).To(ContainSubstring(`= "` + name + `"`))
 		}
+	})
+
+	It("are loaded by a real Prometheus", func(ctx SpecContext) {
+		if _, err := os.Stat(testbed.Root("bin", "tools", "kubernetes", "conda-meta")); err != nil {
+			Skip("the test bed has Prometheus only where conda installed it")
+		}
+		dir, log := GinkgoT().TempDir(), gbytes.NewBuffer()
+		Expect(os.WriteFile(filepath.Join(dir, "rules.yaml"), suite.Must(yaml.Marshal(rules)), 0o600)).To(Succeed())
+		Expect(os.WriteFile(filepath.Join(dir, "prometheus.yml"), []byte("rule_files: [rules.yaml]"), 0o600)).To(Succeed())
+		prometheus := exec.CommandContext(ctx, suite.Must(testbed.Tool("prometheus")), "--web.listen-address=127.0.0.1:0")
+		prometheus.Dir, prometheus.Stderr = dir, log
+		Expect(prometheus.Start()).To(Succeed())
+		DeferCleanup(func() { _, _ = prometheus.Process.Kill(), prometheus.Wait() })
+		Eventually(log).Should(gbytes.Say("Server is ready to receive web requests"))
 	})
 
 	It("fire when they should, and only then, under promtool", func() {

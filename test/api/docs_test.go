@@ -31,6 +31,10 @@ func read(path ...string) string {
 	return string(suite.Must(os.ReadFile(testbed.Root(path...))))
 }
 
+func pages() []string {
+	return append(suite.Must(filepath.Glob(testbed.Root("docs", "*.md"))), testbed.Root("README.md"))
+}
+
 // expectAccepted applies each document as a dry run, which refuses any field that the schema lacks.
 func expectAccepted(place, manifest string) {
 	GinkgoHelper()
@@ -74,7 +78,7 @@ var _ = Describe("What we show people", func() {
 
 	It("is accepted: every manifest in the docs", func() {
 		var manifests int
-		for _, page := range append(suite.Must(filepath.Glob(testbed.Root("docs", "*.md"))), testbed.Root("README.md")) {
+		for _, page := range pages() {
 			for _, block := range suite.Must(markdown.Blocks(page)) {
 				switch {
 				case block.Language != "yaml":
@@ -102,6 +106,24 @@ var _ = Describe("What we show people", func() {
 		Expect(os.WriteFile(filepath.Join(install, "settings.yaml"), []byte(settings), 0o600)).To(Succeed())
 		Expect(os.WriteFile(filepath.Join(install, "kustomization.yaml"), []byte("{resources: [settings.yaml], components: [health]}"), 0o600)).To(Succeed())
 		Expect(server.Run(ctx, "kubectl", "kustomize", install)).To(haveBoth)
+	})
+
+	It("links only to files and headings that exist", func() {
+		link, unwanted := regexp.MustCompile(`\]\(([\w./-]*)(?:#([^)]*))?\)`), regexp.MustCompile(`[^\w -]`)
+		for _, page := range pages() {
+			for _, match := range link.FindAllStringSubmatch(string(suite.Must(os.ReadFile(page))), -1) {
+				target := filepath.Join(filepath.Dir(page), cmp.Or(match[1], filepath.Base(page)))
+				Expect(target).To(BeAnExistingFile(), "%s links to it", page)
+				if match[2] == "" {
+					continue
+				}
+				var anchors []string
+				for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(string(suite.Must(os.ReadFile(target))), -1) {
+					anchors = append(anchors, strings.ReplaceAll(unwanted.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
+				}
+				Expect(anchors).To(ContainElement(match[2]), "%s links to %s", page, target)
+			}
+		}
 	})
 
 	It("has an entry in the troubleshooting page for every reason", func() {

@@ -105,6 +105,14 @@ var _ = Describe("The policy for bound pools", Ordered, ContinueOnFailure, func(
 		Entry("stripping an AKS pool", "MachinePool", "AzureManagedMachinePool", bound, strip, forClaim),
 	)
 
+	It("lets the bounds go, but not together with the size", func() {
+		pool := newPool("MachineDeployment", "AWSMachineTemplate", labelled+"annotations: {"+claim+": web, "+clusterv1.AutoscalerMaxSizeAnnotation+": '9'}")
+		Expect(server.Merge(ctx, pool, "spec: {replicas: 7}")).To(Succeed())
+		const dropped = "metadata: {annotations: {" + clusterv1.AutoscalerMaxSizeAnnotation + ": null}}"
+		Expect(server.Merge(ctx, pool, "{"+dropped+", spec: {replicas: 1}}")).To(MatchError(ContainSubstring("remove replicas from the manifest first")))
+		Expect(server.Merge(ctx, pool, dropped)).To(Succeed())
+	})
+
 	It("knows the operator in any namespace, and not by its field manager alone", func() {
 		pool := newPool("MachinePool", scaleSets, bound)
 		Expect(annotate(as("system:serviceaccount:operators:renamed", "scalerbinding"), pool, strip)).To(Succeed())

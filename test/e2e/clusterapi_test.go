@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/test/openstackserver"
@@ -98,6 +99,18 @@ var _ = Describe("ClusterAPI mode", func() {
 		applyProfile("default", "{placement: Workload}")
 		Eventually(binding("published").ready).Should(beFalse("ProfileConflict", "placement Workload"))
 		Expect(managementReleases()).To(HaveLen(1))
+	})
+
+	It("keeps the size when one sync drops replicas along with bounds that were already right", func() {
+		pool := addDeployment("web", "ExampleMachineTemplate", "{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}")
+		sync := func(metadata, spec string) {
+			Expect(bed.Management.Manifest(ctx, "{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {namespace: "+cluster.Name+
+				", name: web, "+metadata+"}, "+spec+"}", client.FieldOwner("git"))).To(Succeed())
+		}
+		sync("annotations: {"+minSize+": '0', "+maxSize+": '10'}", "spec: {replicas: 4}")
+		Eventually(bindDeployment("web").ready).Should(beTrue("Ready"))
+		sync("", "")
+		Expect(replicasOf(pool)()).To(Equal(4))
 	})
 
 	It("takes an AzureMachineTemplate's shape from its SKU", func() {

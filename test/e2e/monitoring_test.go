@@ -50,7 +50,7 @@ var _ = Describe("Monitoring", func() {
 		listener := must(net.Listen("tcp", "127.0.0.1:0"))
 		address := listener.Addr().String()
 		Expect(listener.Close()).To(Succeed())
-		useOperator("--metrics-bind-address=" + address)
+		useOperator("--metrics-bind-address="+address, "--leader-elect", "--leader-election-namespace="+operatorNamespace)
 		prometheus := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: endpoint.TLSConfig.InsecureSkipVerify}}}
 		scrapeWith := func(token string) (model.Vector, error) {
 			return scrape(prometheus, endpoint.Scheme+"://"+address+endpoint.Path, token)
@@ -81,11 +81,12 @@ var _ = Describe("Monitoring", func() {
 		Expect(scrapeWith(must(bed.Management.Token(ctx, operatorNamespace, "scalerbinding-manager")))).Error().To(MatchError(ContainSubstring("403")))
 
 		By("finding all that is named")
-		// Prometheus adds the label job itself.
-		labelsOf := map[string][]string{}
+		// Prometheus adds these itself.
+		ofTarget := []string{"job", "namespace", "service"}
+		labelsOf := map[string][]string{"up": ofTarget}
 		for _, sample := range must(samples()) {
 			name := string(sample.Metric[model.MetricNameLabel])
-			labelsOf[name] = []string{"job"}
+			labelsOf[name] = slices.Clone(ofTarget)
 			for label := range sample.Metric {
 				labelsOf[name] = append(labelsOf[name], string(label))
 			}

@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -121,7 +122,7 @@ var _ = Describe("For OLM", Ordered, ContinueOnFailure, func() {
 		Expect(apply("-k", samples+"/v1")).To(And(ContainSubstring("clustercatalog."), ContainSubstring("clusterextension.")))
 	})
 
-	It("v1's installer may create, change and delete all that the bundle describes, whose examples and pod are accepted", func() {
+	It("v1's installer may create, change, watch and delete all that the bundle describes, whose examples and pod are accepted", func() {
 		config := rest.CopyConfig(server.Config)
 		config.Impersonate.UserName = "system:serviceaccount:" + namespace + ":scalerbinding-installer"
 		installer := client.NewNamespacedClient(suite.Must(client.New(config, client.Options{FieldValidation: metav1.FieldValidationStrict})), namespace)
@@ -129,6 +130,11 @@ var _ = Describe("For OLM", Ordered, ContinueOnFailure, func() {
 		for _, object := range objects {
 			Expect(installer.Create(ctx, object.DeepCopy())).To(Succeed())
 			Expect(installer.Patch(ctx, object.DeepCopy(), client.Merge, client.DryRunAll)).To(Succeed())
+			resource, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
+			for _, verb := range []string{"list", "watch"} {
+				Expect(server.Run(ctx, "kubectl", "auth", "can-i", verb, resource.GroupResource().String(), "--all-namespaces", "--as="+config.Impersonate.UserName)).To(
+					ContainSubstring("yes"), "%s %s", verb, resource.Resource)
+			}
 		}
 		expectRestrictedPod(server, "scalerbinding-manager")
 

@@ -91,6 +91,14 @@ var _ = Describe("The chart", func() {
 			ContainElement(HaveField("GetKind()", BeElementOf("CustomResourceDefinition", "ServiceAccount", "PodDisruptionBudget", "ServiceMonitor"))))
 	})
 
+	DescribeTable("has Prometheus check the certificate only when told how", func(given string, want map[string]any) {
+		monitor := only[unstructured.Unstructured](fromChart("serviceMonitor: {enabled: true, tlsConfig: "+given+"}"), "ServiceMonitor")
+		Expect(monitor.Object["spec"]).To(HaveKeyWithValue("endpoints", ConsistOf(HaveKeyWithValue("tlsConfig", want))))
+	},
+		Entry(nil, "{}", map[string]any{"insecureSkipVerify": true}),
+		Entry(nil, "{serverName: metrics}", map[string]any{"serverName": "metrics"}),
+	)
+
 	It("has Prometheus scrape its Service with a token that can only read metrics", func() {
 		objects := fromChart("serviceMonitor: {enabled: true, interval: 1m, labels: {release: x}}")
 		monitor, service, token := only[unstructured.Unstructured](objects, "ServiceMonitor"), only[corev1.Service](objects, "Service"), only[corev1.Secret](objects, "Secret")

@@ -21,9 +21,7 @@ spec:
     {{- with .Values.serviceMonitor.interval }}
     interval: {{ . }}
     {{- end }}
-    {{- with .Values.serviceMonitor.tlsConfig }}
-    tlsConfig: {{- toYaml . | nindent 6 }}
-    {{- end }}
+    tlsConfig: {{- .Values.serviceMonitor.tlsConfig | default (dict "insecureSkipVerify" true) | toYaml | nindent 6 }}
 ---
 apiVersion: v1
 kind: ServiceAccount

@@ -48,6 +48,21 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - serviceaccounts
+  - services
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
   - configmaps
   - serviceaccounts
   verbs:

@@ -151,18 +151,19 @@ func timeSteps() (steps weighted) {
 // traps arm something to happen at one of the operator's requests.
 var traps = rapid.Custom(func(t *rapid.T) step {
 	var name string
-	var interrupt func(*world) error
+	var failure error
+	meanwhile := func(*world) {}
 	switch rapid.IntRange(0, 3).Draw(t, "kind") {
 	case 0:
-		name, interrupt = "a failure", func(*world) error { return errInjected }
+		name, failure = "a failure", errInjected
 	case 1:
-		name, interrupt = "a crash", func(*world) error { panic(crash{}) }
+		name, meanwhile = "a crash", func(*world) { panic(crash{}) }
 	case 2:
 		other := outside.Draw(t, "step")
-		name, interrupt = other.name, func(w *world) error { other.do(w); return nil }
+		name, meanwhile = other.name, other.do
 	default:
 		other := reconciled.Draw(t, "pass")
-		name, interrupt = "a pass of "+other, func(w *world) error { w.operator.catchUp(); w.operator.reconcile(other); return nil }
+		name, meanwhile = "a pass of "+other, func(w *world) { w.operator.catchUp(); w.operator.reconcile(other) }
 	}
 	after, writesOnly, skip := rapid.Bool().Draw(t, "after"), rapid.Bool().Draw(t, "writesOnly"), rapid.IntRange(0, 12).Draw(t, "skip")
 	when := map[bool]string{false: "before", true: "after"}[after] + map[bool]string{false: " request", true: " write"}[writesOnly]
@@ -170,10 +171,11 @@ var traps = rapid.Custom(func(t *rapid.T) step {
 		w.trap = &trap{writesOnly: writesOnly, skip: skip, spring: func(request func() error) error {
 			if after {
 				err := request()
-				return cmp.Or(interrupt(w), err)
+				meanwhile(w)
+				return cmp.Or(failure, err)
 			}
-			if err := interrupt(w); err != nil {
-				return err
+			if meanwhile(w); failure != nil {
+				return failure
 			}
 			return request()
 		}}

@@ -71,7 +71,7 @@ type page struct {
 
 func (s *session) page() *page {
 	file, isFile := s.Out.(*os.File)
-	onTerminal := isFile && term.IsTerminal(int(file.Fd())) //nolint:gosec // A descriptor is a small number.
+	onTerminal := isFile && term.IsTerminal(int(file.Fd()))
 	return &page{coloured: onTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
 
@@ -81,7 +81,7 @@ func (s *session) show(p *page) error {
 }
 
 func (p *page) printf(format string, args ...any) {
-	p.WriteString(harmless(fmt.Sprintf(format, args...)))
+	_, _ = p.WriteString(harmless(fmt.Sprintf(format, args...)))
 }
 
 func (p *page) paint(colour color.Attribute, format string, args ...any) {
@@ -89,7 +89,7 @@ func (p *page) paint(colour color.Attribute, format string, args ...any) {
 	if brush.DisableColor(); p.coloured {
 		brush.EnableColor()
 	}
-	p.WriteString(brush.Sprint(harmless(fmt.Sprintf(format, args...))))
+	_, _ = p.WriteString(brush.Sprint(harmless(fmt.Sprintf(format, args...))))
 }
 
 // indented prints each line of a message after a margin.

@@ -133,12 +133,19 @@ func (d *Draft) Save(ctx context.Context, writer client.Writer) error {
 		}
 		d.Annotations[v1alpha1.ClaimAnnotation] = string(claim)
 	}
-	if d.Replicas == d.pool.Replicas() && maps.Equal(d.Annotations, d.pool.GetAnnotations()) && maps.Equal(d.labels, d.pool.GetLabels()) {
+	managedFields, err := d.shielded()
+	if err != nil {
+		return err
+	}
+	if managedFields == nil && d.Replicas == d.pool.Replicas() && maps.Equal(d.Annotations, d.pool.GetAnnotations()) && maps.Equal(d.labels, d.pool.GetLabels()) {
 		return nil
 	}
 	object, _ := d.pool.DeepCopyObject().(client.Object)
 	object.SetAnnotations(d.Annotations)
 	object.SetLabels(d.labels)
+	if managedFields != nil {
+		object.SetManagedFields(managedFields)
+	}
 	if d.Replicas != d.pool.Replicas() {
 		*From(object).replicas = &d.Replicas
 	}

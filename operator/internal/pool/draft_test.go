@@ -6,6 +6,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/test/suite"
@@ -13,12 +14,15 @@ import (
 
 var _ = Describe("A pool", func() {
 	var p *Pool
-	create := func(annotations string) {
+	apply := func(annotations string) {
 		Expect(server.Manifest(ctx, `{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, metadata: {namespace: default, name: web,
       labels: {topology.cluster.x-k8s.io/pool-name: workers}, annotations: `+annotations+`},
       spec: {replicas: 2, clusterName: c, template: {spec: {clusterName: c, bootstrap: {dataSecretName: b}, infrastructureRef: {apiGroup: a.io, kind: A, name: a}}}}}`,
 		)).To(Succeed())
 		p = suite.Must(Get(ctx, server, "default", v1alpha1.PoolReference{Kind: v1alpha1.PoolKindMachinePool, Name: "web"}))
+	}
+	create := func(annotations string) {
+		apply(annotations)
 		DeferCleanup(func() { Expect(server.Delete(ctx, p.Object)).To(Succeed()) })
 	}
 
@@ -41,6 +45,33 @@ var _ = Describe("A pool", func() {
 		Expect(p.GetAnnotations()).To(Equal(map[string]string{
 			"a": "old", "c": "theirs", clusterv1.AutoscalerMinSizeAnnotation: "2", clusterv1.AutoscalerMaxSizeAnnotation: "8",
 		}))
+	})
+
+	It("keeps the mark and bounds that it came with when their applier drops them, but only while it is held", func() {
+		const fromGit = `{cluster.x-k8s.io/replicas-managed-by: git,
+      cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "1", cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "8"}`
+		save := func(change func(*Draft)) string {
+			draft := p.Draft()
+			change(draft)
+			Expect(draft.Save(ctx, client.WithFieldOwner(server, FieldManager))).To(Succeed())
+			return p.GetResourceVersion()
+		}
+		bind := func(draft *Draft) {
+			draft.Hold("web")
+			draft.Mark(v1alpha1.ScalerClusterAutoscaler)
+			draft.SetBounds(1, 8)
+		}
+		create(fromGit)
+		Expect(save(bind)).To(Equal(save(bind)), "the second pass writes nothing")
+		held := p.GetAnnotations()
+		apply("{}")
+		Expect(p.GetAnnotations()).To(And(HaveLen(4), Equal(held)))
+
+		apply(fromGit)
+		save((*Draft).Release)
+		Expect(p.GetAnnotations()).To(HaveLen(3))
+		apply("{}")
+		Expect(p.GetAnnotations()).To(BeEmpty())
 	})
 
 	It("conflicts with a topology that sets its replicas", func() {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 )
 
@@ -16,8 +17,10 @@ func (p *Pool) ReplicasWriter() string {
 }
 
 // AnnotationWriter names the field manager that last set, or probably removed, an annotation.
-func (p *Pool) AnnotationWriter(key string) string {
-	return p.writer(fieldpath.MakePathOrDie("metadata", "annotations", key))
+func (p *Pool) AnnotationWriter(key string) string { return p.writer(annotationPath(key)) }
+
+func annotationPath(key string) fieldpath.Path {
+	return fieldpath.MakePathOrDie("metadata", "annotations", key)
 }
 
 // wrote reports whether an annotation is as the operator set it.
@@ -28,12 +31,10 @@ func (p *Pool) writer(field fieldpath.Path) string {
 	owner, other := "", "an unknown writer"
 	var ownerTime, otherTime time.Time
 	for _, entry := range p.GetManagedFields() {
-		var fields fieldpath.Set
-		if entry.Subresource == "status" || entry.Time == nil || entry.FieldsV1 == nil ||
-			fields.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes())) != nil {
+		if entry.Subresource == "status" || entry.Time == nil {
 			continue
 		}
-		if fields.Has(field) && !entry.Time.Time.Before(ownerTime) {
+		if owns(&entry, field) && !entry.Time.Time.Before(ownerTime) {
 			owner, ownerTime = entry.Manager, entry.Time.Time
 		}
 		if entry.Manager != FieldManager && !entry.Time.Time.Before(otherTime) {
@@ -44,4 +45,23 @@ func (p *Pool) writer(field fieldpath.Path) string {
 		return owner
 	}
 	return other
+}
+
+func (p *Pool) owners(field fieldpath.Path) (managers []string) {
+	for _, entry := range p.GetManagedFields() {
+		if owns(&entry, field) {
+			managers = append(managers, entry.Manager)
+		}
+	}
+	return managers
+}
+
+func owns(entry *metav1.ManagedFieldsEntry, field fieldpath.Path) bool {
+	if entry.FieldsV1 == nil {
+		return false
+	}
+	// Most entries do not mention the field, and parsing them all would be much of a settled fleet's work.
+	var fields fieldpath.Set
+	raw := entry.FieldsV1.GetRawBytes()
+	return bytes.Contains(raw, []byte(*field[len(field)-1].FieldName)) && fields.FromJSON(bytes.NewReader(raw)) == nil && fields.Has(field)
 }

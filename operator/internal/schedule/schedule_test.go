@@ -26,7 +26,7 @@ func moment(text string) time.Time { return suite.Must(time.Parse("2006-01-02 15
 func changes(from string, count int, schedules ...v1alpha1.Schedule) (all []string) {
 	for now := moment(from); len(all) < count; {
 		state, invalid := At(schedules, now)
-		Expect(invalid).To(BeNil())
+		Expect(invalid).NotTo(HaveOccurred())
 		Expect(state.Changes).To(BeTrue())
 		now = state.Until
 		name := ptr.Deref(state.Next, v1alpha1.Schedule{Name: "plain"}).Name

@@ -144,7 +144,7 @@ func (c *Clusters) check(ctx context.Context, cluster client.ObjectKey, current 
 	}
 	if current != nil && current.connection.Kubeconfig.digest == kubeconfig.digest && current.connection.Kubeconfig.MountDigest == kubeconfig.MountDigest {
 		// One failure is not yet an outage: a new connection is tried below.
-		if minor, err := current.connection.API.version(ctx); err == nil {
+		if minor, err := current.connection.version(ctx); err == nil {
 			if current.minor.Swap(uint64(minor)) != uint64(minor) {
 				c.tell(cluster, wake.Usual)
 			}

@@ -141,7 +141,7 @@ func (w *watch) follow(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	frames := streaming.NewDecoder(protobuf.StreamSerializer.Framer.NewFrameReader(body), protobuf.StreamSerializer.Serializer)
+	frames := streaming.NewDecoder(protobuf.StreamSerializer.NewFrameReader(body), protobuf.StreamSerializer.Serializer)
 	events := restwatch.NewDecoder(frames, protobuf.Serializer)
 	defer events.Close()
 	for {

@@ -89,3 +89,17 @@ tests:
   - expr: *firing
     eval_time: 37m
     exp_samples: [{labels: '{alertname="ScalerBindingOperatorAbsent"}', value: 1}]
+
+- name: a shard with no leader and one that is down, beside one that works
+  interval: 1m
+  input_series:
+  - {series: 'leader_election_master_status{job="scalerbinding", service="works", pod="a"}', values: 1x20}
+  - {series: 'leader_election_master_status{job="scalerbinding", service="works", pod="b"}', values: 0x20}
+  - {series: 'leader_election_master_status{job="scalerbinding", service="leaderless", pod="c"}', values: 0x20}
+  - {series: 'up{job="scalerbinding", service="works", pod="a"}', values: 1x20}
+  - {series: 'up{job="scalerbinding", service="works", pod="gone"}', values: 0x20}
+  - {series: 'up{job="scalerbinding", service="down", pod="d"}', values: 0x20}
+  promql_expr_test:
+  - expr: count by (service) (ALERTS{alertname="ScalerBindingShardIdle", alertstate="firing"})
+    eval_time: 16m
+    exp_samples: [{labels: '{service="leaderless"}', value: 1}, {labels: '{service="down"}', value: 1}]

@@ -77,6 +77,8 @@ var _ = DescribeTable("A change to a schema", func(before, after, want string) {
 	Entry(nil, "", "nullable: true", ""),
 	Entry(nil, "", "properties: {a: {required: [b], properties: {b: {default: 1, maximum: 1}}, x-kubernetes-validations: [{rule: self.b > 0}]}}", ""),
 	Entry(nil, "x-kubernetes-validations: [{rule: self.a, message: one}]", "x-kubernetes-validations: [{rule: self.a, message: two}]", ""),
+	Entry(nil, "x-kubernetes-validations: [{rule: type(self) == string || self >= 0}]", "x-kubernetes-validations: [{rule: 'type(self) in [string] || self >= 0'}]", ""),
+	Entry(nil, "x-kubernetes-validations: [{rule: self.a}]", "x-kubernetes-validations: [{rule: 'type(self) in [string] || self >= 0'}]", "is new or changed"),
 	Entry(nil, "x-kubernetes-validations: [{rule: self == oldSelf}]", "x-kubernetes-validations: [{rule: self == oldSelf, optionalOldSelf: true}]", "is new or changed"),
 )
 

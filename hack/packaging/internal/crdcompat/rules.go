@@ -15,6 +15,12 @@ import (
 
 const alwaysTrue, alwaysFalse = "true", "false"
 
+// reworded maps a rule to a released one that means the same. An entry can go once its new wording has been released.
+var reworded = map[string]string{
+	// Before Kubernetes 1.34, the cost of comparing types with == is estimated to be over budget.
+	"type(self) in [string] || self >= 0": "type(self) == string || self >= 0",
+}
+
 // compareRules accepts a CEL rule that, for an object with none of the new fields, is true or is a released rule.
 func (b *breaks) compareRules(path string, before, after schema) {
 	absent := addedFields(before, after)
@@ -26,7 +32,7 @@ func (b *breaks) compareRules(path string, before, after schema) {
 		}
 		released := slices.ContainsFunc(before.XValidations, func(old apiextensionsv1.ValidationRule) bool {
 			same, err := reduce(old.Rule, nil)
-			return err == nil && same == reduced && ptr.Deref(old.OptionalOldSelf, false) == ptr.Deref(rule.OptionalOldSelf, false)
+			return err == nil && (same == reduced || reworded[rule.Rule] == old.Rule) && ptr.Deref(old.OptionalOldSelf, false) == ptr.Deref(rule.OptionalOldSelf, false)
 		})
 		if reduced != alwaysTrue && !released {
 			b.add(path, "the rule %q is new or changed; guard it with `!has(self.newField) ||`, or put it on the new field", rule.Rule)

@@ -41,6 +41,9 @@ func installerRules(operator *source.Operator) (cluster, namespace []rbacv1.Poli
 		rule(named, "apiextensions.k8s.io", []string{"customresourcedefinitions"}, crds...),
 		// OLM makes up the names of these.
 		rule(manage, rbacv1.GroupName, []string{"clusterrolebindings", "clusterroles"}),
+		// It watches each kind that it has installed in every namespace.
+		rule([]string{"list", "watch"}, "", []string{"serviceaccounts", "services"}),
+		rule([]string{"list", "watch"}, "policy", []string{"poddisruptionbudgets"}),
 	}
 	// Holding every right that it grants spares it escalate and bind. OLM grants the namespace's rules everywhere.
 	cluster = slices.Concat(cluster, operator.ClusterRules, operator.NamespaceRules)

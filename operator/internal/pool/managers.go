@@ -2,6 +2,7 @@ package pool
 
 import (
 	"bytes"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -47,13 +48,9 @@ func (p *Pool) writer(field fieldpath.Path) string {
 	return other
 }
 
-func (p *Pool) owners(field fieldpath.Path) (managers []string) {
-	for _, entry := range p.GetManagedFields() {
-		if owns(&entry, field) {
-			managers = append(managers, entry.Manager)
-		}
-	}
-	return managers
+// ownedBy reports whether some manager that matches owns the field.
+func (p *Pool) ownedBy(field fieldpath.Path, match func(manager string) bool) bool {
+	return slices.ContainsFunc(p.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return match(entry.Manager) && owns(&entry, field) })
 }
 
 func owns(entry *metav1.ManagedFieldsEntry, field fieldpath.Path) bool {

@@ -17,15 +17,18 @@ const shieldManager = FieldManager + "-shield"
 func (d *Draft) shielded() ([]metav1.ManagedFieldsEntry, error) {
 	var has, needs fieldpath.Set
 	for _, key := range []string{MarkAnnotation, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation} {
-		owners := d.pool.owners(annotationPath(key))
-		if slices.Contains(owners, shieldManager) {
-			has.Insert(annotationPath(key))
+		field := annotationPath(key)
+		if !d.pool.ownedBy(field, func(manager string) bool { return manager != FieldManager }) {
+			continue
+		}
+		if d.pool.ownedBy(field, func(manager string) bool { return manager == shieldManager }) {
+			has.Insert(field)
 		}
 		// A changed value becomes ours by being written.
 		value, present := d.Annotations[key]
-		theirs := present && value == d.pool.GetAnnotations()[key] && len(owners) > 0 && !slices.Contains(owners, FieldManager)
-		if theirs && d.claim != nil && (key != MarkAnnotation || d.claim.AdoptedMark != nil) {
-			needs.Insert(annotationPath(key))
+		ours := value != d.pool.GetAnnotations()[key] || d.pool.ownedBy(field, func(manager string) bool { return manager == FieldManager })
+		if present && !ours && d.claim != nil && (key != MarkAnnotation || d.claim.AdoptedMark != nil) {
+			needs.Insert(field)
 		}
 	}
 	if has.Equals(&needs) {

@@ -167,7 +167,7 @@ func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeco
 	if err != nil {
 		return nil, err
 	}
-	s := &session{watches: map[string]*namedWatch{}, pods: memo.New[string, []corev1.Pod](c.period)}
+	s := &session{watches: map[string]*watch{}, pods: memo.New[string, []corev1.Pod](c.period)}
 	s.connection = &Connection{API: api, View: s, Kubeconfig: kubeconfig}
 	s.ctx, s.stop = context.WithCancel(ctx)
 	// A request that is under way, perhaps Helm's, gets time to finish.

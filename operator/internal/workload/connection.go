@@ -44,12 +44,7 @@ type session struct {
 	pods    *memo.Memo[string, []corev1.Pod]
 
 	mu      sync.Mutex
-	watches map[string]*namedWatch
-}
-
-type namedWatch struct {
-	watch
-	key client.ObjectKey
+	watches map[string]*watch
 }
 
 func (c *session) Minor() uint { return uint(c.minor.Load()) }
@@ -59,11 +54,11 @@ func (c *session) Watched(slot string, like client.Object) (client.Object, error
 	c.mu.Lock()
 	current := c.watches[slot]
 	c.mu.Unlock()
-	if current != nil && current.key == key {
+	if current != nil && current.only == key {
 		return current.get(key.Name), nil
 	}
 
-	next := &namedWatch{key: key, watch: watch{changed: func(bool) { c.changed() }}}
+	next := &watch{changed: func(bool) { c.changed() }}
 	if err := next.start(c.ctx, c.connection.API, like); err != nil {
 		return nil, fmt.Errorf("watching the workload cluster: %w", err)
 	}

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer/streaming"
 	"k8s.io/apimachinery/pkg/util/wait"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
@@ -44,8 +46,11 @@ type watch struct {
 	// changed is told of each change after the first list, and whether an object came or went.
 	changed func(cameOrWent bool)
 	stop    context.CancelFunc
-	// request starts each request for the objects, and version is that of the last one seen.
-	request func() *rest.Request
+	api     *API
+	kind    schema.GroupVersionKind
+	// only is empty for a watch of all of the kind.
+	only client.ObjectKey
+	// version is that of the last object seen.
 	version string
 
 	mu sync.RWMutex
@@ -54,36 +59,37 @@ type watch struct {
 }
 
 // start watches the objects of a kind, or just the one that like names, and returns once they are listed.
-func (w *watch) start(ctx context.Context, api *API, like client.Object) error {
-	kind, err := apiutil.GVKForObject(like, scheme.Scheme)
-	if err != nil {
+func (w *watch) start(ctx context.Context, api *API, like client.Object) (err error) {
+	w.api, w.only = api, client.ObjectKeyFromObject(like)
+	if w.kind, err = apiutil.GVKForObject(like, scheme.Scheme); err != nil {
 		return err
-	}
-	mapping, err := Mapper.RESTMapping(kind.GroupKind(), kind.Version)
-	if err != nil {
-		return err
-	}
-	config := rest.CopyConfig(api.Config)
-	config.Timeout, config.ContentType = 0, runtime.ContentTypeProtobuf
-	restClient, err := apiutil.RESTClientForGVK(kind, false, false, config, scheme.Codecs, &http.Client{Transport: config.Transport})
-	if err != nil {
-		return err
-	}
-	namespace, name, resource := like.GetNamespace(), like.GetName(), mapping.Resource.Resource
-	w.request = func() *rest.Request {
-		request := restClient.Get().NamespaceIfScoped(namespace, namespace != "").Resource(resource)
-		if name != "" {
-			request.Param("fieldSelector", fields.OneTermEqualSelector("metadata.name", name).String())
-		}
-		return request
 	}
 	// Any version will do at first, and the server has that at hand.
 	if err := w.relist(ctx, "0"); err != nil {
-		return fmt.Errorf("listing its %s: %w", resource, err)
+		return fmt.Errorf("listing its %ss: %w", strings.ToLower(w.kind.Kind), err)
 	}
 	ctx, w.stop = context.WithCancel(ctx)
 	go w.run(ctx)
 	return nil
+}
+
+// request builds its client anew, since that is needed only every few minutes and a fleet would keep thousands.
+func (w *watch) request() (*rest.Request, error) {
+	mapping, err := Mapper.RESTMapping(w.kind.GroupKind(), w.kind.Version)
+	if err != nil {
+		return nil, err
+	}
+	config := rest.CopyConfig(w.api.Config)
+	config.Timeout, config.ContentType = 0, runtime.ContentTypeProtobuf
+	restClient, err := apiutil.RESTClientForGVK(w.kind, false, false, config, scheme.Codecs, &http.Client{Transport: config.Transport})
+	if err != nil {
+		return nil, err
+	}
+	request := restClient.Get().NamespaceIfScoped(w.only.Namespace, w.only.Namespace != "").Resource(mapping.Resource.Resource)
+	if w.only.Name != "" {
+		request.Param("fieldSelector", fields.OneTermEqualSelector("metadata.name", w.only.Name).String())
+	}
+	return request, nil
 }
 
 func (w *watch) run(ctx context.Context) {
@@ -109,7 +115,11 @@ func (w *watch) run(ctx context.Context) {
 func (w *watch) relist(ctx context.Context, version string) error {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	list, err := w.request().Param("resourceVersion", version).Do(ctx).Get()
+	request, err := w.request()
+	if err != nil {
+		return err
+	}
+	list, err := request.Param("resourceVersion", version).Do(ctx).Get()
 	if err != nil {
 		return err
 	}
@@ -135,7 +145,11 @@ func (w *watch) follow(ctx context.Context) error {
 	lifetime := streamLifetime + rand.N(streamLifetime) //nolint:gosec // Jitter needs no secure source.
 	ctx, cancel := context.WithTimeout(ctx, lifetime+requestTimeout)
 	defer cancel()
-	body, err := w.request().VersionedParams(&metav1.ListOptions{
+	request, err := w.request()
+	if err != nil {
+		return err
+	}
+	body, err := request.VersionedParams(&metav1.ListOptions{
 		Watch: true, AllowWatchBookmarks: true, ResourceVersion: w.version, TimeoutSeconds: new(int64(lifetime.Seconds())),
 	}, metav1.ParameterCodec).Stream(ctx)
 	if err != nil {

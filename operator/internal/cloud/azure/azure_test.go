@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/util/cert"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/cloudcall"
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/test/azureserver"
@@ -114,6 +115,14 @@ var _ = Describe("Scale sets", func() {
 			return strings.Contains(r.URL.Path, "fake_page") && azureserver.Refuse(http.StatusNotFound, "NotFound")(w, r)
 		})
 		Expect(usualAccount().Read(ctx, []cloud.ID{web})[web].Err).To(MatchError(ContainSubstring("HTTP 404 NotFound")))
+	})
+
+	It("are unknown when the answer is over the limit", Label("faults"), func() {
+		azure.Inject(func(w http.ResponseWriter, _ *http.Request) bool {
+			_, _ = w.Write([]byte(strings.Repeat(" ", cloudcall.MaxReply+1)))
+			return true
+		})
+		Expect(usualAccount().Read(ctx, []cloud.ID{web})[web].Err).To(MatchError(ContainSubstring("limit of 32 MiB")))
 	})
 
 	It("are not asked for again until Retry-After has passed", func() {

@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/cloudcall"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
 	"github.com/scalerbinding/scalerbinding/test/openstackserver"
@@ -71,6 +72,14 @@ var _ = Describe("OpenStack", func() {
 		Entry(nil, "v3", http.StatusUnauthorized), Entry(nil, "nova", http.StatusTooManyRequests),
 		Entry(nil, "glance", http.StatusForbidden), Entry(nil, "nova", http.StatusNotFound),
 	)
+
+	It("is unavailable when its answer is over the limit", Label("faults"), func() {
+		server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusCreated)
+			_, _ = w.Write([]byte(strings.Repeat(" ", cloudcall.MaxReply+1)))
+		})
+		Expect(describe(`{"flavor": "small"}`)).Error().To(MatchError(ContainSubstring("limit of 32 MiB")))
+	})
 
 	It("is trusted only through the Secret's CA, and no file is read", func() {
 		delete(secret, "cacert")

@@ -6,13 +6,10 @@ import (
 	"fmt"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -59,28 +56,6 @@ func Scheme() *runtime.Scheme {
 	utilruntime.Must(clusterv1.AddToScheme(scheme))
 	utilruntime.Must(v1alpha1.AddToScheme(scheme))
 	return scheme
-}
-
-// Cache keeps no Secret or ConfigMap, and no Deployment but our own.
-func (o *Options) Cache() cache.Options {
-	ours, err := labels.Parse(v1alpha1.ScalerLabel)
-	utilruntime.Must(err)
-	strip := cache.TransformStripManagedFields()
-	options := cache.Options{
-		// ByObject cannot name a kind whose CRD may be missing.
-		DefaultTransform: func(item any) (any, error) {
-			// Pools keep their managed fields, which name a competing writer.
-			if object, ok := item.(client.Object); ok && pool.From(object) != nil {
-				return item, nil
-			}
-			return strip(item)
-		},
-		ByObject: map[client.Object]cache.ByObject{&appsv1.Deployment{}: {Label: ours}},
-	}
-	if o.Namespace != "" {
-		options.DefaultNamespaces = map[string]cache.Config{o.Namespace: {}}
-	}
-	return options
 }
 
 // Scalers returns them all, by name.

@@ -155,11 +155,11 @@ func (w *watch) follow(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	frames := streaming.NewDecoder(protobuf.StreamSerializer.NewFrameReader(body), protobuf.StreamSerializer.Serializer)
-	events := restwatch.NewDecoder(frames, protobuf.Serializer)
-	defer events.Close()
+	defer func() { _ = body.Close() }()
+	frames := protobuf.StreamSerializer.NewFrameReader(body)
 	for {
-		kind, item, err := events.Decode()
+		// A decoder that was kept would hold a buffer the size of the largest object.
+		kind, item, err := restwatch.NewDecoder(streaming.NewDecoder(frames, protobuf.StreamSerializer.Serializer), protobuf.Serializer).Decode()
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {

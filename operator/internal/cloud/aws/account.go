@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unique"
 
 	awssdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	astypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/smithy-go"
 
@@ -34,7 +34,7 @@ type account struct {
 	// role is the last that is assumed, if any is.
 	role        string
 	autoscaling *autoscaling.Client
-	ec2         *ec2.Client
+	ec2         ec2Calls
 	eks         *eks.Client
 
 	types                    *memo.Memo[string, *instanceType]
@@ -47,7 +47,7 @@ func newAccount(config awssdk.Config) *account {
 	return &account{
 		region:         config.Region,
 		autoscaling:    autoscaling.NewFromConfig(config),
-		ec2:            ec2.NewFromConfig(config),
+		ec2:            newEC2Calls(config),
 		eks:            eks.NewFromConfig(config),
 		types:          memo.New[string, *instanceType](24 * time.Hour),
 		images:         memo.New[string, *image](24 * time.Hour),
@@ -137,7 +137,8 @@ func stateOf(group *astypes.AutoScalingGroup) cloud.Result {
 	for _, tag := range group.Tags {
 		// AWS's own tags do not count towards the limit.
 		if key := awssdk.ToString(tag.Key); !strings.HasPrefix(key, "aws:") {
-			state.Tags[key] = awssdk.ToString(tag.Value)
+			// Most groups have the same tags.
+			state.Tags[unique.Make(key).Value()] = unique.Make(awssdk.ToString(tag.Value)).Value()
 		}
 	}
 	for _, instance := range group.Instances {

@@ -1,0 +1,76 @@
+package app
+
+import (
+	"unique"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+// Cache keeps no Secret or ConfigMap, and no Deployment but our own.
+func (o *Options) Cache() cache.Options {
+	ours, err := labels.Parse(v1alpha1.ScalerLabel)
+	utilruntime.Must(err)
+	options := cache.Options{
+		// ByObject cannot name a kind whose CRD may be missing.
+		DefaultTransform: func(item any) (any, error) {
+			if object, ok := item.(client.Object); ok {
+				compact(object)
+			}
+			return item, nil
+		},
+		ByObject: map[client.Object]cache.ByObject{&appsv1.Deployment{}: {Label: ours}},
+	}
+	if o.Namespace != "" {
+		options.DefaultNamespaces = map[string]cache.Config{o.Namespace: {}}
+	}
+	return options
+}
+
+// compact drops what is never read, and shares the text that a fleet's objects repeat.
+func compact(object client.Object) {
+	// Pools keep their managed fields, which name a competing writer.
+	if pool.From(object) == nil && object.GetManagedFields() != nil {
+		object.SetManagedFields(nil)
+	}
+	if provided, ok := object.(*unstructured.Unstructured); ok {
+		shareWithin(provided.Object)
+		return
+	}
+	for _, texts := range []map[string]string{object.GetLabels(), object.GetAnnotations()} {
+		for key, value := range texts {
+			texts[shared(key)] = shared(value)
+		}
+	}
+	if binding, ok := object.(*v1alpha1.ScalerBinding); ok {
+		for i := range binding.Status.Conditions {
+			condition := &binding.Status.Conditions[i]
+			condition.Type, condition.Reason, condition.Message = shared(condition.Type), shared(condition.Reason), shared(condition.Message)
+		}
+	}
+}
+
+func shareWithin(value any) any {
+	switch value := value.(type) {
+	case string:
+		return shared(value)
+	case []any:
+		for i := range value {
+			value[i] = shareWithin(value[i])
+		}
+	case map[string]any:
+		for key := range value {
+			value[shared(key)] = shareWithin(value[key])
+		}
+	}
+	return value
+}
+
+func shared(text string) string { return unique.Make(text).Value() }

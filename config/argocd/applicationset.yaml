@@ -1,5 +1,5 @@
-# One Application for each folder under clusters/, in a fleet whose clusters all bind a MachinePool named workers in
-# Cloud mode. application.yaml explains the settings.
+# One Application for each folder under clusters/, in a fleet whose clusters all bind a MachinePool named workers on
+# AWS in Cloud mode. application.yaml explains the settings.
 apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet
 metadata:

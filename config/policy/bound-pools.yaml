@@ -54,14 +54,15 @@ spec:
       the pool is bound to a scaler, and only the operator removes the annotations scalerbinding.dev/claim and
       scalerbinding.dev/orphaned; apply the manifest rather than replace the object, or delete the ScalerBinding to
       hand the pool back
-  # Cluster API sets a dropped spec.replicas to 1 unless the same request keeps both of these.
+  # Cluster API fits a dropped spec.replicas between these as the same request leaves them, and sets it to 1 without them.
   - expression: >-
       ['cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size', 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size'].all(key,
-      !(key in variables.before) || key in variables.after) || object.spec.?replicas == oldObject.spec.?replicas
+      !(key in variables.before) || variables.after[?key].orValue('') == variables.before[key]) ||
+      object.spec.?replicas == oldObject.spec.?replicas || variables.byOperator
     reason: Forbidden
     message: >-
-      the pool is bound to a scaler, and would be resized by losing its min-size or max-size annotation along with
-      spec.replicas; remove replicas from the manifest first, and the annotations in a later change
+      the pool is bound to a scaler, and would be resized along with a change to its min-size or max-size annotation;
+      give those their live values and remove replicas from the manifest first, and the annotations in a later change
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

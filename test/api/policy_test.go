@@ -105,11 +105,13 @@ var _ = Describe("The policy for bound pools", Ordered, ContinueOnFailure, func(
 		Entry("stripping an AKS pool", "MachinePool", "AzureManagedMachinePool", bound, strip, forClaim),
 	)
 
-	It("lets the bounds go, but not together with the size", func() {
+	It("lets the bounds change, but not together with the size", func() {
 		pool := newPool("MachineDeployment", "AWSMachineTemplate", labelled+"annotations: {"+claim+": web, "+clusterv1.AutoscalerMaxSizeAnnotation+": '9'}")
 		Expect(server.Merge(ctx, pool, "spec: {replicas: 7}")).To(Succeed())
 		const dropped = "metadata: {annotations: {" + clusterv1.AutoscalerMaxSizeAnnotation + ": null}}"
 		Expect(server.Merge(ctx, pool, "{"+dropped+", spec: {replicas: 1}}")).To(MatchError(ContainSubstring("remove replicas from the manifest first")))
+		const lowered = "metadata: {annotations: {" + clusterv1.AutoscalerMaxSizeAnnotation + ": '5'}}"
+		Expect(server.Merge(ctx, pool, "{"+lowered+", spec: {replicas: 5}}")).To(MatchError(ContainSubstring("give those their live values")))
 		Expect(server.Merge(ctx, pool, dropped)).To(Succeed())
 	})
 

@@ -40,6 +40,18 @@ func (a *scriptedAccount) Read(_ context.Context, ids []ID) map[ID]Result {
 	return results
 }
 
+func (a *scriptedAccount) calls() [][]ID {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return slices.Clone(a.batches)
+}
+
+func (a *scriptedAccount) answerWith(answer func() (Result, bool)) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.answer = answer
+}
+
 func found() (Result, bool) { return Result{State: &State{Size: 3}}, true }
 
 func advance(by time.Duration) {
@@ -58,13 +70,13 @@ func TestPollerBatchesByAccount(t *testing.T) {
 			poller.Follow(types.NamespacedName{Name: fmt.Sprint(i)}, healthy, ID{Name: fmt.Sprint(i)})
 		}
 		advance(time.Second)
-		g.Expect(healthy.batches).To(HaveExactElements(HaveLen(100)))
+		g.Expect(healthy.calls()).To(HaveExactElements(HaveLen(100)))
 		g.Expect(notified).To(HaveLen(100))
 
 		poller.Refresh(types.NamespacedName{Name: "7"})
 		poller.Forget(types.NamespacedName{Name: "8"})
 		advance(time.Minute)
-		g.Expect(healthy.batches).To(HaveExactElements(HaveLen(100), ConsistOf(ID{Name: "7"}), HaveLen(99)))
+		g.Expect(healthy.calls()).To(HaveExactElements(HaveLen(100), ConsistOf(ID{Name: "7"}), HaveLen(99)))
 	})
 }
 
@@ -78,20 +90,20 @@ func TestPollerBelievesOnlyThreeCompleteReads(t *testing.T) {
 		advance(10 * time.Minute)
 		g.Expect(reading()).To(And(HaveField("State", BeNil()), HaveField("Gone()", false)))
 
-		reads := len(account.batches)
+		reads := len(account.calls())
 		for range 60 {
 			poller.Refresh(binding)
 			advance(time.Second)
 		}
-		g.Expect(account.batches).To(HaveLen(reads+1), "a failing cloud is asked once a period")
+		g.Expect(account.calls()).To(HaveLen(reads+1), "a failing cloud is asked once a period")
 
-		account.answer = func() (Result, bool) { return Result{}, false }
+		account.answerWith(func() (Result, bool) { return Result{}, false })
 		advance(2 * time.Minute)
 		g.Expect(reading().Gone()).To(BeFalse())
 		advance(time.Minute)
 		g.Expect(reading().Gone()).To(BeTrue())
 
-		account.answer = found
+		account.answerWith(found)
 		advance(time.Minute)
 		g.Expect(reading()).To(And(HaveField("State.Size", int32(3)), HaveField("Gone()", false)))
 	})
@@ -109,19 +121,19 @@ func TestPollerSpreadsItsCallsAndLetsUrgentOnesOvertake(t *testing.T) {
 		}
 		advance(time.Minute)
 		for range 6 {
-			calls := len(account.batches)
+			calls := len(account.calls())
 			advance(10 * time.Second)
-			g.Expect(account.batches).To(HaveLen(calls + 1))
+			g.Expect(account.calls()).To(HaveLen(calls + 1))
 		}
 
 		slow := make(chan struct{})
-		account.answer = func() (Result, bool) { <-slow; return found() }
+		account.answerWith(func() (Result, bool) { <-slow; return found() })
 		advance(time.Minute)
-		account.answer = func() (Result, bool) { return Result{State: &State{Size: 9}}, true }
+		account.answerWith(func() (Result, bool) { return Result{State: &State{Size: 9}}, true })
 		poller.Refresh(types.NamespacedName{Name: "7"})
 		advance(time.Second)
 		g.Expect(follow(7).State.Size).To(BeEquivalentTo(9))
-		account.answer = found
+		account.answerWith(found)
 		close(slow)
 		synctest.Wait()
 		g.Expect(follow(7).State.Size).To(BeEquivalentTo(9), "an older read does not replace a newer one")

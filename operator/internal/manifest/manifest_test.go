@@ -57,6 +57,10 @@ var _ = Describe("A file", func() {
 		Entry("a typed list", "apiVersion: scalerbinding.dev/v1alpha1\nkind: ScalerBindingList\nitems:\n- metadata: {name: web}\n  spec: {poolRef: {name: web}, scaler: cluster-autoscaler}"),
 	)
 
+	It("may write a whole number with a point, as kubectl allows", func() {
+		Expect(bindingsIn(strings.Replace(webJSON, `"scaler"`, `"maxReplicas": 8.0, "scaler"`, 1))).To(ConsistOf(HaveField("Spec.MaxReplicas", HaveValue(BeEquivalentTo(8)))))
+	})
+
 	DescribeTable("is refused, by name, for", func(text, said string) {
 		Expect(bindingsIn(text)).Error().To(MatchError(And(HavePrefix("standard input: "), ContainSubstring(said))))
 	},

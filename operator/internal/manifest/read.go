@@ -160,7 +160,12 @@ func splitJSON(text []byte) (documents []Object, isJSON bool) {
 		if err := decoder.Decode(&document); err != nil {
 			return documents, errors.Is(err, io.EOF)
 		}
-		repeated, _ := kjson.UnmarshalStrict(document, new(any), kjson.DisallowDuplicateFields)
+		// Like kubectl, this encodes it again, which makes 8.0 an integer.
+		var value any
+		repeated, err := kjson.UnmarshalStrict(document, &value, kjson.DisallowDuplicateFields)
+		if err == nil {
+			document, _ = json.Marshal(value)
+		}
 		documents = append(documents, Object{JSON: document, repeated: errors.Join(repeated...)})
 	}
 }

@@ -19,6 +19,7 @@ type Draft struct {
 	pool        *Pool
 	claim       *Claim
 	labels      map[string]string
+	boundsSet   bool
 	Annotations map[string]string
 	Replicas    int32
 }
@@ -68,6 +69,7 @@ func (d *Draft) RememberAutoscaling(bounds *Bounds) {
 // SetBounds sets the annotations that keep Cluster API from defaulting a dropped spec.replicas to 1. It clamps the old
 // count to them, so the maximum is never under the size.
 func (d *Draft) SetBounds(minimum, maximum int32) {
+	d.boundsSet = true
 	d.Annotations[clusterv1.AutoscalerMinSizeAnnotation] = strconv.Itoa(int(minimum))
 	d.Annotations[clusterv1.AutoscalerMaxSizeAnnotation] = strconv.Itoa(int(max(maximum, d.Replicas)))
 }

@@ -47,7 +47,7 @@ var _ = Describe("A pool", func() {
 		}))
 	})
 
-	It("keeps the mark and bounds that it came with when their applier drops them, but only while it is held", func() {
+	It("keeps the mark and bounds that it came with when their applier drops them, but only while a scaler may know it", func() {
 		const fromGit = `{cluster.x-k8s.io/replicas-managed-by: git,
       cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "1", cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "8"}`
 		save := func(change func(*Draft)) string {
@@ -68,7 +68,15 @@ var _ = Describe("A pool", func() {
 		Expect(p.GetAnnotations()).To(And(HaveLen(4), Equal(held)))
 
 		apply(fromGit)
-		save((*Draft).Release)
+		save(func(draft *Draft) {
+			draft.Orphan()
+			draft.Annotations[v1alpha1.OrphanedAnnotation] = "spot"
+		})
+		apply("{}")
+		Expect(p.GetAnnotations()).To(HaveLen(4))
+
+		apply(fromGit)
+		save(func(draft *Draft) { delete(draft.Annotations, v1alpha1.OrphanedAnnotation) })
 		Expect(p.GetAnnotations()).To(HaveLen(3))
 		apply("{}")
 		Expect(p.GetAnnotations()).To(BeEmpty())

@@ -7,6 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
 // shieldManager co-owns the annotations that protect the nodes and that someone else had already set to the right
@@ -21,13 +23,14 @@ func (d *Draft) shielded() ([]metav1.ManagedFieldsEntry, error) {
 		if !d.pool.ownedBy(field, func(manager string) bool { return manager != FieldManager }) {
 			continue
 		}
-		if d.pool.ownedBy(field, func(manager string) bool { return manager == shieldManager }) {
+		shielded := d.pool.ownedBy(field, func(manager string) bool { return manager == shieldManager })
+		if shielded {
 			has.Insert(field)
 		}
 		// A changed value becomes ours by being written.
 		value, present := d.Annotations[key]
 		ours := value != d.pool.GetAnnotations()[key] || d.pool.ownedBy(field, func(manager string) bool { return manager == FieldManager })
-		if present && !ours && d.claim != nil && (key != MarkAnnotation || d.claim.AdoptedMark != nil) {
+		if present && !ours && (shielded && d.scaled() || d.vouchesFor(key)) {
 			needs.Insert(field)
 		}
 	}
@@ -47,4 +50,17 @@ func (d *Draft) shielded() ([]metav1.ManagedFieldsEntry, error) {
 		Manager: shieldManager, Operation: metav1.ManagedFieldsOperationApply, APIVersion: clusterv1.GroupVersion.String(),
 		FieldsType: "FieldsV1", FieldsV1: metav1.NewFieldsV1(string(fields)),
 	}), nil
+}
+
+// scaled reports whether a scaler may know the pool.
+func (d *Draft) scaled() bool {
+	return d.claim != nil || d.Annotations[v1alpha1.OrphanedAnnotation] != ""
+}
+
+// vouchesFor reports whether the annotation is known to be right.
+func (d *Draft) vouchesFor(key string) bool {
+	if key == MarkAnnotation {
+		return d.claim != nil && d.claim.AdoptedMark != nil
+	}
+	return d.claim != nil && d.boundsSet
 }

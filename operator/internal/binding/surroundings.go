@@ -82,8 +82,12 @@ func (p *pass) uninstalling(ctx context.Context) (bool, error) {
 
 // orphan drops the claim and the finalizer at once, and leaves the pool marked.
 func (p *pass) orphan(ctx context.Context, leaveRunning bool) error {
-	if p.pool != nil && p.pool.HeldBy(p.name.Name) {
+	if p.pool != nil && p.stillHeld() {
 		draft := p.pool.Draft()
+		// The scaler still knows the pool, so a mark that has just been stripped goes back.
+		if draft.Hold(p.name.Name); p.marks() && !p.pool.Marked() {
+			draft.Mark(p.binding.Spec.Scaler)
+		}
 		draft.Orphan()
 		if leaveRunning && p.mode == v1alpha1.ModeClusterAPI {
 			draft.Label()

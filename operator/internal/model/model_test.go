@@ -21,18 +21,36 @@ func TestPromises(t *testing.T) {
 		bound := rapid.SliceOfNDistinct(rapid.SampledFrom(poolNames), 0, len(poolNames), rapid.ID).Draw(t, "bound")
 		// rapid favours short lists, and the deep states need long ones.
 		script := slices.Concat(rapid.SliceOfN(rapid.SliceOf(steps), 8, 8).Draw(t, "steps")...)
-		rapid.SyncTest(t, func(t *rapid.T) {
-			w := newWorld(t)
-			defer w.kill()
-			for _, name := range bound {
-				w.createBinding(name)
-			}
-			w.run(5 * time.Second)
-			for _, next := range script {
-				w.logf("%s", next.name)
-				next.do(w)
-			}
-			w.settle()
-		})
+		play(t, bound, script)
+	})
+}
+
+// TestPromisesInRareSequences plays those that only the soak is likely to draw.
+func TestPromisesInRareSequences(t *testing.T) {
+	known := slices.Concat(userSteps(), poolSteps(), timeSteps())
+	for _, names := range [][]string{
+		{"delete binding a", "set deletionPolicy Orphan on binding a", "Git replaces a", "0s passes", "the operator is down for 0s"},
+	} {
+		var script []step
+		for _, name := range names {
+			script = append(script, known[slices.IndexFunc(known, func(s step) bool { return s.name == name })])
+		}
+		rapid.MakeFuzz(func(t *rapid.T) { play(t, []string{"a"}, script) })(t, make([]byte, 1024))
+	}
+}
+
+func play(t *rapid.T, bound []string, script []step) {
+	rapid.SyncTest(t, func(t *rapid.T) {
+		w := newWorld(t)
+		defer w.kill()
+		for _, name := range bound {
+			w.createBinding(name)
+		}
+		w.run(5 * time.Second)
+		for _, next := range script {
+			w.logf("%s", next.name)
+			next.do(w)
+		}
+		w.settle()
 	})
 }

@@ -41,7 +41,7 @@ func TestMutants(t *testing.T) {
 			mutated, overlay := filepath.Join(dir, mutant.file), filepath.Join(dir, "overlay.json")
 			g.Expect(os.WriteFile(mutated, bytes.Replace(source, []byte(mutant.right), []byte(mutant.wrong), 1), 0o600)).To(Succeed())
 			g.Expect(os.WriteFile(overlay, fmt.Appendf(nil, `{"Replace": {%q: %q}}`, original, mutated), 0o600)).To(Succeed())
-			output, err := exec.CommandContext(t.Context(), "go", "test", "-overlay="+overlay, "-vet=off", "-run=TestPromises", ".", "-rapid.shrinktime=0s").CombinedOutput()
+			output, err := exec.CommandContext(t.Context(), "go", "test", "-overlay="+overlay, "-vet=off", "-run=TestPromises$", ".", "-rapid.shrinktime=0s").CombinedOutput()
 			g.Expect(err).To(HaveOccurred())
 			g.Expect(string(output)).To(MatchRegexp(`failed after \d+ tests: ` + mutant.verdict))
 		})

@@ -28,6 +28,9 @@ type Call struct {
 	Forward func(http.ResponseWriter)
 }
 
+// GomegaString keeps a failure's list of calls short enough to be printed whole.
+func (c Call) GomegaString() string { return c.Action }
+
 // Writes reports whether the call would change anything.
 func (c Call) Writes() bool {
 	return !strings.HasPrefix(c.Action, "Describe") && !strings.HasPrefix(c.Action, "GET ") && c.Action != "AssumeRole"
@@ -48,7 +51,10 @@ func startFront(moto string) *Front {
 	proxy := proxyTo(moto)
 	f := &Front{}
 	f.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			return // The caller was killed half way, and AWS would not act on that either.
+		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		form, _ := url.ParseQuery(string(body))
 		call := Call{Action: form.Get("Action"), Form: form, Header: r.Header}

@@ -82,15 +82,17 @@ func (p *pass) uninstalling(ctx context.Context) (bool, error) {
 
 // orphan drops the claim and the finalizer at once, and leaves the pool marked.
 func (p *pass) orphan(ctx context.Context, leaveRunning bool) error {
-	if p.pool != nil && p.stillHeld() {
-		draft := p.pool.Draft()
-		// The scaler still knows the pool, so a mark that has just been stripped goes back.
-		if draft.Hold(p.name.Name); p.marks() && !p.pool.Marked() {
-			draft.Mark(p.binding.Spec.Scaler)
-		}
-		draft.Orphan()
-		if leaveRunning && p.mode == v1alpha1.ModeClusterAPI {
-			draft.Label()
+	// A pool that has taken the place of ours gets the note too, since the scaler knows it by its name.
+	if p.pool != nil && (p.stillHeld() || p.pool.Claim() == nil) {
+		held, draft := p.stillHeld(), p.pool.Draft()
+		if held {
+			// The scaler still knows the pool, so a mark that has just been stripped goes back.
+			if draft.Hold(p.name.Name); p.marks() && !p.pool.Marked() {
+				draft.Mark(p.binding.Spec.Scaler)
+			}
+			if draft.Orphan(); leaveRunning && p.mode == v1alpha1.ModeClusterAPI {
+				draft.Label()
+			}
 		}
 		if !leaveRunning && !p.builtIn() {
 			draft.Annotations[v1alpha1.OrphanedAnnotation] = string(p.binding.Spec.Scaler)
@@ -98,7 +100,9 @@ func (p *pass) orphan(ctx context.Context, leaveRunning bool) error {
 		if err := p.save(ctx, draft); err != nil {
 			return err
 		}
-		p.event(corev1.EventTypeNormal, "Orphaned", "%s is left as it is, with any mark that it has", p.pool)
+		if held {
+			p.event(corev1.EventTypeNormal, "Orphaned", "%s is left as it is, with any mark that it has", p.pool)
+		}
 	}
 	if leaveRunning {
 		p.standDown()

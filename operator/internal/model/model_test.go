@@ -30,6 +30,7 @@ func TestPromisesInRareSequences(t *testing.T) {
 	known := slices.Concat(userSteps(), poolSteps(), timeSteps())
 	for _, names := range [][]string{
 		{"delete binding a", "set deletionPolicy Orphan on binding a", "Git replaces a", "0s passes", "the operator is down for 0s"},
+		{"delete binding a", "set deletionPolicy Orphan on binding a", "recreate pool a", "0s passes", "the operator is down for 0s"},
 	} {
 		var script []step
 		for _, name := range names {

@@ -50,7 +50,11 @@ func (w *world) createPool(name string) {
 	created := &clusterv1.MachinePool{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 	created.Spec.ClusterName, created.Spec.Replicas = clusterName, new(int32(size))
 	created.Spec.Template.Spec.InfrastructureRef = clusterv1.ContractVersionedObjectReference{APIGroup: infrastructure.Group, Kind: infrastructure.Kind, Name: name}
-	w.stories[name] = &story{stripped: w.stories[name] != nil}
+	next := &story{}
+	if last := w.stories[name]; last != nil {
+		next = &story{stripped: true, orphanedBy: last.orphanedBy, noteErased: last.noteErased || noted(w.pool(name))}
+	}
+	w.stories[name] = next
 	w.management.remove(user, created)
 	w.cloud.with(func() { w.cloud.groups[name] = &group{sizes: []sized{{size, time.Now()}}, tags: map[string]string{}} })
 	w.management.put(user, created)

@@ -25,11 +25,22 @@ type story struct {
 	// handedBack is set from when the operator takes the mark off until someone chooses a size.
 	handedBack   bool
 	providerPass *providerPass
+	// orphanedBy has left the note that the scaler is to let go of the pool. Once someone erases that, only it knows.
+	orphanedBy *operator
+	noteErased bool
 }
+
+func noted(target *pool.Pool) bool { return target.GetAnnotations()[v1alpha1.OrphanedAnnotation] != "" }
 
 func (w *world) judgeWrite(manager string, before, after *pool.Pool) {
 	name, story := after.GetName(), w.stories[after.GetName()]
 	w.logf("  %s writes pool %s: replicas %d of %d, marked %t, claim %t", manager, name, after.Replicas(), w.cloud.size(name), after.Marked(), after.Claim() != nil)
+	switch {
+	case noted(after) && !noted(before):
+		story.orphanedBy, story.noteErased = w.operator, false
+	case noted(before) && !noted(after):
+		story.noteErased = manager != pool.FieldManager
+	}
 	unmarked := before.Marked() && !after.Marked()
 	switch {
 	case after.Marked():
@@ -128,14 +139,20 @@ func (w *world) unfinished() string {
 			return fmt.Sprintf("binding %s (deleted: %t) says %s: %s", b.Name, !b.DeletionTimestamp.IsZero(), ready.Reason, ready.Message)
 		}
 	}
-	if known := w.known(); !known.Equal(scaled) {
+	known := w.known()
+	for name, story := range w.stories {
+		if story.noteErased && story.orphanedBy != w.operator && len(bound) == 0 {
+			known.Delete(name)
+		}
+	}
+	if !known.Equal(scaled) {
 		return fmt.Sprintf("the scaler knows %v rather than %v", sets.List(known), sets.List(scaled))
 	}
 	for _, name := range poolNames {
 		switch target := w.pool(name); {
 		case target.Replicas() != w.cloud.size(name):
 			return fmt.Sprintf("pool %s has %d replicas, and its group %d", name, target.Replicas(), w.cloud.size(name))
-		case bound.Has(name) && !target.Marked(), bound.Has(name) != (target.Claim() != nil), target.GetAnnotations()[v1alpha1.OrphanedAnnotation] != "":
+		case bound.Has(name) && !target.Marked(), bound.Has(name) != (target.Claim() != nil), noted(target):
 			return fmt.Sprintf("pool %s (bound: %t) has the annotations %v", name, bound.Has(name), target.GetAnnotations())
 		}
 	}

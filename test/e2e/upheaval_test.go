@@ -115,8 +115,9 @@ var _ = Describe("An upheaval", Label("faults"), func() {
 
 		applyProfile("default", "{namespace: "+cluster.Name+", placement: Management}")
 		Eventually(managementReleases).Should(ConsistOf(HaveField("Name", cluster.Name+"-cluster-autoscaler")))
+		Eventually(b.status).Should(HaveField("Scaler", HaveField("Placement", BeEquivalentTo("Management"))))
 		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 4)).To(Succeed())
+		Eventually(cluster.Scalers.Resize).WithArguments(ctx, pool.GroupName, int32(4)).Should(Succeed())
 		b.deleteAndWait()
 		Expect(replicasOf(pool)()).To(Equal(4))
 		Expect(managementReleases()).To(BeEmpty())

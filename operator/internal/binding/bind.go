@@ -119,8 +119,9 @@ func (p *pass) refuse(why *problem.Problem) {
 	if p.group == nil {
 		p.Poller.Forget(p.name)
 	}
-	// A binding that never held its pool has no business with the workload cluster.
-	if p.hasFinalizer() && p.clusterName != "" {
+	// A binding that never held its pool has no business with the workload cluster, unless an earlier one of its name has
+	// left an entry there that stands in the holder's way.
+	if p.clusterName != "" && (p.hasFinalizer() || why.Reason == v1alpha1.ReasonPoolAlreadyBound && p.deployed()) {
 		p.leave()
 	} else {
 		p.Board.Withdraw(p.name)

@@ -120,12 +120,18 @@ func (p *pass) save(ctx context.Context, draft *pool.Draft) error {
 // claimIsCurrent makes sure, before a scaler first learns of the pool, that the claim in the cache is not one that an
 // earlier binding of the same name has since given up. If it is, the cache's next event wakes the binding.
 func (p *pass) claimIsCurrent(ctx context.Context) (bool, error) {
-	if standing := p.Board.Standing(p.releaseKey()); p.memory.claimCurrent || standing != nil && standing.Pool(p.name.Name) != nil {
+	if p.memory.claimCurrent || p.deployed() {
 		return true, nil
 	}
 	live, err := pool.Get(ctx, p.Live, p.name.Namespace, p.binding.Spec.PoolRef)
 	p.memory.claimCurrent = err == nil && live.GetResourceVersion() == p.pool.GetResourceVersion()
 	return p.memory.claimCurrent, err
+}
+
+// deployed reports whether the release is known to have an entry under the binding's name.
+func (p *pass) deployed() bool {
+	standing := p.Board.Standing(p.releaseKey())
+	return standing != nil && standing.Pool(p.name.Name) != nil
 }
 
 func (p *pass) hasFinalizer() bool {

@@ -31,6 +31,10 @@ func TestPromisesInRareSequences(t *testing.T) {
 	for _, names := range [][]string{
 		{"delete binding a", "set deletionPolicy Orphan on binding a", "Git replaces a", "0s passes", "the operator is down for 0s"},
 		{"delete binding a", "set deletionPolicy Orphan on binding a", "recreate pool a", "0s passes", "the operator is down for 0s"},
+		{
+			"create binding b", "create binding rival", "9s passes", "delete binding a", "set deletionPolicy Orphan on binding a", "0s passes",
+			"the operator is down for 0s", "150ms passes", "create binding a", "delete binding rival",
+		},
 	} {
 		var script []step
 		for _, name := range names {

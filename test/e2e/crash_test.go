@@ -55,10 +55,13 @@ var _ = Describe("An operator that dies", Label("faults"), func() {
 		survive := func(done func(Gomega)) []string {
 			GinkgoHelper()
 			Eventually(func(g Gomega) {
-				if wire.Tripped() {
+				for wire.Tripped() {
 					bed.KillOperator()
 					wire.Reset()
-					startOperator(flags...)
+					// A write that the last one had under way can still arrive, and cut this one off as it starts.
+					if err := tryOperator(flags...); !wire.Tripped() {
+						Expect(err).NotTo(HaveOccurred())
+					}
 				}
 				g.Expect(must(instancesOf(pool)())).To(ContainElements(nodes))
 				g.Expect(len(must(helmRecords()))).To(BeNumerically("<=", 5), "history is bounded")

@@ -52,7 +52,11 @@ var _ = BeforeSuite(func() {
 // startOperator restarts the operator with short periods, unless args set others.
 func startOperator(args ...string) {
 	GinkgoHelper()
-	Expect(bed.StartOperator(ctx, append([]string{"--cloud-sync-period=" + syncPeriod.String(), "--handover-period=1s"}, args...)...)).To(Succeed())
+	Expect(tryOperator(args...)).To(Succeed())
+}
+
+func tryOperator(args ...string) error {
+	return bed.StartOperator(ctx, append([]string{"--cloud-sync-period=" + syncPeriod.String(), "--handover-period=1s"}, args...)...)
 }
 
 // useOperator runs the operator with other flags until the spec ends.

@@ -17,6 +17,7 @@ FUZZTIME ?= 30s
 export GOFLAGS := $(shell go env GOFLAGS) -tags=kustomize_disable_go_plugin_support
 
 TOOLS := bin/tools
+SERVERS := $(TOOLS)/kubernetes/.done $(TOOLS)/capi $(TOOLS)/capa
 STAMP := -X github.com/scalerbinding/scalerbinding/internal/version.Version=$(VERSION)
 # The packager is a module of its own, which keeps OLM's and the registries' libraries out of the operator's.
 PACKAGING := hack/packaging
@@ -30,7 +31,7 @@ help: ## List the targets.
 	@awk -F':.*## ' '/^##@/ {printf "\n%s\n", substr($$0, 5)} /^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 .PHONY: demo
-demo: build testbed ## Bind a pool on a local test bed and narrate it. KEEP=1 leaves the bed up.
+demo: build $(SERVERS) ## Bind a pool on a local test bed and narrate it. KEEP=1 leaves the bed up.
 	@echo "==> Building the demo"
 	@go build -o bin/demo ./test/demo
 	@bin/demo $(if $(filter-out 0,$(KEEP)),-keep)
@@ -49,7 +50,7 @@ test: build testbed ## Run every test. The end-to-end specs share PROCS test bed
 	go tool ginkgo --procs=$(PROCS) --timeout=1h ./test/e2e
 
 .PHONY: bench
-bench: build testbed ## Measure the manager on a fleet of CLUSTERS. PROFILES names a folder for its profiles.
+bench: build $(SERVERS) ## Measure the manager on a fleet of CLUSTERS. PROFILES names a folder for its profiles.
 	@go build -o bin/bench ./test/bench
 	bin/bench -clusters=$(CLUSTERS) -profiles='$(PROFILES)'
 
@@ -58,7 +59,7 @@ soak: ## Run SEQUENCES of the model-based test, from a random seed.
 	go test ./operator/internal/model -count=1 -timeout=0 -run=TestPromises -rapid.checks=$(SEQUENCES) -rapid.seed=$$((RANDOM + 1))
 
 .PHONY: deflake
-deflake: testbed ## Run the fault tests RUNS times, with the operator under the race detector.
+deflake: build $(SERVERS) ## Run the fault tests RUNS times, with the operator under the race detector.
 	@echo "==> Building the manager with the race detector (about 6 minutes the first time)"
 	@hack/progress.sh go build -race -o bin/ ./operator/cmd/manager
 	go test -race -count=$(RUNS) -run='Promises|Schedules|Poller|Intake' ./operator/internal/{model,cloud,release} -rapid.checks=50
@@ -94,7 +95,7 @@ verify: lint packager ## Lint, check that generated files and go.mod are up to d
 	$(PACKAGER) check-crds hack/released-crds config/crd/bases
 
 .PHONY: testbed
-testbed: $(TOOLS)/kubernetes/.done $(TOOLS)/capi $(TOOLS)/capa ## Install the real components that the tests run.
+testbed: $(SERVERS) $(TOOLS)/promtool $(TOOLS)/addon-crds/.done ## Install the real components that the tests run.
 
 ##@ Package and install
 
@@ -171,6 +172,16 @@ $(TOOLS)/capi: hack/tools/capi/go.mod
 $(TOOLS)/capa: hack/tools/capa/go.mod
 	$(call build-tool,capa,sigs.k8s.io/cluster-api-provider-aws/v2,4 minutes,$(QUICK))
 	$(call link-config,sigs.k8s.io/cluster-api-provider-aws/v2)
+
+$(TOOLS)/promtool: hack/tools/promtool/go.mod
+	$(call build-tool,promtool,github.com/prometheus/prometheus/cmd/promtool,2 minutes,$(QUICK) -tags=remove_all_sd)
+
+$(TOOLS)/addon-crds/.done: hack/tools/addons/go.mod $(TOOLS)/controller-gen
+	@echo "==> Generating the CRDs of Argo CD, Flux, OLM and the Prometheus Operator"
+	@rm -rf $(@D)
+	@cd hack/tools/addons && packages=$$(go list -f '{{join .Imports ","}}') && \
+		$(abspath $(TOOLS))/controller-gen crd:maxDescLen=0,allowDangerousTypes=true paths="{$$packages}" output:dir=$(abspath $(@D))
+	@touch $@
 
 $(TOOLS)/kubernetes/.done: hack/install-servers.sh
 	@echo "==> Installing the API server, etcd, kubectl, helm and moto"

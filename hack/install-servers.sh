@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Puts kube-apiserver, etcd, kubectl, helm and moto_server in DIR/bin, and with conda also prometheus. The tests take
-# the first three from KUBEBUILDER_ASSETS instead, if that is set.
+# Puts kube-apiserver, etcd, kubectl, helm and moto_server in DIR/bin. The tests take the first three from
+# KUBEBUILDER_ASSETS instead, if that is set.
 set -euo pipefail
 
 dir=$1
@@ -10,7 +10,7 @@ rm -rf "$dir"
 
 for conda in micromamba conda; do
   command -v "$conda" >/dev/null || continue
-  packages=(kubernetes-helm=3 "moto=$moto" flask flask-cors prometheus)
+  packages=(kubernetes-helm=3 "moto=$moto" flask flask-cors)
   if [[ -z ${KUBEBUILDER_ASSETS:-} ]]; then
     packages+=("kubernetes-server=$kubernetes" "kubernetes-client=$kubernetes" etcd)
   fi

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,7 +11,6 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"github.com/onsi/gomega/gbytes"
 	"sigs.k8s.io/yaml"
 
 	"github.com/scalerbinding/scalerbinding/test/suite"
@@ -19,17 +20,19 @@ import (
 type alert struct {
 	Alert       string            `json:"alert"`
 	Expr        string            `json:"expr"`
-	For         string            `json:"for"`
+	For         string            `json:"for,omitempty"`
 	Labels      map[string]string `json:"labels"`
 	Annotations map[string]string `json:"annotations"`
 }
 
+type ruleGroup struct {
+	Name  string  `json:"name"`
+	Rules []alert `json:"rules"`
+}
+
 // ruleFile is a PrometheusRule's spec, which is what Prometheus itself reads.
 type ruleFile struct {
-	Groups []struct {
-		Name  string  `json:"name"`
-		Rules []alert `json:"rules"`
-	} `json:"groups"`
+	Groups []ruleGroup `json:"groups"`
 }
 
 var _ = Describe("The alerts", func() {
@@ -73,33 +76,39 @@ var _ = Describe("The alerts", func() {
 		}
 	})
 
-	It("are loaded by a real Prometheus", func(ctx SpecContext) {
-		if _, err := os.Stat(testbed.Root("bin", "tools", "kubernetes", "conda-meta")); err != nil {
-			Skip("the test bed has Prometheus only where conda installed it")
-		}
-		dir, log := GinkgoT().TempDir(), gbytes.NewBuffer()
-		Expect(os.WriteFile(filepath.Join(dir, "rules.yaml"), suite.Must(yaml.Marshal(rules)), 0o600)).To(Succeed())
-		Expect(os.WriteFile(filepath.Join(dir, "prometheus.yml"), []byte("rule_files: [rules.yaml]"), 0o600)).To(Succeed())
-		prometheus := exec.CommandContext(ctx, suite.Must(testbed.Tool("prometheus")), "--web.listen-address=127.0.0.1:0")
-		prometheus.Dir, prometheus.Stderr = dir, log
-		Expect(prometheus.Start()).To(Succeed())
-		DeferCleanup(func() { _, _ = prometheus.Process.Kill(), prometheus.Wait() })
-		Eventually(log).Should(gbytes.Say("Server is ready to receive web requests"))
-	})
-
 	It("fire when they should, and only then, under promtool", func() {
-		promtool := os.Getenv("PROMTOOL_BIN")
-		if promtool == "" {
-			Skip("PROMTOOL_BIN is not set")
+		for _, alert := range alerts {
+			Expect(read("test", "api", "testdata", "alerts.yaml")).To(ContainSubstring(`alertname="` + alert.Alert + `"`))
 		}
-		dir := GinkgoT().TempDir()
-		Expect(os.CopyFS(dir, os.DirFS(testbed.Root("test", "api", "testdata")))).To(Succeed())
-		Expect(os.WriteFile(filepath.Join(dir, "rules.yaml"), suite.Must(yaml.Marshal(rules)), 0o600)).To(Succeed())
-		for _, args := range [][]string{{"check", "rules", "rules.yaml"}, {"test", "rules", "alerts.yaml"}} {
-			command := exec.CommandContext(ctx, promtool, args...)
-			command.Dir = dir
-			output, err := command.CombinedOutput()
-			Expect(err).NotTo(HaveOccurred(), "%s", output)
-		}
+		Expect(promtool(rules, "check", "rules", "--lint-fatal", "rules.yaml")).To(ContainSubstring("SUCCESS: %d rules found", len(alerts)))
+		Expect(promtool(rules, "test", "rules", "alerts.yaml")).To(ContainSubstring("SUCCESS"))
 	})
 })
+
+var _ = It("The dashboard's panels are valid PromQL", func() {
+	var dashboard struct {
+		Panels []struct{ Targets []struct{ Expr string } }
+	}
+	Expect(json.Unmarshal([]byte(read("config", "grafana", "scalerbinding.json")), &dashboard)).To(Succeed())
+	var queries []alert
+	for _, panel := range dashboard.Panels {
+		for _, target := range panel.Targets {
+			queries = append(queries, alert{Alert: fmt.Sprint("Query", len(queries)), Expr: strings.ReplaceAll(target.Expr, "$__rate_interval", "1m")})
+		}
+	}
+	Expect(queries).NotTo(BeEmpty())
+	Expect(promtool(ruleFile{Groups: []ruleGroup{{Name: "panels", Rules: queries}}}, "check", "rules", "rules.yaml")).To(
+		ContainSubstring("SUCCESS: %d rules found", len(queries)))
+})
+
+// promtool runs in a folder that has the test data, and the rules as rules.yaml.
+func promtool(rules ruleFile, args ...string) string {
+	GinkgoHelper()
+	command := exec.CommandContext(ctx, suite.Must(testbed.Tool("promtool")), args...)
+	command.Dir = GinkgoT().TempDir()
+	Expect(os.CopyFS(command.Dir, os.DirFS(testbed.Root("test", "api", "testdata")))).To(Succeed())
+	Expect(os.WriteFile(filepath.Join(command.Dir, "rules.yaml"), suite.Must(yaml.Marshal(rules)), 0o600)).To(Succeed())
+	output, err := command.CombinedOutput()
+	Expect(err).NotTo(HaveOccurred(), "%s", output)
+	return string(output)
+}

@@ -26,7 +26,7 @@ var _ = BeforeSuite(func() {
 	server = suite.Must(testbed.StartAPIServer(GinkgoT().TempDir()))
 	DeferCleanup(server.Stop)
 	Expect(server.InstallProviderCRDs()).To(Succeed())
-	installAddonCRDs()
+	Expect(server.InstallAddonCRDs()).To(Succeed())
 	suite.Must(server.Run(ctx, "kubectl", "apply", "--server-side", "-k", testbed.Root("config", "default")))
 	suite.Must(server.Run(ctx, "kubectl", "wait", "--for=condition=Established",
 		"crd/scalerbindings.scalerbinding.dev", "crd/scalerprofiles.scalerbinding.dev"))

@@ -48,7 +48,7 @@ func expectAccepted(place, manifest string) {
 		Expect(err).NotTo(HaveOccurred(), place)
 		Expect(object.GetKind()).NotTo(BeEmpty(), "%s is no object; if that is meant, start it with %q", place, fragmentMark)
 		namespaced, err := server.IsObjectNamespaced(&object)
-		Expect(err).NotTo(HaveOccurred(), "%s: another project's kind must be in addonKinds", place)
+		Expect(err).NotTo(HaveOccurred(), "%s: another project's API package must be in hack/tools/addons", place)
 		if namespaced {
 			object.SetNamespace(cmp.Or(object.GetNamespace(), metav1.NamespaceDefault))
 			namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: object.GetNamespace()}}

@@ -113,12 +113,8 @@ var _ = Describe("For OLM", Ordered, ContinueOnFailure, func() {
 		Expect(apply("-n", namespace, "-f", testbed.Root("bundle", "manifests", "scalerbinding.clusterserviceversion.yaml"))).To(ContainSubstring("clusterserviceversion."))
 	})
 
-	It("v1's own CRDs accept the samples", func() {
-		crds := os.Getenv("OLM_V1_CRDS")
-		if crds == "" {
-			Skip("set OLM_V1_CRDS to a folder with the ClusterCatalog and ClusterExtension CRDs")
-		}
-		applyCRDs(server, crds)
+	It("v1's CRDs accept the samples", func() {
+		Expect(server.InstallAddonCRDs()).To(Succeed())
 		Expect(apply("-k", samples+"/v1")).To(And(ContainSubstring("clustercatalog."), ContainSubstring("clusterextension.")))
 	})
 

@@ -129,6 +129,16 @@ var _ = Describe("The chart", func() {
 	)
 })
 
+var _ = It("The chart's ServiceMonitor is accepted by the Prometheus Operator's CRD", func() {
+	server := startCluster()
+	Expect(server.InstallAddonCRDs()).To(Succeed())
+	for _, values := range []string{"{enabled: true}", "{enabled: true, interval: 1m, labels: {release: x}, tlsConfig: {serverName: metrics}}"} {
+		monitor := only[unstructured.Unstructured](fromChart("serviceMonitor: "+values), "ServiceMonitor")
+		monitor.SetNamespace(metav1.NamespaceDefault)
+		Expect(server.Create(ctx, &monitor, client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict))).To(Succeed())
+	}
+})
+
 var _ = Describe("The chart, in a cluster,", Ordered, func() {
 	var server *testbed.APIServer
 	install := func(release, from, values string) error {

@@ -41,3 +41,7 @@ var _ = Describe("The installer", func() {
 		Entry(nil, "VERSION=v1.2.3", "write it like 0.1.0"),
 	)
 })
+
+var _ = It("The manager brings its own time zones, since the image has none", func() {
+	Expect(run("go", "list", "-deps", testbed.Root("operator", "cmd", "manager"))).To(ContainSubstring("\ntime/tzdata\n"))
+})

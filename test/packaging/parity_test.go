@@ -6,6 +6,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
@@ -38,6 +39,19 @@ func grants(all manifests) map[string][]rbacv1.PolicyRule {
 	}
 	return granted
 }
+
+var _ = It("config/default runs two replicas that elect a leader, with probes on the port that serves them", func() {
+	deployment := only[appsv1.Deployment](fromConfig(), "Deployment").Spec
+	Expect(deployment.Replicas).To(HaveValue(BeEquivalentTo(2)))
+	manager := deployment.Template.Spec.Containers[0]
+	Expect(manager.Args).To(And(ContainElement("--leader-elect"), Not(ContainElement(HavePrefix("--metrics-secure")))))
+	for path, probe := range map[string]*corev1.Probe{"/healthz": manager.LivenessProbe, "/readyz": manager.ReadinessProbe} {
+		Expect(probe).To(HaveField("HTTPGet.Path", path))
+		var port corev1.ContainerPort
+		Expect(manager.Ports).To(ContainElement(HaveField("Name", probe.HTTPGet.Port.StrVal), &port))
+		Expect(manager.Args).To(ContainElement(fmt.Sprint("--health-probe-bind-address=:", port.ContainerPort)))
+	}
+})
 
 var _ = DescribeTableSubtree("Beside config/default,", func(load func() manifests) {
 	var config, packaged manifests

@@ -115,8 +115,8 @@ var _ = Describe("An operator that dies", Label("faults"), func() {
 		Eventually(held.Load).Should(BeTrue())
 		standby := must(bed.RunManager(ctx, flags...))
 		DeferCleanup(standby.Kill)
+		Consistently(releases, 3*syncPeriod).Should(ConsistOf(And(HaveField("Status", "pending-install"), HaveField("Revision", "1"))), "the standby waits")
 		bed.KillOperator()
-		Expect(releases()).To(ConsistOf(HaveField("Status", "pending-install")))
 
 		Eventually(b.ready).Should(beTrue("Ready"))
 		Expect(releases()).To(ConsistOf(And(HaveField("Status", "deployed"), HaveField("Revision", "2"))))

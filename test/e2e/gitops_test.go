@@ -104,10 +104,13 @@ var _ = Describe("GitOps", func() {
 			}
 		}
 
-		By("with an old count and old bounds in Git, under either example; then with neither in Git, nor ignored")
+		By("with an old count, bounds or mark in Git, under either example; then with none in Git, nor ignored")
 		changes := changesSince()
 		keepSyncing(example, outdated)
 		keepSyncing(fleet, outdated)
+		for _, app := range []application{example, fleet} {
+			keepSyncing(app, poolInGit(pool, "annotations: {"+mark+": 'false'},", ""))
+		}
 		Expect(changes()).To(BeEmpty(), "the operator has had nothing to repair")
 		Expect(replicasOf(pool)()).To(Equal(6))
 		keepSyncing(ignoringNothing, bare)
@@ -126,6 +129,21 @@ var _ = Describe("GitOps", func() {
 		keepSyncing(ignoringNothing, outdated)
 		Eventually(replicasOf(pool)).Should(Equal(6))
 		Consistently(instancesOf(pool), syncPeriod).Should(ConsistOf(instances))
+	})
+
+	It("leaves the size alone in ClusterAPI mode too, where the pool's own count decides it", func() {
+		example := readConfig[struct{ Spec application }]("argocd", "application.yaml").Spec
+		pool := must(cluster.AddPoolOf(ctx, "MachineDeployment", "batch", "ExampleMachineTemplate", "{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}", testbed.PoolSpec{}))
+		outdated := "{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {name: batch, annotations: {" + minSize + ": '0', " + maxSize + ": '3'}}}"
+		Eventually(apply("batch", "poolRef: {kind: MachineDeployment, name: batch}", "scaler: cluster-autoscaler", bounded).ready).Should(beTrue("Ready"))
+		// With the operator down, no repair can hide what a sync did.
+		bed.KillOperator()
+		for size := 4; size < 9; size++ {
+			must(bed.Management.Run(ctx, "kubectl", "-n", cluster.Name, "scale", "machinedeployment/batch", fmt.Sprint("--replicas=", size)))
+			example.sync(outdated)
+			Expect(replicasOf(pool)()).To(Equal(size))
+			Expect(annotationsOf(pool)()).To(HaveKeyWithValue(maxSize, "10"))
+		}
 	})
 
 	It("has a policy that refuses a replace, and lets the operator unbind and orphan", func() {

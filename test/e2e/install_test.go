@@ -26,8 +26,10 @@ var _ = Describe("An installation", func() {
 		bare := cluster.Workload
 		Expect(bare.InstallOperator(ctx)).To(Succeed())
 		var replicas []*testbed.Process
-		for range 2 {
-			replica := must(bed.RunManagerOn(ctx, bare, "--leader-elect", "--leader-election-namespace=scalerbinding-system", "--cloud-sync-period=1s"))
+		metricsAt := must(testbed.FreeAddress())
+		for _, address := range []string{metricsAt, "0"} {
+			replica := must(bed.RunManagerOn(ctx, bare, "--leader-elect", "--leader-election-namespace=scalerbinding-system", "--cloud-sync-period=1s",
+				"--metrics-secure=false", "--metrics-bind-address="+address))
 			DeferCleanup(replica.Kill)
 			replicas = append(replicas, replica)
 		}
@@ -44,8 +46,15 @@ var _ = Describe("An installation", func() {
 		for _, replica := range replicas {
 			Expect([]int{must(probe(replica, "/healthz")), must(probe(replica, "/readyz"))}).To(HaveEach(http.StatusOK))
 		}
+		metrics := func() ([]string, error) {
+			samples, err := scrape(http.DefaultClient, "http://"+metricsAt+"/metrics", "")
+			return asLines(samples), err
+		}
+		const missing = `scalerbinding_missing_crd{crd="machinepools.cluster.x-k8s.io"} `
+		Eventually(metrics).Should(ContainElement(missing + "1"))
 
 		Expect(bare.InstallProviderCRDs(testbed.NeededCRDs...)).To(Succeed())
+		Eventually(metrics).Should(ContainElement(missing + "0"))
 		Eventually(conditions).Should(ContainElement(beFalse("PoolNotFound")))
 		Expect(replicas).To(HaveEach(HaveField("Running()", true)))
 	})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"regexp"
@@ -47,9 +46,7 @@ var _ = Describe("Monitoring", func() {
 		Expect(bed.Management.List(ctx, &services, client.InNamespace(operatorNamespace), client.MatchingLabels(monitor.Selector.MatchLabels))).To(Succeed())
 		Expect(services.Items).To(ConsistOf(HaveField("Spec.Ports", ContainElement(HaveField("Name", endpoint.Port)))))
 
-		listener := must(net.Listen("tcp", "127.0.0.1:0"))
-		address := listener.Addr().String()
-		Expect(listener.Close()).To(Succeed())
+		address := must(testbed.FreeAddress())
 		useOperator("--metrics-bind-address="+address, "--leader-elect", "--leader-election-namespace="+operatorNamespace)
 		prometheus := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: endpoint.TLSConfig.InsecureSkipVerify}}}
 		scrapeWith := func(token string) (model.Vector, error) {
@@ -75,6 +72,13 @@ var _ = Describe("Monitoring", func() {
 			ofBinding("condition", `reason="BackingOff", `+scaler+`, type="ScalerReady"`, 1))))
 		bed.AWS.Front.Inject(testbed.Refuse("DescribeAutoScalingGroups", http.StatusBadRequest, "Throttling"))
 		Eventually(samples).Should(WithTransform(asLines, ContainElement(ofBinding("ready", `reason="CloudUnavailable", `+scaler, 0))))
+		for _, counted := range []string{
+			`mirror_lag_seconds_count`, `helm_actions_total{action="install", result="success"}`, `helm_action_duration_seconds_count{action="install"}`,
+			`cloud_calls_total{cloud="aws", operation="DescribeAutoScalingGroups", result="success"}`,
+			`cloud_calls_total{cloud="aws", operation="DescribeAutoScalingGroups", result="throttled"}`, `cloud_throttles_total{cloud="aws"}`,
+		} {
+			Expect(asLines(must(samples()))).To(ContainElement(MatchRegexp(`^scalerbinding_%s [1-9]`, regexp.QuoteMeta(counted))))
+		}
 
 		By("refusing a scrape with no token, or with one that lacks the role")
 		Expect(scrapeWith("")).Error().To(MatchError(ContainSubstring("401")))

@@ -42,6 +42,21 @@ var _ = Describe("The scaler", func() {
 		Eventually(b.events).Should(ContainElement("BackingOff"))
 	})
 
+	It("is starting until its pod first works, and stale when that pod fails later", func() {
+		cluster.Scalers.FailProbes(true)
+		b := bind(addPool("web", 2))
+		Eventually(cluster.Scalers.Starts).Should(Equal(1))
+		Eventually(b.ready).Should(beFalse("ScalerStarting", "has not rolled out"))
+		cluster.Scalers.FailProbes(false)
+		Eventually(b.ready).Should(beTrue("Ready"))
+		Expect(b.events()).NotTo(ContainElement("ScalerStale"))
+
+		cluster.Scalers.FailProbes(true)
+		Eventually(b.ready).Should(beFalse("ScalerStale", "has stopped working"))
+		cluster.Scalers.FailProbes(false)
+		Eventually(b.ready).Should(beTrue("Ready"))
+	})
+
 	It("gets only the keys that it needs, outside Helm, and restarts when they change", func() {
 		applyKeys(`{AWS_ACCESS_KEY_ID: marker-id, AWS_SECRET_ACCESS_KEY: "marker-one\n", OTHER: marker-other}`)
 		applyProfile("default", "{clusterAutoscaler: {credentials: {secretRef: {name: keys}}}}")

@@ -32,6 +32,7 @@ type Kubelet struct {
 	pods       map[string]*pod
 	starts     int
 	holdOld    bool
+	unready    bool
 	real       bool
 	silent     bool
 	backoffs   map[string]string
@@ -91,6 +92,9 @@ func (k *Kubelet) UseRealScalers() { k.with(func() { k.real = true }) }
 // HoldOldPods keeps replaced and deleted pods running, as a slow shutdown would.
 func (k *Kubelet) HoldOldPods(hold bool) { k.with(func() { k.holdOld = hold }) }
 
+// FailProbes has every pod count as unavailable, as in a crash loop.
+func (k *Kubelet) FailProbes(fail bool) { k.with(func() { k.unready = fail }) }
+
 // Starts counts the pods that have been started.
 func (k *Kubelet) Starts() (starts int) {
 	k.with(func() { starts = k.starts })
@@ -124,8 +128,8 @@ func (k *Kubelet) sync(ctx context.Context, server *APIServer) error {
 			current[running] = true
 		}
 	}
-	var hold bool
-	k.with(func() { hold = k.holdOld })
+	var hold, unready bool
+	k.with(func() { hold, unready = k.holdOld, k.unready })
 	for _, old := range k.running() {
 		if old.server == server && !current[old] && !hold {
 			k.checkMarks(ctx, old, "stopped")
@@ -136,12 +140,9 @@ func (k *Kubelet) sync(ctx context.Context, server *APIServer) error {
 			k.with(func() { delete(k.pods, old.object.Name) })
 		}
 	}
-	// Like the real controller's, these counts leave out pods that are shutting down.
 	for i := range deployments.Items {
 		deployment := &deployments.Items[i]
-		n := min(*deployment.Spec.Replicas, 1)
-		status := appsv1.DeploymentStatus{ObservedGeneration: deployment.Generation, Replicas: n, UpdatedReplicas: n, ReadyReplicas: n, AvailableReplicas: n}
-		if !equality.Semantic.DeepEqual(status, deployment.Status) {
+		if status := statusOf(deployment, unready); !equality.Semantic.DeepEqual(status, deployment.Status) {
 			deployment.Status = status
 			if err := server.Status().Update(ctx, deployment); err != nil {
 				return err
@@ -149,6 +150,21 @@ func (k *Kubelet) sync(ctx context.Context, server *APIServer) error {
 		}
 	}
 	return nil
+}
+
+// statusOf is like the real controller's: the counts leave out pods that are shutting down, and a rollout that has
+// finished stays so when its pod fails.
+func statusOf(deployment *appsv1.Deployment, unready bool) appsv1.DeploymentStatus {
+	n := min(*deployment.Spec.Replicas, 1)
+	status := appsv1.DeploymentStatus{ObservedGeneration: deployment.Generation, Replicas: n, UpdatedReplicas: n}
+	progress := appsv1.DeploymentCondition{Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, Reason: "ReplicaSetUpdated"}
+	if !unready {
+		status.ReadyReplicas, status.AvailableReplicas, progress.Reason = n, n, "NewReplicaSetAvailable"
+	} else if deployment.Status.ObservedGeneration == deployment.Generation && len(deployment.Status.Conditions) > 0 {
+		progress = deployment.Status.Conditions[0]
+	}
+	status.Conditions = []appsv1.DeploymentCondition{progress}
+	return status
 }
 
 func (k *Kubelet) ensurePod(ctx context.Context, server *APIServer, deployment *appsv1.Deployment) (*pod, error) {

@@ -22,7 +22,7 @@ var (
 
 	readyGauge     = describe("ready", "Whether the binding is Ready, with the reason.", "reason")
 	conditionGauge = describe("condition", "Whether each condition that Ready sums up is true, with the reason.", "type", "reason")
-	replicasGauge  = describe("replicas", "The size that the pool is meant to have.")
+	replicasGauge  = describe("replicas", "The size that the bounds apply to: the pool's, or that of a group of the scaler's own.")
 	minGauge       = describe("min_replicas", "The minimum in force.")
 	maxGauge       = describe("max_replicas", "The maximum in force.")
 )
@@ -73,7 +73,12 @@ func collect(to chan<- prometheus.Metric, binding *v1alpha1.ScalerBinding) {
 			send(conditionGauge, value, condition.Type, condition.Reason)
 		}
 	}
-	for gauge, count := range map[*prometheus.Desc]*int32{replicasGauge: status.Replicas, minGauge: status.MinReplicas, maxGauge: status.MaxReplicas} {
+	size := status.Replicas
+	// The bounds are then the linked group's, so the size must be too.
+	if status.LinkedGroup != nil {
+		size = status.LinkedGroup.Nodes
+	}
+	for gauge, count := range map[*prometheus.Desc]*int32{replicasGauge: size, minGauge: status.MinReplicas, maxGauge: status.MaxReplicas} {
 		if count != nil {
 			send(gauge, *count)
 		}

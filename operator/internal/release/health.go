@@ -3,6 +3,7 @@ package release
 import (
 	"context"
 	"reflect"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -51,11 +52,22 @@ func (p *pass) health(ctx context.Context) (health scalers.Health, _ error) {
 	if err != nil {
 		return health, err
 	}
-	if deployment == nil || versionOf(deployment) != p.state.found.deployment || !replaced(deployment) || deployment.Status.AvailableReplicas == 0 {
+	switch current := deployment != nil && versionOf(deployment) == p.state.found.deployment && replaced(deployment); {
+	case current && deployment.Status.AvailableReplicas > 0:
+	case current && rolledOutBefore(deployment):
+		health.Problem = problem.New(v1alpha1.ReasonScalerStale, "the pod of Deployment %s has stopped working; describe it, and read its log", p.setup.site)
+	default:
 		health.Problem = problem.New(v1alpha1.ReasonScalerStarting,
 			"Deployment %s has not rolled out%s; if this lasts, describe its pods", p.setup.site, rolloutFailure(deployment))
 	}
 	return health, nil
+}
+
+// rolledOutBefore reports whether a pod of this template has ever been available.
+func rolledOutBefore(deployment *appsv1.Deployment) bool {
+	return slices.ContainsFunc(deployment.Status.Conditions, func(condition appsv1.DeploymentCondition) bool {
+		return condition.Type == appsv1.DeploymentProgressing && condition.Reason == "NewReplicaSetAvailable"
+	})
 }
 
 func rolloutFailure(deployment *appsv1.Deployment) string {

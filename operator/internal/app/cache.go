@@ -20,12 +20,7 @@ func (o *Options) Cache() cache.Options {
 	utilruntime.Must(err)
 	options := cache.Options{
 		// ByObject cannot name a kind whose CRD may be missing.
-		DefaultTransform: func(item any) (any, error) {
-			if object, ok := item.(client.Object); ok {
-				compact(object)
-			}
-			return item, nil
-		},
+		DefaultTransform: compact,
 		ByObject: map[client.Object]cache.ByObject{&appsv1.Deployment{}: {Label: ours}},
 	}
 	if o.Namespace != "" {
@@ -35,11 +30,22 @@ func (o *Options) Cache() cache.Options {
 }
 
 // compact drops what is never read, and shares the text that a fleet's objects repeat.
-func compact(object client.Object) {
-	// Pools keep their managed fields, which name a competing writer.
-	if pool.From(object) == nil && object.GetManagedFields() != nil {
-		object.SetManagedFields(nil)
+func compact(item any) (any, error) {
+	object, ok := item.(client.Object)
+	if !ok {
+		return item, nil
 	}
+	// Pools keep their managed fields, which name a competing writer.
+	if pool.From(object) == nil {
+		if _, err := cache.TransformStripManagedFields()(object); err != nil {
+			return nil, err
+		}
+	}
+	shareText(object)
+	return object, nil
+}
+
+func shareText(object client.Object) {
 	if provided, ok := object.(*unstructured.Unstructured); ok {
 		shareWithin(provided.Object)
 		return

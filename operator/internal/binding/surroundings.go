@@ -82,27 +82,8 @@ func (p *pass) uninstalling(ctx context.Context) (bool, error) {
 
 // orphan drops the claim and the finalizer at once, and leaves the pool marked.
 func (p *pass) orphan(ctx context.Context, leaveRunning bool) error {
-	// A pool that has taken the place of ours gets the note too, since the scaler knows it by its name.
-	if p.pool != nil && (p.stillHeld() || p.pool.Claim() == nil) {
-		held, draft := p.stillHeld(), p.pool.Draft()
-		if held {
-			// The scaler still knows the pool, so a mark that has just been stripped goes back.
-			if draft.Hold(p.name.Name); p.marks() && !p.pool.Marked() {
-				draft.Mark(p.binding.Spec.Scaler)
-			}
-			if draft.Orphan(); leaveRunning && p.mode == v1alpha1.ModeClusterAPI {
-				draft.Label()
-			}
-		}
-		if !leaveRunning && !p.builtIn() {
-			draft.Annotations[v1alpha1.OrphanedAnnotation] = string(p.binding.Spec.Scaler)
-		}
-		if err := p.save(ctx, draft); err != nil {
-			return err
-		}
-		if held {
-			p.event(corev1.EventTypeNormal, "Orphaned", "%s is left as it is, with any mark that it has", p.pool)
-		}
+	if err := p.orphanPool(ctx, leaveRunning); err != nil {
+		return err
 	}
 	if leaveRunning {
 		p.standDown()
@@ -110,4 +91,36 @@ func (p *pass) orphan(ctx context.Context, leaveRunning bool) error {
 		p.leave()
 	}
 	return p.dropFinalizer(ctx)
+}
+
+func (p *pass) orphanPool(ctx context.Context, leaveRunning bool) error {
+	if p.pool == nil {
+		return nil
+	}
+	held, draft := p.stillHeld(), p.pool.Draft()
+	if !held && p.pool.Claim() != nil {
+		return nil
+	}
+	if held {
+		draft.Hold(p.name.Name)
+		// The scaler still knows the pool, so a mark that has just been stripped goes back.
+		if p.marks() && !p.pool.Marked() {
+			draft.Mark(p.binding.Spec.Scaler)
+		}
+		draft.Orphan()
+		if leaveRunning && p.mode == v1alpha1.ModeClusterAPI {
+			draft.Label()
+		}
+	}
+	// A pool that has taken the place of ours gets the note too, since the scaler knows it by its name.
+	if !leaveRunning && !p.builtIn() {
+		draft.Annotations[v1alpha1.OrphanedAnnotation] = string(p.binding.Spec.Scaler)
+	}
+	if err := p.save(ctx, draft); err != nil {
+		return err
+	}
+	if held {
+		p.event(corev1.EventTypeNormal, "Orphaned", "%s is left as it is, with any mark that it has", p.pool)
+	}
+	return nil
 }

@@ -45,9 +45,8 @@ func FuzzGroupName(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, name string) {
-		if !utf8.ValidString(name) {
-			t.Skip("neither JSON nor XML can bring such a name")
-		}
+		// Names come in JSON or XML, whose decoders give only valid text.
+		name = strings.ToValidUTF8(name, "\uFFFD")
 		g := NewWithT(t)
 		var patterns map[int][]string
 		g.Expect(yaml.Unmarshal([]byte(priorities([]scalers.Pool{{Group: scalers.Group{Name: name}}})), &patterns)).To(Succeed())

@@ -177,6 +177,8 @@ func signIn(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) listScaleSets(group string, _ *armcompute.VirtualMachineScaleSetsClientListOptions) (pages azfake.PagerResponder[armcompute.VirtualMachineScaleSetsClientListResponse]) {
 	var page armcompute.VirtualMachineScaleSetsClientListResponse
+	// The SDK would leave a nil list out, which Azure never does.
+	page.Value = []*armcompute.VirtualMachineScaleSet{}
 	pages.AddPage(http.StatusOK, page, nil)
 	for _, set := range s.scaleSets {
 		if !strings.EqualFold(set.ResourceGroup, group) {
@@ -197,6 +199,7 @@ func (s *Server) listScaleSets(group string, _ *armcompute.VirtualMachineScaleSe
 
 func (s *Server) listMachines(group, name string, _ *armcompute.VirtualMachineScaleSetVMsClientListOptions) (pages azfake.PagerResponder[armcompute.VirtualMachineScaleSetVMsClientListResponse]) {
 	var page armcompute.VirtualMachineScaleSetVMsClientListResponse
+	page.Value = []*armcompute.VirtualMachineScaleSetVM{}
 	for _, set := range s.scaleSets {
 		for _, number := range set.Deleting {
 			if strings.EqualFold(set.ResourceGroup, group) && set.Name == name {

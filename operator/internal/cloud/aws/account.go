@@ -108,7 +108,11 @@ func (a *account) readASGs(ctx context.Context, names []string) (map[string]clou
 		}
 		for i := range page.AutoScalingGroups {
 			group := &page.AutoScalingGroups[i]
-			states[awssdk.ToString(group.AutoScalingGroupName)] = stateOf(group)
+			name := awssdk.ToString(group.AutoScalingGroupName)
+			if name == "" {
+				return nil, unavailable("autoscaling:DescribeAutoScalingGroups", errors.New("its answer lacks a group's name"))
+			}
+			states[name] = stateOf(group)
 		}
 	}
 	return states, nil

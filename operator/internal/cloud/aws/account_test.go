@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -64,6 +65,31 @@ var _ = Describe("Reading groups", func() {
 		Expect(read(a)[a].Err).To(Equal(read(a)[a].Err), "the message has no request id")
 	})
 
+	It("gives up on pages that do not end", Label("faults"), func() {
+		var pages atomic.Int32
+		moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {
+			if pages.Add(1) > 100 {
+				return page(w, sized("a"), "")
+			}
+			return page(w, sized("a"), fmt.Sprint(pages.Load()))
+		})
+		Expect(read(a)[a]).To(And(HaveField("State", BeNil()), HaveField("Err", MatchError(ContainSubstring("pages do not end")))))
+		Expect(pages.Load()).To(BeEquivalentTo(100))
+	})
+
+	DescribeTable("takes a node group for", Label("faults"), func(answer string, matcher OmegaMatcher) {
+		moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {
+			_, _ = io.WriteString(w, answer)
+			return true
+		})
+		Expect(read(cloud.ID{Parent: "eks", Name: "web"})).To(matcher)
+	},
+		Entry("unknown when the answer is empty", "", ConsistOf(HaveField("Err", MatchError(ContainSubstring("empty"))))),
+		Entry("unknown when the answer has none", "{}", ConsistOf(HaveField("Err", MatchError(ContainSubstring("empty"))))),
+		Entry("unknown when the answer lacks its ASG", `{"nodegroup": {"status": "ACTIVE"}}`, ConsistOf(HaveField("Err", MatchError(ContainSubstring("lacks"))))),
+		Entry("absent while EKS has yet to make its ASG", `{"nodegroup": {"status": "CREATING"}}`, BeEmpty()),
+	)
+
 	It("does not take a missing size for zero", func() {
 		moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {
 			return page(w, strings.Replace(sized("a"), "<DesiredCapacity>4</DesiredCapacity>", "", 1), "")
@@ -77,8 +103,11 @@ var _ = Describe("Reading groups", func() {
 			limited, cancel = context.WithTimeout(ctx, 200*time.Millisecond)
 		}
 		defer cancel()
+		// A handler that ended at the deadline could get its empty answer in first.
+		over := make(chan struct{})
+		defer close(over)
 		moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {
-			answer(w, limited.Done())
+			answer(w, over)
 			return true
 		})
 		config := testbed.Config(moto.Front.URL)
@@ -90,6 +119,7 @@ var _ = Describe("Reading groups", func() {
 			_, _ = io.WriteString(w, "<DescribeAutoScalingGroupsResponse><DescribeAutoScalingGroupsResult><AutoScalingGroups><member>"+sized("a"))
 		}, "EOF"),
 		Entry("an answer with nothing in it", func(http.ResponseWriter, <-chan struct{}) {}, "empty"),
+		Entry("a group with no name", func(w http.ResponseWriter, _ <-chan struct{}) { page(w, "", "") }, "lacks a group's name"),
 		Entry("an oversized answer", func(w http.ResponseWriter, _ <-chan struct{}) {
 			page(w, sized("a")+strings.Repeat(" ", cloudcall.MaxReply), "")
 		}, "limit of 32 MiB"),

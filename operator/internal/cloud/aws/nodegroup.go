@@ -29,6 +29,10 @@ var taintEffects = map[string]corev1.TaintEffect{
 	"no-schedule": corev1.TaintEffectNoSchedule, "no-execute": corev1.TaintEffectNoExecute, "prefer-no-schedule": corev1.TaintEffectPreferNoSchedule,
 }
 
+var mayLackASG = []ekstypes.NodegroupStatus{
+	ekstypes.NodegroupStatusCreating, ekstypes.NodegroupStatusCreateFailed, ekstypes.NodegroupStatusDeleting, ekstypes.NodegroupStatusDeleteFailed,
+}
+
 // describeNodegroup completes a Group for an AWSManagedMachinePool.
 func describeNodegroup(group *cloud.Group, infra *poolObject, settings *clusterSpec) error {
 	if settings.EKSClusterName == "" || infra.Spec.NodegroupName == "" {
@@ -69,6 +73,9 @@ func (a *account) readNodegroups(ctx context.Context, ids []cloud.ID, results ma
 		}
 		calls.Go(func() error {
 			answer, err := a.eks.DescribeNodegroup(ctx, &eks.DescribeNodegroupInput{ClusterName: &id.Parent, NodegroupName: &id.Name})
+			if err == nil {
+				err = whole(answer.Nodegroup)
+			}
 			mu.Lock()
 			defer mu.Unlock()
 			if err == nil {
@@ -81,6 +88,17 @@ func (a *account) readNodegroups(ctx context.Context, ids []cloud.ID, results ma
 	}
 	_ = calls.Wait()
 	return nodegroups
+}
+
+// whole refuses an answer that would pass for a node group's absence. The SDK takes even an empty body for a success.
+func whole(nodegroup *ekstypes.Nodegroup) error {
+	if nodegroup == nil {
+		return errEmptyAnswer
+	}
+	if asgOf(nodegroup) == "" && !slices.Contains(mayLackASG, nodegroup.Status) {
+		return errors.New("its answer lacks the node group's Auto Scaling group")
+	}
+	return nil
 }
 
 func asgOf(nodegroup *ekstypes.Nodegroup) string {

@@ -60,6 +60,13 @@ func callsTo(suffix string) []string {
 	return slices.DeleteFunc(azure.Calls(), func(call string) bool { return !strings.Contains(call, suffix+" ") })
 }
 
+func answerWith(body string) {
+	azure.Inject(func(w http.ResponseWriter, _ *http.Request) bool {
+		_, _ = w.Write([]byte(body))
+		return true
+	})
+}
+
 var web = cloud.ID{Parent: "rg", Name: "web"}
 
 var _ = Describe("The cluster's identity", func() {
@@ -118,11 +125,29 @@ var _ = Describe("Scale sets", func() {
 	})
 
 	It("are unknown when the answer is over the limit", Label("faults"), func() {
-		azure.Inject(func(w http.ResponseWriter, _ *http.Request) bool {
-			_, _ = w.Write([]byte(strings.Repeat(" ", cloudcall.MaxReply+1)))
+		answerWith(strings.Repeat(" ", cloudcall.MaxReply+1))
+		Expect(usualAccount().Read(ctx, []cloud.ID{web})[web].Err).To(MatchError(ContainSubstring("limit of 32 MiB")))
+	})
+
+	It("are unknown when the pages do not end", Label("faults"), func() {
+		pages := 0
+		azure.Inject(func(w http.ResponseWriter, r *http.Request) bool {
+			next := r.URL.String()
+			if pages++; pages > 500 {
+				next = ""
+			}
+			_, _ = fmt.Fprintf(w, `{"value": [], "nextLink": %q}`, next)
 			return true
 		})
-		Expect(usualAccount().Read(ctx, []cloud.ID{web})[web].Err).To(MatchError(ContainSubstring("limit of 32 MiB")))
+		Expect(usualAccount().Read(ctx, []cloud.ID{web})[web].Err).To(MatchError(ContainSubstring("pages do not end")))
+		Expect(pages).To(Equal(500))
+	})
+
+	It("are unknown when one has no name, and gone when the list is empty", Label("faults"), func() {
+		answerWith(`{"value": [{}]}`)
+		Expect(usualAccount().Read(ctx, []cloud.ID{web})[web].Err).To(MatchError(ContainSubstring("incomplete")))
+		answerWith(`{"value": []}`)
+		Expect(usualAccount().Read(ctx, []cloud.ID{web})).To(BeEmpty())
 	})
 
 	It("are not asked for again until Retry-After has passed", func() {
@@ -143,6 +168,23 @@ var _ = Describe("Scale sets", func() {
 		infra.Spec.Template.OSDisk.OSType = "Windows"
 		Expect(scaleSetID("windows-workers", &infra, &clusterSpec{NodeResourceGroup: "nodes"})).To(Equal(cloud.ID{Parent: "nodes", Name: "win-rkers"}))
 	})
+})
+
+var _ = DescribeTable("No list is taken from", Label("faults"), func(body string) {
+	answerWith(body)
+	account, incomplete := usualAccount(), And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("incomplete")))
+	Expect(account.Read(ctx, []cloud.ID{web})).To(ConsistOf(HaveField("Err", incomplete)))
+	Expect(account.deleting(ctx, "rg", "web")).Error().To(incomplete)
+	Expect(account.sizesIn(ctx, "westeurope")).Error().To(incomplete)
+},
+	Entry("an answer with nothing in it", ""),
+	Entry("an answer with no list", "{}"),
+	Entry("a null item", `{"value": [null]}`),
+)
+
+var _ = It("No machine size is taken from a list with a null capability", Label("faults"), func() {
+	answerWith(`{"value": [{"name": "a", "resourceType": "virtualMachines", "capabilities": [null]}]}`)
+	Expect(usualAccount().sizesIn(ctx, "westeurope")).Error().To(MatchError(ContainSubstring("incomplete")))
 })
 
 var _ = It("A machine has its size's figures, from one list for the location", func() {

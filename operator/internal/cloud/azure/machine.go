@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,13 +44,17 @@ func (a *account) sizesIn(ctx context.Context, location string) (map[string]size
 	return a.sizes.Get(location, func() (map[string]size, error) {
 		sizes := map[string]size{}
 		filter := fmt.Sprintf("location eq '%s'", strings.ReplaceAll(location, "'", "''"))
-		err := eachPage(ctx, a.skus.NewListPager(&armcompute.ResourceSKUsClientListOptions{Filter: &filter}), func(page armcompute.ResourceSKUsClientListResponse) {
-			for _, sku := range page.Value {
+		err := eachItem(ctx, a.skus.NewListPager(&armcompute.ResourceSKUsClientListOptions{Filter: &filter}),
+			func(page armcompute.ResourceSKUsClientListResponse) []*armcompute.ResourceSKU { return page.Value },
+			func(sku *armcompute.ResourceSKU) error {
+				if slices.Contains(sku.Capabilities, nil) {
+					return errIncomplete
+				}
 				if ptr.Deref(sku.ResourceType, "") == "virtualMachines" {
 					sizes[strings.ToLower(ptr.Deref(sku.Name, ""))] = sizeOf(sku)
 				}
-			}
-		})
+				return nil
+			})
 		if err == nil && len(sizes) == 0 {
 			err = fmt.Errorf("it lists none in %s", location)
 		}

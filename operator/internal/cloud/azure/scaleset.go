@@ -21,8 +21,10 @@ import (
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-// eachPage fails as a whole, since what is missing from part of an answer is not known to be missing.
-func eachPage[T any](ctx context.Context, pager *runtime.Pager[T], use func(T)) error {
+var errIncomplete = errors.New("its answer is empty or incomplete")
+
+// eachItem fails as a whole, since what is missing from part of an answer is not known to be missing.
+func eachItem[Page, Item any](ctx context.Context, pager *runtime.Pager[Page], itemsOf func(Page) []*Item, use func(*Item) error) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	for count := 0; pager.More(); count++ {
@@ -33,7 +35,16 @@ func eachPage[T any](ctx context.Context, pager *runtime.Pager[T], use func(T)) 
 		if err != nil {
 			return err
 		}
-		use(page)
+		// The SDK takes an empty body for a success. A list with no items in it is not nil.
+		items := itemsOf(page)
+		if items == nil || slices.Contains(items, nil) {
+			return errIncomplete
+		}
+		for _, item := range items {
+			if err := use(item); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -55,11 +66,17 @@ func (a *account) Read(ctx context.Context, ids []cloud.ID) map[cloud.ID]cloud.R
 	results := map[cloud.ID]cloud.Result{}
 	for _, ids := range a.Batches(ids) {
 		byName := map[string]*armcompute.VirtualMachineScaleSet{}
-		err := eachPage(ctx, a.scaleSets.NewListPager(ids[0].Parent, nil), func(page armcompute.VirtualMachineScaleSetsClientListResponse) {
-			for _, scaleSet := range page.Value {
-				byName[strings.ToLower(ptr.Deref(scaleSet.Name, ""))] = scaleSet
-			}
-		})
+		err := eachItem(ctx, a.scaleSets.NewListPager(ids[0].Parent, nil),
+			func(page armcompute.VirtualMachineScaleSetsClientListResponse) []*armcompute.VirtualMachineScaleSet {
+				return page.Value
+			},
+			func(scaleSet *armcompute.VirtualMachineScaleSet) error {
+				if ptr.Deref(scaleSet.Name, "") == "" {
+					return errIncomplete
+				}
+				byName[strings.ToLower(*scaleSet.Name)] = scaleSet
+				return nil
+			})
 		if refusal, ok := errors.AsType[*azcore.ResponseError](err); ok && refusal.StatusCode == http.StatusNotFound && refusal.ErrorCode == "ResourceGroupNotFound" {
 			continue
 		}
@@ -95,13 +112,16 @@ func stateOf(scaleSet *armcompute.VirtualMachineScaleSet) cloud.Result {
 // deleting returns the provider ids, in lower case, of a scale set's machines that are on their way out.
 func (a *account) deleting(ctx context.Context, resourceGroup, scaleSet string) (sets.Set[string], error) {
 	ids := sets.New[string]()
-	err := eachPage(ctx, a.machines.NewListPager(resourceGroup, scaleSet, nil), func(page armcompute.VirtualMachineScaleSetVMsClientListResponse) {
-		for _, machine := range page.Value {
+	err := eachItem(ctx, a.machines.NewListPager(resourceGroup, scaleSet, nil),
+		func(page armcompute.VirtualMachineScaleSetVMsClientListResponse) []*armcompute.VirtualMachineScaleSetVM {
+			return page.Value
+		},
+		func(machine *armcompute.VirtualMachineScaleSetVM) error {
 			if machine.Properties != nil && ptr.Deref(machine.Properties.ProvisioningState, "") == "Deleting" {
 				ids.Insert(strings.ToLower("azure://" + ptr.Deref(machine.ID, "")))
 			}
-		}
-	})
+			return nil
+		})
 	if err != nil {
 		return nil, unavailable("list the machines of "+scaleSet, err)
 	}

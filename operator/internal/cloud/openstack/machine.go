@@ -18,6 +18,7 @@ import (
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/flavors"
 	"github.com/gophercloud/gophercloud/v2/openstack/config"
 	"github.com/gophercloud/gophercloud/v2/openstack/image/v2/images"
+	"github.com/gophercloud/gophercloud/v2/pagination"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -26,7 +27,11 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
 )
 
-const callTimeout = 20 * time.Second
+const (
+	callTimeout = 20 * time.Second
+	// maxPages stops a reply whose pages never end.
+	maxPages = 100
+)
 
 // Each site names its own PCI aliases, so a GPU's maker can only be read from the name.
 var (
@@ -100,11 +105,7 @@ func findFlavor(ctx context.Context, nova *gophercloud.ServiceClient, chosen cho
 		}
 		return flavor, err
 	}
-	pages, err := flavors.ListDetail(nova, flavors.ListOpts{}).AllPages(ctx)
-	if err != nil {
-		return nil, err
-	}
-	all, err := flavors.ExtractFlavors(pages)
+	all, err := list(ctx, flavors.ListDetail(nova, flavors.ListOpts{}), flavors.ExtractFlavors)
 	if all = slices.DeleteFunc(all, func(flavor flavors.Flavor) bool { return flavor.Name != chosen.Filter.Name }); len(all) != 1 {
 		return nil, err
 	}
@@ -113,10 +114,10 @@ func findFlavor(ctx context.Context, nova *gophercloud.ServiceClient, chosen cho
 
 func describeGPUs(extra map[string]string, machine *shape.Machine) {
 	counts := map[corev1.ResourceName]int64{}
-	counts[shape.NvidiaGPU], _ = strconv.ParseInt(extra["resources:VGPU"], 10, 32)
+	counts[shape.NvidiaGPU] = countOf(extra["resources:VGPU"])
 	for entry := range strings.SplitSeq(extra["pci_passthrough:alias"], ",") {
 		alias, written, _ := strings.Cut(strings.TrimSpace(entry), ":")
-		count, _ := strconv.ParseInt(cmp.Or(written, "1"), 10, 32)
+		count := countOf(cmp.Or(written, "1"))
 		switch words := strings.ReplaceAll(alias, "_", "-"); {
 		case alias == "":
 		case amdAlias.MatchString(words):
@@ -132,6 +133,12 @@ func describeGPUs(extra map[string]string, machine *shape.Machine) {
 			machine.SetCount(name, count, v1alpha1.SourceMachineType)
 		}
 	}
+}
+
+// countOf is never negative, so that one entry cannot cancel another.
+func countOf(text string) int64 {
+	count, _ := strconv.ParseInt(text, 10, 32)
+	return max(count, 0)
 }
 
 func describeImage(ctx context.Context, session *gophercloud.ProviderClient, login *login, chosen choice, machine *shape.Machine) error {
@@ -173,15 +180,29 @@ func findImage(ctx context.Context, glance *gophercloud.ServiceClient, chosen ch
 	case chosen.Filter.Name == "" && len(chosen.Filter.Tags) == 0:
 		return nil, nil
 	}
-	pages, err := images.List(glance, images.ListOpts{Name: chosen.Filter.Name, Tags: chosen.Filter.Tags}).AllPages(ctx)
-	if err != nil {
-		return nil, err
-	}
-	all, err := images.ExtractImages(pages)
+	all, err := list(ctx, images.List(glance, images.ListOpts{Name: chosen.Filter.Name, Tags: chosen.Filter.Tags}), images.ExtractImages)
 	if len(all) != 1 {
 		return nil, err
 	}
 	return &all[0], err
+}
+
+// list fails as a whole, since part of an answer cannot show that a name is unique.
+func list[T any](ctx context.Context, pager pagination.Pager, extract func(pagination.Page) ([]T, error)) ([]T, error) {
+	var all []T
+	count := 0
+	err := pager.EachPage(ctx, func(_ context.Context, page pagination.Page) (bool, error) {
+		if count++; count > maxPages {
+			return false, errors.New("its pages do not end")
+		}
+		items, err := extract(page)
+		all = append(all, items...)
+		return true, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return all, nil
 }
 
 // unavailable leaves out the body of OpenStack's answer, which has a request id in it.

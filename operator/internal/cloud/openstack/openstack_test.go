@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -80,6 +81,24 @@ var _ = Describe("OpenStack", func() {
 		})
 		Expect(describe(`{"flavor": "small"}`)).Error().To(MatchError(ContainSubstring("limit of 32 MiB")))
 	})
+
+	DescribeTable("is unavailable when the pages do not end", Label("faults"), func(list, page string) {
+		var pages atomic.Int32
+		usual := server.Config.Handler
+		server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != list || pages.Add(1) > 101 {
+				usual.ServeHTTP(w, r)
+				return
+			}
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = w.Write([]byte(strings.ReplaceAll(page, "SERVER", server.URL)))
+		})
+		Expect(describe(`{"flavor": "small", "image": {"filter": {"name": "ubuntu"}}}`)).Error().To(And(
+			HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("pages do not end"))))
+	},
+		Entry("in Nova", "/nova/v2.1/flavors/detail", `{"flavors": [{"id": "a"}], "flavors_links": [{"rel": "next", "href": "SERVER/nova/v2.1/flavors/detail"}]}`),
+		Entry("in Glance", "/glance/v2/images", `{"images": [{"id": "a"}], "next": "/v2/images?marker=1"}`),
+	)
 
 	It("is trusted only through the Secret's CA, and no file is read", func() {
 		delete(secret, "cacert")

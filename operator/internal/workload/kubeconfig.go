@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -51,7 +52,10 @@ func readKubeconfig(ctx context.Context, reader client.Reader, cluster client.Ob
 			"Secret %s is missing or has no key %q; the control plane provider writes it once the cluster is up", key.Name, kubeconfigKey)
 	}
 	mount := scalers.Kubeconfig{Secret: key.Name, Key: kubeconfigKey}
-	if len(secret.Data[relativeKey]) > 0 {
+	if relative := secret.Data[relativeKey]; len(relative) > 0 {
+		if _, err := vet(key.Name, relativeKey, relative); err != nil {
+			return nil, err
+		}
 		mount.Key = relativeKey
 	}
 	return &Kubeconfig{Mount: mount, MountDigest: digest.Of(secret.Data[mount.Key]), text: text, digest: digest.Of(text)}, nil
@@ -67,27 +71,40 @@ func (k *Kubeconfig) open() (*API, error) {
 }
 
 func restConfig(secret string, text []byte) (*rest.Config, error) {
-	// The parser's own errors are left out, because they can quote the credentials.
-	invalid := problem.New(v1alpha1.ReasonClusterUnreachable,
-		"Secret %s does not hold a usable kubeconfig; delete it, and the control plane provider writes a new one", secret)
-	parsed, err := clientcmd.Load(text)
-	if err != nil {
-		return nil, invalid
-	}
 	// This comes first, since building a config already reads the files that it names.
-	if feature := unsafeFeature(parsed); feature != "" {
-		return nil, problem.New(v1alpha1.ReasonUnsafeKubeconfig,
-			"the kubeconfig in Secret %s uses %s, which would run a program or read a file in the operator's pod; embed the credentials instead",
-			secret, feature)
+	parsed, err := vet(secret, kubeconfigKey, text)
+	if err != nil {
+		return nil, err
 	}
 	config, err := clientcmd.NewNonInteractiveClientConfig(*parsed, "", &clientcmd.ConfigOverrides{}, nil).ClientConfig()
 	if err != nil {
-		return nil, invalid
+		return nil, unusable(secret, kubeconfigKey)
 	}
 	return config, nil
 }
 
-func unsafeFeature(config *clientcmdapi.Config) string {
+// vet parses one key of the Secret, and refuses what would reach outside the Secret.
+func vet(secret, key string, text []byte) (*clientcmdapi.Config, error) {
+	parsed, err := clientcmd.Load(text)
+	if err != nil {
+		return nil, unusable(secret, key)
+	}
+	if feature := unsafeFeature(parsed, key == relativeKey); feature != "" {
+		return nil, problem.New(v1alpha1.ReasonUnsafeKubeconfig,
+			"the kubeconfig in key %q of Secret %s uses %s, which would run a program or read a file in a pod of the management cluster; embed the credentials instead",
+			key, secret, feature)
+	}
+	return parsed, nil
+}
+
+// unusable leaves out the parser's own error, because that can quote the credentials.
+func unusable(secret, key string) error {
+	return problem.New(v1alpha1.ReasonClusterUnreachable,
+		"Secret %s does not hold a usable kubeconfig in key %q; delete the Secret, and the control plane provider writes a new one", secret, key)
+}
+
+// unsafeFeature lets a kubeconfig that is only ever mounted name a token file beside it, which is a key of the same Secret.
+func unsafeFeature(config *clientcmdapi.Config, mounted bool) string {
 	for _, cluster := range config.Clusters {
 		if cluster.CertificateAuthority != "" {
 			return "certificate-authority"
@@ -99,7 +116,7 @@ func unsafeFeature(config *clientcmdapi.Config) string {
 			return "an exec plugin"
 		case user.AuthProvider != nil:
 			return "an auth-provider"
-		case user.TokenFile != "":
+		case user.TokenFile != "" && (!mounted || !filepath.IsLocal(user.TokenFile)):
 			return "tokenFile"
 		case user.ClientCertificate != "":
 			return "client-certificate"

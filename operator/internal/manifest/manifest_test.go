@@ -77,6 +77,18 @@ var _ = Describe("A file", func() {
 		Entry("text that is no manifest", "Dear team,", "bare value"),
 	)
 
+	DescribeTable("is refused from one byte over 64 MiB, in", func(mark string) {
+		name := filepath.Join(GinkgoT().TempDir(), "large.yaml")
+		tooLarge := MatchError(HavePrefix(name + ": it is over the limit of 64 MiB"))
+		Expect(os.WriteFile(name, []byte(mark), 0o600)).To(Succeed())
+		Expect(os.Truncate(name, 64<<20+1)).To(Succeed())
+		Expect(Read([]string{name}, nil)).Error().To(tooLarge)
+		Expect(os.Truncate(name, 64<<20)).To(Succeed())
+		Expect(Read([]string{name}, nil)).Error().NotTo(tooLarge)
+	},
+		Entry("UTF-8", ""), Entry("UTF-8 with a byte-order mark", "\ufeff"), Entry("UTF-16", "\xff\xfe"),
+	)
+
 	It("is found in a folder and its folders, but for hidden ones", func() {
 		dir := GinkgoT().TempDir()
 		for _, name := range []string{"a.yaml", "deep/b.YML", "notes.txt", ".git/c.yaml"} {

@@ -101,10 +101,12 @@ func filesIn(path string) (files []string, err error) {
 }
 
 func appendFrom(objects []Object, file string, reader io.Reader) ([]Object, error) {
+	// The limit counts the file's own bytes, since decoding can shrink the text.
+	limited := &io.LimitedReader{R: reader, N: maxFileSize + 1}
 	// PowerShell saves UTF-16, and Notepad a byte-order mark.
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(reader, maxFileSize+1), unicode.BOMOverride(transform.Nop)))
-	if err == nil && len(text) > maxFileSize {
-		err = fmt.Errorf("it is over the limit of %d MiB", maxFileSize>>20)
+	text, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	if limited.N == 0 {
+		err = fmt.Errorf("it is over the limit of %d MiB; check the path, or split the file", maxFileSize>>20)
 	}
 	var documents []Object
 	if err == nil {

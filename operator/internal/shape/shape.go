@@ -76,14 +76,14 @@ func (s *Shape) AddTaint(key, value string, effect corev1.TaintEffect, source v1
 		s.Note("taint %q is skipped: its effect %.40q is not NoSchedule, PreferNoSchedule or NoExecute", key, effect)
 		return
 	}
-	if len(s.Taints) >= maxTaints {
-		s.Note("taints after the first %d are skipped", maxTaints)
-		return
-	}
 	sameSource := s.Sources.Taints[key] == source
 	s.Taints = slices.DeleteFunc(s.Taints, func(taint v1alpha1.Taint) bool {
 		return string(taint.Key) == key && (!sameSource || taint.Effect == effect)
 	})
+	if len(s.Taints) >= maxTaints {
+		s.Note("taints after the first %d are skipped", maxTaints)
+		return
+	}
 	s.Taints = append(s.Taints, v1alpha1.Taint{Key: v1alpha1.LabelKey(key), Value: v1alpha1.LabelValue(value), Effect: effect})
 	slices.SortFunc(s.Taints, func(a, b v1alpha1.Taint) int {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Effect, b.Effect))

@@ -110,7 +110,11 @@ func (o *ocean) importGroup(ctx context.Context, group scalers.Group) (draft, er
 		c.query.Set("eksClusterName", group.Parent)
 		c.query.Set("eksNodeGroupName", group.ManagedName)
 	}
-	return one[draft](ctx, o.api, c)
+	imported, err := one[draft](ctx, o.api, c)
+	if err == nil && len(imported) == 0 {
+		return nil, unavailable(c.method+" "+c.route, "its answer is empty")
+	}
+	return imported, err
 }
 
 func (o *ocean) create(ctx context.Context, group draft) (nodeGroup, error) {

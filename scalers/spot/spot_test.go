@@ -79,6 +79,19 @@ var _ = Describe("Spot's API", func() {
 		Expect(server.Groups("c")).To(ConsistOf(And(ContainSubstring(`"userData":"eks-nodegroup"`), ContainSubstring(`"name":"scalerbinding-prod-c-web"`))))
 	})
 
+	It("creates no group from an empty draft", func() {
+		server.Inject(func(w http.ResponseWriter, r *http.Request) bool {
+			if !strings.HasSuffix(r.URL.Path, "/import") {
+				return false
+			}
+			spotserver.Answer(w, http.StatusOK, "", map[string]any{})
+			return true
+		})
+		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true}, Wishes: &scalers.Wishes{}}
+		Expect(attend(pool).Pools["b"].Problem).To(MatchError(ContainSubstring("its answer is empty")))
+		Expect(server.Groups("c")).To(BeEmpty())
+	})
+
 	It("does not give one group to two pools", func() {
 		named := &scalers.Pool{Spot: &v1alpha1.SpotOptions{VirtualNodeGroupID: "ols-1"}}
 		Expect(scaler.Conflict(named, &scalers.Pool{Link: `{"id": "ols-1"}`})).To(HaveField("Reason", v1alpha1.ReasonScalerConflict))

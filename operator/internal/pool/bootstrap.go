@@ -119,6 +119,7 @@ type flag struct {
 type flags []flag
 
 func (f *flags) UnmarshalJSON(data []byte) error {
+	*f = nil
 	var byName map[string]string
 	if json.Unmarshal(data, &byName) != nil {
 		return json.Unmarshal(data, (*[]flag)(f))

@@ -56,6 +56,8 @@ metadata:
   {{- include "scaler.metadata" . | nindent 2 }}
 spec:
   replicas: 1
+  # A paused rollout would keep the old pod, and so hold up an unbind.
+  paused: false
   revisionHistoryLimit: 2
   # The old pod goes on scaling until the new one runs. A lease keeps them from both acting.
   strategy:

@@ -69,9 +69,6 @@ func load(name string) (*chart.Chart, error) {
 
 func chartDigest(c *chart.Chart) string {
 	templates := map[string][]byte{}
-	if c == nil {
-		return ""
-	}
 	for _, file := range c.Templates {
 		templates[file.Name] = file.Data
 	}

@@ -46,7 +46,7 @@ func Open(config *rest.Config, mapper meta.RESTMapper, namespace, name string) (
 	actions := action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
 	actions.RESTClientGetter = getter{config: config, mapper: mapper}
 	actions.KubeClient = reachable{objects}
-	actions.Releases = storage.Init(driver.NewSecrets(core.Secrets(namespace)))
+	actions.Releases = storage.Init(driver.NewSecrets(soundSecrets{core.Secrets(namespace)}))
 	// Our charts look at no capability, so there is nothing to discover.
 	actions.Capabilities = chartcommon.DefaultCapabilities
 	return &Release{namespace: namespace, name: name, config: actions}, nil
@@ -73,7 +73,7 @@ func (r *Release) last() (*releasev1.Release, error) {
 	}
 	var last *releasev1.Release
 	for _, stored := range history {
-		if release, ok := stored.(*releasev1.Release); ok && release.Info != nil && (last == nil || release.Version > last.Version) {
+		if release, ok := stored.(*releasev1.Release); ok && (last == nil || release.Version > last.Version) {
 			last = release
 		}
 	}

@@ -54,7 +54,7 @@ var _ = BeforeEach(func() {
 	})
 })
 
-var _ = Describe("A release", func() {
+var _ = Describe("A release", Label("faults"), func() {
 	plain := v1alpha1.ScalerProfileSpec{}
 
 	DescribeTable("recovers when it was left", func(status common.Status, revisions int32) {

@@ -51,7 +51,7 @@ func (r *Revision) Drift(ctx context.Context, reader client.Reader) (Drift, erro
 		if err := manifest.Decode(&want); errors.Is(err, io.EOF) {
 			return drift, nil
 		} else if err != nil {
-			return drift, fmt.Errorf("reading the release's manifest: %w", err)
+			return drift, fmt.Errorf("reading the release's manifest (if it was edited, delete Helm's Secrets for the release): %w", err)
 		}
 		if want.GetKind() == "" {
 			continue
@@ -79,6 +79,10 @@ func project(live, want any) any {
 		projected := make(map[string]any, len(want))
 		for key := range want {
 			projected[key] = project(fields[key], want[key])
+			// The API server leaves this out when it is false. Other switches that are missing may default to true.
+			if key == "paused" && fields[key] == nil && want[key] == false {
+				projected[key] = false
+			}
 		}
 		return projected
 	case []any:

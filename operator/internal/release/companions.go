@@ -7,7 +7,6 @@ import (
 	"maps"
 
 	appsv1 "k8s.io/api/apps/v1"
-	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -143,21 +142,6 @@ func (p *pass) sweep(ctx context.Context, api client.Client, namespace string, k
 		object.SetGroupVersionKind(kind)
 		if err := api.Delete(ctx, object, client.PropagationPolicy(metav1.DeletePropagationBackground)); client.IgnoreNotFound(err) != nil {
 			return fmt.Errorf("deleting %s %s: %w", kind.Kind, object.Name, err)
-		}
-	}
-	return nil
-}
-
-// removeTraces deletes the lease and the heartbeat of a scaler that has stopped. Left there, they would pass for a
-// foreign scaler's, or for the next one's.
-func (p *pass) removeTraces(ctx context.Context, namespace string) error {
-	if p.traits.Heartbeat == nil {
-		return nil
-	}
-	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: p.traits.Lease}}
-	for _, trace := range []client.Object{lease, p.heartbeat(namespace)} {
-		if err := p.connection.Delete(ctx, trace); client.IgnoreNotFound(err) != nil {
-			return fmt.Errorf("deleting the stopped scaler's %s: %w", trace.GetName(), err)
 		}
 	}
 	return nil

@@ -65,6 +65,10 @@ func (p *pass) workloadNamespace() string {
 
 // converge takes the next step towards the decided release, and reports whether it has arrived.
 func (p *pass) converge(ctx context.Context) (bool, error) {
+	if why, err := p.stranded(ctx); why != nil || err != nil {
+		p.blocked = why
+		return false, err
+	}
 	unwanted := slices.DeleteFunc(slices.Clone(p.state.found.sites), func(at site) bool { return at == p.setup.site && len(p.pools) > 0 })
 	if len(unwanted) > 0 {
 		if p.gathering() {
@@ -205,7 +209,7 @@ func (p *pass) installFirst(ctx context.Context, release Helm, spec *helm.Spec) 
 		return err
 	}
 	found := *p.state.found
-	found.sites, found.record, found.digest = []site{p.setup.site}, recordIn(spec.Values), spec.Digest
+	found.sites, found.record, found.digest = []site{p.setup.site}, recordIn(spec.Values, p.setup.site.placement), spec.Digest
 	if deployment != nil {
 		found.deployment = versionOf(deployment)
 	}
@@ -236,7 +240,10 @@ func (p *pass) uninstallAt(ctx context.Context, at site) error {
 		return err
 	}
 	last, err := release.Last()
-	// These go first, since nothing would lead back to them after a crash that followed Helm's part.
+	// These come first, since nothing would lead back to them after a crash that followed Helm's part.
+	if err == nil {
+		err = p.labelTraces(ctx)
+	}
 	if err == nil && p.connection != nil {
 		err = p.sweep(ctx, p.connection, "", corev1.SchemeGroupVersion.WithKind("ConfigMap"), nil)
 	}

@@ -63,9 +63,13 @@ func objections(all requests, profile string, exists func(profile string) bool) 
 	return found
 }
 
-// keeps reports whether a binding's deployed entry stays. Its name may have been used again for another pool.
+// wantsIn reports whether the pool is to stay in a scaler that knows it.
+func (r Request) wantsIn() bool { return r.Intent == Join || r.Intent == Keep || r.Marked }
+
+// keeps reports whether a binding's deployed entry stays. Its name may have been used again for another pool, and the
+// entry may have been edited.
 func (r Request) keeps(deployed scalers.Pool) bool {
-	return deployed.Name == r.Pool.Name && (r.Intent == Join || r.Intent == Keep || r.Marked)
+	return r.wantsIn() && deployed.Name == r.Pool.Name && (r.Pool.Group.Cloud == "" || r.Pool.Group.Cloud == deployed.Group.Cloud)
 }
 
 // members returns the pools that belong in the release. One whose binding is refused keeps its deployed place. A pool

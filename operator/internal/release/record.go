@@ -24,10 +24,14 @@ type record struct {
 	settings
 }
 
-// recordIn returns nil for values that have no record that can be read.
-func recordIn(given helm.Values) *record {
+// recordIn returns nil for values that have no record that can be read, or one that cannot have been written there.
+func recordIn(given helm.Values, at v1alpha1.Placement) *record {
 	var stored values
-	if given.Decode(&stored) != nil {
+	if given.Decode(&stored) != nil || stored.Record == nil {
+		return nil
+	}
+	// Such a pool would take the scaler to the management cluster.
+	if at == v1alpha1.PlacementWorkload && slices.ContainsFunc(stored.Record.Pools, func(pool scalers.Pool) bool { return pool.Group.Cloud == scalers.ClusterAPI }) {
 		return nil
 	}
 	return stored.Record

@@ -113,6 +113,10 @@ func (p *pass) survey(ctx context.Context) error {
 		if err := p.readRevision(ctx, found); err != nil {
 			return err
 		}
+	} else if p.leaving() {
+		if err := p.findTraces(ctx); err != nil {
+			return err
+		}
 	}
 	p.remember(found)
 	return nil
@@ -164,7 +168,7 @@ func (p *pass) readRevision(ctx context.Context, found *survey) error {
 	if err != nil || last == nil {
 		return err
 	}
-	found.record = recordIn(last.Values)
+	found.record = recordIn(last.Values, found.sites[0].placement)
 	if found.digest = last.Digest; found.digest != "" {
 		found.drift, err = last.Drift(ctx, p.api(found.sites[0]))
 	}

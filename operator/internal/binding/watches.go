@@ -25,6 +25,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 )
 
 const (
@@ -52,7 +53,7 @@ func Index(ctx context.Context, indexer client.FieldIndexer) error {
 }
 
 // SetupWithManager registers the controller. Readings and reports arrive through woken.
-func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, woken source.Source, workers int) error {
+func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, woken *wake.Source[reconcile.Request], workers int) error {
 	if err := Index(ctx, mgr.GetFieldIndexer()); err != nil {
 		return err
 	}
@@ -64,10 +65,9 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 		return true
 	}}
 	built, err := controller.NewUnmanaged("binding", controller.Options{
-		Reconciler:              c,
+		Reconciler:              &wake.Aside[reconcile.Request]{Reconciler: c, Source: woken},
 		Logger:                  mgr.GetLogger(),
 		MaxConcurrentReconciles: workers,
-		ReconciliationTimeout:   time.Minute,
 		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, c.SyncPeriod),
 	})
 	if err != nil {

@@ -49,13 +49,17 @@ func (s *Source[T]) Start(_ context.Context, queue workqueue.TypedRateLimitingIn
 
 // Add queues an item, or holds it until the controller starts.
 func (s *Source[T]) Add(item T, priority Priority) {
+	s.add(item, priorityqueue.AddOpts{Priority: new(int(priority))})
+}
+
+func (s *Source[T]) add(item T, options priorityqueue.AddOpts) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.queue == nil {
 		s.early = append(s.early, item)
 		return
 	}
-	s.queue.AddWithOpts(priorityqueue.AddOpts{Priority: new(int(priority))}, item)
+	s.queue.AddWithOpts(options, item)
 }
 
 func (*Source[T]) String() string { return "wake" }

@@ -62,7 +62,7 @@ var _ = Describe("Binding", func() {
 		Expect(annotationsOf(pool)()).To(Equal(map[string]string{mark: "by-hand", capacity + "cpu": "64", minSize: "0", maxSize: "10"}))
 	})
 
-	It("puts back a mark that a replace-style sync has stripped, without waiting for the provider", func() {
+	It("puts back a mark that a replace-style sync has stripped, without waiting for the provider", Label("faults"), func() {
 		pool := addPool("web", 6)
 		b := bindReady(pool)
 		pauseProvider(pool)
@@ -99,7 +99,7 @@ var _ = Describe("Binding", func() {
 		)).NotTo(ContainSubstring("cluster-autoscaler"))
 	})
 
-	It("binds a pool afresh that is recreated under the same name", func() {
+	It("binds a pool afresh that is recreated under the same name", Label("faults"), func() {
 		pool := addPool("web", 2)
 		b := bindReady(pool)
 		Expect(bed.Management.Delete(ctx, pool.Object())).To(Succeed())

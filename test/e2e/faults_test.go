@@ -51,6 +51,32 @@ var _ = Describe("A fault", Label("faults"), func() {
 		Expect(releases()).To(ConsistOf(HaveField("Revision", "1")))
 	})
 
+	It("that hangs one binding's call to the cloud holds up no other, even with a single worker", func() {
+		useOperator("--concurrency=1")
+		healthy, stuck := addPool("web", 2), addPool("gpu", 2)
+		bindReady(healthy)
+		pauseProvider(healthy)
+		var calls atomic.Int32
+		answer := make(chan struct{})
+		letThrough := sync.OnceFunc(func() { close(answer) })
+		DeferCleanup(letThrough)
+		bed.AWS.Front.Inject(func(call testbed.Call, _ http.ResponseWriter) bool {
+			if call.Action == "CreateOrUpdateTags" {
+				calls.Add(1)
+				<-answer
+			}
+			return false
+		})
+		b := bind(stuck)
+		Eventually(calls.Load).Should(BeEquivalentTo(1))
+
+		Expect(cluster.Scalers.Resize(ctx, healthy.GroupName, 5)).To(Succeed())
+		Eventually(replicasOf(healthy)).Should(Equal(5))
+		Expect(calls.Load()).To(BeEquivalentTo(1), "the call has not even timed out")
+		letThrough()
+		Eventually(b.ready).Should(beTrue("Ready"))
+	})
+
 	It("that holds up the real provider across an unbind costs no node when it writes its old count back", func() {
 		flags := []string{"--handover-period=6s"}
 		useOperator(flags...)

@@ -76,7 +76,7 @@ var _ = Describe("The pool's size", func() {
 		Eventually(replicasOf(pool)).Should(Equal(7))
 	})
 
-	It("is left alone while the cloud throttles or leaves the group out", func() {
+	It("is left alone while the cloud throttles or leaves the group out", Label("faults"), func() {
 		pool := addPool("web", 6)
 		b := bindReady(pool)
 		pauseProvider(pool)

@@ -91,7 +91,10 @@ var _ = JustAfterEach(func() {
 // These hold for every spec.
 var _ = AfterEach(func() {
 	Expect(cluster.Scalers.Violations()).To(BeEmpty(), "a scaler must only ever know marked pools")
-	Expect(strings.Contains(string(must(os.ReadFile(bed.Operator.Log))), "DATA RACE")).To(BeFalse(), "see the race in %s", bed.Operator.Log)
+	logged := string(must(os.ReadFile(bed.Operator.Log)))
+	Expect(strings.Contains(logged, "DATA RACE")).To(BeFalse(), "see the race in %s", bed.Operator.Log)
+	Expect(secretIn(logged)).To(BeEmpty(), "in the log")
+	Expect(secretIn(must(bed.Management.Run(ctx, "kubectl", "get", "events", "-n", cluster.Name, "-o", "yaml")))).To(BeEmpty(), "in an event")
 	Expect(bed.AWS.Strays()).To(BeEmpty(), "nothing may try to leave loopback")
 	Expect(bed.AWS.Front.Calls(testbed.Call.Writes)).To(
 		Or(BeEmpty(), HaveEach(HaveField("Action", BeElementOf("CreateOrUpdateTags", "DeleteTags")))), "the operator may only write tags")

@@ -7,7 +7,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
-var _ = Describe("When the surroundings go", func() {
+var _ = Describe("When the surroundings go", Label("faults"), func() {
 	It("does nothing while the Cluster is paused", func() {
 		pool := addPool("web", 2)
 		b := bindReady(pool)

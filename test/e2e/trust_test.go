@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -13,6 +13,16 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
+
+// secretIn returns the first line that has one of the secrets, which all start with "marker-", as it is or in base64.
+func secretIn(text string) string {
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, "marker-") || strings.Contains(line, "bWFya2Vy") {
+			return line
+		}
+	}
+	return ""
+}
 
 var _ = Describe("Trust", Label("faults"), func() {
 	It("lets no secret into a log, an event, a status, a release or a tag, even when things fail", func() {
@@ -63,8 +73,7 @@ var _ = Describe("Trust", Label("faults"), func() {
 			"the objects": must(bed.Management.Run(ctx, "kubectl", "get", "sb,machinepools,events", "-n", cluster.Name, "-o", "yaml")),
 			"the tags":    fmt.Sprint(must(tagsOf(pool)())),
 		} {
-			// The second is the start of the first in base64.
-			Expect(regexp.MustCompile(".{0,80}(marker-|bWFya2Vy).{0,20}").FindString(text)).To(BeEmpty(), place)
+			Expect(secretIn(text)).To(BeEmpty(), place)
 			Expect(text).To(ContainSubstring("cluster-autoscaler"), place)
 		}
 		Expect(cluster.Workload.Run(ctx, "kubectl", "get", "secret", "-n", "kube-system", "cluster-autoscaler-cloud-keys",

@@ -72,7 +72,7 @@ var _ = Describe("Unbinding", func() {
 		Expect(nodeSpec(otherNodes[0])()).NotTo(beSchedulable, "another pool's scale-down goes on")
 	})
 
-	DescribeTable("keeps the size when the handover is disturbed", func(patch string) {
+	DescribeTable("keeps the size when the handover is disturbed", Label("faults"), func(patch string) {
 		useOperator("--handover-period=4s")
 		pool := addPool("web", 9)
 		b := bindReady(pool)
@@ -87,7 +87,7 @@ var _ = Describe("Unbinding", func() {
 		Entry("by a sync that strips the pool", "{metadata: {annotations: null}, spec: {replicas: 1}}"),
 	)
 
-	It("keeps the mark while the size cannot be read or the scaler cannot be stopped", func() {
+	It("keeps the mark while the size cannot be read or the scaler cannot be stopped", Label("faults"), func() {
 		pool := addPool("web", 2)
 		b := bindReady(pool)
 		Expect(cluster.SetKubeconfig(ctx, nil)).To(Succeed())

@@ -30,6 +30,9 @@ type nodeGroup struct {
 
 // autoscale writes the status document, keeps each group's minimum, and wakes an empty group that fits a pending pod.
 func (s *standIn) autoscale(ctx context.Context) error {
+	if err := s.renewLease(ctx, s.pod.flags("namespace")[0], "cluster-autoscaler"); err != nil {
+		return err
+	}
 	var pods corev1.PodList
 	if err := s.workload.List(ctx, &pods); err != nil {
 		return err

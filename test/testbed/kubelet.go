@@ -200,7 +200,9 @@ func (k *Kubelet) checkMarks(ctx context.Context, scaler *pod, moment string) {
 	for _, pool := range pools.Items {
 		_, marked := pool.Annotations[clusterv1.ReplicasManagedByAnnotation]
 		group := pool.Spec.Template.Spec.InfrastructureRef.Name
-		if !marked && scaler.knows(group) {
+		// Only on AWS do the pod's arguments name a group as the pool does.
+		listed := slices.Contains(strings.Fields(scaler.template.Annotations["scalerbinding.dev/pools"]), "MachinePool/"+pool.Name)
+		if !marked && (scaler.knows(group) || listed && !slices.Contains(scaler.flags("cloud-provider"), "clusterapi")) {
 			k.with(func() {
 				k.violations = append(k.violations, fmt.Sprintf("pod %s %s with the unmarked pool %s", scaler.object.Name, moment, pool.Name))
 			})

@@ -90,9 +90,11 @@ func (s *standIn) escalate(ctx context.Context) error {
 			return err
 		}
 	}
-	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{
-		Namespace: s.pod.flags("leader-elect-config-namespace")[0], Name: s.pod.flags("leader-elect-config-name")[0],
-	}}
+	return s.renewLease(ctx, s.pod.flags("leader-elect-config-namespace")[0], s.pod.flags("leader-elect-config-name")[0])
+}
+
+func (s *standIn) renewLease(ctx context.Context, namespace, name string) error {
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 	_, err := controllerutil.CreateOrUpdate(ctx, s.workload, lease, func() error {
 		lease.Spec.HolderIdentity, lease.Spec.RenewTime = &s.pod.object.Name, &metav1.MicroTime{Time: time.Now()}
 		return nil

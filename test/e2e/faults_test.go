@@ -56,23 +56,23 @@ var _ = Describe("A fault", Label("faults"), func() {
 		healthy, stuck := addPool("web", 2), addPool("gpu", 2)
 		bindReady(healthy)
 		pauseProvider(healthy)
-		var calls atomic.Int32
+		var hanging atomic.Bool
 		answer := make(chan struct{})
 		letThrough := sync.OnceFunc(func() { close(answer) })
 		DeferCleanup(letThrough)
 		bed.AWS.Front.Inject(func(call testbed.Call, _ http.ResponseWriter) bool {
 			if call.Action == "CreateOrUpdateTags" {
-				calls.Add(1)
+				hanging.Store(true)
 				<-answer
 			}
 			return false
 		})
 		b := bind(stuck)
-		Eventually(calls.Load).Should(BeEquivalentTo(1))
+		Eventually(hanging.Load).Should(BeTrue())
 
 		Expect(cluster.Scalers.Resize(ctx, healthy.GroupName, 5)).To(Succeed())
 		Eventually(replicasOf(healthy)).Should(Equal(5))
-		Expect(calls.Load()).To(BeEquivalentTo(1), "the call has not even timed out")
+		Expect(b.ready()).NotTo(beFalse("CloudUnavailable"), "the call has yet to time out")
 		letThrough()
 		Eventually(b.ready).Should(beTrue("Ready"))
 	})

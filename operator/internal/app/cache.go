@@ -21,7 +21,7 @@ func (o *Options) Cache() cache.Options {
 	options := cache.Options{
 		// ByObject cannot name a kind whose CRD may be missing.
 		DefaultTransform: compact,
-		ByObject: map[client.Object]cache.ByObject{&appsv1.Deployment{}: {Label: ours}},
+		ByObject:         map[client.Object]cache.ByObject{&appsv1.Deployment{}: {Label: ours}},
 	}
 	if o.Namespace != "" {
 		options.DefaultNamespaces = map[string]cache.Config{o.Namespace: {}}

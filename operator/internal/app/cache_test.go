@@ -16,7 +16,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/test/suite"
 )
 
-var _ = DescribeTable("The cache shares repeated text, and keeps only a pool's managed fields", func(empty client.Object, keepsManagedFields bool) {
+var _ = DescribeTable("The cache shares repeated text, and keeps only a pool's managed fields", func(empty client.Object, managers int) {
 	// A collection between the two objects would end the sharing.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	cached := func() client.Object {
@@ -28,10 +28,10 @@ var _ = DescribeTable("The cache shares repeated text, and keeps only a pool's m
 	first, second := cached(), cached()
 	Expect(first.GetLabels()).To(Equal(map[string]string{"team": "platform"}))
 	Expect(unsafe.StringData(first.GetLabels()["team"])).To(BeIdenticalTo(unsafe.StringData(second.GetLabels()["team"])))
-	Expect(len(first.GetManagedFields()) > 0).To(Equal(keepsManagedFields))
+	Expect(first.GetManagedFields()).To(HaveLen(managers))
 },
-	Entry("a MachinePool", &clusterv1.MachinePool{}, true),
-	Entry("a MachineDeployment", &clusterv1.MachineDeployment{}, true),
-	Entry("a binding", &v1alpha1.ScalerBinding{}, false),
-	Entry("a provider's object", &unstructured.Unstructured{}, false),
+	Entry("a MachinePool", &clusterv1.MachinePool{}, 1),
+	Entry("a MachineDeployment", &clusterv1.MachineDeployment{}, 1),
+	Entry("a binding", &v1alpha1.ScalerBinding{}, 0),
+	Entry("a provider's object", &unstructured.Unstructured{}, 0),
 )

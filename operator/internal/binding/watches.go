@@ -31,6 +31,9 @@ import (
 const (
 	poolIndex    = "pool"
 	clusterIndex = "cluster"
+
+	// slowPerWorker is how many passes may be waiting for a slow call, for each worker.
+	slowPerWorker = 20
 )
 
 // Index adds the indexes that the controller's Client must have.
@@ -65,7 +68,7 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 		return true
 	}}
 	built, err := controller.NewUnmanaged("binding", controller.Options{
-		Reconciler:              &wake.Aside[reconcile.Request]{Reconciler: c, Source: woken},
+		Reconciler:              wake.NewAside(c, woken, workers*slowPerWorker, c.SyncPeriod),
 		Logger:                  mgr.GetLogger(),
 		MaxConcurrentReconciles: workers,
 		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, c.SyncPeriod),

@@ -19,7 +19,7 @@ import (
 
 // Revision is one stored revision of a release.
 type Revision struct {
-	// Labels and Values are those that the release was given.
+	// Labels and Values are those that the release was given. Values is nil if the newest revision has been lost.
 	Labels map[string]string
 	Values Values
 	// Digest fingerprints the chart and values of a revision that was deployed. For any other it is empty.
@@ -29,8 +29,12 @@ type Revision struct {
 
 func revisionOf(stored *releasev1.Release) *Revision {
 	revision := &Revision{Labels: stored.Labels, Values: stored.Config, Manifest: stored.Manifest}
-	if stored.Info.Status == common.StatusDeployed {
+	switch stored.Info.Status {
+	case common.StatusDeployed:
 		revision.Digest = digest.Of(chartDigest(stored.Chart), stored.Config)
+	case common.StatusSuperseded:
+		// These could name a pool that has since been handed back.
+		revision.Values = nil
 	}
 	return revision
 }
@@ -45,20 +49,14 @@ type Drift struct {
 // Drift compares the live objects with the revision's. It only reads.
 func (r *Revision) Drift(ctx context.Context, reader client.Reader) (Drift, error) {
 	var drift Drift
-	manifest := yaml.NewYAMLOrJSONDecoder(strings.NewReader(r.Manifest), 4096)
-	for {
-		var want unstructured.Unstructured
-		if err := manifest.Decode(&want); errors.Is(err, io.EOF) {
-			return drift, nil
-		} else if err != nil {
-			return drift, fmt.Errorf("reading the release's manifest (if it was edited, delete Helm's Secrets for the release): %w", err)
-		}
-		if want.GetKind() == "" {
-			continue
-		}
+	objects, err := objectsIn(r.Manifest)
+	if err != nil {
+		return drift, err
+	}
+	for _, want := range objects {
 		var live unstructured.Unstructured
 		live.SetGroupVersionKind(want.GroupVersionKind())
-		switch err := reader.Get(ctx, client.ObjectKeyFromObject(&want), &live); {
+		switch err := reader.Get(ctx, client.ObjectKeyFromObject(want), &live); {
 		case apierrors.IsNotFound(err):
 			drift.Missing = true
 		case err != nil:
@@ -67,6 +65,21 @@ func (r *Revision) Drift(ctx context.Context, reader client.Reader) (Drift, erro
 			if seen := project(live.Object, want.Object); digest.Of(seen) != digest.Of(want.Object) {
 				drift.Changed = digest.Of(drift.Changed, seen)
 			}
+		}
+	}
+	return drift, nil
+}
+
+func objectsIn(manifest string) (objects []*unstructured.Unstructured, _ error) {
+	for documents := yaml.NewYAMLOrJSONDecoder(strings.NewReader(manifest), 4096); ; {
+		var object unstructured.Unstructured
+		if err := documents.Decode(&object); errors.Is(err, io.EOF) {
+			return objects, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("reading the release's manifest: %w", err)
+		}
+		if object.GetKind() != "" {
+			objects = append(objects, &object)
 		}
 	}
 }

@@ -66,7 +66,8 @@ func damaged(secret *corev1.Secret) bool {
 	if err != nil || len(text) > maxRevisionBytes || json.Unmarshal(text, &stored) != nil {
 		return true
 	}
-	return stored.Info == nil || stored.Chart == nil || stored.Chart.Metadata == nil || slices.Contains(stored.Chart.Templates, nil) ||
+	_, err = objectsIn(stored.Manifest)
+	return err != nil || stored.Info == nil || stored.Chart == nil || stored.Chart.Metadata == nil || slices.Contains(stored.Chart.Templates, nil) ||
 		secret.Labels["owner"] != "helm" || secret.Labels["name"] != stored.Name ||
 		secret.Name != fmt.Sprintf("%s.%s.v%d", storage.HelmStorageType, stored.Name, stored.Version)
 }

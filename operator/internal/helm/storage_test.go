@@ -61,6 +61,7 @@ var _ = Describe("A damaged revision", Label("faults"), func() {
 			Expect(release.Apply(specFor(v1alpha1.ScalerProfileSpec{}, maximum), ours)).To(Succeed())
 		}
 		damage(2, how)
+		Expect(release.Last()).To(And(HaveField("Values", BeNil()), HaveField("Digest", BeEmpty())), "the one before does not stand in for it")
 		wanted := specFor(v1alpha1.ScalerProfileSpec{}, 4)
 		Expect(release.Apply(wanted, ours)).To(Succeed())
 		Expect(release.Last()).To(HaveField("Digest", wanted.Digest))
@@ -68,6 +69,7 @@ var _ = Describe("A damaged revision", Label("faults"), func() {
 	},
 		Entry("when it is garbled", garbled),
 		Entry("when it expands past the limit", holding(`,"manifest":"`+strings.Repeat("#", maxRevisionBytes)+`"`)),
+		Entry("when its manifest is not YAML", holding(`,"manifest":"a: ["`)),
 		Entry("when it has no chart", holding(`,"chart":null`)),
 		Entry("when it has another's number", holding(`,"version":9`)),
 		Entry("when Helm's label is gone", func(secret *corev1.Secret, _ int) { delete(secret.Labels, "owner") }),
@@ -98,7 +100,7 @@ func (o oneSecret) List(context.Context, metav1.ListOptions) (*corev1.SecretList
 
 // FuzzStoredRevision checks that Helm can read all that is let through, and that any object compares equal to itself.
 func FuzzStoredRevision(f *testing.F) {
-	for _, fields := range []string{"", `,"info":null`, `,"chart":{"metadata":{},"templates":[null]}`, `,"config":{"a":[1,"",{"b":null}]}`, `,"config":7`} {
+	for _, fields := range []string{"", `,"info":null`, `,"chart":{"metadata":{},"templates":[null]}`, `,"config":{"a":[1,"",{"b":null}]}`, `,"config":7`, `,"manifest":"{}\n---\nkind: A"`} {
 		f.Add(revisionWith(1, fields))
 	}
 	f.Fuzz(func(t *testing.T, text string) {

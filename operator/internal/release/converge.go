@@ -65,9 +65,8 @@ func (p *pass) workloadNamespace() string {
 
 // converge takes the next step towards the decided release, and reports whether it has arrived.
 func (p *pass) converge(ctx context.Context) (bool, error) {
-	if why, err := p.stranded(ctx); why != nil || err != nil {
-		p.blocked = why
-		return false, err
+	if p.blocked != nil {
+		return false, nil
 	}
 	unwanted := slices.DeleteFunc(slices.Clone(p.state.found.sites), func(at site) bool { return at == p.setup.site && len(p.pools) > 0 })
 	if len(unwanted) > 0 {

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,26 +15,37 @@ import (
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-// stranded says why a scaler whose record is lost must run on as it is: any new revision would drop a pool whose
-// binding cannot describe it just now. A pool that has to leave comes first, since its nodes are at stake.
-func (p *pass) stranded(ctx context.Context) (*problem.Problem, error) {
+// holdIfStranded leaves a scaler whose record is lost as it is, while any new revision would drop a pool whose binding
+// cannot describe it just now. A pool that has to leave comes first, since its nodes are at stake.
+func (p *pass) holdIfStranded(ctx context.Context) error {
 	if p.state.record != nil || p.state.found.deployment == (version{}) {
-		return nil, nil
+		return nil
 	}
 	staying, err := p.staying(ctx)
 	known := sets.KeySet(p.state.holders.own)
-	if err != nil || !staying.IsSuperset(known) {
-		return nil, err
-	}
 	missing := slices.DeleteFunc(sets.List(known), func(name string) bool {
 		return slices.ContainsFunc(p.pools, func(member scalers.Pool) bool { return member.Name == name })
 	})
-	if len(missing) == 0 {
-		return nil, nil
+	if err != nil || !staying.IsSuperset(known) || len(missing) == 0 {
+		return err
 	}
-	return problem.New(v1alpha1.ReasonReleaseFailed,
-		"Helm's record of release %s is lost, so the scaler runs on unchanged until it can be given %s again; see to that binding's own trouble, or unsuspend it",
-		p.state.found.sites[0], problem.Some(missing, 3)), nil
+
+	at := p.state.found.sites[0]
+	deployment, err := p.deployment(ctx, at)
+	reason, state := v1alpha1.ReasonReleaseFailed, "runs on unchanged"
+	if deployment != nil && deployment.Status.AvailableReplicas == 0 {
+		reason, state = v1alpha1.ReasonScalerStale, "has no working pod, and cannot be repaired"
+	}
+	p.blocked = problem.New(reason,
+		"Helm's record of release %s is lost, so the scaler %s until it can be given %s again; see to that binding's own trouble, or unsuspend it",
+		at, state, problem.Some(missing, 3))
+	for binding, request := range p.requests {
+		// A pool that was marked now would have nobody to size it.
+		if request.Intent == Propose && !request.Marked {
+			p.refused[binding] = cmp.Or(p.refused[binding], p.blocked)
+		}
+	}
+	return err
 }
 
 // staying returns the pools that a binding wants in the scaler and none wants out. One that has not posted yet goes by

@@ -62,7 +62,9 @@ func (c *Controller) Preview(ctx context.Context, key Key) (*Preview, error) {
 	}
 
 	var health scalers.Health
-	if len(p.pools) > 0 {
+	if p.blocked != nil {
+		preview.After = preview.Before
+	} else if len(p.pools) > 0 {
 		rendering, spec, err := p.render()
 		if err != nil {
 			return nil, err
@@ -82,6 +84,9 @@ func (c *Controller) Preview(ctx context.Context, key Key) (*Preview, error) {
 	for binding, post := range p.taken.posts {
 		answer := Answer{Health: health.Pools[binding]}
 		answer.Problem = cmp.Or(p.refused[binding], p.unreachable, health.Problem, answer.Health.Problem)
+		if intent := post.request.Intent; intent == Join || intent == Keep {
+			answer.Problem = cmp.Or(answer.Problem, p.blocked)
+		}
 		if at := slices.IndexFunc(p.pools, func(pool scalers.Pool) bool { return pool.Binding == binding }); at >= 0 {
 			answer.Problem = cmp.Or(answer.Problem, p.clash(p.pools[at]))
 		}

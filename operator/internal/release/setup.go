@@ -63,7 +63,7 @@ func (p *pass) decide(ctx context.Context) error {
 	}
 	p.pools = members(p.requests, p.state.record, p.refused, p.scaler.Conflict)
 	p.followCluster()
-	return nil
+	return p.holdIfStranded(ctx)
 }
 
 // unreserve lets a scaler that excludes this one in, once nothing of this one is installed.

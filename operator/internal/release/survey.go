@@ -113,7 +113,7 @@ func (p *pass) survey(ctx context.Context) error {
 		if err := p.readRevision(ctx, found); err != nil {
 			return err
 		}
-	} else if p.leaving() {
+	} else if found.thorough {
 		if err := p.findTraces(ctx); err != nil {
 			return err
 		}

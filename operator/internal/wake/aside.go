@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -23,14 +24,24 @@ const (
 // Aside lets a slow pass go on without its worker, so that a cloud or a cluster that never answers holds up only its
 // own items. An item still has one pass at a time.
 type Aside[T comparable] struct {
-	Reconciler reconcile.TypedReconciler[T]
-	// Source must be one of the controller's.
-	Source *Source[T]
+	reconciler reconcile.TypedReconciler[T]
+	source     *Source[T]
+	// room keeps an API server that is slow for everyone from getting every item at once.
+	room    chan struct{}
+	backoff workqueue.TypedRateLimiter[T]
 
 	mu sync.Mutex
 	// running has the items whose pass has been left to itself, and says whether each has been asked for since.
 	running map[T]bool
 	hung    sync.Map
+}
+
+// NewAside lets up to most passes go on by themselves. The source must be one of the controller's.
+func NewAside[T comparable](reconciler reconcile.TypedReconciler[T], source *Source[T], most int, longestRetry time.Duration) *Aside[T] {
+	return &Aside[T]{
+		reconciler: reconciler, source: source, room: make(chan struct{}, most), running: map[T]bool{},
+		backoff: workqueue.NewTypedItemExponentialFailureRateLimiter[T](patience, longestRetry),
+	}
 }
 
 type outcome struct {
@@ -53,11 +64,13 @@ func (a *Aside[T]) Reconcile(ctx context.Context, item T) (reconcile.Result, err
 		case <-time.After(patience):
 		}
 	}
+	select {
+	case last := <-done:
+		return last.result, last.err
+	case a.room <- struct{}{}:
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.running == nil {
-		a.running = map[T]bool{}
-	}
 	a.running[item] = false
 	go func() { a.finish(ctx, item, <-done) }()
 	return reconcile.Result{}, nil
@@ -83,9 +96,12 @@ func (a *Aside[T]) run(ctx context.Context, item T) (last outcome) {
 		}
 	}()
 	began := time.Now()
-	last.result, last.err = a.Reconciler.Reconcile(ctx, item)
+	last.result, last.err = a.reconciler.Reconcile(ctx, item)
 	if time.Since(began) >= hanging {
 		a.hung.Store(item, true)
+	}
+	if last.err == nil {
+		a.backoff.Forget(item)
 	}
 	return last
 }
@@ -96,15 +112,16 @@ func (a *Aside[T]) finish(ctx context.Context, item T, last outcome) {
 	asked := a.running[item]
 	delete(a.running, item)
 	a.mu.Unlock()
+	<-a.room
 	if last.err != nil {
 		log.FromContext(ctx).Error(last.err, "Reconciler error")
 	}
 	switch {
 	case asked:
-		a.Source.Add(item, Begun)
+		a.source.Add(item, Begun)
 	case last.err != nil:
-		a.Source.add(item, priorityqueue.AddOpts{After: patience})
+		a.source.add(item, priorityqueue.AddOpts{After: a.backoff.When(item)})
 	case last.result.RequeueAfter > 0:
-		a.Source.add(item, priorityqueue.AddOpts{After: last.result.RequeueAfter, Priority: last.result.Priority})
+		a.source.add(item, priorityqueue.AddOpts{After: last.result.RequeueAfter, Priority: last.result.Priority})
 	}
 }

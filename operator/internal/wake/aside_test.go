@@ -3,6 +3,7 @@ package wake
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -13,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
-// work runs one worker on a simulated clock. It returns the source, and a way to see the seconds at which an item's
+// work runs one worker, with room for two more passes, on a simulated clock. It returns the source, and a way to see the seconds at which an item's
 // passes began.
 func work(t *testing.T, pass func(item string, count int) (reconcile.Result, error)) (*Source[string], func(item string) []int) {
 	var mu sync.Mutex
@@ -26,12 +27,12 @@ func work(t *testing.T, pass func(item string, count int) (reconcile.Result, err
 	source, queue := &Source[string]{}, priorityqueue.New[string]("")
 	t.Cleanup(queue.ShutDown)
 	NewWithT(t).Expect(source.Start(t.Context(), queue)).To(Succeed())
-	aside := &Aside[string]{Source: source, Reconciler: reconcile.TypedFunc[string](func(_ context.Context, item string) (reconcile.Result, error) {
+	aside := NewAside(reconcile.TypedFunc[string](func(_ context.Context, item string) (reconcile.Result, error) {
 		mu.Lock()
 		began[item] = append(began[item], int(time.Since(start).Seconds()))
 		mu.Unlock()
 		return pass(item, len(passes(item)))
-	})}
+	}), source, 2, time.Minute)
 	go func() {
 		for item, stopped := queue.Get(); !stopped; item, stopped = queue.Get() {
 			_, _ = aside.Reconcile(t.Context(), item)
@@ -80,6 +81,20 @@ func TestASlowPassIsFollowedUp(t *testing.T) {
 		})
 		source.Add("slow", Usual)
 		time.Sleep(time.Hour)
-		NewWithT(t).Expect(passes("slow")).To(Equal([]int{0, 10, 13, 16}))
+		NewWithT(t).Expect(passes("slow")).To(Equal([]int{0, 10, 13, 17}))
+	})
+}
+
+func TestOnlySoManySlowPassesRunAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		source, passes := work(t, func(string, int) (reconcile.Result, error) {
+			time.Sleep(20 * time.Second)
+			return reconcile.Result{}, nil
+		})
+		for _, item := range []string{"a", "b", "c", "d"} {
+			source.Add(item, Usual)
+		}
+		time.Sleep(time.Hour)
+		NewWithT(t).Expect(slices.Concat(passes("a"), passes("b"), passes("c"), passes("d"))).To(Equal([]int{0, 1, 2, 20}))
 	})
 }

@@ -61,6 +61,8 @@ var _ = Describe("A fleet", Ordered, func() {
 			}
 			return sets.List(clusters)
 		}
+		// A shard's last event and status can follow Ready.
+		awaitQuiet := func() { Eventually(touched).WithPolling(syncPeriod).MustPassRepeatedly(3).Should(BeEmpty()) }
 		shard := func(name string) *testbed.Process {
 			return run("--watch-filter="+name, "--leader-elect", "--leader-election-namespace="+testbed.OperatorNamespace)
 		}
@@ -68,7 +70,7 @@ var _ = Describe("A fleet", Ordered, func() {
 		shard("blue")
 		Expect(f.AwaitReady(ctx, PoolsOf(blue...)...)).To(Succeed())
 		Eventually(touched).Should(ConsistOf("blue0", "blue1"))
-		Eventually(touched).WithPolling(syncPeriod).Should(BeEmpty())
+		awaitQuiet()
 		greenShard := shard("green")
 		Expect(f.AwaitReady(ctx, PoolsOf(green...)...)).To(Succeed())
 		Expect(touched()).To(ConsistOf("green0", "green1"))
@@ -77,8 +79,8 @@ var _ = Describe("A fleet", Ordered, func() {
 		Expect(leases.Items).To(HaveLen(2))
 
 		By("even while a Cluster is being deleted")
+		awaitQuiet()
 		greenShard.Kill()
-		touched()
 		going := &clusterv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: stray.Cluster, Name: stray.Cluster}}
 		Expect(f.Management.Merge(ctx, going, "metadata: {finalizers: [cluster.cluster.x-k8s.io]}")).To(Succeed())
 		Expect(f.Management.Delete(ctx, going)).To(Succeed())

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -63,7 +65,7 @@ func StartAPIServer(dir string) (*APIServer, error) {
 		BinaryAssetsDirectory: filepath.Dir(binary), UseExistingCluster: ptr.To(false), ControlPlaneStartTimeout: startTimeout,
 	}}
 	policy := filepath.Join(dir, "audit-policy.yaml")
-	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(policy, []byte(auditPolicy), 0o600)); err != nil {
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(policy, []byte(auditPolicy), 0o600), choosePorts(&s.environment.ControlPlane)); err != nil {
 		return nil, err
 	}
 	s.environment.ControlPlane.GetAPIServer().Configure().
@@ -80,6 +82,17 @@ func StartAPIServer(dir string) (*APIServer, error) {
 		return nil, errors.Join(err, s.Stop())
 	}
 	return s, nil
+}
+
+// choosePorts comes before envtest, whose own choice can be taken while the servers start.
+func choosePorts(plane *envtest.ControlPlane) error {
+	api, apiErr := reserveAddress()
+	clients, clientsErr := FreeAddress()
+	peers, peersErr := FreeAddress()
+	plane.GetAPIServer().Address, plane.GetAPIServer().Port = api.Addr().String(), strconv.Itoa(int(api.Port()))
+	plane.Etcd = &envtest.Etcd{URL: &url.URL{Scheme: "http", Host: clients}}
+	plane.Etcd.Configure().Set("listen-peer-urls", "http://"+peers)
+	return errors.Join(apiErr, clientsErr, peersErr)
 }
 
 // Stop ends the server.

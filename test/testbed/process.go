@@ -122,15 +122,6 @@ func (p *Process) Kill() {
 	<-p.exited
 }
 
-// FreeAddress returns one on loopback that nothing listens on.
-func FreeAddress() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return listener.Addr().String(), listener.Close()
-}
-
 func poll(ctx context.Context, done wait.ConditionWithContextFunc) error {
 	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, startTimeout, true, done)
 }

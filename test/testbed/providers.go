@@ -3,7 +3,6 @@ package testbed
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -97,15 +96,19 @@ func (b *Bed) startProviders(ctx context.Context) error {
 
 // startProvider runs a real manager with its webhooks, which do the defaulting that several races depend on.
 func (b *Bed) startProvider(ctx context.Context, name, source string, args ...string) error {
+	address, err := reserveAddress()
+	if err != nil {
+		return err
+	}
 	webhooks := &envtest.WebhookInstallOptions{
-		Paths: []string{Root("bin", "tools", source, "config", "webhook", "manifests.yaml")}, LocalServingHost: "127.0.0.1",
+		Paths:            []string{Root("bin", "tools", source, "config", "webhook", "manifests.yaml")},
+		LocalServingHost: address.Addr().String(), LocalServingPort: int(address.Port()),
 	}
 	if err := webhooks.PrepWithoutInstalling(); err != nil {
 		return err
 	}
 	b.onStop(func() { _ = webhooks.Cleanup() })
-	address := net.JoinHostPort(webhooks.LocalServingHost, strconv.Itoa(webhooks.LocalServingPort))
-	process, err := startServer(ctx, b.Dir, name, address, append(args,
+	process, err := startServer(ctx, b.Dir, name, address.String(), append(args,
 		"--kubeconfig="+b.Management.Kubeconfig, "--diagnostics-address=0", "--health-addr=0",
 		"--webhook-port="+strconv.Itoa(webhooks.LocalServingPort), "--webhook-cert-dir="+webhooks.LocalServingCertDir,
 	), b.AWS.Env(b.AWS.ProviderFront.URL))

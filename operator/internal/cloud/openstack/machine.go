@@ -6,19 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
 	"github.com/gophercloud/gophercloud/v2/openstack"
-	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/flavors"
 	"github.com/gophercloud/gophercloud/v2/openstack/config"
-	"github.com/gophercloud/gophercloud/v2/openstack/image/v2/images"
-	"github.com/gophercloud/gophercloud/v2/pagination"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -27,11 +22,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
 )
 
-const (
-	callTimeout = 20 * time.Second
-	// maxPages stops a reply whose pages never end.
-	maxPages = 100
-)
+const callTimeout = 20 * time.Second
 
 // Each site names its own PCI aliases, so a GPU's maker can only be read from the name.
 var (
@@ -79,7 +70,7 @@ func describeFlavor(ctx context.Context, session *gophercloud.ProviderClient, lo
 		machine.Unknown = fmt.Sprintf("Nova has no single flavor %q", machine.Types[0])
 		return nil
 	}
-	extra, err := flavors.ListExtraSpecs(ctx, nova, flavor.ID).Extract()
+	extra, err := extraSpecs(ctx, nova, flavor)
 	if err != nil {
 		return err
 	}
@@ -95,21 +86,6 @@ func describeFlavor(ctx context.Context, session *gophercloud.ProviderClient, lo
 	}
 	describeGPUs(extra, machine)
 	return nil
-}
-
-func findFlavor(ctx context.Context, nova *gophercloud.ServiceClient, chosen choice) (*flavors.Flavor, error) {
-	if chosen.ID != "" {
-		flavor, err := flavors.Get(ctx, nova, url.PathEscape(chosen.ID)).Extract()
-		if gophercloud.ResponseCodeIs(err, http.StatusNotFound) {
-			return nil, nil
-		}
-		return flavor, err
-	}
-	all, err := list(ctx, flavors.ListDetail(nova, flavors.ListOpts{}), flavors.ExtractFlavors)
-	if all = slices.DeleteFunc(all, func(flavor flavors.Flavor) bool { return flavor.Name != chosen.Filter.Name }); len(all) != 1 {
-		return nil, err
-	}
-	return &all[0], err
 }
 
 func describeGPUs(extra map[string]string, machine *shape.Machine) {
@@ -167,42 +143,6 @@ func describeImage(ctx context.Context, session *gophercloud.ProviderClient, log
 		machine.SetBytes(corev1.ResourceEphemeralStorage, int64(image.MinDiskGigabytes)<<30, v1alpha1.SourceImage)
 	}
 	return nil
-}
-
-func findImage(ctx context.Context, glance *gophercloud.ServiceClient, chosen choice) (*images.Image, error) {
-	switch {
-	case chosen.ID != "":
-		image, err := images.Get(ctx, glance, url.PathEscape(chosen.ID)).Extract()
-		if gophercloud.ResponseCodeIs(err, http.StatusNotFound) {
-			return nil, nil
-		}
-		return image, err
-	case chosen.Filter.Name == "" && len(chosen.Filter.Tags) == 0:
-		return nil, nil
-	}
-	all, err := list(ctx, images.List(glance, images.ListOpts{Name: chosen.Filter.Name, Tags: chosen.Filter.Tags}), images.ExtractImages)
-	if len(all) != 1 {
-		return nil, err
-	}
-	return &all[0], err
-}
-
-// list fails as a whole, since part of an answer cannot show that a name is unique.
-func list[T any](ctx context.Context, pager pagination.Pager, extract func(pagination.Page) ([]T, error)) ([]T, error) {
-	var all []T
-	count := 0
-	err := pager.EachPage(ctx, func(_ context.Context, page pagination.Page) (bool, error) {
-		if count++; count > maxPages {
-			return false, errors.New("its pages do not end")
-		}
-		items, err := extract(page)
-		all = append(all, items...)
-		return true, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return all, nil
 }
 
 // unavailable leaves out the body of OpenStack's answer, which has a request id in it.

@@ -53,6 +53,7 @@ var _ = Describe("OpenStack", func() {
 			"amd64 cpu=4 memory=7500Mi ephemeral-storage=40Gi nvidia.com/gpu=1", 0),
 		Entry("by ids, with the image's disk and a PCI alias that is no GPU", `{"flavor": {"id": "f2"}, "image": {"id": "00000000-0000-0000-0000-000000000002"}}`,
 			"arm64 cpu=16 memory=120Gi ephemeral-storage=8Gi nvidia.com/gpu=2", 1),
+		Entry("with a name that no image has", `{"flavor": "small", "image": {"filter": {"name": "absent"}}}`, "cpu=2 memory=4Gi ephemeral-storage=20Gi", 1),
 		Entry("with a root volume, and an image that is gone", `{"flavor": "small", "image": {"id": "gone"}, "rootVolume": {"sizeGiB": 90}}`,
 			"cpu=2 memory=4Gi ephemeral-storage=90Gi", 1),
 	)
@@ -82,6 +83,30 @@ var _ = Describe("OpenStack", func() {
 		Expect(describe(`{"flavor": "small"}`)).Error().To(MatchError(ContainSubstring("limit of 32 MiB")))
 	})
 
+	DescribeTable("is unavailable when an answer lacks", Label("faults"), func(template, request, answer string) {
+		usual := server.Config.Handler
+		server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !strings.HasSuffix(r.URL.RequestURI(), request) {
+				usual.ServeHTTP(w, r)
+				return
+			}
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = w.Write([]byte(answer))
+		})
+		Expect(describe(template)).Error().To(And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("incomplete"))))
+	},
+		Entry("the list of flavors", `{"flavor": "gpu"}`, "/flavors/detail", `{}`),
+		Entry("a later page of that list", `{"flavor": "gpu"}`, "/flavors/detail?marker=2", `{"flavors": null}`),
+		Entry("a listed flavor's name", `{"flavor": "gpu"}`, "/flavors/detail", `{"flavors": [{"id": "f2"}]}`),
+		Entry("the flavor", `{"flavor": {"id": "f2"}}`, "/flavors/f2", `{}`),
+		Entry("the flavor's size", `{"flavor": {"id": "f2"}}`, "/flavors/f2", `{"flavor": {"id": "f2", "name": "gpu"}}`),
+		Entry("the extra specs, which hold the GPUs", `{"flavor": "gpu"}`, "/os-extra_specs", `{}`),
+		Entry("the list of images", `{"flavor": "small", "image": {"filter": {"name": "ubuntu-arm"}}}`, "/images?name=ubuntu-arm", `{}`),
+		Entry("a listed image", `{"flavor": "small", "image": {"filter": {"name": "ubuntu-arm"}}}`, "/images?name=ubuntu-arm", `{"images": [{}]}`),
+		Entry("the image", `{"flavor": "small", "image": {"id": "arm"}}`, "/images/arm", `{}`),
+		Entry("any object", `{"flavor": "small", "image": {"id": "arm"}}`, "/images/arm", `null`),
+	)
+
 	DescribeTable("is unavailable when the pages do not end", Label("faults"), func(list, page string) {
 		var pages atomic.Int32
 		usual := server.Config.Handler
@@ -96,7 +121,7 @@ var _ = Describe("OpenStack", func() {
 		Expect(describe(`{"flavor": "small", "image": {"filter": {"name": "ubuntu"}}}`)).Error().To(And(
 			HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("pages do not end"))))
 	},
-		Entry("in Nova", "/nova/v2.1/flavors/detail", `{"flavors": [{"id": "a"}], "flavors_links": [{"rel": "next", "href": "SERVER/nova/v2.1/flavors/detail"}]}`),
+		Entry("in Nova", "/nova/v2.1/flavors/detail", `{"flavors": [{"id": "a"}], "flavors_links": [{"rel": "next", "href": "SERVER/nova/v2.1/flavors/detail?marker=a"}]}`),
 		Entry("in Glance", "/glance/v2/images", `{"images": [{"id": "a"}], "next": "/v2/images?marker=1"}`),
 	)
 

@@ -64,7 +64,7 @@ deflake: build $(SERVERS) ## Run the fault tests RUNS times, with the operator u
 	@hack/progress.sh go build -race -o bin/ ./operator/cmd/manager
 	go test -race -count=$(RUNS) -run='Poller|Intake|Repairs|SlowPass' ./operator/internal/{cloud,release,wake}
 	go test -race -count=$(RUNS) -run='Promises|Schedules' ./operator/internal/model -rapid.checks=50
-	go tool ginkgo --race --repeat=$$(($(RUNS) - 1)) --label-filter=faults ./operator/internal/{helm,workload,cloud/aws,cloud/azure,cloud/openstack}
+	go tool ginkgo --race --repeat=$$(($(RUNS) - 1)) --label-filter=faults ./operator/internal/{helm,workload,cloud/aws,cloud/azure,cloud/openstack} ./scalers/spot
 	go tool ginkgo --procs=$(PROCS) --repeat=$$(($(RUNS) - 1)) --randomize-all --timeout=6h --label-filter=faults ./test/e2e
 
 .PHONY: fuzz

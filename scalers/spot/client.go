@@ -58,14 +58,27 @@ func (c *call) path() string {
 	return path
 }
 
+func (c *call) incomplete() error {
+	return unavailable(c.method+" "+c.route, "its answer is incomplete")
+}
+
 type envelope[T any] struct {
 	Response *struct {
-		Items  []T `json:"items"`
+		Items  []T  `json:"items"`
+		Count  *int `json:"count"`
 		Errors []struct {
 			Code    string `json:"code"`
 			Message string `json:"message"`
 		} `json:"errors"`
 	} `json:"response"`
+}
+
+// whole reports whether a list has all its items. An empty one must say so, or a pool could be imported twice.
+func (e *envelope[T]) whole() bool {
+	if count := e.Response.Count; count != nil {
+		return len(e.Response.Items) >= *count
+	}
+	return e.Response.Items != nil
 }
 
 // do makes a call and returns its items. It never retries: the next period does.
@@ -91,6 +104,9 @@ func do[T any](ctx context.Context, a *api, c call) ([]T, error) {
 	var reply envelope[T]
 	readable := json.Unmarshal(body, &reply) == nil && reply.Response != nil
 	if status == http.StatusOK && readable && len(reply.Response.Errors) == 0 {
+		if c.method == http.MethodGet && !reply.whole() {
+			return nil, c.incomplete()
+		}
 		return reply.Response.Items, nil
 	}
 	cause := fmt.Sprintf("HTTP %d", status)

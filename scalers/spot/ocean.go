@@ -96,7 +96,11 @@ func (o *ocean) group(match func(nodeGroup) bool) *nodeGroup {
 }
 
 func (o *ocean) listGroups(ctx context.Context) (err error) {
-	o.groups, err = do[nodeGroup](ctx, o.api, call{method: http.MethodGet, route: launchSpecs, query: url.Values{"oceanId": {o.id}}})
+	c := call{method: http.MethodGet, route: launchSpecs, query: url.Values{"oceanId": {o.id}}}
+	o.groups, err = do[nodeGroup](ctx, o.api, c)
+	if o.group(func(group nodeGroup) bool { return group.ID == "" }) != nil {
+		return c.incomplete()
+	}
 	return err
 }
 
@@ -118,7 +122,12 @@ func (o *ocean) importGroup(ctx context.Context, group scalers.Group) (draft, er
 }
 
 func (o *ocean) create(ctx context.Context, group draft) (nodeGroup, error) {
-	return one[nodeGroup](ctx, o.api, call{method: http.MethodPost, route: launchSpecs, body: wrapped[draft]{group}})
+	c := call{method: http.MethodPost, route: launchSpecs, body: wrapped[draft]{group}}
+	created, err := one[nodeGroup](ctx, o.api, c)
+	if err == nil && created.ID == "" {
+		return created, c.incomplete()
+	}
+	return created, err
 }
 
 func (o *ocean) update(ctx context.Context, id string, changes settings) error {

@@ -92,6 +92,49 @@ var _ = Describe("Spot's API", func() {
 		Expect(server.Groups("c")).To(BeEmpty())
 	})
 
+	Context("with a pool whose import was cut off before its id was stored", func() {
+		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true}, Wishes: &scalers.Wishes{},
+			Group: scalers.Group{Name: "asg"}}
+		answer := func(method, suffix, response string) {
+			server.Inject(func(w http.ResponseWriter, r *http.Request) bool {
+				if r.Method != method || !strings.HasSuffix(r.URL.Path, suffix) {
+					return false
+				}
+				_, _ = w.Write([]byte(`{"response": ` + response + "}"))
+				return true
+			})
+		}
+		BeforeEach(func() { Expect(attend(pool).Pools["b"].Link).To(MatchJSON(`{"id": "ols-1"}`)) })
+
+		DescribeTable("makes no second group when the list has", Label("faults"), func(response string) {
+			answer(http.MethodGet, "/launchSpec", response)
+			health := attend(pool)
+			Expect(server.Groups("c")).To(HaveLen(1))
+			Expect(health.Problem).To(And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("incomplete"))))
+		},
+			Entry("neither items nor a count", `{"status": {"code": 200}}`),
+			Entry("null for its items", `{"items": null}`),
+			Entry("fewer items than it counts", `{"items": [{"id": "ols-9", "name": "other"}], "count": 2}`),
+			Entry("an item with no id", `{"items": [null], "count": 1}`),
+		)
+
+		DescribeTable("counts its nodes only from a whole answer", Label("faults"), func(response string, nodes OmegaMatcher) {
+			answer(http.MethodGet, "/nodes", response)
+			Expect(attend(pool).Pools["b"].Linked.Nodes).To(nodes)
+		},
+			Entry("not one with no list", `{}`, BeNil()),
+			Entry("not one that is cut short", `{"items": [{}], "count": 7}`, BeNil()),
+			Entry("an empty list", `{"items": []}`, HaveValue(BeZero())),
+			Entry("a count of none", `{"count": 0}`, HaveValue(BeZero())),
+		)
+
+		It("stores no link to a new group that Spot does not name", Label("faults"), func() {
+			server.DeleteGroup("ols-1")
+			answer(http.MethodPost, "/launchSpec", `{"items": [{}], "count": 1}`)
+			Expect(attend(pool).Pools["b"]).To(And(HaveField("Link", ""), HaveField("Problem", MatchError(ContainSubstring("incomplete")))))
+		})
+	})
+
 	It("does not give one group to two pools", func() {
 		named := &scalers.Pool{Spot: &v1alpha1.SpotOptions{VirtualNodeGroupID: "ols-1"}}
 		Expect(scaler.Conflict(named, &scalers.Pool{Link: `{"id": "ols-1"}`})).To(HaveField("Reason", v1alpha1.ReasonScalerConflict))

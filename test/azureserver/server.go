@@ -131,6 +131,11 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if s.fault != nil && s.fault(w, r) {
 		return
 	}
+	s.Forward(w, r)
+}
+
+// Forward serves a request to a resource API with no fault. Only a Fault may use it.
+func (s *Server) Forward(w http.ResponseWriter, r *http.Request) {
 	first, _, _ := strings.Cut(r.URL.Path, "/fake_")
 	fake, known := s.fakes[path.Base(first)]
 	if !known {

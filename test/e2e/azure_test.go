@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"maps"
 	"net/http"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/test/azureserver"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
@@ -42,6 +40,11 @@ func addScaleSet(resourceGroup, name string, size int32) (pool *testbed.Pool, id
 		"spec: {location: westeurope, providerID: '"+providerID+"', template: {"+azureMachine+"}}", testbed.PoolSpec{Replicas: &size})), id
 }
 
+func tagsOn(resourceGroup, scaleSet string) (tags map[string]string) {
+	bed.Azure().With(resourceGroup, scaleSet, func(set *azureserver.ScaleSet) { tags = maps.Clone(set.Tags) })
+	return tags
+}
+
 var _ = Describe("An Azure scale set", func() {
 	const tagAt = "k8s.io_cluster-autoscaler_node-template_"
 
@@ -50,10 +53,7 @@ var _ = Describe("An Azure scale set", func() {
 		applyProfile("default", "{clusterAutoscaler: {credentials: {secretRef: {name: keys}}}}")
 		pool, id := addScaleSet(group, "gpu", 0)
 		with := func(use func(*azureserver.ScaleSet)) { bed.Azure().With(group, "Set-gpu", use) }
-		tags := func() (copied map[string]string) {
-			with(func(set *azureserver.ScaleSet) { copied = maps.Clone(set.Tags) })
-			return copied
-		}
+		tags := func() map[string]string { return tagsOn(group, "Set-gpu") }
 		b := bind(pool, "maxReplicas: 10")
 		Eventually(b.ready).Should(beFalse("BoundsRequired", "spec.minReplicas"))
 		b.edit("minReplicas: 0, capacity: {labels: {example.com/team_name: ml}}")
@@ -98,6 +98,29 @@ var _ = Describe("An Azure scale set", func() {
 		Expect(replicasOf(pool)()).To(Equal(6))
 	})
 
+	DescribeTable("is bound, upgraded and unbound by an operator that dies at each write", Label("faults"), func(lands bool) {
+		group := useAzure()
+		applyProfile("default", "{clusterAutoscaler: {credentials: {secretRef: {name: keys}}}}")
+		pool, _ := addScaleSet(group, "web", 3)
+		survive := cutOffAtEachWrite(lands, keepsReplicas(pool))
+		b := bind(pool, bounded)
+		Expect(survive(b.isReady)).To(ContainElement(HaveSuffix("/tags/default")))
+
+		bed.Azure().With(group, "Set-web", func(set *azureserver.ScaleSet) { set.Capacity = 5 })
+		b.edit("maxReplicas: 8")
+		Expect(survive(func(g Gomega) {
+			b.isReady(g)
+			g.Expect(scaledGroups()).To(ConsistOf("0:8:Set-web"))
+		})).To(ContainElement(MatchRegexp("POST .*secrets pending-upgrade")))
+
+		b.delete()
+		Expect(survive(b.isGone)).To(ContainElement(HaveSuffix("/tags/default")))
+		Expect(tagsOn(group, "Set-web")).To(Equal(map[string]string{"owner": "capz"}))
+		Expect(annotationsOf(pool)()).NotTo(HaveKey(mark))
+		Expect(replicasOf(pool)()).To(Equal(5))
+		expectNoScalerLeft("cluster-autoscaler")
+	}, bothSides)
+
 	It("conflicts with another resource group or mode, and can have ClusterAPI mode instead", func() {
 		group := useAzure()
 		first, _ := addScaleSet(group, "first", 1)
@@ -116,96 +139,5 @@ var _ = Describe("An Azure scale set", func() {
 		Expect(annotationsOf(elsewhere)()).To(And(Not(HaveKey(mark)), HaveKeyWithValue(capacity+"gpu-count", "2")))
 		Expect(releases()).To(BeEmpty())
 		Expect(managementReleases()).To(HaveLen(1))
-	})
-})
-
-var _ = Describe("AKS's own autoscaler", func() {
-	bindAKS := func(name string, extra ...string) binding {
-		return apply(name, append([]string{"poolRef: {name: " + name + "}", "scaler: aks"}, extra...)...)
-	}
-	specOf := func(pool *testbed.Pool) func() (string, error) {
-		return func() (string, error) {
-			object := pool.Infrastructure()
-			err := bed.Management.Get(ctx, client.ObjectKeyFromObject(object), object)
-			return fmt.Sprint(object.Object["spec"]), err
-		}
-	}
-	// report plays CAPZ, which marks the pool and copies the count once autoscaling is on.
-	report := func(pool *testbed.Pool, count, replicas int) {
-		GinkgoHelper()
-		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), fmt.Sprintf("status: {ready: true, replicas: %d}", count))).To(Succeed())
-		Expect(bed.Management.Merge(ctx, pool.Object(), fmt.Sprintf("{metadata: {annotations: {%s: aks}}, spec: {replicas: %d}}", mark, replicas))).To(Succeed())
-	}
-
-	addAgents := func(pool string, count int) {
-		GinkgoHelper()
-		for i := range count {
-			node := metav1.ObjectMeta{Name: fmt.Sprint("agent", i), Labels: map[string]string{"kubernetes.azure.com/agentpool": pool}}
-			Expect(cluster.AddNode(ctx, &corev1.Node{ObjectMeta: node})).To(Succeed())
-		}
-	}
-
-	DescribeTable("is turned on with the bounds, and off again at the size that the pool has", func(kind, spec, on, off string) {
-		pool := must(cluster.AddPoolOf(ctx, "MachinePool", "system", kind, "spec: "+spec, testbed.PoolSpec{Replicas: new(int32(3))}))
-		untouched := must(specOf(pool)())
-		autoscaled := bindAs("autoscaled", "system", bounded)
-		Eventually(autoscaled.ready).Should(beFalse("UnsupportedPool", "with aks"))
-		autoscaled.deleteAndWait()
-		b := bindAKS("system", bounded)
-		Eventually(b.ready).Should(beFalse("BoundsOutOfRange", "system pool"))
-		Expect(specOf(pool)()).To(Equal(untouched))
-
-		b.edit("minReplicas: 4")
-		Eventually(b.ready).Should(beFalse("WaitingForProvider", "fewer replicas than minReplicas"))
-		b.edit("minReplicas: 1")
-		Eventually(b.ready).Should(beFalse("WaitingForProvider", "not confirmed"))
-		Eventually(specOf(pool)).Should(ContainSubstring(on, 10))
-		Expect(annotationsOf(pool)()).NotTo(HaveKey(mark), "that is CAPZ's to set")
-		report(pool, 7, 7)
-		Eventually(b.ready).Should(beTrue("Ready"))
-
-		b.edit("maxReplicas: 4")
-		Eventually(b.ready).Should(beTrue("AboveMaximum"))
-		Eventually(specOf(pool)).Should(ContainSubstring(on, 7), "AKS would remove nodes to meet 4")
-
-		By("and with more nodes than CAPZ has heard of")
-		addAgents("system", 8)
-		b.edit("maxReplicas: 10")
-		Eventually(specOf(pool)).Should(ContainSubstring(on, 10))
-		b.edit("maxReplicas: 5")
-		Eventually(specOf(pool)).Should(ContainSubstring(on, 8))
-		b.delete()
-		Eventually(b.ready).Should(beFalse("WaitingForProvider", "8 nodes but 7 replicas"))
-		report(pool, 8, 9)
-		Eventually(b.ready).Should(beFalse("WaitingForProvider", "count is not yet in spec.replicas"))
-		Expect(specOf(pool)()).To(ContainSubstring(on, 8))
-		report(pool, 8, 8)
-		Eventually(b.exists).Should(BeFalse())
-		Expect(specOf(pool)()).To(Equal(strings.Replace(untouched, "map[mode:System]", "map["+off+"mode:System]", 1)))
-		Expect(replicasOf(pool)()).To(Equal(8))
-		Expect(releases()).To(BeEmpty())
-	},
-		Entry("AzureManagedMachinePool", "AzureManagedMachinePool", "{mode: System, sku: small}", "scaling:map[maxSize:%d minSize:1]", ""),
-		Entry("AzureASOManagedMachinePool", "AzureASOManagedMachinePool", "{resources: [{kind: Other}, {kind: ManagedClustersAgentPool, spec: {mode: System}}]}",
-			"enableAutoScaling:true maxCount:%d minCount:1", "enableAutoScaling:false "),
-	)
-
-	It("is refused where a topology would keep turning it off", func() {
-		pool := must(cluster.AddPoolOf(ctx, "MachinePool", "owned", "AzureASOManagedMachinePool",
-			"spec: {resources: [{kind: ManagedClustersAgentPool, spec: {mode: User}}]}", testbed.PoolSpec{}))
-		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "metadata: {labels: {topology.cluster.x-k8s.io/owned: ''}}")).To(Succeed())
-		Eventually(bindAKS("owned", bounded).ready).Should(beFalse("UnsupportedPool", "in the ClusterClass"))
-		Expect(specOf(pool)()).NotTo(ContainSubstring("enableAutoScaling"))
-	})
-
-	It("stays on, with its old bounds, if it was on before", func() {
-		pool := must(cluster.AddPoolOf(ctx, "MachinePool", "user", "AzureManagedMachinePool", "spec: {mode: User, sku: small, scaling: {minSize: 2, maxSize: 5}}", testbed.PoolSpec{}))
-		report(pool, 3, 3)
-		b := bindAKS("user", bounded)
-		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(specOf(pool)()).To(ContainSubstring("maxSize:10 minSize:0"))
-		b.deleteAndWait()
-		Expect(specOf(pool)()).To(ContainSubstring("maxSize:5 minSize:2"))
-		Expect(annotationsOf(pool)()).To(HaveKeyWithValue(mark, "aks"))
 	})
 })

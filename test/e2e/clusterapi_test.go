@@ -113,6 +113,31 @@ var _ = Describe("ClusterAPI mode", func() {
 		Expect(replicasOf(pool)()).To(Equal(4))
 	})
 
+	DescribeTable("is bound, upgraded and unbound by an operator that dies at each write", Label("faults"), func(lands bool) {
+		const template = "{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}"
+		pool := addDeployment("web", "ExampleMachineTemplate", template, testbed.PoolSpec{Replicas: new(int32(3))})
+		addDeployment("batch", "ExampleMachineTemplate", template)
+		survive := cutOffAtEachWrite(lands, keepsReplicas(pool))
+		web := bindDeployment("web")
+		Expect(survive(web.isReady)).To(ContainElements(
+			MatchRegexp("machinedeployments/web .*"+v1alpha1.PoolLabel), MatchRegexp("POST .*secrets pending-install"), MatchRegexp("/roles/")))
+
+		Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {replicas: 5}")).To(Succeed())
+		batch := bindDeployment("batch")
+		Expect(survive(batch.isReady)).To(ContainElement(MatchRegexp("POST .*secrets pending-upgrade")))
+		Eventually(managementReleases).Should(ConsistOf(HaveField("Status", "deployed")))
+
+		web.delete()
+		batch.delete()
+		Expect(survive(func(g Gomega) {
+			web.isGone(g)
+			batch.isGone(g)
+		})).To(ContainElements(MatchRegexp("PUT .*secrets.* uninstalling"), MatchRegexp("machinedeployments/web .*"+v1alpha1.ClaimAnnotation+`":null`)))
+		Expect(pool.Get(ctx)).To(And(HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(5))), HaveField("Labels", Not(HaveKey(v1alpha1.PoolLabel))),
+			HaveField("Annotations", Not(HaveKey(MatchRegexp("capacity|scalerbinding|"+mark))))))
+		expectNoScalerLeft("cluster-autoscaler")
+	}, bothSides)
+
 	It("takes an AzureMachineTemplate's shape from its SKU", func() {
 		useAzure()
 		pool := addDeployment("gpu", "AzureMachineTemplate", "spec: {template: {spec: {"+azureMachine+"}}}")

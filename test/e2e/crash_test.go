@@ -2,11 +2,8 @@ package e2e
 
 import (
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -36,102 +33,59 @@ func helmRecords() ([]corev1.Secret, error) {
 	return secrets.Items, err
 }
 
-// cutOffAtEachWrite returns a function that replaces each operator that is cut off, until a job is done, and checks
-// meanwhile that the pool keeps its nodes. That returns the writes that they died at.
-func cutOffAtEachWrite(lands bool, pool *testbed.Pool, nodes []string) func(done func(Gomega)) []string {
-	GinkgoHelper()
-	wire, management := &testbed.Tripwire{Lands: lands}, must(bed.Management.OperatorFront(ctx))
-	DeferCleanup(management.Close)
-	management.Intercept(wire.Intercept)
-	frontWorkload().Intercept(wire.Intercept)
-	bed.AWS.Front.Inject(wire.Fault)
-	kubeconfig := filepath.Join(GinkgoT().TempDir(), "kubeconfig")
-	Expect(os.WriteFile(kubeconfig, must(management.Kubeconfig()), 0o600)).To(Succeed())
-	flags := []string{"--kubeconfig=" + kubeconfig, "--namespace=" + cluster.Name, "--handover-period=100ms"}
-	useOperator(flags...)
-
-	return func(done func(Gomega)) []string {
-		GinkgoHelper()
-		Eventually(func(g Gomega) {
-			for wire.Tripped() {
-				bed.KillOperator()
-				wire.Reset()
-				// A write that the last one had under way can still arrive, and cut this one off as it starts.
-				if err := tryOperator(flags...); !wire.Tripped() {
-					Expect(err).NotTo(HaveOccurred())
-				}
-			}
-			g.Expect(must(instancesOf(pool)())).To(ContainElements(nodes))
-			g.Expect(len(must(helmRecords()))).To(BeNumerically("<=", 5), "history is bounded")
-			done(g)
-		}).WithTimeout(5 * time.Minute).Should(Succeed())
-		return wire.Forget()
-	}
-}
-
-// expectNoScalerLeft covers what the scaler wrote itself, too.
-func expectNoScalerLeft() {
-	GinkgoHelper()
-	const kinds = "deployments,secrets,configmaps,serviceaccounts,roles,rolebindings"
-	Expect(cluster.Workload.Run(ctx, "kubectl", "get", "-A", "-o", "name", kinds+",leases,clusterroles,clusterrolebindings")).NotTo(ContainSubstring("cluster-autoscaler"))
-	Expect(bed.Management.Run(ctx, "kubectl", "get", "-n", cluster.Name, "-o", "name", kinds)).NotTo(ContainSubstring("cluster-autoscaler"))
-}
-
 var _ = Describe("An operator that dies", Label("faults"), func() {
 	DescribeTable("at each write of a bind, an upgrade and an unbind leaves a job that the next one finishes", func(lands bool) {
 		pool := addPool("web", 3)
 		nodes := must(pool.RegisterNodes(ctx))
-		survive := cutOffAtEachWrite(lands, pool, nodes)
+		survive := cutOffAtEachWrite(lands, keepsInstances(pool))
 
 		b := bind(pool)
-		Expect(survive(func(g Gomega) { g.Expect(b.ready()).To(beTrue("Ready")) })).To(ContainElements(
+		Expect(survive(b.isReady)).To(ContainElements(
 			MatchRegexp("scalerbindings/web .*finalizers"), MatchRegexp("machinepools/web .*"+mark), "CreateOrUpdateTags",
 			MatchRegexp("POST .*secrets pending-install"), MatchRegexp("clusterroles/"), MatchRegexp("deployments/"), MatchRegexp("PUT .*secrets.* deployed")))
 
 		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 5)).To(Succeed())
 		b.edit("maxReplicas: 8")
 		Expect(survive(func(g Gomega) {
-			g.Expect(b.ready()).To(beTrue("Ready"))
+			b.isReady(g)
 			g.Expect(scaledGroups()).To(ConsistOf("0:8:web"))
 		})).To(ContainElements(MatchRegexp("POST .*secrets pending-upgrade"), MatchRegexp("deployments/"), MatchRegexp("PUT .*secrets.* superseded")))
 		Eventually(releases).Should(ConsistOf(HaveField("Status", "deployed")))
 
 		editNode(nodes[0], beingRemoved)
 		b.delete()
-		Expect(survive(func(g Gomega) { g.Expect(b.exists()).To(BeFalse()) })).To(ContainElements(
+		Expect(survive(b.isGone)).To(ContainElements(
 			MatchRegexp("PUT .*secrets.* uninstalling"), MatchRegexp("DELETE .*deployments/"), MatchRegexp("PATCH .*nodes/"), "DeleteTags",
 			MatchRegexp("machinepools/web .*"+mark+`":null`), MatchRegexp(`scalerbindings/web .*"finalizers":null`)))
 		Expect(annotationsOf(pool)()).To(Equal(map[string]string{minSize: "0", maxSize: "8"}))
 		Expect([]int{must(replicasOf(pool)()), must(sizeOf(pool)())}).To(HaveEach(5))
 		Expect(tagsOf(pool)()).NotTo(HaveKey(Or(HavePrefix(templateAt), HavePrefix("scalerbinding.dev/"))))
 		Expect(nodeSpec(nodes[0])()).To(beSchedulable)
-		expectNoScalerLeft()
-	},
-		Entry("just before it", false),
-		Entry("just after it", true),
-	)
+		expectNoScalerLeft("cluster-autoscaler")
+	}, bothSides)
 
-	It("after each write for a scaler in the management cluster, with keys and two pools, leaves a job that the next one finishes", func() {
+	DescribeTable("at each write for a scaler in the management cluster, with keys and two pools, leaves a job that the next one finishes", func(lands bool) {
 		applyKeys("{AWS_ACCESS_KEY_ID: id, AWS_SECRET_ACCESS_KEY: key}")
 		applyProfile("default", "{placement: Management, clusterAutoscaler: {credentials: {secretRef: {name: keys}}}}")
 		pool, other := addPool("web", 3), addPool("gpu", 1)
-		survive := cutOffAtEachWrite(true, pool, must(instancesOf(pool)()))
+		survive := cutOffAtEachWrite(lands, keepsInstances(pool))
 
 		web, gpu := bind(pool), bind(other, "clusterAutoscaler: {priority: 5}")
 		Expect(survive(func(g Gomega) {
-			g.Expect(web.ready()).To(beTrue("Ready"))
-			g.Expect(gpu.ready()).To(beTrue("Ready"))
+			web.isReady(g)
+			gpu.isReady(g)
 		})).To(ContainElements(MatchRegexp("POST .*secrets $"), MatchRegexp("POST .*configmaps"), MatchRegexp("POST .*secrets pending-install")))
 
 		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 5)).To(Succeed())
 		web.delete()
-		Expect(survive(func(g Gomega) { g.Expect(web.exists()).To(BeFalse()) })).To(ContainElement(MatchRegexp("POST .*secrets pending-upgrade")))
+		Expect(survive(web.isGone)).To(ContainElement(MatchRegexp("POST .*secrets pending-upgrade")))
 		Expect([]int{must(replicasOf(pool)()), must(sizeOf(pool)())}).To(HaveEach(5))
 
 		gpu.delete()
-		Expect(survive(func(g Gomega) { g.Expect(gpu.exists()).To(BeFalse()) })).To(ContainElement(MatchRegexp("PUT .*secrets.* uninstalling")))
-		expectNoScalerLeft()
-	})
+		Expect(survive(gpu.isGone)).To(ContainElement(MatchRegexp("PUT .*secrets.* uninstalling")))
+		Expect([]map[string]string{must(annotationsOf(pool)()), must(annotationsOf(other)())}).To(HaveEach(Equal(map[string]string{minSize: "0", maxSize: "10"})))
+		expectNoScalerLeft("cluster-autoscaler")
+	}, bothSides)
 
 	It("as the leader, inside a Helm action, is relieved by the standby", func() {
 		pool, front := addPool("web", 2), frontWorkload()

@@ -70,6 +70,29 @@ var _ = Describe("Escalator", func() {
 		Expect(web.ready()).To(beTrue("Ready"))
 	})
 
+	DescribeTable("is bound, upgraded and unbound by an operator that dies at each write", Label("faults"), func(lands bool) {
+		pool := addPool("batch", 2, labelled("batch"))
+		node := must(pool.RegisterNodes(ctx, asBatch))[0]
+		survive := cutOffAtEachWrite(lands, keepsInstances(pool))
+		b := bindEscalator(pool)
+		Expect(survive(b.isReady)).To(ContainElements(MatchRegexp("POST .*secrets pending-install"), MatchRegexp("configmaps/escalator")))
+
+		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 4)).To(Succeed())
+		b.edit("escalator: {scaleUpThreshold: 95}")
+		Expect(survive(func(g Gomega) {
+			b.isReady(g)
+			g.Expect(escalatorConfig()).To(ContainSubstring(`"scale_up_threshold_percent": 95`))
+		})).To(ContainElements(MatchRegexp("POST .*secrets pending-upgrade"), MatchRegexp("configmaps/escalator")))
+
+		editNode(node, `spec: {taints: [{key: atlassian.com/escalator, value: "1", effect: NoSchedule}]}`)
+		b.delete()
+		Expect(survive(b.isGone)).To(ContainElements(MatchRegexp("PUT .*secrets.* uninstalling"), MatchRegexp("PATCH .*nodes/")))
+		Expect(annotationsOf(pool)()).NotTo(HaveKey(mark))
+		Expect([]int{must(replicasOf(pool)()), must(sizeOf(pool)())}).To(HaveEach(4))
+		Expect(nodeSpec(node)()).To(beSchedulable)
+		expectNoScalerLeft("escalator")
+	}, bothSides)
+
 	It("gets no pool whose pods it would not count, and warns of those that come later", func() {
 		pool := addPool("batch", 1, labelled("batch"))
 		node := must(pool.RegisterNodes(ctx, asBatch))[0]

@@ -32,7 +32,6 @@ var _ = Describe("Spot", func() {
 		bed.Spot.AddOcean(cluster.Name)
 		useToken(spotserver.Token)
 		applyProfile("default", "{spot: {"+credentials+"}}")
-		DeferCleanup(func() { bed.Spot.Inject(nil) })
 	})
 
 	It("keeps a group in step, mirrors the ASG apart from it, and leaves both alone at unbind", func() {
@@ -110,6 +109,27 @@ var _ = Describe("Spot", func() {
 		Eventually(b.ready).Should(beFalse("VirtualNodeGroupNotFound"))
 		Consistently(groups).Should(BeEmpty())
 	})
+
+	DescribeTable("is bound, changed and unbound by an operator that dies at each write", Label("faults"), func(lands bool) {
+		pool := addPool("web", 2)
+		survive := cutOffAtEachWrite(lands, keepsInstances(pool))
+		b := bindSpot(pool, "spot: {import: true}", "maxReplicas: 5", "capacity: {labels: {team: a}}")
+		Expect(survive(b.isReady)).To(ContainElements(
+			MatchRegexp("POST .*/launchSpec$"), MatchRegexp("machinepools/web .*"+v1alpha1.LinkAnnotation), MatchRegexp("POST .*secrets pending-install")))
+
+		b.edit("maxReplicas: 9, capacity: {labels: {team: null, squad: b}}")
+		Expect(survive(func(g Gomega) {
+			b.isReady(g)
+			g.Expect(annotationsOf(pool)()).To(HaveKeyWithValue(v1alpha1.LinkAnnotation, ContainSubstring("squad")))
+		})).To(ContainElement(MatchRegexp("PUT .*/launchSpec/")))
+
+		b.delete()
+		Expect(survive(b.isGone)).To(ContainElements(MatchRegexp("PUT .*secrets.* uninstalling"), MatchRegexp("machinepools/web .*"+mark+`":null`)))
+		Expect(groups()).To(ConsistOf(And(ContainSubstring(`"maxInstanceCount":9`), ContainSubstring("squad"), Not(ContainSubstring("team")))))
+		Expect(annotationsOf(pool)()).NotTo(HaveKey(Or(Equal(mark), HavePrefix("scalerbinding.dev/"))))
+		Expect([]int{must(replicasOf(pool)()), must(sizeOf(pool)())}).To(HaveEach(2))
+		expectNoScalerLeft("spot-controller")
+	}, bothSides)
 
 	It("says what is wrong with Spot's answers, and loses nothing", func() {
 		pool := addPool("web", 2)

@@ -76,6 +76,7 @@ var _ = BeforeEach(func() {
 		bed.AWS.Front.Inject(nil)
 		bed.AWS.ProviderFront.Inject(nil)
 		bed.Azure().Inject(nil)
+		bed.Spot.Inject(nil)
 		Expect(cluster.Remove(ctx)).To(Succeed())
 	})
 })

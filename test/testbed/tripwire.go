@@ -13,8 +13,10 @@ import (
 
 var (
 	// varying is what differs between two tries at the same write: revisions, versions, sizes and times.
-	varying    = regexp.MustCompile(`\b[0-9]+|\.v[0-9]+$`)
-	helmStatus = regexp.MustCompile(`pending-install|pending-upgrade|deployed|superseded|failed|uninstalling|uninstalled`)
+	varying = regexp.MustCompile(`\b[0-9]+|\.v[0-9]+$`)
+	// editedInSteps are the objects that get several different writes in one job.
+	editedInSteps = regexp.MustCompile(`(cluster\.x-k8s\.io|scalerbinding\.dev)/`)
+	helmStatus    = regexp.MustCompile(`pending-install|pending-upgrade|deployed|superseded|failed|uninstalling|uninstalled`)
 )
 
 // Tripwire cuts a process off at each write that it has not met before. From then on nothing gets through, just as if
@@ -42,13 +44,21 @@ func (t *Tripwire) Intercept(w http.ResponseWriter, r *http.Request, next http.H
 		write = "an event"
 	case strings.Contains(write, "/secrets"):
 		write += " " + string(helmStatus.Find(body))
-	case strings.Contains(write, "/machinepools/"), strings.Contains(write, "scalerbinding.dev/") && !strings.HasSuffix(write, "/status"):
+	case editedInSteps.MatchString(write) && !strings.HasSuffix(write, "/status"):
 		write += " " + varying.ReplaceAllString(string(body), "")
 	}
 	t.pass(write, w, r, next)
 }
 
-// Fault does the same for the cloud.
+// Before returns a fault that does the same in front of Azure or Spot.
+func (t *Tripwire) Before(api http.HandlerFunc) func(http.ResponseWriter, *http.Request) bool {
+	return func(w http.ResponseWriter, r *http.Request) bool {
+		t.Intercept(w, r, api)
+		return true
+	}
+}
+
+// Fault does the same for AWS.
 func (t *Tripwire) Fault(call Call, w http.ResponseWriter) bool {
 	if !call.Writes() {
 		return false

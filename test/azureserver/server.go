@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -52,8 +53,9 @@ type Server struct {
 	scaleSets []*ScaleSet
 	calls     []string
 	fault     Fault
-	// fakes are by the last segment of a request's path.
-	fakes map[string]route
+	// begun has a fake for each call, which its later pages go back to. A fake keeps one place in a list for all its
+	// callers, so one that was shared would hand out the old pages of a caller that was killed.
+	begun []route
 }
 
 type route struct {
@@ -62,9 +64,11 @@ type route struct {
 }
 
 // New returns a Server with no scale sets.
-func New() *Server {
-	s := &Server{}
-	s.fakes = map[string]route{
+func New() *Server { return &Server{} }
+
+// fakes are by the last segment of a request's path.
+func (s *Server) fakes() map[string]route {
+	return map[string]route{
 		"virtualMachineScaleSets": {"VirtualMachineScaleSetsClient.NewListPager",
 			computefake.NewVirtualMachineScaleSetsServerTransport(&computefake.VirtualMachineScaleSetsServer{NewListPager: s.listScaleSets})},
 		"virtualMachines": {"VirtualMachineScaleSetVMsClient.NewListPager",
@@ -73,7 +77,6 @@ func New() *Server {
 		"default": {"TagsClient.BeginUpdateAtScope",
 			resourcesfake.NewTagsServerTransport(&resourcesfake.TagsServer{BeginUpdateAtScope: s.updateTags})},
 	}
-	return s
 }
 
 // With runs a function on a scale set, making it first if need be.
@@ -136,14 +139,20 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // Forward serves a request to a resource API with no fault. Only a Fault may use it.
 func (s *Server) Forward(w http.ResponseWriter, r *http.Request) {
-	first, _, _ := strings.Cut(r.URL.Path, "/fake_")
-	fake, known := s.fakes[path.Base(first)]
-	if !known {
-		http.Error(w, "the operator has no business with this API", http.StatusMethodNotAllowed)
-		return
+	query := r.URL.Query()
+	call, err := strconv.Atoi(query.Get("call"))
+	if err != nil {
+		fake, known := s.fakes()[path.Base(r.URL.Path)]
+		if !known {
+			http.Error(w, "the operator has no business with this API", http.StatusMethodNotAllowed)
+			return
+		}
+		call, s.begun = len(s.begun), append(s.begun, fake)
+		query.Set("call", strconv.Itoa(call))
 	}
+	fake := s.begun[call]
 	r = r.Clone(context.WithValue(context.WithoutCancel(r.Context()), runtime.CtxAPINameKey{}, fake.api))
-	r.URL.Scheme, r.URL.Host = "https", r.Host
+	r.URL.Scheme, r.URL.Host, r.URL.RawQuery = "https", r.Host, query.Encode()
 	response, err := fake.transport.Do(r)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)

@@ -27,9 +27,10 @@ func useKubeconfigOf(front *testbed.APIFront) {
 	Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": must(front.Kubeconfig())})).To(Succeed())
 }
 
-func helmRecords() ([]corev1.Secret, error) {
+// helmRecords lists those of every namespace if none is named.
+func helmRecords(server *testbed.APIServer, namespace string) ([]corev1.Secret, error) {
 	var secrets corev1.SecretList
-	err := cluster.Workload.List(ctx, &secrets, client.MatchingLabels{"owner": "helm"})
+	err := server.List(ctx, &secrets, client.InNamespace(namespace), client.MatchingLabels{"owner": "helm"})
 	return secrets.Items, err
 }
 

@@ -7,8 +7,6 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
@@ -65,9 +63,8 @@ func cutOffAtEachWrite(lands bool, unharmed func()) func(done func(Gomega)) []st
 				}
 			}
 			unharmed()
-			var managed corev1.SecretList
-			Expect(bed.Management.List(ctx, &managed, client.InNamespace(cluster.Name), client.MatchingLabels{"owner": "helm"})).To(Succeed())
-			g.Expect(len(must(helmRecords()))+len(managed.Items)).To(BeNumerically("<=", 5), "history is bounded")
+			records := append(must(helmRecords(cluster.Workload, "")), must(helmRecords(bed.Management, cluster.Name))...)
+			g.Expect(len(records)).To(BeNumerically("<=", 5), "history is bounded")
 			done(g)
 		}).WithTimeout(5 * time.Minute).Should(Succeed())
 		return wire.Forget()

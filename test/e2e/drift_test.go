@@ -19,7 +19,7 @@ import (
 // editHelmRecords replaces text in every stored revision, as the workload cluster's admin could.
 func editHelmRecords(from, to string) {
 	GinkgoHelper()
-	for _, secret := range must(helmRecords()) {
+	for _, secret := range must(helmRecords(cluster.Workload, "")) {
 		text := string(must(io.ReadAll(must(gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(secret.Data["release"])))))))
 		Expect(text).To(ContainSubstring(from))
 		var compressed bytes.Buffer

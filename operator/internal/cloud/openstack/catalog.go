@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -100,14 +101,9 @@ type page struct {
 
 // nextQuery is empty on the last page.
 func (p *page) nextQuery() (string, error) {
-	link := p.GlanceNext
-	for _, one := range p.NovaLinks {
-		if one.Rel == "next" {
-			link = one.Href
-		}
-	}
-	if link == "" {
-		return "", nil
+	link, err := gophercloud.ExtractNextURL(p.NovaLinks)
+	if link = cmp.Or(link, p.GlanceNext); link == "" || err != nil {
+		return "", err
 	}
 	next, err := url.Parse(link)
 	if err != nil {

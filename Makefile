@@ -21,6 +21,7 @@ SERVERS := $(TOOLS)/kubernetes/.done $(TOOLS)/capi $(TOOLS)/capa
 STAMP := -X github.com/scalerbinding/scalerbinding/internal/version.Version=$(VERSION)
 # The packager is a module of its own, which keeps OLM's and the registries' libraries out of the operator's.
 PACKAGING := hack/packaging
+AUTOSCALER := test/autoscaler
 PACKAGER := bin/packager --version='$(VERSION)'
 PIN_FLAG := $(if $(filter-out 0,$(PIN)),--pin)
 
@@ -31,17 +32,15 @@ help: ## List the targets.
 	@awk -F':.*## ' '/^##@/ {printf "\n%s\n", substr($$0, 5)} /^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 .PHONY: demo
-demo: build $(SERVERS) ## Bind a pool on a local test bed and narrate it. KEEP=1 leaves the bed up.
-	@echo "==> Building the demo"
-	@go build -o bin/demo ./test/demo
+demo: build $(SERVERS) $(TOOLS)/autoscaler ## Take a pool through its whole cycle on a local test bed. KEEP=1 leaves the bed up.
+	@hack/step.sh "Building the demo" go build -o bin/demo ./test/demo
 	@bin/demo $(if $(filter-out 0,$(KEEP)),-keep)
 
 ##@ Develop
 
 .PHONY: build
 build: ## Build the commands into bin/.
-	@echo "==> Building the operator (about 4 minutes the first time)"
-	@hack/progress.sh go build -ldflags='$(STAMP)' -o bin/ ./operator/cmd/...
+	@hack/step.sh "Building the operator (about 5 minutes the first time)" go build -ldflags='$(STAMP)' -o bin/ ./operator/cmd/...
 
 .PHONY: test
 test: build testbed ## Run every test. The end-to-end specs share PROCS test beds.
@@ -59,9 +58,8 @@ soak: ## Run SEQUENCES of the model-based test, from a random seed.
 	go test ./operator/internal/model -count=1 -timeout=0 -run=TestPromises -rapid.checks=$(SEQUENCES) -rapid.seed=$$((RANDOM + 1))
 
 .PHONY: deflake
-deflake: build $(SERVERS) ## Run the fault tests RUNS times, with the operator under the race detector.
-	@echo "==> Building the manager with the race detector (about 6 minutes the first time)"
-	@hack/progress.sh go build -race -o bin/ ./operator/cmd/manager
+deflake: build $(SERVERS) $(TOOLS)/autoscaler ## Run the fault tests RUNS times, with the operator under the race detector.
+	@hack/step.sh "Building the manager with the race detector (about 6 minutes the first time)" go build -race -o bin/ ./operator/cmd/manager
 	go test -race -count=$(RUNS) -run='Poller|Intake|Repairs|SlowPass' ./operator/internal/{cloud,release,wake}
 	go test -race -count=$(RUNS) -run='Promises|Schedules' ./operator/internal/model -rapid.checks=50
 	go tool ginkgo --race --repeat=$$(($(RUNS) - 1)) --label-filter=faults ./operator/internal/{helm,workload,cloud/aws,cloud/azure,cloud/openstack} ./scalers/spot
@@ -86,25 +84,26 @@ lint: $(TOOLS)/golangci-lint ## Check formatting, then vet and lint all code, te
 		[ -z "$$unformatted" ] || { echo "Run gofmt -w on: $$unformatted"; exit 1; }
 	go vet ./...
 	$(TOOLS)/golangci-lint run
-	cd $(PACKAGING) && go vet ./... && $(abspath $(TOOLS))/golangci-lint run
+	for module in $(PACKAGING) $(AUTOSCALER); do (cd $$module && go vet ./... && $(abspath $(TOOLS))/golangci-lint run); done
+	cd $(AUTOSCALER) && go vet k8s.io/autoscaler/cluster-autoscaler/apis/...
 
 .PHONY: verify
 verify: lint packager ## Lint, check that generated files and go.mod are up to date, and that the CRDs break no stored object.
 	go mod tidy -diff
 	go -C $(PACKAGING) mod tidy -diff
+	go -C $(AUTOSCALER) mod tidy -diff
 	hack/verify-generated.sh
 	$(PACKAGER) check-crds hack/released-crds config/crd/bases
 
 .PHONY: testbed
-testbed: $(SERVERS) $(TOOLS)/promtool $(TOOLS)/addon-crds/.done ## Install the real components that the tests run.
+testbed: $(SERVERS) $(TOOLS)/autoscaler $(TOOLS)/promtool $(TOOLS)/addon-crds/.done ## Install the real components that the tests run.
 
 ##@ Package and install
 
 .PHONY: image
 image: packager ## Write the image for amd64 and arm64 to dist/ as an OCI archive. It needs no Docker.
 	@for arch in amd64 arm64; do \
-		echo "==> Building the manager for $$arch (about 4 minutes the first time)"; \
-		CGO_ENABLED=0 GOOS=linux GOARCH=$$arch hack/progress.sh \
+		CGO_ENABLED=0 GOOS=linux GOARCH=$$arch hack/step.sh "Building the manager for $$arch (about 5 minutes the first time)" \
 			go build -trimpath -ldflags='-s -w $(STAMP)' -o bin/linux-$$arch/manager ./operator/cmd/manager; \
 	done
 	$(PACKAGER) image dist/scalerbinding.oci.tar bin/linux-{amd64,arm64}/manager
@@ -141,14 +140,13 @@ released-crds: ## At a release, record its CRDs as those that later changes must
 
 .PHONY: packager
 packager:
-	@hack/progress.sh go -C $(PACKAGING) build -o $(abspath bin/packager) ./cmd/packager
+	@hack/step.sh "Building the packager" go -C $(PACKAGING) build -o $(abspath bin/packager) ./cmd/packager
 
 # Each tool has a module of its own under hack/tools, since they need different versions of the same libraries.
 # Those that only run briefly are built without optimisation, which halves the time.
 QUICK := -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w'
 define build-tool
-	@echo "==> Building $(notdir $@) ($(3) the first time)"
-	@CGO_ENABLED=0 hack/progress.sh go -C hack/tools/$(1) build $(4) -o $(abspath $@) $(2)
+	@CGO_ENABLED=0 hack/step.sh "Building $(notdir $@) (about $(3) the first time)" go -C hack/tools/$(1) build $(4) -o $(abspath $@) $(2)
 	@touch $@
 endef
 
@@ -167,12 +165,17 @@ $(TOOLS)/golangci-lint: hack/tools/lint/go.mod
 	$(call build-tool,lint,github.com/golangci/golangci-lint/v2/cmd/golangci-lint,2 minutes)
 
 $(TOOLS)/capi: hack/tools/capi/go.mod
-	$(call build-tool,capi,sigs.k8s.io/cluster-api/core,2 minutes,$(QUICK))
+	$(call build-tool,capi,sigs.k8s.io/cluster-api/core,3 minutes,$(QUICK))
 	$(call link-config,sigs.k8s.io/cluster-api)
 
 $(TOOLS)/capa: hack/tools/capa/go.mod
 	$(call build-tool,capa,sigs.k8s.io/cluster-api-provider-aws/v2,4 minutes,$(QUICK))
 	$(call link-config,sigs.k8s.io/cluster-api-provider-aws/v2)
+
+# It is built as the operator is, so that the two share most of their compiled packages.
+$(TOOLS)/autoscaler: $(shell find $(AUTOSCALER) test/nodetemplate -type f)
+	@hack/step.sh "Building the autoscaler's core (about 3 minutes the first time)" go -C $(AUTOSCALER) build -o $(abspath $@) .
+	@touch $@
 
 $(TOOLS)/promtool: hack/tools/promtool/go.mod
 	$(call build-tool,promtool,github.com/prometheus/prometheus/cmd/promtool,2 minutes,$(QUICK) -tags=remove_all_sd)
@@ -185,6 +188,5 @@ $(TOOLS)/addon-crds/.done: hack/tools/addons/go.mod $(TOOLS)/controller-gen
 	@touch $@
 
 $(TOOLS)/kubernetes/.done: hack/install-servers.sh
-	@echo "==> Installing the API server, etcd, kubectl, helm and moto"
-	@hack/progress.sh hack/install-servers.sh $(abspath $(@D))
+	@hack/step.sh "Installing the Kubernetes control plane, kubectl, helm and moto" hack/install-servers.sh $(abspath $(@D))
 	@touch $@

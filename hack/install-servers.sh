@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Puts kube-apiserver, etcd, kubectl, helm and moto_server in DIR/bin. The tests take the first three from
-# KUBEBUILDER_ASSETS instead, if that is set.
+# Puts kube-apiserver, etcd, kubectl, kube-scheduler, kube-controller-manager, helm and moto_server in DIR/bin. The
+# tests prefer those that are in KUBEBUILDER_ASSETS, if that is set.
 set -euo pipefail
 
 dir=$1
@@ -10,9 +10,9 @@ rm -rf "$dir"
 
 for conda in micromamba conda; do
   command -v "$conda" >/dev/null || continue
-  packages=(kubernetes-helm=3 "moto=$moto" flask flask-cors)
+  packages=(kubernetes-helm=3 "moto=$moto" flask flask-cors "kubernetes-server=$kubernetes")
   if [[ -z ${KUBEBUILDER_ASSETS:-} ]]; then
-    packages+=("kubernetes-server=$kubernetes" "kubernetes-client=$kubernetes" etcd)
+    packages+=("kubernetes-client=$kubernetes" etcd)
   fi
   if "$conda" create --yes --quiet --prefix "$dir" --override-channels --channel conda-forge "${packages[@]}"; then
     exit 0
@@ -32,3 +32,8 @@ if [[ -z ${KUBEBUILDER_ASSETS:-} ]]; then
   assets=$(go -C hack/tools/envtest tool setup-envtest use "$kubernetes.x" --print path)
   ln -s "$assets"/{kube-apiserver,etcd,kubectl} "$dir/bin/"
 fi
+# Kubernetes publishes these two for Linux only, and envtest's set lacks them.
+for server in kube-scheduler kube-controller-manager; do
+  curl -fsSL -o "$dir/bin/$server" "https://dl.k8s.io/release/v$kubernetes.3/bin/linux/$(go env GOARCH)/$server"
+  chmod +x "$dir/bin/$server"
+done

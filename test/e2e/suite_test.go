@@ -68,7 +68,13 @@ func useOperator(args ...string) {
 
 var _ = BeforeEach(func() {
 	clusters++
-	cluster = must(bed.NewCluster(ctx, fmt.Sprintf("c%d", clusters)))
+	name := fmt.Sprintf("c%d", clusters)
+	for _, label := range CurrentSpecReport().Labels() {
+		if fixed, found := strings.CutPrefix(label, "cluster:"); found {
+			name = fixed
+		}
+	}
+	cluster = must(bed.NewCluster(ctx, name))
 	if !bed.Operator.Running() {
 		startOperator()
 	}

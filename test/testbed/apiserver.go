@@ -70,7 +70,9 @@ func StartAPIServer(dir string) (*APIServer, error) {
 	}
 	s.environment.ControlPlane.GetAPIServer().Configure().
 		Set("audit-policy-file", policy).Set("audit-log-path", s.auditLog()).
-		Set("bind-address", "127.0.0.1").Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
+		Set("bind-address", "127.0.0.1").Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
+		// No node controller runs to take the not-ready taint off a new node.
+		Append("disable-admission-plugins", "TaintNodesByCondition")
 	if s.Config, err = s.environment.Start(); err != nil {
 		return nil, fmt.Errorf("starting an API server: %w", err)
 	}

@@ -22,10 +22,10 @@ import (
 
 // nodeGroup is a group as one of cluster-autoscaler's providers sees it.
 type nodeGroup struct {
-	name, minimum string
-	size          int32
-	template      *corev1.Node
-	resize        func(size int32) error
+	name, minimum, maximum string
+	size                   int32
+	template               *corev1.Node
+	resize                 func(size int32) error
 }
 
 // autoscale writes the status document, keeps each group's minimum, and wakes an empty group that fits a pending pod.
@@ -41,7 +41,7 @@ func (s *standIn) autoscale(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	document := fmt.Sprintf("autoscalerStatus: Running\ntime: %s\nnodeGroups:\n", time.Now().UTC())
+	document := fmt.Sprintf("autoscalerStatus: Running\ntime: %s\nclusterWide: {health: {%s}}\nnodeGroups:\n", time.Now().UTC(), s.health(""))
 	for _, group := range append(groups, s.configured(ctx)...) {
 		minimum, _ := strconv.ParseInt(group.minimum, 10, 32)
 		target := max(group.size, int32(minimum))
@@ -59,7 +59,8 @@ func (s *standIn) autoscale(ctx context.Context) error {
 				scaleUp = fmt.Sprintf("{status: Backoff, backoffInfo: {errorCode: placeholder-cannot-be-fulfilled, errorMessage: %q}}", message)
 			}
 		})
-		document += fmt.Sprintf("- {name: %q, health: {status: Healthy, cloudProviderTarget: %d}, scaleUp: %s}\n", group.name, target, scaleUp)
+		document += fmt.Sprintf("- {name: %q, health: {%s, cloudProviderTarget: %d, minSize: %s, maxSize: %s}, scaleUp: %s}\n",
+			group.name, s.health(group.name), target, group.minimum, group.maximum, scaleUp)
 	}
 
 	status := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.pod.flags("namespace")[0], Name: "cluster-autoscaler-status"}}
@@ -70,12 +71,22 @@ func (s *standIn) autoscale(ctx context.Context) error {
 	return err
 }
 
+func (s *standIn) health(group string) (fields string) {
+	fields = "status: Healthy"
+	s.kubelet.with(func() {
+		if s.kubelet.unhealthy[group] {
+			fields = "status: Unhealthy, nodeCounts: {registered: {total: 6, ready: 1, unready: {total: 5}}}"
+		}
+	})
+	return fields
+}
+
 // configured returns the groups in --nodes that exist.
 func (s *standIn) configured(ctx context.Context) (groups []nodeGroup) {
 	bed := s.kubelet.cluster.bed
 	for _, nodes := range s.pod.flags("nodes") {
 		parts := strings.SplitN(nodes, ":", 3)
-		group := nodeGroup{name: parts[2], minimum: parts[0]}
+		group := nodeGroup{name: parts[2], minimum: parts[0], maximum: parts[1]}
 		if resourceGroup := s.getenv("ARM_RESOURCE_GROUP"); resourceGroup != "" {
 			bed.Azure().With(resourceGroup, group.name, func(set *azureserver.ScaleSet) {
 				group.size, group.template = int32(set.Capacity), nodetemplate.FromAzureTags(set.Tags)
@@ -113,10 +124,13 @@ func (s *standIn) discover(ctx context.Context) (groups []nodeGroup, err error) 
 				return nil, err
 			}
 			for _, pool := range pools.Items {
+				if kind == "MachineSet" || kind == "Machine" {
+					break // They are no groups, but the real provider does not start unless it may list them.
+				}
 				replicas, _, _ := unstructured.NestedInt64(pool.Object, "spec", "replicas")
 				groups = append(groups, nodeGroup{
 					name: kind + "/" + namespace + "/" + pool.GetName(), minimum: pool.GetAnnotations()[clusterv1.AutoscalerMinSizeAnnotation],
-					size: int32(replicas), template: nodetemplate.FromAnnotations(pool.GetAnnotations()),
+					maximum: pool.GetAnnotations()[clusterv1.AutoscalerMaxSizeAnnotation], size: int32(replicas), template: nodetemplate.FromAnnotations(pool.GetAnnotations()),
 					resize: func(size int32) error {
 						return s.own.SubResource("scale").Patch(ctx, &pool, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%d}}`, size)))
 					},

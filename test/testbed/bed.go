@@ -1,5 +1,5 @@
 // Package testbed runs the operator among real parts, all on loopback: API servers, the Cluster API and CAPA managers
-// with their webhooks, and moto for AWS. It plays the kubelet, and by default the scalers, itself.
+// with their webhooks, and moto for AWS. It plays the kubelets, and by default the scalers, itself.
 package testbed
 
 import (
@@ -42,9 +42,8 @@ type Bed struct {
 	// OperatorEnv is added to the environment of each manager that is started.
 	OperatorEnv []string
 
-	mu       sync.Mutex
-	cleanups []func()
-	servers  int
+	cleanups
+	servers int
 	// spare is a workload cluster's API server that was started ahead of need.
 	spare func() (*APIServer, error)
 }
@@ -144,15 +143,7 @@ func (b *Bed) KillOperator() {
 // Stop ends everything that the bed started.
 func (b *Bed) Stop() {
 	b.KillOperator()
-	for _, cleanup := range slices.Backward(b.cleanups) {
-		cleanup()
-	}
-}
-
-func (b *Bed) onStop(cleanup func()) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.cleanups = append(b.cleanups, cleanup)
+	b.cleanUp()
 }
 
 func (b *Bed) startSpare() {

@@ -32,6 +32,7 @@ type Cluster struct {
 
 	bed  *Bed
 	stop func()
+	cleanups
 }
 
 const clusterManifest = `
@@ -84,10 +85,9 @@ func (b *Bed) NewCluster(ctx context.Context, name string) (*Cluster, error) {
 	}
 	c := &Cluster{Name: name, Workload: server, bed: b}
 	c.Scalers = startKubelet(c)
-	c.stop = sync.OnceFunc(func() {
-		c.Scalers.stop()
-		_ = server.Stop()
-	})
+	c.onStop(func() { _ = server.Stop() })
+	c.onStop(c.Scalers.stop)
+	c.stop = sync.OnceFunc(c.cleanUp)
 	b.onStop(c.stop)
 	if err := c.create(ctx); err != nil {
 		return nil, fmt.Errorf("creating Cluster %s: %w", name, err)
@@ -149,15 +149,13 @@ func (c *Cluster) SetKubeconfig(ctx context.Context, data map[string][]byte) err
 
 // AddNode registers a node as Ready, as its kubelet and the node lifecycle controller would.
 func (c *Cluster) AddNode(ctx context.Context, node *corev1.Node) error {
-	taints := node.Spec.Taints
 	node.Status.Capacity = node.Status.Allocatable
 	node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()}}
-	if err := c.Workload.Create(ctx, node.DeepCopy()); err != nil {
-		return client.IgnoreAlreadyExists(err)
+	// Cluster API takes a Machine for available only once its kubelet has reported these.
+	for _, pressure := range []corev1.NodeConditionType{corev1.NodeMemoryPressure, corev1.NodeDiskPressure, corev1.NodePIDPressure} {
+		node.Status.Conditions = append(node.Status.Conditions, corev1.NodeCondition{Type: pressure, Status: corev1.ConditionFalse})
 	}
-	// Admission has added the not-ready taint.
-	before := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node.Name}, Spec: corev1.NodeSpec{Taints: []corev1.Taint{{}}}}
-	return c.Workload.Patch(ctx, &corev1.Node{ObjectMeta: before.ObjectMeta, Spec: corev1.NodeSpec{Taints: taints}}, client.MergeFrom(before))
+	return client.IgnoreAlreadyExists(c.Workload.Create(ctx, node.DeepCopy()))
 }
 
 // Remove takes the cluster away by force, so that it costs the tests after it nothing.

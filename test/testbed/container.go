@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,8 +33,8 @@ func (k *Kubelet) run(ctx context.Context, p *pod) error {
 	var useReal bool
 	k.with(func() { useReal = k.real })
 	program := p.container().Name
-	if binary := os.Getenv("CLUSTER_AUTOSCALER_BIN"); useReal && binary != "" && program == "cluster-autoscaler" {
-		return k.runAutoscaler(p, c, binary)
+	if useReal && program == "cluster-autoscaler" {
+		return k.runAutoscaler(p, c)
 	}
 	if binary := os.Getenv("ESCALATOR_BIN"); useReal && binary != "" && program == "escalator" {
 		// It has no endpoint setting, so the proxy that it is given ends TLS and passes its calls to moto.
@@ -138,8 +139,9 @@ func (p *pod) mount(ctx context.Context, root string) error {
 	return nil
 }
 
-// runAutoscaler runs the real program. It ignores AWS_ENDPOINT_URL, so it is pointed at moto through a cloud config.
-func (k *Kubelet) runAutoscaler(p *pod, c *container, binary string) error {
+// runAutoscaler runs the real program. Upstream's ignores AWS_ENDPOINT_URL, so a cloud config points it at moto.
+func (k *Kubelet) runAutoscaler(p *pod, c *container) error {
+	binary := cmp.Or(os.Getenv("CLUSTER_AUTOSCALER_BIN"), Root("bin", "tools", "autoscaler"))
 	var overrides strings.Builder
 	for i, service := range []string{"autoscaling", "ec2", "eks"} {
 		fmt.Fprintf(&overrides, "[ServiceOverride \"%d\"]\nService=%s\nRegion=%[3]s\nSigningRegion=%[3]s\nURL=%s\n", i+1, service, Region, k.cluster.bed.AWS.URL)

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -21,23 +21,24 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
-// Kubelet plays the kubelet and the Deployment controller for one cluster's scalers. It creates real Pods, so that
-// admission judges them, and runs each as a stand-in or as the real program.
+// Kubelet plays the kubelet for one cluster's scalers, and runs each as a stand-in or as the real program. Unless
+// RunControllers was called it plays the Deployment controller too, with real Pods, so that admission judges them.
 type Kubelet struct {
 	cluster *Cluster
-	cancel  context.CancelFunc
-	done    chan struct{}
+	halt    func()
 
-	mu         sync.Mutex
-	pods       map[string]*pod
-	starts     int
-	holdOld    bool
-	unready    bool
-	real       bool
-	silent     bool
-	backoffs   map[string]string
-	violations []string
-	lastErr    error
+	mu          sync.Mutex
+	pods        map[string]*pod
+	starts      int
+	holdOld     bool
+	unready     bool
+	real        bool
+	silent      bool
+	controllers bool
+	backoffs    map[string]string
+	unhealthy   map[string]bool
+	violations  []string
+	lastErr     error
 }
 
 // pod is a running scaler.
@@ -55,21 +56,23 @@ type pod struct {
 }
 
 func startKubelet(cluster *Cluster) *Kubelet {
-	ctx, cancel := context.WithCancel(context.Background())
-	k := &Kubelet{cluster: cluster, cancel: cancel, done: make(chan struct{}), pods: map[string]*pod{}, backoffs: map[string]string{}}
-	go func() {
-		defer close(k.done)
-		for ticker := time.NewTicker(200 * time.Millisecond); ctx.Err() == nil; <-ticker.C {
-			err := errors.Join(k.sync(ctx, cluster.Workload), k.sync(ctx, cluster.bed.Management))
-			k.with(func() { k.lastErr = err })
+	k := &Kubelet{cluster: cluster, pods: map[string]*pod{}, backoffs: map[string]string{}, unhealthy: map[string]bool{}}
+	k.halt = repeat(func(ctx context.Context) {
+		var controllers bool
+		k.with(func() { controllers = k.controllers })
+		err := k.sync(ctx, cluster.bed.Management)
+		if controllers {
+			err = errors.Join(err, k.syncPods(ctx))
+		} else {
+			err = errors.Join(err, k.sync(ctx, cluster.Workload))
 		}
-	}()
+		k.with(func() { k.lastErr = err })
+	})
 	return k
 }
 
 func (k *Kubelet) stop() {
-	k.cancel()
-	<-k.done
+	k.halt()
 	for _, running := range k.running() {
 		running.stop()
 	}
@@ -86,7 +89,8 @@ func (k *Kubelet) running() (pods []*pod) {
 	return pods
 }
 
-// UseRealScalers runs the programs that CLUSTER_AUTOSCALER_BIN and ESCALATOR_BIN name, if they are set.
+// UseRealScalers runs the autoscaler's real core, or the program that CLUSTER_AUTOSCALER_BIN names, and the escalator
+// that ESCALATOR_BIN names, if it is set.
 func (k *Kubelet) UseRealScalers() { k.with(func() { k.real = true }) }
 
 // HoldOldPods keeps replaced and deleted pods running, as a slow shutdown would.
@@ -132,12 +136,9 @@ func (k *Kubelet) sync(ctx context.Context, server *APIServer) error {
 	k.with(func() { hold, unready = k.holdOld, k.unready })
 	for _, old := range k.running() {
 		if old.server == server && !current[old] && !hold {
-			k.checkMarks(ctx, old, "stopped")
-			old.stop()
-			if err := server.Delete(ctx, old.object, client.GracePeriodSeconds(0)); client.IgnoreNotFound(err) != nil {
+			if err := k.stopPod(ctx, old); err != nil {
 				return err
 			}
-			k.with(func() { delete(k.pods, old.object.Name) })
 		}
 	}
 	for i := range deployments.Items {
@@ -183,12 +184,29 @@ func (k *Kubelet) ensurePod(ctx context.Context, server *APIServer, deployment *
 	if err := server.Create(ctx, started.object); err != nil {
 		return nil, err
 	}
-	if err := k.run(ctx, started); err != nil {
+	if err := k.start(ctx, started); err != nil {
 		return nil, errors.Join(err, server.Delete(ctx, started.object))
 	}
-	k.checkMarks(ctx, started, "started")
-	k.with(func() { k.pods[started.object.Name], k.starts = started, k.starts+1 })
 	return started, nil
+}
+
+func (k *Kubelet) start(ctx context.Context, p *pod) error {
+	if err := k.run(ctx, p); err != nil {
+		return err
+	}
+	k.checkMarks(ctx, p, "started")
+	k.with(func() { k.pods[p.object.Name], k.starts = p, k.starts+1 })
+	return nil
+}
+
+func (k *Kubelet) stopPod(ctx context.Context, p *pod) error {
+	k.checkMarks(ctx, p, "stopped")
+	p.stop()
+	if err := p.server.Delete(ctx, p.object, client.GracePeriodSeconds(0)); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	k.with(func() { delete(k.pods, p.object.Name) })
+	return nil
 }
 
 // checkMarks goes by the groups in the scaler's real configuration, not by anything that the operator says of it.
@@ -202,7 +220,11 @@ func (k *Kubelet) checkMarks(ctx context.Context, scaler *pod, moment string) {
 		group := pool.Spec.Template.Spec.InfrastructureRef.Name
 		// Only on AWS do the pod's arguments name a group as the pool does.
 		listed := slices.Contains(strings.Fields(scaler.template.Annotations["scalerbinding.dev/pools"]), "MachinePool/"+pool.Name)
-		if !marked && (scaler.knows(group) || listed && !slices.Contains(scaler.flags("cloud-provider"), "clusterapi")) {
+		// A copy of a pool names a group whose provider follows the original.
+		copied := slices.ContainsFunc(pools.Items, func(other clusterv1.MachinePool) bool {
+			return other.Spec.Template.Spec.InfrastructureRef.Name == group && other.CreationTimestamp.Before(&pool.CreationTimestamp)
+		})
+		if !marked && (scaler.knows(group) && !copied || listed && !slices.Contains(scaler.flags("cloud-provider"), "clusterapi")) {
 			k.with(func() {
 				k.violations = append(k.violations, fmt.Sprintf("pod %s %s with the unmarked pool %s", scaler.object.Name, moment, pool.Name))
 			})
@@ -225,4 +247,13 @@ func (p *pod) flags(name string) []string {
 
 func (p *pod) knows(group string) bool {
 	return strings.Contains(p.config, `"`+group+`"`) || slices.ContainsFunc(p.flags("nodes"), func(nodes string) bool { return strings.HasSuffix(nodes, ":"+group) })
+}
+
+// allows reports whether the pod knows a group, and was given no maximum for it that is under size.
+func (p *pod) allows(group string, size int32) bool {
+	return p.knows(group) && !slices.ContainsFunc(p.flags("nodes"), func(nodes string) bool {
+		parts := strings.SplitN(nodes, ":", 3)
+		maximum, _ := strconv.Atoi(parts[1])
+		return parts[2] == group && int(size) > maximum
+	})
 }

@@ -38,6 +38,8 @@ type Pool struct {
 	kind      string
 	infraKind string
 	infraName string
+	// nodes is set for a pool of AddWorkers.
+	nodes *nodes
 }
 
 // AddPool applies a MachinePool with an AWSMachinePool, from which the real CAPA makes an Auto Scaling group.

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -23,8 +25,11 @@ func Root(parts ...string) string {
 	return filepath.Join(append([]string{filepath.Dir(file), "..", ".."}, parts...)...)
 }
 
-// Tool returns the path of a program that `make testbed` installs.
+// Tool returns the path of a program that `make testbed` installs. MANAGER_BIN names another build of the manager.
 func Tool(name string) (string, error) {
+	if other := os.Getenv("MANAGER_BIN"); other != "" && name == "manager" {
+		return other, nil
+	}
 	folders := []string{Root("bin", "tools", "kubernetes", "bin"), Root("bin", "tools"), Root("bin")}
 	if assets := os.Getenv("KUBEBUILDER_ASSETS"); assets != "" {
 		folders = append([]string{assets}, folders...)
@@ -116,6 +121,9 @@ func (p *Process) Stop() {
 	}
 }
 
+// Signal sends the program a signal.
+func (p *Process) Signal(signal os.Signal) error { return p.command.Process.Signal(signal) }
+
 // Kill ends the program with no warning.
 func (p *Process) Kill() {
 	_ = p.command.Process.Kill()
@@ -124,4 +132,33 @@ func (p *Process) Kill() {
 
 func poll(ctx context.Context, done wait.ConditionWithContextFunc) error {
 	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, startTimeout, true, done)
+}
+
+// repeat calls round five times a second, until the function that it returns is called.
+func repeat(round func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var loop sync.WaitGroup
+	loop.Go(func() { wait.NonSlidingUntilWithContext(ctx, round, 200*time.Millisecond) })
+	return func() {
+		cancel()
+		loop.Wait()
+	}
+}
+
+// cleanups end what was started, the newest first.
+type cleanups struct {
+	mu    sync.Mutex
+	steps []func()
+}
+
+func (c *cleanups) onStop(step func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.steps = append(c.steps, step)
+}
+
+func (c *cleanups) cleanUp() {
+	for _, step := range slices.Backward(c.steps) {
+		step()
+	}
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -68,8 +70,8 @@ func (s *APIServer) InstallProviderCRDs(only ...string) error {
 	return err
 }
 
-// readCRD keeps the storage version only, so that no conversion webhook is needed.
-func readCRD(file, contract string) (*apiextensionsv1.CustomResourceDefinition, error) {
+// readCRD keeps only the storage version and those named, so that most kinds need no conversion webhook.
+func readCRD(file, contract string, versions ...string) (*apiextensionsv1.CustomResourceDefinition, error) {
 	text, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
@@ -78,7 +80,9 @@ func readCRD(file, contract string) (*apiextensionsv1.CustomResourceDefinition, 
 	if err := yaml.Unmarshal(text, crd); err != nil {
 		return nil, fmt.Errorf("reading %s: %w", file, err)
 	}
-	crd.Spec.Versions = slices.DeleteFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return !v.Storage })
+	crd.Spec.Versions = slices.DeleteFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
+		return !v.Storage && !slices.Contains(versions, v.Name)
+	})
 	if contract != "" {
 		crd.Labels = map[string]string{contract: crd.Spec.Versions[0].Name}
 	}
@@ -117,6 +121,11 @@ func (b *Bed) startProvider(ctx context.Context, name, source string, args ...st
 	}
 	b.onStop(process.Kill)
 
+	if name == "capi" {
+		if err := b.Management.serveOlderVersion(ctx, "https://"+address.String()+"/convert", webhooks.LocalServingCAData); err != nil {
+			return err
+		}
+	}
 	checked := &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: UncheckedLabel, Operator: metav1.LabelSelectorOpDoesNotExist}}}
 	for _, configuration := range webhooks.MutatingWebhooks {
 		configuration.Name = name
@@ -135,6 +144,24 @@ func (b *Bed) startProvider(ctx context.Context, name, source string, args ...st
 			configuration.Webhooks[i].ObjectSelector = checked
 		}
 		if err := b.Management.Create(ctx, configuration); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// serveOlderVersion serves v1beta1 of the kinds that an autoscaler reads, as a real management cluster does.
+func (s *APIServer) serveOlderVersion(ctx context.Context, webhook string, authority []byte) error {
+	for _, plural := range []string{"machines", "machinesets", "machinedeployments", "machinepools"} {
+		crd, err := readCRD(Root("bin", "tools", "capi-source", "core", "config", "crd", "bases", "cluster.x-k8s.io_"+plural+".yaml"), "", "v1beta1")
+		if err != nil {
+			return err
+		}
+		before := &apiextensionsv1.CustomResourceDefinition{ObjectMeta: crd.ObjectMeta}
+		crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter, Webhook: &apiextensionsv1.WebhookConversion{
+			ConversionReviewVersions: []string{"v1"}, ClientConfig: &apiextensionsv1.WebhookClientConfig{URL: &webhook, CABundle: authority},
+		}}
+		if err := s.Patch(ctx, crd, client.MergeFrom(before)); err != nil {
 			return err
 		}
 	}

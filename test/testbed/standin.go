@@ -28,7 +28,7 @@ type standIn struct {
 // Resize has the running scaler resize a group and report that at once.
 func (k *Kubelet) Resize(ctx context.Context, group string, size int32) error {
 	for _, running := range k.running() {
-		if running.knows(group) {
+		if running.allows(group, size) {
 			err := k.cluster.bed.AWS.Resize(ctx, group, size)
 			select {
 			case running.tick <- struct{}{}:
@@ -37,7 +37,12 @@ func (k *Kubelet) Resize(ctx context.Context, group string, size int32) error {
 			return err
 		}
 	}
-	return fmt.Errorf("no running scaler knows group %s", group)
+	return fmt.Errorf("no running scaler can take group %s to %d", group, size)
+}
+
+// CanResize reports whether the arguments of any running scaler would let it take a group to a size.
+func (k *Kubelet) CanResize(group string, size int32) bool {
+	return slices.ContainsFunc(k.running(), func(p *pod) bool { return p.allows(group, size) })
 }
 
 // Silence keeps the stand-ins from looping, while their pods stay Ready.
@@ -45,6 +50,11 @@ func (k *Kubelet) Silence(silent bool) { k.with(func() { k.silent = silent }) }
 
 // BackOff has the stand-in report that the cloud refused to grow a group. An empty message ends that.
 func (k *Kubelet) BackOff(group, message string) { k.with(func() { k.backoffs[group] = message }) }
+
+// ReportUnhealthy has the stand-in call a group Unhealthy, or with no name the whole cluster.
+func (k *Kubelet) ReportUnhealthy(group string, unhealthy bool) {
+	k.with(func() { k.unhealthy[group] = unhealthy })
+}
 
 func (s *standIn) run(ctx context.Context) {
 	loop := map[string]func(context.Context) error{

@@ -1,4 +1,4 @@
-// The demo command binds a pool on the local test bed, and says what happens.
+// The demo command takes a pool through its whole cycle on the local test bed, and says what happens.
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
@@ -43,7 +44,7 @@ func perform(ctx context.Context, dir string, keep bool) error {
 	}
 	defer bed.Stop()
 	s := &story{bed: bed}
-	steps := []func(context.Context) error{s.prepare, s.bind, s.wake, s.handBack}
+	steps := []func(context.Context) error{s.prepare, s.bind, s.cycle, s.handBack}
 	if keep {
 		steps = append(steps, s.stay)
 	}
@@ -55,4 +56,9 @@ func perform(ctx context.Context, dir string, keep bool) error {
 	return nil
 }
 
-func heading(text string) { fmt.Println("\n==>", text) }
+var began = time.Now()
+
+func heading(text string) {
+	elapsed := int(time.Since(began).Seconds())
+	fmt.Printf("\n==> [%d:%02d] %s\n", elapsed/60, elapsed%60, text)
+}

@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,6 +28,12 @@ spec:
   poolRef: {name: gpu}
   scaler: cluster-autoscaler`
 
+const profile = `apiVersion: scalerbinding.dev/v1alpha1
+kind: ScalerProfile
+metadata: {name: default, namespace: prod}
+spec:
+  clusterAutoscaler: ` + testbed.QuickAutoscaler
+
 var bindingName = client.ObjectKey{Namespace: "prod", Name: "gpu"}
 
 // story prints only what it has read back.
@@ -46,22 +52,19 @@ func (s *story) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	s.cluster.Scalers.UseRealScalers()
-	s.pool, err = s.cluster.AddPool(ctx, "gpu", testbed.PoolSpec{
-		Replicas:       ptr.To[int32](0),
-		Infrastructure: "awsLaunchTemplate: {instanceType: g4dn.xlarge, rootVolume: {size: 100}}",
-		Bootstrap: `joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: node-labels, value: team=ml}],
-			taints: [{key: gpu, value: "true", effect: NoSchedule}]}}`,
-	})
-	if err != nil {
+	if err := s.cluster.RunControllers(ctx); err != nil {
+		return err
+	}
+	if s.pool, err = s.cluster.AddWorkers(ctx, "MachinePool", "gpu"); err != nil {
 		return err
 	}
 	if err := s.pool.AwaitProvider(ctx); err != nil {
 		return err
 	}
-	if os.Getenv("CLUSTER_AUTOSCALER_BIN") == "" {
-		say("No container can run here, so a stand-in acts for cluster-autoscaler. CLUSTER_AUTOSCALER_BIN names a real one.")
-	}
-	return s.showSize(ctx)
+	say("The scheduler, CAPA and the autoscaler's core are real. AWS is an emulator, and the test bed plays the kubelets.")
+	say("Only the pool's KubeadmConfig has the label team=ml and the taint team=ml:NoSchedule.")
+	say("A ScalerProfile cuts the autoscaler's waits from minutes to seconds.")
+	return errors.Join(s.bed.Management.Manifest(ctx, profile), s.showSize(ctx))
 }
 
 func (s *story) bind(ctx context.Context) error {
@@ -105,33 +108,46 @@ func (s *story) applyBinding(ctx context.Context) error {
 	})
 }
 
-func (s *story) wake(ctx context.Context) error {
-	heading("Woken from zero: a pod asks for a GPU, 50Gi of disk and the label team=ml")
-	err := s.cluster.AddPendingPod(ctx, "train", `{nodeSelector: {team: ml}, tolerations: [{key: gpu, operator: Exists}],
-		containers: [{name: train, image: train, resources: {limits: {nvidia.com/gpu: 1, ephemeral-storage: 50Gi}}}]}`)
-	if err != nil {
-		return err
+func (s *story) cycle(ctx context.Context) error {
+	for _, step := range []struct {
+		pods  int
+		title string
+	}{
+		{1, "Waking from zero: a pod selects team=ml, and asks for 3 CPUs and 50Gi of disk"},
+		{3, "Growing: two more pods, each of which needs a node of its own"},
+		{1, "Shrinking: two pods finish, and the autoscaler removes their nodes"},
+		{0, "Back to zero: the last pod finishes"},
+		{1, "Waking again"},
+	} {
+		heading(step.title)
+		if err := s.cluster.RunJobs(ctx, step.pods); err != nil {
+			return err
+		}
+		err := await(ctx, "the pool to follow its pods", func(ctx context.Context) (bool, error) {
+			nodes, _ := s.pool.Nodes()
+			busy, busyErr := s.cluster.BusyNodes(ctx)
+			var binding v1alpha1.ScalerBinding
+			pool, err := s.pool.Get(ctx)
+			err = errors.Join(busyErr, err, s.bed.Management.Get(ctx, bindingName, &binding))
+			counts := []int{len(nodes), len(busy), int(ptr.Deref(pool.Spec.Replicas, -1)), int(ptr.Deref(binding.Status.Replicas, -1))}
+			return slices.Min(counts) == step.pods && slices.Max(counts) == step.pods, err
+		})
+		if err = errors.Join(err, s.showSize(ctx), s.showBindings(ctx)); err != nil {
+			return err
+		}
 	}
-	if err := s.plugin(ctx, "why", "prod", "-n", "prod", "--pod", "default/train"); err != nil {
-		return err
-	}
-	err = await(ctx, "spec.replicas to follow the group", func(ctx context.Context) (bool, error) {
-		pool, err := s.pool.Get(ctx)
-		return ptr.Deref(pool.Spec.Replicas, 0) > 0, err
-	})
-	if err != nil {
-		return err
-	}
-	heading("Mirrored: spec.replicas has followed the group")
-	if err := s.showSize(ctx); err != nil {
-		return err
-	}
-	return s.showBindings(ctx)
+	return nil
 }
 
 func (s *story) handBack(ctx context.Context) error {
-	heading("Growing the group to 3, and deleting the binding at the same moment")
-	if err := s.bed.AWS.Resize(ctx, s.pool.GroupName, 3); err != nil {
+	heading("Deleting the binding just as the autoscaler grows the group to 3")
+	if err := s.cluster.RunJobs(ctx, 3); err != nil {
+		return err
+	}
+	if err := await(ctx, "the group to grow", func(ctx context.Context) (bool, error) {
+		group, err := s.pool.Group(ctx)
+		return err == nil && group.Desired == 3, err
+	}); err != nil {
 		return err
 	}
 	if err := show(ctx, s.bed.Management, "kubectl", "delete", "sb", "gpu", "-n", "prod", "--wait=false"); err != nil {

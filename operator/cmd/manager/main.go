@@ -9,6 +9,10 @@ import (
 	"time"
 	_ "time/tzdata" // The image has no other zone data.
 
+	"k8s.io/client-go/rest"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
+
 	"github.com/go-logr/logr"
 	"go.uber.org/zap/zapcore"
 	"k8s.io/klog/v2"
@@ -32,6 +36,12 @@ import (
 
 // shutdownTimeout lets a Helm action that is under way finish.
 const shutdownTimeout = 50 * time.Second
+
+// A manager stops writing leaseMargin before another may take over, so that its last write has time to land.
+const (
+	leaseDuration = 15 * time.Second
+	leaseMargin   = 3 * time.Second
+)
 
 type flags struct {
 	app.Options
@@ -121,6 +131,12 @@ func run(f *flags) error {
 		return fmt.Errorf("finding the management cluster (outside a pod, set --kubeconfig): %w", err)
 	}
 	config.UserAgent = pool.FieldManager
+	election := rest.CopyConfig(config)
+	if f.leaderElect {
+		f.Guard = &leadership.Guard{Term: leaseDuration - leaseMargin}
+		election.Wrap(f.Guard.Renewals)
+		config.Wrap(f.Guard.Writes)
+	}
 
 	metrics := metricsserver.Options{BindAddress: f.metricsAddress, SecureServing: f.secureMetrics, CertDir: f.metricsCertPath}
 	if f.secureMetrics {
@@ -135,6 +151,8 @@ func run(f *flags) error {
 		PprofBindAddress:              f.profilerAddress,
 		LeaderElection:                f.leaderElect,
 		LeaderElectionNamespace:       leaseNamespace,
+		LeaderElectionConfig:          election,
+		LeaseDuration:                 ptr.To(leaseDuration),
 		LeaderElectionID:              leaseName,
 		LeaderElectionReleaseOnCancel: true,
 		GracefulShutdownTimeout:       ptr.To(shutdownTimeout),

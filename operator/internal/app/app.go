@@ -4,7 +4,10 @@ package app
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"time"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -42,6 +45,8 @@ type Options struct {
 	HandoverPeriod time.Duration
 	Workers        int
 	Images         scalers.Images
+	// Guard is set under leader election.
+	Guard *leadership.Guard
 }
 
 // Defaults returns the settings that no flag has changed.
@@ -60,7 +65,7 @@ func Scheme() *runtime.Scheme {
 
 // Scalers returns them all, by name.
 func Scalers(options *Options) (map[v1alpha1.Scaler]scalers.Scaler, error) {
-	ocean, err := spot.New(options.SpotURL)
+	ocean, err := spot.New(options.SpotURL, options.Guard.Writes(http.DefaultTransport))
 	if err != nil {
 		return nil, fmt.Errorf("--spot-api-url: %w", err)
 	}
@@ -117,6 +122,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 			}
 		},
 	})
+	clusters.Guard = options.Guard
 
 	releaseController := &release.Controller{
 		Client: writer, Management: management, Clusters: clusters, OpenHelm: release.RealHelm(options.Workers),
@@ -125,7 +131,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	}
 	bindingController := &binding.Controller{
 		Client: writer, Live: mgr.GetAPIReader(), Objects: objects, Recorder: mgr.GetEventRecorder(pool.FieldManager),
-		Providers: providers, Scalers: scalers, Poller: poller, Board: board, Clusters: clusters,
+		Providers: providers, Scalers: scalers, Poller: poller, Board: board, Clusters: clusters, Guard: options.Guard,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, HandoverPeriod: options.HandoverPeriod,
 	}
 	return mgr.Add(&prerequisites{

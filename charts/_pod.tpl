@@ -59,10 +59,10 @@ spec:
   # A paused rollout would keep the old pod, and so hold up an unbind.
   paused: false
   revisionHistoryLimit: 2
-  # The old pod goes on scaling until the new one runs. A lease keeps them from both acting.
+  # The old pod goes on scaling until the new one runs, unless it has to stop. A lease keeps them from both acting.
   strategy:
     type: RollingUpdate
-    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+    rollingUpdate: {maxSurge: 1, maxUnavailable: {{ if $runtime.stopOldPods }}1{{ else }}0{{ end }}}
   selector:
     matchLabels: {{ include "scaler.selector" . }}
   template:

@@ -74,6 +74,8 @@ type Candidate struct {
 	Pool     Pool
 	Spec     *v1alpha1.ScalerBindingSpec
 	Capacity *v1alpha1.Capacity
+	// Authored are the capacity annotations that the user wrote on the pool.
+	Authored map[string]string
 	// Deployed is the pool's entry in the release, if it has one.
 	Deployed *Pool
 	Workload Workload

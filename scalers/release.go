@@ -36,6 +36,16 @@ type Release struct {
 	Keys map[string][]byte
 	// Kubeconfig is set when the scaler runs in the management cluster.
 	Kubeconfig *Kubeconfig
+	// APIs are set for pools in ClusterAPI mode.
+	APIs APIs
+}
+
+// APIs are what the management cluster serves.
+type APIs struct {
+	// Versions has those of each resource, by its name with its group.
+	Versions map[string][]string
+	// Preferred has the preferred version of each group.
+	Preferred map[string]string
 }
 
 // Kubeconfig is the Secret through which a scaler reaches its workload cluster.
@@ -79,6 +89,8 @@ type Runtime struct {
 	PodAnnotations            map[string]string                   `json:"podAnnotations"`
 	CredentialsSecret         string                              `json:"credentialsSecret,omitempty"`
 	KubeconfigSecret          string                              `json:"kubeconfigSecret,omitempty"`
+	// StopOldPods ends the old pod without waiting for the new one.
+	StopOldPods bool `json:"stopOldPods,omitempty"`
 }
 
 // Runtime lays the profile over a scaler's default image and requests.

@@ -6,6 +6,8 @@ import (
 	"context"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -38,8 +40,8 @@ type Scaler interface {
 	// or nil when that does not exist.
 	Attend(ctx context.Context, release Release, heartbeat client.Object, now time.Time) Health
 
-	// Recognizes reports whether a container that someone else installed runs this scaler.
-	Recognizes(container *corev1.Container) bool
+	// Recognizes reports whether a container that someone else installed runs this scaler, and may do so for the Cluster.
+	Recognizes(container *corev1.Container, cluster types.NamespacedName) bool
 }
 
 // Traits are the facts about a scaler that never change.
@@ -65,10 +67,19 @@ type Traits struct {
 
 	// PlansWithResources is set if the scaler must be told what a node offers.
 	PlansWithResources bool
+	// Annotate, which is then set too, returns the annotations that Place gives a capacity.
+	Annotate func(*v1alpha1.Capacity) map[string]string
+	// BoundsIn is set if a pod keeps the bounds that it was started with. It returns them by group.
+	BoundsIn func(*corev1.PodSpec) map[string]Bounds
+	// UpsetsRollouts, if set, reports whether the scaler may remove the wrong node of a MachineDeployment that is rolling out.
+	UpsetsRollouts func(*Release) bool
 	// OwnNodes names the service that starts nodes outside the pool's group, if one does. The binding's bounds are then
 	// for those nodes, and have nothing to do with the group's limits.
 	OwnNodes string
 }
+
+// Bounds are the smallest and largest size that a scaler keeps a pool to.
+type Bounds struct{ Min, Max int32 }
 
 // CredentialKey is a key of the profile's Secret, which the scaler gets as a variable of that name.
 type CredentialKey struct {
@@ -90,6 +101,8 @@ type Health struct {
 type PoolHealth struct {
 	// Target is the size that the scaler last asked for, if it says.
 	Target *int32
+	// NoNodes is set when the scaler says that it knows no node of the pool.
+	NoNodes bool
 	// Problem keeps the scaler from serving this pool, and Notice is trouble that it is coping with.
 	Problem, Notice *problem.Problem
 

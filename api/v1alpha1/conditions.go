@@ -4,7 +4,7 @@ package v1alpha1
 const (
 	// ConditionBound is true while the binding holds its pool.
 	ConditionBound = "Bound"
-	// ConditionScalerReady is true while the scaler is looping and has found the pool.
+	// ConditionScalerReady is true while the scaler is looping, has the pool and its bounds, and finds it healthy.
 	ConditionScalerReady = "ScalerReady"
 	// ConditionReplicasSynced is true while the pool's spec.replicas equals its group's desired size.
 	ConditionReplicasSynced = "ReplicasSynced"
@@ -35,6 +35,7 @@ const (
 	ReasonBackingOff   = "BackingOff"
 	ReasonAboveMaximum = "AboveMaximum"
 	ReasonBelowMinimum = "BelowMinimum"
+	ReasonVersionSkew  = "VersionSkew"
 )
 
 // Reasons that pass by themselves, or when something else recovers.
@@ -51,6 +52,8 @@ const (
 	ReasonScalerStarting     = "ScalerStarting"
 	ReasonScalerStale        = "ScalerStale"
 	ReasonPoolNotSeen        = "PoolNotSeen"
+	ReasonPoolUnhealthy      = "PoolUnhealthy"
+	ReasonClusterUnhealthy   = "ClusterUnhealthy"
 	ReasonScalerStopping     = "ScalerStopping"
 	ReasonHandingOver        = "HandingOver"
 	ReasonReconcileFailed    = "ReconcileFailed"
@@ -68,6 +71,7 @@ const (
 	ReasonPoolAlreadyBound         = "PoolAlreadyBound"
 	ReasonUnsupportedPool          = "UnsupportedPool"
 	ReasonForeignManager           = "ForeignManager"
+	ReasonForeignGroup             = "ForeignGroup"
 	ReasonForeignScaler            = "ForeignScaler"
 	ReasonScalerConflict           = "ScalerConflict"
 	ReasonProfileConflict          = "ProfileConflict"

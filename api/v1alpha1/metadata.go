@@ -6,6 +6,9 @@ const Finalizer = "scalerbinding.dev/unbind"
 // PoolUIDAnnotation is set on a ScalerBinding with its finalizer. It says which pool it holds until status does.
 const PoolUIDAnnotation = "scalerbinding.dev/pool-uid"
 
+// BindingUIDAnnotation is set with PoolUIDAnnotation. A binding that has another's UID there is a copy, and holds nothing yet.
+const BindingUIDAnnotation = "scalerbinding.dev/binding-uid"
+
 // Annotations that the operator keeps on a pool.
 const (
 	// ClaimAnnotation names the binding that holds the pool, and records what to restore when it lets go.
@@ -14,6 +17,10 @@ const (
 	ObservedAnnotation = "scalerbinding.dev/observed"
 	// LinkAnnotation remembers the scaler's own group for the pool, so that it is made only once.
 	LinkAnnotation = "scalerbinding.dev/link"
+	// InstancesAnnotation changes when the group has instances that the provider has yet to list, which makes it look.
+	InstancesAnnotation = "scalerbinding.dev/instances"
+	// PreviousAnnotation keeps, on an orphaned pool, the user's own values of the annotations that the operator changed.
+	PreviousAnnotation = "scalerbinding.dev/previous"
 	// OrphanedAnnotation names the scaler that an orphaned pool has yet to be taken out of.
 	OrphanedAnnotation = "scalerbinding.dev/orphaned"
 )

@@ -104,15 +104,16 @@ type ScalerStatus struct {
 	Image string `json:"image,omitempty"`
 }
 
-// Source says where a value of a pool's capacity came from: Override, Observed, MachineType, Image, Bootstrap,
-// Infrastructure, MachineTemplate or Default.
+// Source says where a value of a pool's capacity came from: Override, Annotation, Observed, MachineType, Image,
+// Bootstrap, Infrastructure, MachineTemplate or Default.
 //
 // +kubebuilder:validation:MaxLength=64
 type Source string
 
-// The sources. An override beats an observed value, which beats all the others.
+// The sources. From the strongest: an override, an annotation on the pool, an observed value, and all the others.
 const (
 	SourceOverride        Source = "Override"
+	SourceAnnotation      Source = "Annotation"
 	SourceObserved        Source = "Observed"
 	SourceMachineType     Source = "MachineType"
 	SourceImage           Source = "Image"

@@ -1025,6 +1025,12 @@ spec:
           - patch
           - watch
         - apiGroups:
+          - apps
+          resources:
+          - replicasets
+          verbs:
+          - list
+        - apiGroups:
           - authentication.k8s.io
           resources:
           - tokenreviews
@@ -1040,8 +1046,11 @@ spec:
           - bootstrap.cluster.x-k8s.io
           resources:
           - eksconfigs
+          - eksconfigtemplates
           - kubeadmconfigs
+          - kubeadmconfigtemplates
           - nodeadmconfigs
+          - nodeadmconfigtemplates
           verbs:
           - get
           - list

@@ -59,6 +59,12 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - apps
+  resources:
+  - replicasets
+  verbs:
+  - list
+- apiGroups:
   - authentication.k8s.io
   resources:
   - tokenreviews
@@ -74,8 +80,11 @@ rules:
   - bootstrap.cluster.x-k8s.io
   resources:
   - eksconfigs
+  - eksconfigtemplates
   - kubeadmconfigs
+  - kubeadmconfigtemplates
   - nodeadmconfigs
+  - nodeadmconfigtemplates
   verbs:
   - get
   - list

@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -52,12 +55,43 @@ func capacityAnnotations(capacity *v1alpha1.Capacity) map[string]string {
 	return annotations
 }
 
-// accelerator picks the one device that the annotations can name: a known one, or else any that the binding sets.
+// keepSpelling leaves as they are the user's annotations that we have nothing to add to, so that no sync puts them back.
+func keepSpelling(annotations, authored map[string]string) {
+	for key, theirs := range authored {
+		ours, published := annotations[key]
+		switch {
+		case !published:
+		case key == capacityPrefix+"labels", key == capacityPrefix+"taints":
+			// The autoscaler trims nothing, but reads a taint with or without an empty value.
+			if !entriesOf(strings.ReplaceAll(ours, "=:", ":")).Equal(entriesOf(strings.ReplaceAll(theirs, "=:", ":"))) {
+				continue
+			}
+		case key == capacityPrefix+"maxPods", key == capacityPrefix+"gpu-count", !sameAmount(ours, theirs):
+			continue
+		}
+		annotations[key] = theirs
+	}
+}
+
+func sameAmount(a, b string) bool {
+	first, firstErr := resource.ParseQuantity(a)
+	second, secondErr := resource.ParseQuantity(b)
+	return firstErr == nil && secondErr == nil && first.Cmp(second) == 0
+}
+
+func entriesOf(list string) sets.Set[string] { return sets.New(strings.Split(list, ",")...) }
+
+// accelerator picks the one device that the annotations can name: one that the binding sets, one that the pool's own
+// annotations name, or a known one.
 func accelerator(capacity *v1alpha1.Capacity) corev1.ResourceName {
-	for _, name := range slices.Concat(accelerators, slices.Sorted(maps.Keys(capacity.Resources))) {
-		asked := strings.Contains(string(name), "/") && capacity.Sources.Resources[name] == v1alpha1.SourceOverride
-		if count := capacity.Resources[name]; !count.IsZero() && (asked || slices.Contains(accelerators, name)) {
-			return name
+	names := slices.Concat(accelerators, slices.Sorted(maps.Keys(capacity.Resources)))
+	for _, source := range []v1alpha1.Source{v1alpha1.SourceOverride, v1alpha1.SourceAnnotation, ""} {
+		for _, name := range names {
+			count := capacity.Resources[name]
+			if !count.IsZero() && strings.Contains(string(name), "/") &&
+				(capacity.Sources.Resources[name] == source || source == "" && slices.Contains(accelerators, name)) {
+				return name
+			}
 		}
 	}
 	return ""

@@ -3,8 +3,11 @@ package clusterautoscaler
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"time"
+
+	"k8s.io/utils/ptr"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,6 +20,7 @@ import (
 
 const (
 	statusConfigMap = "cluster-autoscaler-status"
+	unhealthy       = "Unhealthy"
 	statusTime      = "2006-01-02 15:04:05.999999999 -0700 MST"
 	// A group takes about 700 bytes, so this holds more groups than the autoscaler can serve.
 	maxStatusBytes = 512 << 10
@@ -29,13 +33,37 @@ type status struct {
 	AutoscalerStatus string        `json:"autoscalerStatus"`
 	Message          string        `json:"message"`
 	NodeGroups       []groupStatus `json:"nodeGroups"`
+	ClusterWide      struct {
+		Health healthStatus `json:"health"`
+	} `json:"clusterWide"`
+}
+
+type healthStatus struct {
+	Status              string `json:"status"`
+	CloudProviderTarget *int32 `json:"cloudProviderTarget"`
+	MinSize             *int32 `json:"minSize"`
+	MaxSize             *int32 `json:"maxSize"`
+	NodeCounts          struct {
+		Registered struct {
+			Total   *int32 `json:"total"`
+			Ready   int32  `json:"ready"`
+			Unready struct {
+				Total int32 `json:"total"`
+			} `json:"unready"`
+		} `json:"registered"`
+		Unregistered     int32 `json:"unregistered"`
+		LongUnregistered int32 `json:"longUnregistered"`
+	} `json:"nodeCounts"`
+}
+
+func (h *healthStatus) counts() string {
+	nodes := h.NodeCounts
+	return fmt.Sprintf("%d ready, %d unready and %d unregistered nodes", nodes.Registered.Ready, nodes.Registered.Unready.Total, nodes.Unregistered+nodes.LongUnregistered)
 }
 
 type groupStatus struct {
-	Name   string `json:"name"`
-	Health struct {
-		CloudProviderTarget *int32 `json:"cloudProviderTarget"`
-	} `json:"health"`
+	Name    string       `json:"name"`
+	Health  healthStatus `json:"health"`
 	ScaleUp struct {
 		Status      string `json:"status"`
 		BackoffInfo struct {
@@ -48,7 +76,11 @@ type groupStatus struct {
 // Attend implements scalers.Scaler. A pod that is Ready proves nothing: only the status document shows a loop.
 func (Scaler) Attend(_ context.Context, release scalers.Release, heartbeat client.Object, now time.Time) scalers.Health {
 	document, trouble := readStatus(&release, heartbeat, now)
+	unreadable := unreadableKind(&release)
 	if trouble != nil {
+		if unreadable != nil {
+			trouble = problem.New(trouble.Reason, "%s\n%s", trouble.Message, unreadable.Message)
+		}
 		return scalers.Health{Problem: trouble}
 	}
 	groups := make(map[string]*groupStatus, len(document.NodeGroups))
@@ -56,12 +88,44 @@ func (Scaler) Attend(_ context.Context, release scalers.Release, heartbeat clien
 		groups[document.NodeGroups[i].Name] = &document.NodeGroups[i]
 	}
 	health := scalers.Health{Pools: map[string]scalers.PoolHealth{}}
-	for _, pool := range release.Pools {
-		if group, found := groups[pool.Group.Name]; found {
-			health.Pools[pool.Binding] = scalers.PoolHealth{Target: group.Health.CloudProviderTarget, Notice: backoff(group)}
+	if whole := &document.ClusterWide.Health; whole.Status == unhealthy {
+		health.Problem = problem.New(v1alpha1.ReasonClusterUnhealthy,
+			"cluster-autoscaler scales no pool while it finds the cluster unhealthy, with %s; mend or remove those that are not ready", whole.counts())
+	}
+	warning := cmp.Or(unreadable, versionSkew(&release))
+	for i := range release.Pools {
+		if pool, group := &release.Pools[i], groups[release.Pools[i].Group.Name]; group != nil {
+			health.Pools[pool.Binding] = scalers.PoolHealth{
+				Target: group.Health.CloudProviderTarget, NoNodes: ptr.Equal(group.Health.NodeCounts.Registered.Total, new(int32(0))),
+				Problem: cmp.Or(unhealthyGroup(group), otherBounds(pool, &group.Health)), Notice: cmp.Or(backoff(group), warning),
+			}
 		}
 	}
 	return health
+}
+
+func unhealthyGroup(group *groupStatus) *problem.Problem {
+	if group.Health.Status != unhealthy {
+		return nil
+	}
+	return problem.New(v1alpha1.ReasonPoolUnhealthy,
+		"cluster-autoscaler does not grow %s while it finds it unhealthy, with %s for a size of %d; find why its machines do not become Ready nodes",
+		group.Name, group.Health.counts(), ptr.Deref(group.Health.CloudProviderTarget, 0))
+}
+
+// otherBounds is the only proof that the process which holds the lease has the bounds that it was given.
+func otherBounds(pool *scalers.Pool, reported *healthStatus) *problem.Problem {
+	matches := func(seen *int32, given int32) bool {
+		// In ClusterAPI mode it reads annotations, which we may raise as far as the pool's size.
+		raised := seen != nil && pool.Group.Cloud == scalers.ClusterAPI && *seen > given && *seen <= ptr.Deref(reported.CloudProviderTarget, 0)
+		return seen == nil || *seen == given || raised
+	}
+	if matches(reported.MinSize, pool.Min) && matches(reported.MaxSize, pool.Max) {
+		return nil
+	}
+	return problem.New(v1alpha1.ReasonScalerStarting,
+		"cluster-autoscaler still reports the bounds %d to %d rather than %d to %d; if this lasts, see which pod holds its Lease",
+		ptr.Deref(reported.MinSize, pool.Min), ptr.Deref(reported.MaxSize, pool.Max), pool.Min, pool.Max)
 }
 
 func readStatus(release *scalers.Release, heartbeat client.Object, now time.Time) (*status, *problem.Problem) {

@@ -1,9 +1,14 @@
 package clusterautoscaler
 
 import (
+	"cmp"
 	"os"
 	"strings"
 	"time"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/scalerbinding/scalerbinding/internal/problem"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -37,6 +42,24 @@ var _ = Describe("Health", func() {
 			"    status: InProgress\ntime", "    status: Backoff\ntime").Replace(document("running"))
 		Expect(health(text, written).Pools["gpu"].Notice).To(MatchError(ContainSubstring("Full: no capacity")))
 	})
+
+	DescribeTable("judges a pool by what the autoscaler says of it", func(cloud scalers.Cloud, from, to, reason, message string) {
+		pool := poolOf("gpu")
+		pool.Group.Cloud = cloud
+		text := document("running")
+		Expect(text).To(ContainSubstring(from))
+		found := Scaler{}.Attend(GinkgoT().Context(), releaseOf(pool), &corev1.ConfigMap{Data: map[string]string{"status": strings.Replace(text, from, to, 1)}}, written)
+		Expect(ptr.Deref(cmp.Or(found.Problem, found.Pools["gpu"].Problem), problem.Problem{})).To(And(HaveField("Reason", reason), HaveField("Message", ContainSubstring(message))))
+		Expect(found.Pools["gpu"].NoNodes).To(BeTrue())
+	},
+		Entry("healthy", scalers.AWS, "", "", "", ""),
+		Entry("in an unhealthy cluster", scalers.AWS, "status: Healthy", "status: Unhealthy", "ClusterUnhealthy", "1 ready, 0 unready"),
+		Entry("unhealthy itself", scalers.AWS, "unregistered: 0\n    status: Healthy\n  name", "unregistered: 5\n    status: Unhealthy\n  name", "PoolUnhealthy", "5 unregistered"),
+		Entry("with an old maximum", scalers.AWS, "maxSize: 10", "maxSize: 20", "ScalerStarting", "0 to 20 rather than 0 to 10"),
+		Entry("with an old minimum", scalers.AWS, "minSize: 0", "minSize: 1", "ScalerStarting", "1 to 10"),
+		Entry("with a minimum that is held at its size", scalers.ClusterAPI, "minSize: 0", "minSize: 1", "", ""),
+		Entry("with one above that", scalers.ClusterAPI, "minSize: 0", "minSize: 2", "ScalerStarting", "2 to 10"),
+	)
 
 	DescribeTable("is a problem", func(text func() string, age time.Duration, reason, message string) {
 		found := health(text(), written.Add(age))

@@ -106,11 +106,21 @@ func configureClusterAPI(release *scalers.Release, values *scalers.Values) error
 		// It annotates the Machine that is to go.
 		{APIGroups: []string{capi}, Resources: []string{"machines"}, Verbs: []string{"update"}},
 	}
+	if readsOlderAPI(release) {
+		values.Env = []corev1.EnvVar{{Name: "CAPI_VERSION", Value: olderAPI}}
+	}
+	discover := func(label, value string) {
+		values.Args = append(values.Args, fmt.Sprintf("--node-group-auto-discovery=clusterapi:namespace=%s,clusterName=%s,%s=%s",
+			release.Cluster.Namespace, release.Cluster.Name, label, value))
+	}
 	infrastructure := sets.New[string]()
 	for _, pool := range release.Pools {
 		kind, name, _ := strings.Cut(pool.Name, "/")
-		values.Args = append(values.Args, fmt.Sprintf("--node-group-auto-discovery=clusterapi:namespace=%s,clusterName=%s,%s=%s",
-			release.Cluster.Namespace, release.Cluster.Name, v1alpha1.PoolLabel, pool.Group.Label))
+		discover(v1alpha1.PoolLabel, pool.Group.Label)
+		if kind == string(v1alpha1.PoolKindMachineDeployment) {
+			// It finds a node's pool through the MachineSet, which a rule must select too and which lacks our label.
+			discover(capi+"/deployment-name", name)
+		}
 		values.ManagementRules = append(values.ManagementRules, rbacv1.PolicyRule{
 			APIGroups: []string{capi}, Resources: []string{strings.ToLower(kind) + "s/scale"}, ResourceNames: []string{name}, Verbs: []string{"get", "patch", "update"},
 		})

@@ -56,7 +56,8 @@ func args(release *scalers.Release) []string {
 	if release.Kubeconfig != nil {
 		add("kubeconfig", release.Kubeconfig.Path())
 	}
-	startupTaints := sets.New[string]()
+	// Cluster API's bootstrap providers add this one without writing it in any config.
+	startupTaints := sets.New("node.cluster.x-k8s.io/uninitialized")
 	for _, pool := range release.Pools {
 		startupTaints.Insert(pool.StartupTaints...)
 	}

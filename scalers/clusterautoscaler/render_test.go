@@ -2,6 +2,10 @@ package clusterautoscaler
 
 import (
 	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -91,8 +95,38 @@ var _ = Describe("Rendering", func() {
 			corev1.EnvVar{Name: "ARM_USE_MANAGED_IDENTITY_EXTENSION", Value: "true"}, corev1.EnvVar{Name: "ARM_USER_ASSIGNED_IDENTITY_ID", Value: "id"}),
 	)
 
+	It("always names Cluster API's start-up taint, and can read its bounds back", func() {
+		odd := poolOf("a:b $c")
+		odd.Min = 2
+		values := suite.Must(Scaler{}.Render(releaseOf(poolOf("web"), odd))).Values
+		Expect(values.Args).To(ContainElement("--startup-taint=node.cluster.x-k8s.io/uninitialized"))
+		Expect(boundsIn(&corev1.PodSpec{Containers: []corev1.Container{{Args: values.Args}}})).
+			To(Equal(map[string]scalers.Bounds{"web": {Max: 10}, "a:b $c": {Min: 2, Max: 10}}))
+	})
+
+	It("lets the autoscaler discover a MachineDeployment's MachineSets and Machines too", func() {
+		const rule = "--node-group-auto-discovery=clusterapi:namespace=prod,clusterName=east,"
+		args := suite.Must(Scaler{}.Render(clusterAPIRelease("", "MachineDeployment/web", "MachinePool/batch"))).Values.Args
+		Expect(slices.DeleteFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "--node-group") })).To(ConsistOf(
+			rule+"scalerbinding.dev/pool=web", rule+"cluster.x-k8s.io/deployment-name=web", rule+"scalerbinding.dev/pool=batch"))
+	})
+
+	DescribeTable("counts another autoscaler unless it discovers only other Clusters", func(args string, expected bool) {
+		container := &corev1.Container{Image: "cluster-autoscaler", Args: strings.Fields(strings.ReplaceAll(args, "RULE", "--node-group-auto-discovery"))}
+		Expect(Scaler{}.Recognizes(container, types.NamespacedName{Namespace: "prod", Name: "mgmt"})).To(Equal(expected))
+	},
+		Entry(nil, "RULE=clusterapi:clusterName=east", false),
+		Entry(nil, "RULE clusterapi:namespace=staging", false),
+		Entry(nil, "RULE=clusterapi:namespace=staging,clusterName=mgmt", false),
+		Entry(nil, "RULE=clusterapi:cluster.x-k8s.io/cluster-name=east", false),
+		Entry(nil, "RULE=clusterapi:clusterName=east RULE=clusterapi:clusterName=mgmt", true),
+		Entry(nil, "RULE=clusterapi:namespace=prod", true),
+		Entry(nil, "RULE=clusterapi:clusterName=$(CLUSTER)", true),
+		Entry(nil, "RULE=asg:tag=clusterName=east", true),
+	)
+
 	DescribeTable("recognizes another autoscaler", func(image, command string, expected bool) {
-		Expect(Scaler{}.Recognizes(&corev1.Container{Image: image, Command: []string{command}})).To(Equal(expected))
+		Expect(Scaler{}.Recognizes(&corev1.Container{Image: image, Command: []string{command}}, types.NamespacedName{Namespace: "prod", Name: "mgmt"})).To(Equal(expected))
 	},
 		Entry("by image", "mirror.test:5000/k8s/cluster-autoscaler:v1.34.0", "", true),
 		Entry("by command", "own.test/scaler@sha256:abc", "./cluster-autoscaler", true),

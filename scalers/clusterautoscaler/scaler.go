@@ -4,6 +4,8 @@ package clusterautoscaler
 import (
 	"context"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -32,6 +34,9 @@ func (Scaler) Traits() scalers.Traits {
 		CordonTaint: deletionMark,
 
 		PlansWithResources: true,
+		Annotate:           capacityAnnotations,
+		BoundsIn:           boundsIn,
+		UpsetsRollouts:     upsetsRollouts,
 	}
 }
 
@@ -41,13 +46,14 @@ func (Scaler) Container(profile *v1alpha1.ScalerProfileSpec) v1alpha1.Container 
 }
 
 // Recognizes implements scalers.Scaler. Two autoscalers would both answer the same pending pod.
-func (Scaler) Recognizes(container *corev1.Container) bool {
-	return scalers.Runs(container, program)
+func (Scaler) Recognizes(container *corev1.Container, cluster types.NamespacedName) bool {
+	return scalers.Runs(container, program) && !discoversOthersOnly(container, cluster)
 }
 
 // Place implements scalers.Scaler.
 func (Scaler) Place(_ context.Context, candidate scalers.Candidate) (scalers.Place, error) {
 	place := scalers.Place{Pool: candidate.Pool, Annotations: capacityAnnotations(candidate.Capacity)}
+	keepSpelling(place.Annotations, candidate.Authored)
 	if set := candidate.Spec.ClusterAutoscaler; set != nil {
 		place.Pool.Priority = set.Priority
 	}

@@ -45,7 +45,7 @@ func tags(candidate scalers.Candidate) (tags []scalers.Tag, notes []string) {
 		need := scalers.Derived
 		if source == v1alpha1.SourceOverride {
 			need = scalers.Asked
-		} else if redundant {
+		} else if redundant && source != v1alpha1.SourceAnnotation {
 			need = scalers.Redundant
 		}
 		tags = append(tags, scalers.Tag{Key: tagKey(cloud, kind, name), Value: value, Need: need})

@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -50,7 +52,9 @@ func (Scaler) CredentialKeys(scalers.Cloud) []scalers.CredentialKey {
 }
 
 // Recognizes implements scalers.Scaler.
-func (Scaler) Recognizes(container *corev1.Container) bool { return scalers.Runs(container, program) }
+func (Scaler) Recognizes(container *corev1.Container, _ types.NamespacedName) bool {
+	return scalers.Runs(container, program)
+}
 
 // Conflict implements scalers.Scaler. Escalator exits when a node that it picks is in another group.
 func (Scaler) Conflict(pool, other *scalers.Pool) *problem.Problem {

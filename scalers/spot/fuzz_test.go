@@ -55,7 +55,7 @@ func FuzzReply(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, status uint16, body string) {
 		g := NewWithT(t)
-		scaler, err := New("http://127.0.0.1")
+		scaler, err := New("http://127.0.0.1", nil)
 		g.Expect(err).NotTo(HaveOccurred())
 		scaler.http.Transport = canned{int(status), body}
 		spot := &api{base: scaler.base, http: scaler.http, holds: scaler.holds, token: token, account: account}

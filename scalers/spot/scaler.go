@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/cache"
@@ -45,13 +47,13 @@ type Scaler struct {
 }
 
 // New returns a Scaler that calls the API at baseURL.
-func New(baseURL string) (*Scaler, error) {
+func New(baseURL string, transport http.RoundTripper) (*Scaler, error) {
 	base, err := url.Parse(baseURL)
 	if err != nil || base.Host == "" || base.RawQuery != "" || base.Scheme != "https" && base.Scheme != "http" {
 		return nil, fmt.Errorf("%q is not a URL like %s", baseURL, DefaultURL)
 	}
 	return &Scaler{base: base, holds: cache.NewExpiring(), http: &http.Client{
-		Timeout: callTimeout,
+		Transport: transport, Timeout: callTimeout,
 		// A redirect could take the token elsewhere.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
@@ -79,7 +81,7 @@ func (*Scaler) CredentialKeys(scalers.Cloud) []scalers.CredentialKey {
 }
 
 // Recognizes implements scalers.Scaler, for both generations of the agent.
-func (*Scaler) Recognizes(container *corev1.Container) bool {
+func (*Scaler) Recognizes(container *corev1.Container, _ types.NamespacedName) bool {
 	return scalers.Runs(container, "spotinst-kubernetes-controller") || scalers.Runs(container, "kubernetes-cluster-controller")
 }
 

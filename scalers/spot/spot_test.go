@@ -37,7 +37,7 @@ var _ = Describe("Spot's API", func() {
 		server = spotserver.Start()
 		DeferCleanup(server.Close)
 		server.AddOcean("c")
-		scaler = suite.Must(New(server.URL))
+		scaler = suite.Must(New(server.URL, nil))
 	})
 
 	It("is not called again until a rate limit has reset", func() {

@@ -55,6 +55,12 @@ cluster:
   - patch
   - watch
 - apiGroups:
+  - apps
+  resources:
+  - replicasets
+  verbs:
+  - list
+- apiGroups:
   - authentication.k8s.io
   resources:
   - tokenreviews
@@ -70,8 +76,11 @@ cluster:
   - bootstrap.cluster.x-k8s.io
   resources:
   - eksconfigs
+  - eksconfigtemplates
   - kubeadmconfigs
+  - kubeadmconfigtemplates
   - nodeadmconfigs
+  - nodeadmconfigtemplates
   verbs:
   - get
   - list

@@ -115,6 +115,12 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - apps
+  resources:
+  - replicasets
+  verbs:
+  - list
+- apiGroups:
   - authentication.k8s.io
   resources:
   - tokenreviews
@@ -130,8 +136,11 @@ rules:
   - bootstrap.cluster.x-k8s.io
   resources:
   - eksconfigs
+  - eksconfigtemplates
   - kubeadmconfigs
+  - kubeadmconfigtemplates
   - nodeadmconfigs
+  - nodeadmconfigtemplates
   verbs:
   - get
   - list

@@ -17,13 +17,16 @@ func (p *pass) bind(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if refusal = cmp.Or(refusal, p.unsupported, p.foreignManager()); refusal != nil {
-		p.refuse(refusal)
-		return nil
-	}
-	if conflict := p.pool.TopologyConflict(p.cluster); conflict != nil && p.mode == v1alpha1.ModeClusterAPI {
+	refusal = cmp.Or(refusal, p.unsupported, p.foreignManager())
+	if p.mode == v1alpha1.ModeClusterAPI {
 		// With no mark to shield them, each node that the scaler added would be deleted again.
-		p.refuse(conflict)
+		refusal = cmp.Or(refusal, p.pool.TopologyConflict(p.cluster))
+	}
+	switch {
+	case refusal != nil && held && !p.builtIn():
+		return p.evict(ctx, refusal)
+	case refusal != nil:
+		p.refuse(refusal)
 		return nil
 	}
 	if p.builtIn() {
@@ -39,7 +42,10 @@ func (p *pass) bind(ctx context.Context) error {
 			return err
 		}
 	}
-	p.locate(ctx)
+	if p.locate(ctx); p.foreign != nil {
+		p.refuse(p.foreign)
+		return nil
+	}
 	if !held {
 		if !p.admit(ctx) {
 			return nil
@@ -58,14 +64,20 @@ func (p *pass) bind(ctx context.Context) error {
 		return err
 	}
 	if p.binding.Spec.Freeze {
-		return p.freeze(ctx)
+		err = p.freeze(ctx)
+	} else {
+		err = p.join(ctx, placed)
 	}
-	return p.join(ctx, placed)
+	if err == nil && p.group != nil {
+		// Tags on a group that the pool has left do not hold it up. They are tried again, and an unbind waits for them.
+		_ = p.untagFormerGroups(ctx)
+	}
+	return err
 }
 
 // admit reports whether an unclaimed pool may be marked now. Until it may, nothing about the pool is changed.
 func (p *pass) admit(ctx context.Context) bool {
-	if refusal := p.unfit(); refusal != nil {
+	if refusal := cmp.Or(p.unfit(), p.sharedGroup(ctx)); refusal != nil {
 		p.refuse(refusal)
 		return false
 	}
@@ -82,9 +94,15 @@ func (p *pass) admit(ctx context.Context) bool {
 
 	// In these two cases the provider cannot go on without the mark, and the cluster may not be up until it does.
 	limits, state := p.limits(), p.reading.State
-	unborn := !p.group.Created && state == nil && !p.reading.Started.IsZero()
+	// Whose the group is shows only in a read.
+	read := !p.reading.Started.IsZero()
+	unborn := !p.group.Created && state == nil && p.reading.Err == nil
 	outOfLimits := limits != nil && (p.pool.Replicas() < limits.Min || p.pool.Replicas() > limits.Max)
-	urgent := p.marks() && (unborn || outOfLimits)
+	urgent := p.marks() && read && (unborn || outOfLimits)
+	if report.Known && p.marks() && read && (state == nil || state.Size >= p.pool.Replicas()) {
+		// An old pod can scale this pool already, and only the mark keeps the provider from undoing that.
+		return true
+	}
 	if report.Problem != nil && (!urgent || report.Problem.Reason != v1alpha1.ReasonClusterUnreachable) {
 		p.fail(v1alpha1.ConditionBound, report.Problem)
 		return false
@@ -109,7 +127,7 @@ func (p *pass) admit(ctx context.Context) bool {
 
 // unfit says why no scaler could be given the located pool as it is.
 func (p *pass) unfit() *problem.Problem {
-	return cmp.Or(p.unlocated, p.pool.TopologyConflict(p.cluster), p.boundsRequired())
+	return cmp.Or(p.unlocated, p.foreign, p.pool.TopologyConflict(p.cluster), p.boundsRequired())
 }
 
 // refuse keeps the pool out of the scaler, and says why.
@@ -126,6 +144,19 @@ func (p *pass) refuse(why *problem.Problem) {
 	} else {
 		p.Board.Withdraw(p.name)
 	}
+}
+
+// evict refuses a pool that is still claimed, and frees the nodes that its scaler was removing, as a freeze does.
+func (p *pass) evict(ctx context.Context, why *problem.Problem) (err error) {
+	if p.memory.evicted {
+		p.refuse(why)
+		return nil
+	}
+	p.followFormerGroup(ctx)
+	p.locate(ctx)
+	p.refuse(why)
+	p.memory.evicted, _, err = p.stopScaler(ctx)
+	return err
 }
 
 // identity is the part of the pool's entry that is known before its shape is.

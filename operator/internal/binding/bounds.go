@@ -43,12 +43,47 @@ func narrow(limits cloud.Limits, spec *v1alpha1.ScalerBindingSpec) *cloud.Limits
 }
 
 func (p *pass) setBounds(draft *pool.Draft) {
-	if bounds := p.bounds(); bounds != nil {
-		draft.SetBounds(bounds.Min, bounds.Max)
-		if p.traits.OwnNodes == "" {
-			p.status.MinReplicas, p.status.MaxReplicas = &bounds.Min, &bounds.Max
-		}
+	bounds := p.bounds()
+	if bounds == nil {
+		return
 	}
+	if draft.SetBounds(bounds.Min, bounds.Max); p.waitsForRollout() {
+		draft.SetBounds(max(bounds.Min, draft.Replicas), bounds.Max)
+	}
+	// Where a scaler has bounds of its own, status gets those that it has.
+	started := p.marks() && p.traits.BoundsIn != nil && p.status.Scaler != nil
+	if p.traits.OwnNodes == "" && !p.builtIn() && !started {
+		p.status.MinReplicas, p.status.MaxReplicas = &bounds.Min, &bounds.Max
+	}
+}
+
+// setPlainBounds ends the hold of a rollout, for a pool that is let go.
+func (p *pass) setPlainBounds(draft *pool.Draft) {
+	if spec := &p.binding.Spec; p.mode == v1alpha1.ModeClusterAPI && p.boundsRequired() == nil {
+		draft.SetBounds(*spec.MinReplicas, *spec.MaxReplicas)
+	}
+}
+
+// waitsForRollout reports whether the pool must not shrink just now. A scaler that is not known yet may need that.
+func (p *pass) waitsForRollout() bool {
+	if !p.pool.RollingOut() {
+		return false
+	}
+	standing := p.Board.Standing(p.releaseKey())
+	return standing == nil || standing.UpsetsRollouts
+}
+
+// maximum is the most that the scaler may be left with, even while the rest of the pool's entry cannot be worked out.
+func (p *pass) maximum() *int32 {
+	switch bounds := p.bounds(); {
+	case bounds != nil:
+		return &bounds.Max
+	case p.unread() == nil:
+		return nil // The first read is under way.
+	case p.group != nil && p.group.Limits != nil:
+		return &narrow(*p.group.Limits, p.spec).Max
+	}
+	return p.spec.MaxReplicas
 }
 
 func (p *pass) unlimited() bool { return !p.marks() || p.group != nil && p.group.Unlimited }

@@ -21,7 +21,16 @@ func (p *pass) builtIn() bool { return p.scaler == nil }
 
 func (p *pass) bindBuiltIn(ctx context.Context, held bool) error {
 	p.locate(ctx)
+	if p.group != nil {
+		p.status.MinReplicas, p.status.MaxReplicas = nil, nil
+		if set := p.group.BuiltIn.Bounds; set != nil {
+			p.status.MinReplicas, p.status.MaxReplicas = &set.Min, &set.Max
+		}
+	}
 	objection := p.unfit()
+	if objection == nil && !held {
+		objection = p.sharedGroup(ctx)
+	}
 	if objection == nil {
 		objection = cmp.Or(p.group.BuiltIn.Refuses(*p.bounds()), p.markedByHand(held), p.unbornBelowMinimum())
 	}
@@ -137,7 +146,7 @@ func (p *pass) switchBack(ctx context.Context) error {
 	}
 	autoscaler, before := p.group.BuiltIn, ptr.Deref(p.pool.Claim(), pool.Claim{}).Autoscaling
 	if before == nil || autoscaler.Bounds == nil {
-		return p.release(ctx, true)
+		return p.release(ctx, "")
 	}
 	var restored *cloud.Limits
 	var waiting *problem.Problem
@@ -161,7 +170,7 @@ func (p *pass) switchBack(ctx context.Context) error {
 			return err
 		}
 	}
-	return p.release(ctx, true)
+	return p.release(ctx, "")
 }
 
 // countBehind says why spec.replicas cannot yet be taken for the pool's size.

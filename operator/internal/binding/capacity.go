@@ -22,6 +22,8 @@ type placement struct {
 	// shape is nil while it is unknown. Shapeless says why, unless something is just still being read.
 	shape     *shape.Result
 	shapeless *problem.Problem
+	// authored are the capacity annotations that the user wrote.
+	authored map[string]string
 	// objection is the scaler's own reason for not taking the pool.
 	objection *problem.Problem
 	// known is set when Place is whole, and published when the scaler can also see all that goes with it.
@@ -36,7 +38,8 @@ func (p *pass) place(ctx context.Context) (placed placement) {
 	if p.reading.State == nil || p.group == nil || standing == nil || p.bounds() == nil {
 		return placement{shapeless: p.unread()}
 	}
-	result, err := p.shape(ctx, standing.Profile)
+	placed.authored = p.authored()
+	result, err := p.shape(ctx, standing.Profile, placed.authored)
 	if err != nil {
 		return placement{shapeless: problem.From(err, v1alpha1.ReasonCloudUnavailable)}
 	}
@@ -44,7 +47,8 @@ func (p *pass) place(ctx context.Context) (placed placement) {
 	entry.Group.Name, entry.Min, entry.Max = p.reading.State.Name, bounds.Min, bounds.Max
 	entry.StartupTaints, entry.Shape, entry.Link = result.StartupTaints, result.Digest, p.pool.GetAnnotations()[v1alpha1.LinkAnnotation]
 	placed.Place, err = p.scaler.Place(ctx, scalers.Candidate{
-		Pool: entry, Spec: p.spec, Capacity: &result.Capacity, Deployed: standing.Pool(p.name.Name), Workload: workloadView{p},
+		Pool: entry, Spec: p.spec, Capacity: &result.Capacity, Authored: placed.authored,
+		Deployed: standing.Pool(p.name.Name), Workload: workloadView{p},
 	})
 	placed.shape, placed.known = &result, err == nil
 	if !errors.Is(err, workload.ErrConnecting) {
@@ -82,7 +86,18 @@ func (p *pass) publish(ctx context.Context) (placement, error) {
 	return placed, nil
 }
 
-func (p *pass) shape(ctx context.Context, profile *v1alpha1.ScalerProfileSpec) (shape.Result, error) {
+func (p *pass) authored() map[string]string {
+	if !p.traits.PlansWithResources {
+		return nil
+	}
+	var published map[string]string
+	if last := p.binding.Status.Capacity; last != nil {
+		published = p.traits.Annotate(last)
+	}
+	return p.pool.Authored(shape.AnnotationKeys, published)
+}
+
+func (p *pass) shape(ctx context.Context, profile *v1alpha1.ScalerProfileSpec, authored map[string]string) (shape.Result, error) {
 	machine, machineErr := p.group.Machine(ctx, p.reading.State)
 	kubelet, kubeletErr := p.Objects.Kubelet(ctx, p.pool)
 	if err := cmp.Or(machineErr, kubeletErr); err != nil {
@@ -93,6 +108,7 @@ func (p *pass) shape(ctx context.Context, profile *v1alpha1.ScalerProfileSpec) (
 		Kubelet:       kubelet,
 		Template:      p.pool.TemplateShape(p.group.HasMachines || p.pool.Kind == v1alpha1.PoolKindMachineDeployment),
 		Overrides:     p.binding.Spec.Capacity,
+		Annotations:   authored,
 		StartupTaints: profile.ClusterAutoscaler.StartupTaints,
 		Nodes:         p.nodes(),
 		Remembered:    shape.ParseObservation(p.pool.GetAnnotations()[v1alpha1.ObservedAnnotation]),
@@ -103,6 +119,7 @@ func (p *pass) shape(ctx context.Context, profile *v1alpha1.ScalerProfileSpec) (
 }
 
 func (placed *placement) annotate(draft *pool.Draft) {
+	draft.Remember(shape.AnnotationKeys, placed.authored)
 	draft.Publish(placed.Annotations)
 	if observation := placed.shape.Observation; len(observation.Allocatable) > 0 || observation.Since != nil {
 		draft.Annotations[v1alpha1.ObservedAnnotation] = observation.String()

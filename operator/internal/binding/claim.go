@@ -63,7 +63,8 @@ func (p *pass) holder(ctx context.Context) (string, error) {
 func (p *pass) claim(ctx context.Context) error {
 	if !p.deleting() {
 		err := p.patchBinding(ctx, func(binding *v1alpha1.ScalerBinding) {
-			if controllerutil.AddFinalizer(binding, v1alpha1.Finalizer) {
+			if controllerutil.AddFinalizer(binding, v1alpha1.Finalizer) || !heldInStatus(binding, p.pool) {
+				metav1.SetMetaDataAnnotation(&binding.ObjectMeta, v1alpha1.BindingUIDAnnotation, string(binding.UID))
 				metav1.SetMetaDataAnnotation(&binding.ObjectMeta, v1alpha1.PoolUIDAnnotation, string(p.pool.GetUID()))
 			}
 			// This finds the release when the pool and the status are both gone.
@@ -77,14 +78,16 @@ func (p *pass) claim(ctx context.Context) error {
 	claimed, marked := p.pool.HeldBy(p.name.Name), p.pool.Marked()
 	draft := p.pool.Draft()
 	draft.Hold(p.name.Name)
+	draft.SetMode(p.mode)
 	if p.marks() {
 		draft.Mark(p.binding.Spec.Scaler)
 	} else if !p.builtIn() {
 		draft.Label()
 	}
 	if !claimed {
+		// These come along, which saves a patch.
 		p.setBounds(draft)
-		// The capacity comes along, which saves a patch.
+		p.noteGroup(draft)
 		if p.admitted != nil && p.admitted.known && p.traits.PlansWithResources {
 			p.admitted.annotate(draft)
 		}

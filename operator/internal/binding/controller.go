@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/tools/events"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -50,6 +52,8 @@ type Controller struct {
 	Poller    *cloud.Poller
 	Board     *release.Board
 	Clusters  Clusters
+	// Guard is asked before each write to a cloud. The clients ask it themselves.
+	Guard *leadership.Guard
 
 	Filter         pool.Filter
 	SyncPeriod     time.Duration
@@ -76,7 +80,9 @@ type pass struct {
 	poolGone    *problem.Problem
 	clusterName string
 	cluster     *clusterv1.Cluster
-	// provider and mode are unset when unsupported is set.
+	// infrastructure is the object whose group is followed.
+	infrastructure clusterv1.ContractVersionedObjectReference
+	// When unsupported is set, provider is not, and mode only for a pool that was bound in one.
 	provider    cloud.Provider
 	mode        v1alpha1.Mode
 	unsupported *problem.Problem
@@ -84,6 +90,9 @@ type pass struct {
 	group     *cloud.Group
 	unlocated *problem.Problem
 	reading   cloud.Reading
+	// foreign is set when the group is someone else's, and unrecorded when it may be.
+	foreign    *problem.Problem
+	unrecorded bool
 	// admitted is the entry that a pool was judged by, in the pass that claims it.
 	admitted *placement
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/scalerbinding/scalerbinding/scalers"
+
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -26,7 +28,7 @@ func (p *pass) post(request release.Request) *release.Answer {
 	if request.Intent != release.Leave {
 		request.Profile, request.ProfileRequired = p.binding.ProfileName(), p.binding.Spec.ProfileRef != nil
 		request.Created = p.binding.CreationTimestamp.Time
-		p.memory.stopped = time.Time{}
+		p.memory.stopped, p.memory.evicted = time.Time{}, false
 	}
 	return p.Board.Post(p.releaseKey(), p.name.Name, request)
 }
@@ -57,6 +59,7 @@ func (p *pass) join(ctx context.Context, placed placement) error {
 		}
 		request = release.Request{Intent: release.Join, Pool: placed.Pool}
 	}
+	request.Max = p.maximum()
 	answer := p.post(request)
 	if answer == nil {
 		return nil
@@ -75,6 +78,9 @@ func (p *pass) followScaler(ctx context.Context, answer *release.Answer) error {
 	if answer.Scaler != nil || answer.Problem == nil || answer.Problem.Reason == v1alpha1.ReasonPending {
 		p.status.Scaler = answer.Scaler
 	}
+	if answer.Bounds != nil {
+		p.status.MinReplicas, p.status.MaxReplicas = &answer.Bounds.Min, &answer.Bounds.Max
+	}
 	if health.Linked != nil {
 		p.status.LinkedGroup, p.status.MinReplicas, p.status.MaxReplicas = health.Linked, health.Min, health.Max
 	}
@@ -92,7 +98,7 @@ func (p *pass) followScaler(ctx context.Context, answer *release.Answer) error {
 }
 
 func (p *pass) reportScaler(answer *release.Answer, notice *problem.Problem) {
-	if trouble := cmp.Or(answer.Problem, p.invalidSchedule, p.outOfRange()); trouble != nil {
+	if trouble := cmp.Or(answer.Problem, p.unknownNodes(&answer.Health), p.invalidSchedule, p.outOfRange()); trouble != nil {
 		if hidden := answer.Health.Notice; hidden != nil && answer.Problem == nil {
 			trouble = problem.New(trouble.Reason, "%s\n%s: %s", trouble.Message, hidden.Reason, hidden.Message)
 		}
@@ -102,6 +108,23 @@ func (p *pass) reportScaler(answer *release.Answer, notice *problem.Problem) {
 	} else {
 		p.succeed(v1alpha1.ConditionScalerReady, v1alpha1.ReasonRunning, "%s is looping and has found the pool", p.binding.Spec.Scaler)
 	}
+}
+
+// noticedWithin is ample for a scaler to learn of a new node.
+const noticedWithin = 3 * time.Minute
+
+// unknownNodes reports a scaler that lists the pool but none of its nodes, and so could never shrink it.
+func (p *pass) unknownNodes(health *scalers.PoolHealth) *problem.Problem {
+	if !health.NoNodes || p.reading.State == nil || p.reading.State.Size == 0 {
+		return nil
+	}
+	for _, node := range p.nodes() {
+		if time.Since(node.CreationTimestamp.Time) > noticedWithin {
+			return problem.New(v1alpha1.ReasonPoolNotSeen, "%s lists %s but none of its nodes, such as %s, so it cannot shrink it; read its log",
+				p.binding.Spec.Scaler, p.pool, node.Name)
+		}
+	}
+	return nil
 }
 
 func (p *pass) freeze(ctx context.Context) error {

@@ -37,11 +37,14 @@ type memory struct {
 	target    *int32
 	reported  time.Time
 	tags      tagWrite
+	former    formerTry
 	scheduled scheduled
 	rivals    rivals
 
 	// stopped is when the scaler was first known to have forgotten the pool.
 	stopped time.Time
+	// evicted is set once the nodes of a refused pool have been freed.
+	evicted bool
 	// agreed is when the group and the pool began to agree on agreedSize.
 	agreed     time.Time
 	agreedSize int32
@@ -66,7 +69,10 @@ func (c *Controller) remember(binding *v1alpha1.ScalerBinding) *memory {
 	if m := c.recall(name); m != nil && m.uid == binding.UID {
 		return m
 	}
-	m := &memory{uid: binding.UID, since: time.Now(), held: types.UID(binding.Annotations[v1alpha1.PoolUIDAnnotation])}
+	m := &memory{uid: binding.UID, since: time.Now()}
+	if binding.Annotations[v1alpha1.BindingUIDAnnotation] == string(binding.UID) {
+		m.held = types.UID(binding.Annotations[v1alpha1.PoolUIDAnnotation])
+	}
 	if synced := meta.FindStatusCondition(binding.Status.Conditions, v1alpha1.ConditionReplicasSynced); synced != nil && synced.Reason == v1alpha1.ReasonCompetingWriter {
 		m.rivals.inherited, m.rivals.since = &problem.Problem{Reason: synced.Reason, Message: synced.Message}, time.Now()
 	}

@@ -3,7 +3,13 @@ package binding
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 
 	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -23,6 +29,7 @@ func (p *pass) mirror(ctx context.Context) error {
 		draft.Replicas = state.Size
 	}
 	p.setBounds(draft)
+	p.noteGroup(draft)
 	if !p.backingOff() {
 		if err := p.repair(ctx, draft); err != nil {
 			return err
@@ -45,6 +52,30 @@ func (p *pass) mirror(ctx context.Context) error {
 	return nil
 }
 
+// noteGroup records which group is scaled, and has the provider list its instances anew when they have changed. Until
+// then Cluster API leaves its start-up taint on a new node, and a provider looks only when the pool changes.
+func (p *pass) noteGroup(draft *pool.Draft) {
+	state := p.reading.State
+	if !p.marks() || state == nil || p.deleting() {
+		return
+	}
+	draft.AddInfrastructure()
+	listed, ids := p.pool.ProviderIDs(), slices.Collect(maps.Keys(state.Instances))
+	differs := len(ids) != len(listed) || slices.ContainsFunc(listed, func(id string) bool { _, member := state.Instance(id); return !member })
+	if state.Instances == nil {
+		// A read that lists no instances leaves only the nodes to go by.
+		differs = false
+		for _, node := range p.nodes() {
+			ids = append(ids, node.Spec.ProviderID)
+			differs = differs || !slices.ContainsFunc(listed, func(id string) bool { return strings.EqualFold(id, node.Spec.ProviderID) })
+		}
+	}
+	if differs {
+		slices.Sort(ids)
+		draft.Annotations[v1alpha1.InstancesAnnotation] = digest.Of(ids)
+	}
+}
+
 // contested says who else is deciding the pool's replicas or annotations.
 func (p *pass) contested() *problem.Problem {
 	return cmp.Or(p.pool.TopologyConflict(p.cluster), p.competingWriter())
@@ -59,6 +90,9 @@ func (p *pass) reportSize(size int32) {
 	case bounds != nil && size < bounds.Min:
 		p.notice(v1alpha1.ConditionReplicasSynced, problem.New(v1alpha1.ReasonBelowMinimum,
 			"%s has %d replicas, below its minimum of %d; if the scaler does not grow it, read the scaler's log", p.pool, size, bounds.Min))
+	case p.waitsForRollout():
+		p.succeed(v1alpha1.ConditionReplicasSynced, v1alpha1.ReasonNotNeeded,
+			"%s is rolling out, so its minimum is held at its size: this version of the scaler could remove the wrong node", p.pool)
 	case !p.marks():
 		p.succeed(v1alpha1.ConditionReplicasSynced, v1alpha1.ReasonNotNeeded, "the scaler or the provider writes spec.replicas itself")
 	default:

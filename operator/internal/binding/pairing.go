@@ -58,10 +58,11 @@ func Pick(possible []Pairing, scaler v1alpha1.Scaler, mode v1alpha1.Mode) (Pairi
 
 // pair settles the mode, or says what would work instead.
 func (p *pass) pair() {
-	ref := p.pool.Template.Spec.InfrastructureRef
+	ref, bound := p.pool.Template.Spec.InfrastructureRef, p.boundMode()
+	p.infrastructure, p.mode = ref, bound
 	kind, provider := p.Providers.Lookup(ref.GroupKind())
 	possible := Pairings(p.Scalers, p.pool.Kind, kind)
-	if picked, found := Pick(possible, p.binding.Spec.Scaler, p.binding.Spec.Mode); found {
+	if picked, found := Pick(possible, p.binding.Spec.Scaler, cmp.Or(p.binding.Spec.Mode, bound)); found {
 		p.provider, p.mode, p.status.Mode = provider, picked.Mode, picked.Mode
 		return
 	}
@@ -73,8 +74,30 @@ func (p *pass) pair() {
 	if len(others) > 0 {
 		remedy = "create the binding with " + strings.Join(others, " or ")
 	}
+	if bound != "" {
+		remedy = fmt.Sprintf("it was bound in mode %s, so point it back, or delete this binding, and then %s", bound, remedy)
+	}
 	p.unsupported = problem.New(v1alpha1.ReasonUnsupportedPool,
 		"%s is backed by kind %s, which this scaler and mode cannot serve; %s", p.pool, ref.Kind, remedy)
+}
+
+// boundMode is the mode in which the binding holds its pool, if it does. A change of kind must not change that.
+func (p *pass) boundMode() v1alpha1.Mode {
+	claim := p.pool.Claim()
+	switch {
+	case p.builtIn():
+	case claim == nil && p.wasHeld():
+		return p.binding.Status.Mode
+	case claim == nil || claim.Binding != p.name.Name:
+	case claim.Mode != "":
+		return claim.Mode
+	// Format 1 recorded no mode, but each left its own sign.
+	case p.pool.GetLabels()[v1alpha1.PoolLabel] != "":
+		return v1alpha1.ModeClusterAPI
+	case p.pool.Kind == v1alpha1.PoolKindMachinePool && p.pool.Marked():
+		return v1alpha1.ModeCloud
+	}
+	return ""
 }
 
 // marks reports whether the binding keeps the mark on the pool, and mirrors its size.
@@ -106,7 +129,7 @@ func (p *pass) lacksMachines() *problem.Problem {
 // Unfit says why a pool would be refused if it were given a binding, from what its provider's objects say alone.
 func Unfit(cluster *clusterv1.Cluster, target *pool.Pool, group *cloud.Group, mode v1alpha1.Mode, spec *v1alpha1.ScalerBindingSpec) *problem.Problem {
 	p := &pass{binding: &v1alpha1.ScalerBinding{Spec: *spec}, cluster: cluster, pool: target, group: group, mode: mode}
-	refusal := cmp.Or(p.foreignManager(), p.lacksMachines(), p.unfit())
+	refusal := cmp.Or(p.foreignManager(), p.lacksMachines(), p.otherPool(), p.unfit())
 	if refusal == nil && group.BuiltIn != nil {
 		refusal = cmp.Or(group.BuiltIn.Refuses(*narrow(cloud.NoLimits, spec)), p.markedByHand(false))
 	}

@@ -60,18 +60,24 @@ func (p *pass) wasHeld() bool {
 	return p.pool != nil && (heldInStatus(p.binding, p.pool) || p.binding.Status.Pool == nil && p.memory.held == p.pool.GetUID())
 }
 
+// heldInStatus passes over a status that a restore has brought along from an earlier binding.
 func heldInStatus(binding *v1alpha1.ScalerBinding, target *pool.Pool) bool {
-	return binding.Status.Pool != nil && binding.Status.Pool.UID == target.GetUID()
+	holder, noted := binding.Annotations[v1alpha1.BindingUIDAnnotation]
+	return binding.Status.Pool != nil && binding.Status.Pool.UID == target.GetUID() && (!noted || holder == string(binding.UID))
 }
 
 // locate finds what is behind the pool, and takes the latest reading of it.
 func (p *pass) locate(ctx context.Context) {
 	if p.unlocated = p.unsupported; p.unsupported != nil {
+		if !p.marks() {
+			p.readPool(ctx)
+		}
 		return
 	}
-	group, err := p.provider.Locate(ctx, p.cluster, p.pool)
+	group, err := p.provider.Locate(ctx, p.cluster, p.pool.BackedBy(p.infrastructure))
 	if p.unlocated = problem.From(err, v1alpha1.ReasonWaitingForProvider); err == nil {
 		p.group = group
+		p.foreign = p.otherPool()
 	}
 	if !p.marks() {
 		p.readPool(ctx)
@@ -85,6 +91,7 @@ func (p *pass) locate(ctx context.Context) {
 		p.memory.seen, p.memory.changed = now, time.Now()
 	}
 	p.reading = p.Poller.Follow(p.name, p.group.Account, p.group.ID)
+	p.checkOwner(ctx)
 	if state := p.reading.State; state != nil {
 		p.status.Group, p.status.Replicas = state.CloudID, &state.Size
 	}

@@ -28,14 +28,17 @@ var (
 		v1alpha1.ReasonBoundsRequired, v1alpha1.ReasonBoundsOutOfRange, v1alpha1.ReasonCompetingWriter, v1alpha1.ReasonIdentityNotAllowed,
 		v1alpha1.ReasonUnsafeKubeconfig, v1alpha1.ReasonUnsupportedVersion, v1alpha1.ReasonUnknownMachineType,
 		v1alpha1.ReasonTagLimitExceeded, v1alpha1.ReasonTagsRequired, v1alpha1.ReasonUncountedPods, v1alpha1.ReasonNodeLabelRequired,
-		v1alpha1.ReasonOceanClusterNotFound, v1alpha1.ReasonVirtualNodeGroupNotFound, v1alpha1.ReasonInvalidSchedule,
+		v1alpha1.ReasonOceanClusterNotFound, v1alpha1.ReasonVirtualNodeGroupNotFound, v1alpha1.ReasonInvalidSchedule, v1alpha1.ReasonForeignGroup,
 	}
 	// resting reasons were asked for, so the binding is neither working nor stuck.
 	resting = []string{v1alpha1.ReasonSuspended, v1alpha1.ReasonFrozen, v1alpha1.ReasonPaused}
 	// routine reasons are steps of every bind and unbind.
 	routine = []string{v1alpha1.ReasonWaitingForProvider, v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStopping, v1alpha1.ReasonHandingOver}
 	// notices are the reasons of true conditions that Ready passes on.
-	notices = []string{v1alpha1.ReasonBackingOff, v1alpha1.ReasonAboveMaximum, v1alpha1.ReasonBelowMinimum, v1alpha1.ReasonUncountedPods}
+	notices = []string{
+		v1alpha1.ReasonBackingOff, v1alpha1.ReasonAboveMaximum, v1alpha1.ReasonBelowMinimum, v1alpha1.ReasonUncountedPods,
+		v1alpha1.ReasonVersionSkew, v1alpha1.ReasonUnsupportedVersion,
+	}
 )
 
 // outcome is what a step found. A condition with none is not known yet.

@@ -20,6 +20,14 @@ func (p *pass) standDown() {
 	p.Poller.Forget(p.name)
 }
 
+// abandon is standDown for a binding that is about to vanish, and so must say that its pool stays even if it has said nothing yet.
+func (p *pass) abandon() {
+	if p.clusterName != "" {
+		p.post(release.Request{Intent: release.Keep, Passive: true})
+	}
+	p.standDown()
+}
+
 // outliveCluster serves a binding whose Cluster is gone, going, or now in another management cluster.
 func (p *pass) outliveCluster(ctx context.Context) error {
 	p.standDown()
@@ -36,7 +44,7 @@ func (p *pass) pause(ctx context.Context) error {
 		if uninstalling, err := p.uninstalling(ctx); err != nil {
 			return err
 		} else if uninstalling {
-			p.standDown()
+			p.abandon()
 			return p.dropFinalizer(ctx)
 		}
 	}
@@ -86,7 +94,7 @@ func (p *pass) orphan(ctx context.Context, leaveRunning bool) error {
 		return err
 	}
 	if leaveRunning {
-		p.standDown()
+		p.abandon()
 	} else if p.clusterName != "" {
 		p.leave()
 	}
@@ -107,6 +115,7 @@ func (p *pass) orphanPool(ctx context.Context, leaveRunning bool) error {
 		if p.marks() && !p.pool.Marked() {
 			draft.Mark(p.binding.Spec.Scaler)
 		}
+		p.setPlainBounds(draft)
 		draft.Orphan()
 		if leaveRunning && p.mode == v1alpha1.ModeClusterAPI {
 			draft.Label()

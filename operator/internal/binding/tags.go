@@ -35,13 +35,20 @@ func (p *pass) writeTags(ctx context.Context, wanted []scalers.Tag) (plan cloud.
 	case current && plan.Empty():
 		return plan, true, nil
 	case current:
-		err := p.group.WriteTags(ctx, p.reading.State, plan.Remove, plan.Set)
+		err := p.applyTags(ctx, p.group, p.reading.State, plan)
 		*last = tagWrite{wanted: fingerprint, at: time.Now(), err: err}
 	case last.wanted != fingerprint:
 		p.Poller.Refresh(p.name)
 		return plan, false, nil
 	}
 	return plan, last.err == nil, last.err
+}
+
+func (p *pass) applyTags(ctx context.Context, group *cloud.Group, state *cloud.State, plan cloud.TagPlan) error {
+	if err := p.Guard.Check(); err != nil {
+		return err
+	}
+	return group.WriteTags(ctx, state, plan.Remove, plan.Set)
 }
 
 // reportTags fails the condition for a tag that does not fit, and for a value that the binding sets to no effect.

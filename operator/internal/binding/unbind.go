@@ -62,6 +62,7 @@ func (p *pass) leaveWithoutPool(ctx context.Context) error {
 // handBack keeps the order that protects the nodes: the scaler forgets the pool, spec.replicas catches up and stays
 // right for a while, and only then does the mark come off.
 func (p *pass) handBack(ctx context.Context) error {
+	p.followFormerGroup(ctx)
 	// With a mark of someone else's on the pool, its size is no longer ours to keep.
 	mirroring := p.marks() && p.foreignManager() == nil
 	if mirroring {
@@ -83,9 +84,19 @@ func (p *pass) handBack(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !p.memory.stopped.IsZero() && p.reading.Gone() {
-		neverExisted := !p.group.Created && p.status.Group == ""
-		return p.release(ctx, neverExisted)
+	if !p.memory.stopped.IsZero() {
+		if err := p.untagFormerGroups(ctx); err != nil {
+			p.holdMark(problem.From(err, v1alpha1.ReasonCloudUnavailable))
+			return nil
+		}
+		switch {
+		case p.marks() && p.foreign != nil:
+			return p.release(ctx, "is someone else's")
+		case p.marks() && p.unsupported != nil, p.reading.Gone() && !p.group.Created && p.status.Group == "":
+			return p.release(ctx, "") // No group is left whose size the mark would protect.
+		case p.reading.Gone():
+			return p.release(ctx, "cannot be found")
+		}
 	}
 	if stopped {
 		_, stopped, err = p.writeTags(ctx, nil)
@@ -104,7 +115,7 @@ func (p *pass) handBack(ctx context.Context) error {
 			"the scaler has stopped; the mark comes off once %s and %s have agreed on the size for %s", p.pool, p.group.Description, p.HandoverPeriod))
 		return nil
 	}
-	return p.release(ctx, true)
+	return p.release(ctx, "")
 }
 
 func (p *pass) holdMark(why *problem.Problem) {
@@ -143,9 +154,10 @@ func (p *pass) agreedLongEnough() bool {
 	return p.readSince(end) && p.readSince(m.changed)
 }
 
-// release lets go of the pool. The mark stays on one whose group has vanished, since its size was never confirmed.
-func (p *pass) release(ctx context.Context, unmark bool) error {
-	draft := p.pool.Draft()
+// release lets go of the pool. If something is wrong with its group the mark stays, since its size was never confirmed.
+func (p *pass) release(ctx context.Context, wrongWithGroup string) error {
+	draft, unmark := p.pool.Draft(), wrongWithGroup == ""
+	p.setPlainBounds(draft)
 	draft.Hold(p.name.Name)
 	if unmark && p.marks() {
 		draft.Unmark(p.binding.Spec.Scaler)
@@ -160,7 +172,7 @@ func (p *pass) release(ctx context.Context, unmark bool) error {
 		p.event(corev1.EventTypeNormal, "HandedBack",
 			"%s is handed back with %d replicas; its manifest must say the same, or leave replicas out", p.pool, p.pool.Replicas())
 	} else {
-		p.event(corev1.EventTypeWarning, "LeftMarked", "%s stays marked, because %s cannot be found", p.pool, p.group.Description)
+		p.event(corev1.EventTypeWarning, "LeftMarked", "%s stays marked, because %s %s", p.pool, p.group.Description, wrongWithGroup)
 	}
 	return p.dropFinalizer(ctx)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -31,6 +32,8 @@ import (
 const (
 	poolIndex    = "pool"
 	clusterIndex = "cluster"
+	// groupIndex has the bindings that hold their pools.
+	groupIndex = "group"
 
 	// slowPerWorker is how many passes may be waiting for a slow call, for each worker.
 	slowPerWorker = 20
@@ -43,10 +46,16 @@ func Index(ctx context.Context, indexer client.FieldIndexer) error {
 		clusterIndex: func(b *v1alpha1.ScalerBinding) string {
 			return cmp.Or(b.Status.Cluster, b.Labels[clusterv1.ClusterNameLabel])
 		},
+		groupIndex: func(b *v1alpha1.ScalerBinding) string {
+			if b.Status.Pool == nil || b.Status.Pool.UID == "" {
+				return ""
+			}
+			return b.Status.Group
+		},
 	} {
 		err := indexer.IndexField(ctx, &v1alpha1.ScalerBinding{}, name, func(object client.Object) []string {
 			binding, _ := object.(*v1alpha1.ScalerBinding)
-			return []string{value(binding)}
+			return slices.DeleteFunc([]string{value(binding)}, func(text string) bool { return text == "" })
 		})
 		if err != nil {
 			return fmt.Errorf("indexing bindings by %s: %w", name, err)
@@ -91,7 +100,15 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 
 	// Providers' kinds are watched from their first use, so none needs to be installed.
 	var watched sync.Map
-	byLabel := c.byCluster(func(object client.Object) string { return object.GetLabels()[clusterv1.ClusterNameLabel] })
+	byLabel := c.byCluster(func(object client.Object) string {
+		// A template gets no label, but the Cluster as its owner.
+		for _, owner := range object.GetOwnerReferences() {
+			if owner.Kind == clusterv1.ClusterKind {
+				return owner.Name
+			}
+		}
+		return object.GetLabels()[clusterv1.ClusterNameLabel]
+	})
 	c.Objects.OnRead = func(kind schema.GroupVersionKind) error {
 		if _, known := watched.LoadOrStore(kind, true); known {
 			return nil

@@ -46,7 +46,7 @@ type Result struct {
 }
 
 // Group is what is behind a pool, as the provider's objects describe it. A kind with no Cloud mode has only Object,
-// HasMachines, Machine or BuiltIn, and in Scaled the cloud that Machine asks.
+// Ownership, HasMachines, Machine or BuiltIn, and in Scaled the cloud that Machine asks.
 type Group struct {
 	// Machine describes the machines that the pool starts.
 	Machine func(ctx context.Context, state *State) (shape.Machine, error)
@@ -67,7 +67,8 @@ type Group struct {
 	// Description names the group in messages, and Object the provider's object for it.
 	Description, Object string
 	// Created is set once the provider has seen the group.
-	Created bool
+	Created   bool
+	Ownership Ownership
 	// HasMachines is set where each instance has a Machine.
 	HasMachines bool
 	// Limits are what the provider's object asks for. They are nil when it leaves that to the cloud.

@@ -18,13 +18,15 @@ import (
 )
 
 // +kubebuilder:rbac:groups=bootstrap.cluster.x-k8s.io,resources=kubeadmconfigs;eksconfigs;nodeadmconfigs,verbs=get;list;watch
+// +kubebuilder:rbac:groups=bootstrap.cluster.x-k8s.io,resources=kubeadmconfigtemplates;eksconfigtemplates;nodeadmconfigtemplates,verbs=get;list;watch
 
-// Kubelet reads what the pool's bootstrap config says of its nodes.
+// Kubelet reads what the pool's bootstrap config, or the template of its Machines' configs, says of its nodes.
 func (o *Objects) Kubelet(ctx context.Context, p *Pool) (shape.Kubelet, error) {
 	var kubelet shape.Kubelet
 	ref := p.Template.Spec.Bootstrap.ConfigRef
 	var spec interface{ describe(*shape.Kubelet) }
-	switch ref.Kind {
+	kind, isTemplate := strings.CutSuffix(ref.Kind, "Template")
+	switch kind {
 	case "KubeadmConfig":
 		spec = &kubeadmConfig{}
 	case "EKSConfig":
@@ -37,7 +39,11 @@ func (o *Objects) Kubelet(ctx context.Context, p *Pool) (shape.Kubelet, error) {
 		kubelet.Note("labels and taints in %s %s are not read; put those that pods depend on in spec.capacity", ref.Kind, ref.Name)
 		return kubelet, nil
 	}
-	if err := o.Get(ctx, p.GetNamespace(), ref, spec); err != nil {
+	var path []string
+	if kubelet.FromTemplate = isTemplate; isTemplate {
+		path = []string{"spec", "template"}
+	}
+	if err := o.Get(ctx, p.GetNamespace(), ref, spec, path...); err != nil {
 		return kubelet, err
 	}
 	spec.describe(&kubelet)

@@ -61,7 +61,18 @@ var _ = Describe("Bootstrap settings", Ordered, func() {
 			`{kubelet: {config: {maxPods: 9}, flags: [--node-labels=team=ml, "--register-with-taints=gpu:NoSchedule", --max-pods=40]}}`, true),
 		Entry("NodeadmConfig's file", group+"/v1beta2", "NodeadmConfig",
 			`{kubelet: {flags: [--node-labels=team=ml], config: {maxPods: 40, kubeReserved: {cpu: 1}, registerWithTaints: [{key: gpu, effect: NoSchedule}]}}}`, true),
+		Entry("KubeadmConfigTemplate", group+"/v1beta2", "KubeadmConfigTemplate", `{template: {spec: {joinConfiguration: {nodeRegistration: {
+      taints: [{key: gpu, effect: NoSchedule}], kubeletExtraArgs: [{name: node-labels, value: team=ml}, {name: max-pods, value: "40"}]}}}}}`, false),
+		Entry("EKSConfigTemplate", group+"/v1beta2", "EKSConfigTemplate",
+			`{template: {spec: {kubeletExtraArgs: {node-labels: team=ml, register-with-taints: "gpu:NoSchedule", max-pods: "40"}}}}`, true),
+		Entry("NodeadmConfigTemplate", group+"/v1beta2", "NodeadmConfigTemplate",
+			`{template: {spec: {kubelet: {flags: [--node-labels=team=ml, "--register-with-taints=gpu:NoSchedule"], config: {maxPods: 40}}}}}`, true),
 	)
+
+	It("are the defaults for a template with no spec", func() {
+		Expect(server.Manifest(ctx, "{apiVersion: "+group+"/v1beta2, kind: EKSConfigTemplate, metadata: {namespace: default, name: bare}, spec: {template: {}}}")).To(Succeed())
+		Expect(read(group, "EKSConfigTemplate", "bare")).To(Equal(shape.Kubelet{PodsFromNetwork: true, FromTemplate: true}))
+	})
 
 	It("are unknown, not empty, while the config is missing", func() {
 		Expect(read(group, "KubeadmConfig", "absent")).Error().To(MatchError(ContainSubstring("KubeadmConfig absent does not exist")))

@@ -19,6 +19,10 @@ const MarkAnnotation = clusterv1.ReplicasManagedByAnnotation
 type Claim struct {
 	// Binding is a name, since a UID would not survive a move.
 	Binding string `json:"binding"`
+	// Mode is the one that the pool was bound in. Format 1 did not record it.
+	Mode v1alpha1.Mode `json:"mode,omitempty"`
+	// Infrastructure has, in Cloud mode, each object whose group was scaled and may have our tags, the latest last.
+	Infrastructure []clusterv1.ContractVersionedObjectReference `json:"infrastructure,omitempty"`
 	// AdoptedMark is the value of a mark that the user had set. Such a mark stays when the binding goes.
 	AdoptedMark *string `json:"adoptedMark,omitempty"`
 	// Previous has each annotation that we set, with the value that it had before, or null.
@@ -54,14 +58,18 @@ func (p *Pool) Claim() *Claim {
 	if json.Unmarshal([]byte(p.GetAnnotations()[v1alpha1.ClaimAnnotation]), &claim) != nil || claim.Binding == "" {
 		return nil
 	}
-	// Anyone can edit the claim, and restoring such values would take away what protects the nodes.
-	for _, key := range []string{MarkAnnotation, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation, v1alpha1.ClaimAnnotation} {
-		delete(claim.Previous, key)
-	}
+	dropProtected(claim.Previous)
 	if ptr.Deref(claim.AdoptedMark, "") == "false" {
 		claim.AdoptedMark = nil
 	}
 	return &claim
+}
+
+// dropProtected is needed because anyone can edit an annotation, and restoring these would take away what protects the nodes.
+func dropProtected(previous map[string]*string) {
+	for _, key := range []string{MarkAnnotation, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation, v1alpha1.ClaimAnnotation} {
+		delete(previous, key)
+	}
 }
 
 // HeldBy reports whether the named binding has the claim.

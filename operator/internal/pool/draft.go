@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 
 	"k8s.io/utils/ptr"
@@ -20,6 +21,7 @@ type Draft struct {
 	claim       *Claim
 	labels      map[string]string
 	boundsSet   bool
+	restored    bool
 	Annotations map[string]string
 	Replicas    int32
 }
@@ -35,10 +37,26 @@ func (p *Pool) Draft() *Draft {
 // Hold claims the pool. A claim that a vanished binding left behind is taken over with all that it remembers.
 func (d *Draft) Hold(binding string) {
 	if d.claim == nil {
-		d.claim = &Claim{}
+		d.claim = &Claim{Previous: d.pool.previous()}
 	}
 	d.claim.Binding = binding
 	delete(d.Annotations, v1alpha1.OrphanedAnnotation)
+	delete(d.Annotations, v1alpha1.PreviousAnnotation)
+}
+
+// SetMode records the mode of a held pool.
+func (d *Draft) SetMode(mode v1alpha1.Mode) { d.claim.Mode = mode }
+
+// AddInfrastructure records that the group behind the pool's infrastructure object is the one being scaled.
+func (d *Draft) AddInfrastructure() {
+	ref := d.pool.Template.Spec.InfrastructureRef
+	d.DropInfrastructure(ref)
+	d.claim.Infrastructure = append(d.claim.Infrastructure, ref)
+}
+
+// DropInfrastructure records that an object's group has none of our tags.
+func (d *Draft) DropInfrastructure(ref clusterv1.ContractVersionedObjectReference) {
+	d.claim.Infrastructure = slices.DeleteFunc(d.claim.Infrastructure, func(other clusterv1.ContractVersionedObjectReference) bool { return other == ref })
 }
 
 // Mark marks a held pool as externally managed, or adopts the mark that someone else has set. One that an
@@ -74,32 +92,6 @@ func (d *Draft) SetBounds(minimum, maximum int32) {
 	d.Annotations[clusterv1.AutoscalerMaxSizeAnnotation] = strconv.Itoa(int(max(maximum, d.Replicas)))
 }
 
-// Publish makes these the annotations that we keep on a held pool, and restores any that we no longer set.
-func (d *Draft) Publish(annotations map[string]string) {
-	for key, previous := range d.claim.Previous {
-		if _, kept := annotations[key]; kept {
-			continue
-		}
-		delete(d.claim.Previous, key)
-		delete(d.Annotations, key)
-		if previous != nil {
-			d.Annotations[key] = *previous
-		}
-	}
-	for key, value := range annotations {
-		if _, recorded := d.claim.Previous[key]; !recorded {
-			if d.claim.Previous == nil {
-				d.claim.Previous = map[string]*string{}
-			}
-			d.claim.Previous[key] = nil
-			if previous, present := d.Annotations[key]; present && !d.pool.wrote(key) {
-				d.claim.Previous[key] = &previous
-			}
-		}
-		d.Annotations[key] = value
-	}
-}
-
 // Unmark removes a mark that we set.
 func (d *Draft) Unmark(scaler v1alpha1.Scaler) {
 	if d.claim.AdoptedMark == nil && d.Annotations[MarkAnnotation] == string(scaler) {
@@ -118,11 +110,15 @@ func (d *Draft) Orphan() {
 	if bounds, known := boundsIn(d.Annotations); known {
 		d.SetBounds(min(bounds.Min, d.Replicas), bounds.Max)
 	}
+	if d.claim != nil {
+		d.keepPrevious()
+	}
 	d.claim = nil
 	delete(d.labels, v1alpha1.PoolLabel)
 	delete(d.Annotations, v1alpha1.ClaimAnnotation)
 	delete(d.Annotations, v1alpha1.ObservedAnnotation)
 	delete(d.Annotations, v1alpha1.LinkAnnotation)
+	delete(d.Annotations, v1alpha1.InstancesAnnotation)
 }
 
 // Save patches the pool if anything changed, and fails if anyone else has changed it since it was read. It is a merge
@@ -151,7 +147,11 @@ func (d *Draft) Save(ctx context.Context, writer client.Writer) error {
 	if d.Replicas != d.pool.Replicas() {
 		*From(object).replicas = &d.Replicas
 	}
-	if err := writer.Patch(ctx, object, client.MergeFromWithOptions(d.pool.Object, client.MergeFromWithOptimisticLock{})); err != nil {
+	var options []client.PatchOption
+	if d.restored && d.claim == nil {
+		options = append(options, client.FieldOwner(restoringManager))
+	}
+	if err := writer.Patch(ctx, object, client.MergeFromWithOptions(d.pool.Object, client.MergeFromWithOptimisticLock{}), options...); err != nil {
 		return fmt.Errorf("patching %s: %w", d.pool, err)
 	}
 	*d.pool = *From(object)

@@ -82,6 +82,36 @@ var _ = Describe("A pool", func() {
 		Expect(p.GetAnnotations()).To(BeEmpty())
 	})
 
+	It("knows its owner's annotations from ours, through edits, a restore, an orphaning and an unbind", func() {
+		keys, ours := []string{"labels", "cpu"}, map[string]string{"labels": "theirs,ours", "cpu": "2"}
+		save := func(change func(*Draft)) {
+			draft := p.Draft()
+			change(draft)
+			Expect(draft.Save(ctx, client.WithFieldOwner(server, FieldManager))).To(Succeed())
+		}
+		publish := func(draft *Draft) {
+			draft.Hold("web")
+			draft.Remember(keys, p.Authored(keys, ours))
+			draft.Publish(ours)
+		}
+		edit := func(metadata string) {
+			Expect(server.Merge(ctx, p.Object, "metadata: "+metadata)).To(Succeed())
+		}
+		create("{labels: theirs}")
+		for _, step := range []func(*Draft){publish, (*Draft).Orphan, publish, (*Draft).Release, publish} {
+			save(step)
+			Expect(p.Authored(keys, ours)).To(Equal(map[string]string{"labels": "theirs"}))
+		}
+
+		edit("{managedFields: [{}]}")
+		Expect(p.Authored(keys, nil)).To(Equal(map[string]string{"labels": "theirs"}), "a restore is no edit")
+		Expect(p.Authored(keys, ours)).To(Equal(map[string]string{"labels": "theirs"}))
+		edit("{annotations: {labels: null, cpu: '4'}}")
+		save(publish)
+		save((*Draft).Release)
+		Expect(p.GetAnnotations()).To(Equal(map[string]string{"cpu": "4"}))
+	})
+
 	It("conflicts with a topology that sets its replicas", func() {
 		create("{}")
 		cluster := &clusterv1.Cluster{}

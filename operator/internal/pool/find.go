@@ -107,10 +107,8 @@ func (p *Pool) Machines(ctx context.Context, reader client.Reader) (map[string]b
 		return nil, fmt.Errorf("listing the Machines of %s: %w", p, err)
 	}
 	going := map[string]bool{}
-	if machinePool, ok := p.Object.(*clusterv1.MachinePool); ok {
-		for _, id := range machinePool.Spec.ProviderIDList {
-			going[id] = false
-		}
+	for _, id := range p.ProviderIDs() {
+		going[id] = false
 	}
 	for i := range machines.Items {
 		if machine := &machines.Items[i]; machine.Spec.ProviderID != "" {

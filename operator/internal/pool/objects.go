@@ -40,8 +40,7 @@ func CRD() *metav1.PartialObjectMetadata {
 	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}}
 }
 
-// Get fills into from the object that ref names. One that is missing is a WaitingForProvider problem.
-func (o *Objects) Get(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, into any) error {
+func (o *Objects) read(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference) (*unstructured.Unstructured, error) {
 	// A cache waits for ever on a kind that it may not list.
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
@@ -54,8 +53,23 @@ func (o *Objects) Get(ctx context.Context, namespace string, ref clusterv1.Contr
 		object.SetGroupVersionKind(kind)
 		err = o.Reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: ref.Name}, object, client.UnsafeDisableDeepCopy)
 	}
+	return object, err
+}
+
+func missing(err error) bool { return apierrors.IsNotFound(err) || meta.IsNoMatchError(err) }
+
+// Missing reports whether the object that ref names is known not to exist.
+func (o *Objects) Missing(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference) bool {
+	_, err := o.read(ctx, namespace, ref)
+	return missing(err)
+}
+
+// Get fills into from the object that ref names, or from its part at path, which may be absent. An object that is
+// missing is a WaitingForProvider problem.
+func (o *Objects) Get(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, into any, path ...string) error {
+	object, err := o.read(ctx, namespace, ref)
 	switch {
-	case apierrors.IsNotFound(err) || meta.IsNoMatchError(err):
+	case missing(err):
 		return problem.New(v1alpha1.ReasonWaitingForProvider, "%s %s does not exist; create it, or correct the reference to it", ref.Kind, ref.Name)
 	case apierrors.IsTimeout(err) || apierrors.IsForbidden(err):
 		return problem.New(v1alpha1.ReasonWaitingForProvider,
@@ -63,7 +77,9 @@ func (o *Objects) Get(ctx context.Context, namespace string, ref clusterv1.Contr
 	case err != nil:
 		return fmt.Errorf("reading %s %s: %w", ref.Kind, ref.Name, err)
 	}
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, into); err != nil {
+	part, _, _ := unstructured.NestedFieldNoCopy(object.Object, path...)
+	fields, _ := part.(map[string]any)
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(fields, into); err != nil {
 		return fmt.Errorf("decoding %s %s: %w", ref.Kind, ref.Name, err)
 	}
 	return nil

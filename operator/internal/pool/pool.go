@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -59,6 +61,27 @@ func (p *Pool) Replicas() int32 {
 
 // Deleting reports whether the pool is on its way out.
 func (p *Pool) Deleting() bool { return !p.GetDeletionTimestamp().IsZero() }
+
+// RollingOut reports a MachineDeployment that has Machines of an older template.
+func (p *Pool) RollingOut() bool {
+	deployment, ok := p.Object.(*clusterv1.MachineDeployment)
+	return ok && meta.IsStatusConditionTrue(deployment.Status.Conditions, clusterv1.RollingOutCondition)
+}
+
+// ProviderIDs returns the instances that the provider has listed for a MachinePool.
+func (p *Pool) ProviderIDs() []string {
+	if machinePool, ok := p.Object.(*clusterv1.MachinePool); ok {
+		return machinePool.Spec.ProviderIDList
+	}
+	return nil
+}
+
+// BackedBy returns the pool as it would be with another infrastructure object. That is for reading only.
+func (p *Pool) BackedBy(ref clusterv1.ContractVersionedObjectReference) *Pool {
+	other, template := *p, *p.Template
+	other.Template, template.Spec.InfrastructureRef = &template, ref
+	return &other
+}
 
 // TopologyConflict reports a ClusterClass topology that would keep putting its own count back.
 func (p *Pool) TopologyConflict(cluster *clusterv1.Cluster) *problem.Problem {

@@ -40,6 +40,8 @@ type Request struct {
 	// Pool is whole for Join, and otherwise has as much as is known. Leave needs its name to wait for the scaler's pods.
 	Pool   scalers.Pool
 	Marked bool
+	// Max, if set, lowers the deployed entry's maximum even when the rest of the request cannot be met.
+	Max *int32
 	// Blocked is set while something keeps the binding from joining, so that nothing waits for it.
 	Blocked bool
 	// Profile is the name of a ScalerProfile, which must exist if ProfileRequired is set.
@@ -58,6 +60,10 @@ type Answer struct {
 	Health scalers.PoolHealth
 	// Scaler is set while the pool is in the release.
 	Scaler *v1alpha1.ScalerStatus
+	// Bounds are those in force, where a pod keeps the ones that it was started with.
+	Bounds *scalers.Bounds
+	// Known is set for a Propose that would be let in, of a pool that a pod of the release still knows by its name.
+	Known bool
 }
 
 // Board is where the two controllers meet. A report is only ever given for the very request that it answers, so a
@@ -86,6 +92,8 @@ type sheet struct {
 type Standing struct {
 	Profile *v1alpha1.ScalerProfileSpec
 	Pools   []scalers.Pool
+	// UpsetsRollouts is the scaler's trait, for this release.
+	UpsetsRollouts bool
 }
 
 // Pool returns a binding's deployed entry, or nil.
@@ -134,7 +142,7 @@ func (b *Board) Withdraw(binding types.NamespacedName) {
 
 // Abandon says that a binding is gone, and that its scaler is to run on as it is.
 func (b *Board) Abandon(binding types.NamespacedName) {
-	b.retire(binding, &post{left: true, abandoned: true})
+	b.retire(binding, &post{request: Request{Intent: Keep, Passive: true}, left: true, abandoned: true})
 }
 
 func (b *Board) retire(binding types.NamespacedName, last *post) {

@@ -10,8 +10,11 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/utils/ptr"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/memo"
+
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -29,6 +32,7 @@ import (
 // +kubebuilder:rbac:groups="",resources=serviceaccounts;configmaps,verbs=get;list;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;create;update;delete
 // +kubebuilder:rbac:groups="",resources=pods,verbs=list
+// +kubebuilder:rbac:groups=apps,resources=replicasets,verbs=list
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;create;patch;delete
 
 // The operator does not use these. It must hold them to grant them to an autoscaler in ClusterAPI mode.
@@ -55,8 +59,10 @@ type Controller struct {
 	Filter     pool.Filter
 	SyncPeriod time.Duration
 
-	states sync.Map
-	intake intake
+	states   sync.Map
+	intake   intake
+	apis     *memo.Memo[struct{}, scalers.APIs]
+	apisOnce sync.Once
 }
 
 // state is what is remembered of a release between passes, so that a heartbeat costs no request. All of it can be lost.
@@ -82,6 +88,12 @@ type state struct {
 	waitingSince time.Time
 	// stopping is the workload cluster's namespace where an uninstalled scaler's lease is still to be removed.
 	stopping string
+	// stopAsked is when a pod was first found that can do more than the pools allow.
+	stopAsked time.Time
+	// strangerRenewed is the first renewal that was seen of a lease that no scaler of ours holds.
+	strangerRenewed time.Time
+	// logged is the last failure that was returned, so that one which lasts is logged once.
+	logged string
 }
 
 // pass is one reconcile.
@@ -99,14 +111,18 @@ type pass struct {
 	unreachable  *problem.Problem
 	holdersFresh bool
 
-	requests requests
-	refused  map[string]*problem.Problem
-	setup    setup
-	pools    []scalers.Pool
-	image    string
+	requests    requests
+	refused     map[string]*problem.Problem
+	setup       setup
+	pools       []scalers.Pool
+	image       string
+	apis        scalers.APIs
+	stopOldPods bool
 	// blocked says why the release is not as decided.
 	blocked *problem.Problem
-	again   time.Duration
+	// failed is a failure that has been reported, and that is retried at a pace of its own.
+	failed *problem.Problem
+	again  time.Duration
 }
 
 // Reconcile converges one release.
@@ -142,9 +158,15 @@ func (c *Controller) Reconcile(ctx context.Context, key Key) (reconcile.Result, 
 		c.intake.leave(key, c.admitted)
 	}
 	if err != nil {
-		log.FromContext(ctx).Error(err, "Cannot reconcile the release")
 		for binding, post := range p.taken.posts {
 			c.Board.answer(key, binding, post, Answer{Problem: problem.From(err, v1alpha1.ReasonReleaseFailed)})
+		}
+		return reconcile.Result{}, err
+	}
+	// The controller logs and counts what is returned.
+	if cause := ptr.Deref(p.failed, problem.Problem{}).Message; cause != p.state.logged {
+		if p.state.logged = cause; p.failed != nil {
+			return reconcile.Result{}, p.failed
 		}
 	}
 	return wake.After(p.again, c.SyncPeriod), nil
@@ -183,6 +205,7 @@ func (p *pass) run(ctx context.Context) error {
 	converged, err := p.converge(ctx)
 	if err != nil {
 		p.blocked = problem.From(err, v1alpha1.ReasonReleaseFailed)
+		p.failed = p.blocked
 	}
 	p.publishStanding()
 	if err := p.report(ctx, converged); err != nil || !converged {
@@ -226,11 +249,15 @@ func (p *pass) surveyPeriod() time.Duration {
 	return p.SyncPeriod * time.Duration(600+crc32.ChecksumIEEE([]byte(p.key.String()))%400) / 100
 }
 
-// gather collects the requests. A deployed pool whose binding exists and has not posted yet is kept.
+// gather collects the requests. A deployed pool is kept if its binding has abandoned it, or exists and has not posted yet.
 func (p *pass) gather(ctx context.Context) error {
 	p.requests = requests{}
 	for binding, post := range p.taken.posts {
-		p.requests[binding] = post.request
+		request := post.request
+		if deployed, found := p.state.record.pool(binding); post.abandoned && found {
+			request.Pool.Name = deployed.Name
+		}
+		p.requests[binding] = request
 		p.state.proposed = p.state.proposed || post.request.Intent == Propose && !post.request.Marked
 	}
 	for binding, post := range p.state.confirmedOut {
@@ -265,7 +292,7 @@ func (p *pass) reportUnreachable(ctx context.Context) error {
 	profiles, err := p.profiles(ctx)
 	if err == nil && p.Board.Standing(p.key) == nil {
 		chosen := settings{Profile: profiles[chooseProfile(p.requests, p.state.record, func(name string) bool { return profiles[name] != nil })]}
-		p.Board.setStanding(p.key, &Standing{Profile: chosen.spec()})
+		p.Board.setStanding(p.key, &Standing{Profile: chosen.spec(), UpsetsRollouts: true})
 	}
 	return err
 }

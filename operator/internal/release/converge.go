@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -42,11 +44,11 @@ func (p *pass) release(pools []scalers.Pool) scalers.Release {
 	}
 	release := scalers.Release{
 		Cluster: p.key.Cluster, Pools: pools, Profile: *p.setup.spec(), Minor: p.setup.Minor, Namespace: p.workloadNamespace(),
-		Labels: p.key.Labels(), Kubeconfig: p.setup.Kubeconfig, Images: p.Images,
+		Labels: p.key.Labels(), Kubeconfig: p.setup.Kubeconfig, Images: p.Images, APIs: p.apis,
 		PodAnnotations: map[string]string{
 			poolsAnnotation: strings.Join(names, " "),
 			// A scaler reads all of these only when it starts.
-			"scalerbinding.dev/inputs": digest.Of(pools, p.setup.Credentials, p.setup.KubeconfigDigest,
+			inputsAnnotation: digest.Of(pools, p.setup.Credentials, p.setup.KubeconfigDigest,
 				p.scaler.Container(p.setup.spec()).Credentials.ServiceAccountAnnotations),
 		},
 	}
@@ -91,12 +93,27 @@ func (p *pass) render() (scalers.Rendering, *helm.Spec, error) {
 	if err != nil {
 		return rendering, nil, err
 	}
-	spec, err := helm.NewSpec(p.traits.Release, values{Values: rendering.Values, Record: &record{Pools: p.pools, settings: p.setup.settings}})
+	rendering.Values.Runtime.StopOldPods = p.stopOldPods
+	next := &record{Pools: p.pools, settings: p.setup.settings, Ran: ptr.Deref(p.state.record, record{}).Ran}
+	spec, err := helm.NewSpec(p.traits.Release, values{Values: rendering.Values, Record: next})
+	if err != nil || spec.Digest == p.state.found.digest {
+		return rendering, spec, err
+	}
+	// Ran changes only along with something else, so that the end of a rollout makes no revision.
+	if ran := p.settingsThatRan(); ran != next.Ran {
+		next.Ran = ran
+		spec, err = helm.NewSpec(p.traits.Release, values{Values: rendering.Values, Record: next})
+	}
 	return rendering, spec, err
 }
 
 // install applies the release if it differs from the one that was found.
 func (p *pass) install(ctx context.Context) (bool, error) {
+	// The bindings go on by the setup that they asked for, whichever a stop goes out on.
+	defer func(wanted setup) { p.setup = wanted }(p.setup)
+	if err := p.enforceStop(ctx); err != nil {
+		return false, err
+	}
 	rendering, spec, err := p.render()
 	if err != nil {
 		return false, err
@@ -122,10 +139,10 @@ func (p *pass) install(ctx context.Context) (bool, error) {
 	return err == nil, err
 }
 
-// joining reports whether some binding is on its way into the release.
+// joining reports whether some binding is still working out its entry.
 func (p *pass) joining() bool {
 	for name, request := range p.requests {
-		if _, deployed := p.state.record.pool(name); !deployed && !request.Blocked && p.refused[name] == nil && (request.Intent == Propose || request.Intent == Keep) {
+		if !request.Blocked && p.refused[name] == nil && (request.Intent == Propose || request.Intent == Keep) {
 			return true
 		}
 	}
@@ -137,11 +154,13 @@ func (p *pass) gathering() bool {
 	if p.state.waitingSince.IsZero() {
 		p.state.waitingSince = time.Now()
 	}
-	quiet := quietPeriod
-	if p.joining() {
+	quiet, longest := quietPeriod, longestWait
+	if !p.state.stopAsked.IsZero() || p.state.record.narrowedBy(p.pools) {
+		longest = quietPeriod // A stop is not put off by other changes.
+	} else if p.joining() {
 		quiet = joiningPeriod
 	}
-	wait := min(time.Until(p.taken.changed.Add(quiet)), time.Until(p.state.waitingSince.Add(longestWait)))
+	wait := min(time.Until(p.taken.changed.Add(quiet)), time.Until(p.state.waitingSince.Add(longest)))
 	if wait > 0 {
 		p.requeue(wait)
 		return true

@@ -1,7 +1,9 @@
 package release
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -16,7 +18,6 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 )
 
 // foreignCheck is the last search for a scaler that is not ours.
@@ -26,6 +27,14 @@ type foreignCheck struct {
 	err  error
 }
 
+// leasePoll is how often a lease that is expected to run out is looked at.
+const leasePoll = 2 * time.Second
+
+func (c *foreignCheck) passing() bool {
+	found, ok := errors.AsType[*problem.Problem](c.err)
+	return ok && found.Reason == v1alpha1.ReasonScalerStopping
+}
+
 // checkForeign searches every period while a pool waits to get in or something was found, and otherwise with each survey.
 func (p *pass) checkForeign(ctx context.Context) error {
 	last := &p.state.foreign
@@ -33,13 +42,16 @@ func (p *pass) checkForeign(ctx context.Context) error {
 	for _, request := range p.requests {
 		waiting = waiting || request.Intent == Propose
 	}
-	if age := time.Since(last.at); last.site != p.setup.site || age >= p.surveyPeriod() || waiting && age >= p.SyncPeriod {
+	if age := time.Since(last.at); last.site != p.setup.site || age >= p.surveyPeriod() || waiting && age >= p.SyncPeriod || last.passing() && age >= leasePoll {
 		*last = foreignCheck{site: p.setup.site, at: time.Now()}
 		for _, search := range []func(context.Context) error{p.foreignDeployment, p.foreignName, p.foreignLease} {
 			if last.err = search(ctx); last.err != nil {
 				break
 			}
 		}
+	}
+	if last.passing() {
+		p.requeue(leasePoll)
 	}
 	return last.err
 }
@@ -66,8 +78,8 @@ func (p *pass) foreignDeployment(ctx context.Context) error {
 }
 
 func (p *pass) competes(container corev1.Container) bool {
-	return p.scaler.Recognizes(&container) || slices.ContainsFunc(p.traits.Excludes, func(other v1alpha1.Scaler) bool {
-		return p.Scalers[other].Recognizes(&container)
+	return p.scaler.Recognizes(&container, p.key.Cluster) || slices.ContainsFunc(p.traits.Excludes, func(other v1alpha1.Scaler) bool {
+		return p.Scalers[other].Recognizes(&container, p.key.Cluster)
 	})
 }
 
@@ -136,29 +148,49 @@ func (p *pass) foreignLease(ctx context.Context) error {
 	}
 	for _, namespace := range slices.Compact([]string{metav1.NamespaceSystem, workloadNamespace(p.setup.spec())}) {
 		key := client.ObjectKey{Namespace: namespace, Name: p.traits.Lease}
-		held, err := heldByStranger(ctx, p.connection.API, key)
+		renewed, term, err := p.heldByStranger(ctx, key)
 		if err != nil {
 			return fmt.Errorf("looking for another scaler's lease: %w", err)
 		}
-		if held {
-			return problem.New(v1alpha1.ReasonForeignScaler,
-				"Lease %s in the workload cluster is held by a scaler that the operator did not install, perhaps one in the management cluster; uninstall it", key)
+		if renewed.IsZero() {
+			continue
 		}
+		// After a move, the holder is our own old pod. Only one that goes on renewing for a whole term is taken for a stranger.
+		first := &p.state.strangerRenewed
+		if *first = cmp.Or(*first, renewed); p.hasBoundPool() && !renewed.After(first.Add(term)) {
+			return problem.New(v1alpha1.ReasonScalerStopping,
+				"waiting for Lease %s in the workload cluster to run out, since the scaler that had these pools may still hold it", key)
+		}
+		return problem.New(v1alpha1.ReasonForeignScaler,
+			"Lease %s in the workload cluster is held by a scaler that the operator did not install, perhaps one in the management cluster; uninstall it", key)
 	}
+	p.state.strangerRenewed = time.Time{}
 	return nil
 }
 
-func heldByStranger(ctx context.Context, api *workload.API, key client.ObjectKey) (bool, error) {
+func (p *pass) hasBoundPool() bool {
+	for _, request := range p.requests {
+		if request.Intent == Join || request.Intent == Keep {
+			return true
+		}
+	}
+	return false
+}
+
+// heldByStranger returns when the lease was renewed, or no time if nobody holds it or a scaler of ours does.
+func (p *pass) heldByStranger(ctx context.Context, key client.ObjectKey) (renewed time.Time, term time.Duration, _ error) {
 	var lease coordinationv1.Lease
-	if err := api.Get(ctx, key, &lease); err != nil {
-		return false, client.IgnoreNotFound(err)
+	if err := p.connection.Get(ctx, key, &lease); err != nil {
+		return renewed, 0, client.IgnoreNotFound(err)
 	}
-	term := time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 15)) * time.Second
+	term = time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 15)) * time.Second
 	if ptr.Deref(lease.Spec.HolderIdentity, "") == "" || lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > term {
-		return false, nil
+		return renewed, term, nil
 	}
-	// One that we installed there for another Cluster is no stranger.
+	// The same scaler that we installed there for another Cluster is no stranger.
 	ours := metadataList(appsv1.SchemeGroupVersion.WithKind("Deployment"))
-	err := api.List(ctx, ours, client.InNamespace(key.Namespace), client.HasLabels{v1alpha1.ScalerLabel})
-	return len(ours.Items) == 0, err
+	if err := p.connection.List(ctx, ours, client.InNamespace(key.Namespace), client.MatchingLabels{v1alpha1.ScalerLabel: string(p.key.Scaler)}); err != nil || len(ours.Items) > 0 {
+		return renewed, term, err
+	}
+	return lease.Spec.RenewTime.Time, term, nil
 }

@@ -2,9 +2,13 @@ package release
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
+
+	"k8s.io/utils/ptr"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -15,6 +19,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
+
+const usualStart = 10 * time.Second
 
 // attendance is the last visit to a scaler that has no heartbeat to watch.
 type attendance struct {
@@ -52,15 +58,21 @@ func (p *pass) health(ctx context.Context) (health scalers.Health, _ error) {
 	if err != nil {
 		return health, err
 	}
-	switch current := deployment != nil && versionOf(deployment) == p.state.found.deployment && replaced(deployment); {
-	case current && deployment.Status.AvailableReplicas > 0:
-	case current && rolledOutBefore(deployment):
-		health.Problem = problem.New(v1alpha1.ReasonScalerStale, "the pod of Deployment %s has stopped working; describe it, and read its log", p.setup.site)
-	default:
-		health.Problem = problem.New(v1alpha1.ReasonScalerStarting,
-			"Deployment %s has not rolled out%s; if this lasts, describe its pods", p.setup.site, rolloutFailure(deployment))
+	current := deployment != nil && versionOf(deployment) == p.state.found.deployment && replaced(deployment)
+	if current && deployment.Status.AvailableReplicas > 0 {
+		return health, nil
 	}
-	return health, nil
+	stale, patience := current && rolledOutBefore(deployment), min(p.SyncPeriod, usualStart)
+	// Most pods start at once, and a fleet's are not worth a look until then.
+	if p.requeue(patience); stale || time.Since(p.state.companionsAt) >= patience {
+		err = p.refreshHolders(ctx)
+	}
+	if cause := p.rolloutFailure(deployment); stale {
+		health.Problem = problem.New(v1alpha1.ReasonScalerStale, "the pod of Deployment %s has stopped working%s; describe it, and read its log", p.setup.site, cause)
+	} else {
+		health.Problem = problem.New(v1alpha1.ReasonScalerStarting, "Deployment %s has not rolled out%s; if this lasts, describe its pods", p.setup.site, cause)
+	}
+	return health, err
 }
 
 // rolledOutBefore reports whether a pod of this template has ever been available.
@@ -70,16 +82,37 @@ func rolledOutBefore(deployment *appsv1.Deployment) bool {
 	})
 }
 
-func rolloutFailure(deployment *appsv1.Deployment) string {
-	if deployment != nil {
-		for _, condition := range deployment.Status.Conditions {
-			if condition.Type == appsv1.DeploymentProgressing && condition.Status == corev1.ConditionFalse ||
-				condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue {
-				return " (" + condition.Reason + ")"
-			}
+// rolloutFailure gives the cause in brackets, as a pod or else the Deployment has it.
+func (p *pass) rolloutFailure(deployment *appsv1.Deployment) string {
+	for _, pod := range p.state.holders.pods {
+		if pod.obstacle != "" && !pod.terminating {
+			return fmt.Sprintf(" (%s: %.600s%s)", pod.name, pod.obstacle, p.quote(pod.lastWords))
 		}
 	}
-	return ""
+	cause := ""
+	for _, condition := range ptr.Deref(deployment, appsv1.Deployment{}).Status.Conditions {
+		switch {
+		// This is the ReplicaSet's, which the Deployment repeats.
+		case condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue:
+			return fmt.Sprintf(" (%s: %.600s)", condition.Reason, condition.Message)
+		case condition.Type == appsv1.DeploymentProgressing && condition.Status == corev1.ConditionFalse:
+			cause = " (" + condition.Reason + ")"
+		}
+	}
+	return cause
+}
+
+// quote passes on a line of a pod's log, unless it has one of the scaler's keys or that cannot be told.
+func (p *pass) quote(line string) string {
+	for _, key := range p.setup.keys {
+		if strings.Contains(line, string(key)) {
+			return ""
+		}
+	}
+	if line == "" || p.setup.Credentials != "" && p.setup.keys == nil {
+		return ""
+	}
+	return fmt.Sprintf(", saying %.300q", line)
 }
 
 // deployment returns the watched copy of the scaler's Deployment, or nil.

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/scalers"
@@ -72,12 +74,14 @@ func (r Request) keeps(deployed scalers.Pool) bool {
 	return r.wantsIn() && deployed.Name == r.Pool.Name && (r.Pool.Group.Cloud == "" || r.Pool.Group.Cloud == deployed.Group.Cloud)
 }
 
-// members returns the pools that belong in the release. One whose binding is refused keeps its deployed place. A pool
-// that would conflict with one that is in already, or with an older binding's, is added to the refused.
+// members returns the pools that belong in the release. One whose binding is refused keeps its deployed place, but
+// for a lower maximum. A pool that would conflict with one that is in already, or with an older binding's, is added to the refused.
 func members(all requests, deployed *record, refused map[string]*problem.Problem, conflict func(pool, other *scalers.Pool) *problem.Problem) []scalers.Pool {
 	in := map[string]scalers.Pool{}
 	for name, request := range all {
 		if pool, found := deployed.pool(name); found && request.keeps(pool) {
+			pool.Max = min(pool.Max, ptr.Deref(request.Max, pool.Max))
+			pool.Min = min(pool.Min, pool.Max)
 			in[name] = pool
 		}
 	}

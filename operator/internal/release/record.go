@@ -22,6 +22,8 @@ type values struct {
 type record struct {
 	Pools []scalers.Pool `json:"pools"`
 	settings
+	// Ran has the last settings with which a pod worked, if those were others when this was deployed.
+	Ran *settings `json:"ran,omitempty"`
 }
 
 // recordIn returns nil for values that have no record that can be read, or one that cannot have been written there.

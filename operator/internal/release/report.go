@@ -73,13 +73,14 @@ func (p *pass) reportOut(ctx context.Context, binding string, post *post, conver
 
 	delete(p.state.confirmedOut, binding)
 	p.pollAgain()
+	known := request.Intent == Propose && p.refused[binding] == nil && p.state.holders.own[request.Pool.Name] != "" && p.state.holders.others[request.Pool.Name] == ""
 	switch {
 	case p.blocked != nil:
-		return &Answer{Problem: p.blocked}, nil
-	case !converged:
+		return &Answer{Known: known, Problem: p.blocked}, nil
+	case !converged && !known:
 		return nil, nil // The Helm action is about to run.
 	}
-	return &Answer{Problem: problem.New(v1alpha1.ReasonScalerStopping,
+	return &Answer{Known: known, Problem: problem.New(v1alpha1.ReasonScalerStopping,
 		"waiting for %s to give way to a scaler that does not know the pool; if this lasts, look at the scaler's pods", holder)}, nil
 }
 
@@ -99,9 +100,17 @@ func (p *pass) reportIn(binding string, health scalers.Health, converged bool) *
 
 	at := p.setup.site
 	report.Scaler = &v1alpha1.ScalerStatus{Release: at.name, Namespace: at.namespace, Placement: at.placement, Image: p.image}
+	bounds := scalers.Bounds{Min: pool.Min, Max: pool.Max}
+	serving := p.state.holders.serving(&pool)
+	if serving != nil {
+		report.Scaler.Image, bounds = serving.image, serving.bounds[pool.Group.Name]
+	}
+	if p.traits.BoundsIn != nil && pool.Group.Cloud != scalers.ClusterAPI && bounds != (scalers.Bounds{}) {
+		report.Bounds = &bounds
+	}
 	var seen bool
 	report.Health, seen = health.Pools[binding]
-	report.Problem = cmp.Or(report.Problem, health.Problem, report.Health.Problem, p.clash(pool))
+	report.Problem = cmp.Or(report.Problem, p.stillExceeded(&pool), health.Problem, report.Health.Problem, p.clash(pool))
 	if report.Problem == nil && !seen {
 		report.Problem = problem.New(v1alpha1.ReasonPoolNotSeen,
 			"%s is running but does not list %s; if this lasts, check that its credentials can see that group", p.key.Scaler, pool.Group.Name)

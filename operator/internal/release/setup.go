@@ -33,7 +33,13 @@ func (p *pass) decide(ctx context.Context) error {
 	p.refused = objections(p.requests, name, exists)
 	p.setup = setup{settings: settings{ProfileName: name, Profile: profiles[name]}}
 	wanting := p.requests.oldestFirst()
-	p.setup.site = siteFor(p.key, p.traits, p.setup.spec(), p.leader(wanting).Group.Cloud)
+	cloud := p.leader(wanting).Group.Cloud
+	p.setup.site = siteFor(p.key, p.traits, p.setup.spec(), cloud)
+	if cloud == scalers.ClusterAPI {
+		if p.apis, err = p.managementAPIs(); err != nil {
+			return err
+		}
+	}
 	// Bound pools with no release may be in the middle of a move from the management cluster, with its pod still there.
 	vanished := len(wanting) > 0 && len(p.state.found.sites) == 0 && !p.state.proposed
 	if (vanished || p.setup.site.placement == v1alpha1.PlacementManagement) && !p.state.found.thorough {
@@ -57,6 +63,9 @@ func (p *pass) decide(ctx context.Context) error {
 					p.refused[binding] = trouble
 				}
 			}
+			if trouble.Reason == v1alpha1.ReasonReleaseFailed {
+				p.failed = trouble
+			}
 			p.fallBack()
 			p.unreserve()
 		}
@@ -79,6 +88,7 @@ func (p *pass) publishStanding() {
 	if p.state.record != nil {
 		standing.Pools = p.state.record.Pools
 	}
+	standing.UpsetsRollouts = p.traits.UpsetsRollouts != nil && p.traits.UpsetsRollouts(&scalers.Release{Profile: *standing.Profile, Minor: p.setup.Minor})
 	p.Board.setStanding(p.key, standing)
 }
 

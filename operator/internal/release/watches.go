@@ -2,6 +2,9 @@ package release
 
 import (
 	"context"
+	"time"
+
+	"k8s.io/client-go/util/workqueue"
 
 	"github.com/go-logr/logr"
 	appsv1 "k8s.io/api/apps/v1"
@@ -32,7 +35,10 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 	logger := mgr.GetLogger().WithValues("controller", "release")
 	return builder.TypedControllerManagedBy[Key](mgr).
 		Named("release").
-		WithOptions(controller.TypedOptions[Key]{MaxConcurrentReconciles: workers * waitersPerWorker}).
+		WithOptions(controller.TypedOptions[Key]{
+			MaxConcurrentReconciles: workers * waitersPerWorker,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[Key](250*time.Millisecond, c.SyncPeriod),
+		}).
 		WithLogConstructor(func(key *Key) logr.Logger {
 			if key == nil {
 				return logger

@@ -37,6 +37,8 @@ type Inputs struct {
 	// Template holds what Cluster API itself puts on the nodes.
 	Template  Shape
 	Overrides *v1alpha1.CapacityOverrides
+	// Annotations are those of AnnotationKeys that the user wrote.
+	Annotations map[string]string
 	// StartupTaints are the profile's.
 	StartupTaints []v1alpha1.LabelKey
 	// Nodes are the pool's own.
@@ -58,17 +60,22 @@ type Result struct {
 	Observation Observation
 }
 
-// Compose ranks what is known: an override beats an observed value, which beats a derived one.
+// Compose ranks what is known: an override, then an annotation, then an observed value, then a derived one.
 func Compose(in *Inputs) (Result, error) {
 	derived, overrides := derive(in), overridden(in.Overrides)
-	identity := digest.Of(in.Machine.Types, in.Machine.Image, derived.Resources, in.Kubelet.Reservations)
-	observation := in.Remembered.update(identity, in)
+	annotations := annotated(in.Annotations, derived)
+	identity, remembered := identityOf(in, derived), in.Remembered
+	// Format 1 read no bootstrap template, and what it saw of the same nodes still holds.
+	if blind := (&Inputs{Machine: in.Machine}); in.Kubelet.FromTemplate && remembered.Machine != identity && remembered.Machine == identityOf(blind, derive(blind)) {
+		remembered.Machine = identity
+	}
+	observation := remembered.update(identity, in)
 
 	var planned, final Shape
-	for _, layer := range []*Shape{derived, overrides} {
+	for _, layer := range []*Shape{derived, annotations, overrides} {
 		planned.Overlay(layer)
 	}
-	for _, layer := range []*Shape{derived, observation.over(derived, len(in.Machine.Types) > 1), overrides} {
+	for _, layer := range []*Shape{derived, observation.over(derived, len(in.Machine.Types) > 1), annotations, overrides} {
 		final.Overlay(layer)
 	}
 	// Where a provider names no type, its nodes are all that there is to go by.
@@ -96,6 +103,15 @@ func Compose(in *Inputs) (Result, error) {
 		Digest:        digest.Of(identity, in.Machine.Launching, planned.Resources, planned.Labels, final.Taints),
 		Observation:   observation,
 	}, nil
+}
+
+// identityOf fingerprints the settings that decide what a node offers.
+func identityOf(in *Inputs, derived *Shape) string {
+	identity := digest.Of(in.Machine.Types, in.Machine.Image, derived.Resources, in.Kubelet.Reservations)
+	if in.Kubelet.FromTemplate {
+		return digest.Of(identity)
+	}
+	return identity
 }
 
 func derive(in *Inputs) *Shape {

@@ -26,22 +26,17 @@ type Kubelet struct {
 	PodsFromNetwork bool
 	// Reservations are the settings that hold resources back from pods.
 	Reservations []string
+	// FromTemplate is set when the settings are those of a bootstrap template.
+	FromTemplate bool
 }
 
 // Flag reads one of the kubelet's flags, as people write it.
 func (k *Kubelet) Flag(name, value string) {
 	switch name = strings.TrimLeft(unquote(name), "-"); {
 	case name == "node-labels":
-		for _, entry := range entries(value) {
-			key, value, _ := strings.Cut(entry, "=")
-			k.SetLabel(unquote(key), unquote(value), v1alpha1.SourceBootstrap)
-		}
+		k.setLabels(value, v1alpha1.SourceBootstrap)
 	case name == "register-with-taints":
-		for _, entry := range entries(value) {
-			pair, effect, _ := strings.Cut(entry, ":")
-			key, value, _ := strings.Cut(pair, "=")
-			k.AddTaint(unquote(key), unquote(value), corev1.TaintEffect(unquote(effect)), v1alpha1.SourceBootstrap)
-		}
+		k.addTaints(value, v1alpha1.SourceBootstrap)
 	case name == "max-pods":
 		if pods, err := strconv.ParseInt(unquote(value), 10, 32); err == nil && pods > 0 {
 			k.SetCount(corev1.ResourcePods, pods, v1alpha1.SourceBootstrap)
@@ -60,6 +55,23 @@ func (k *Kubelet) Args(args []string) {
 		if at := strings.IndexAny(flag, "= "); at >= 0 {
 			k.Flag(flag[:at], flag[at+1:])
 		}
+	}
+}
+
+// setLabels reads a list of key=value.
+func (s *Shape) setLabels(list string, source v1alpha1.Source) {
+	for _, entry := range entries(list) {
+		key, value, _ := strings.Cut(entry, "=")
+		s.SetLabel(unquote(key), unquote(value), source)
+	}
+}
+
+// addTaints reads a list of key=value:Effect.
+func (s *Shape) addTaints(list string, source v1alpha1.Source) {
+	for _, entry := range entries(list) {
+		pair, effect, _ := strings.Cut(entry, ":")
+		key, value, _ := strings.Cut(pair, "=")
+		s.AddTaint(unquote(key), unquote(value), corev1.TaintEffect(unquote(effect)), source)
 	}
 }
 

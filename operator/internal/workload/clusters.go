@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -32,6 +34,9 @@ type Events struct {
 
 // Clusters holds the connections.
 type Clusters struct {
+	// Guard, if it is to be used, must be set before the first Open.
+	Guard *leadership.Guard
+
 	ctx     context.Context //nolint:containedctx // It ends the probes, which outlive the calls that start them.
 	secrets client.Reader
 	period  time.Duration
@@ -163,7 +168,7 @@ func (c *Clusters) check(ctx context.Context, cluster client.ObjectKey, current 
 }
 
 func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeconfig *Kubeconfig) (*session, error) {
-	api, err := kubeconfig.open()
+	api, err := kubeconfig.open(c.Guard.Writes)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"k8s.io/client-go/transport"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -62,11 +64,12 @@ func readKubeconfig(ctx context.Context, reader client.Reader, cluster client.Ob
 }
 
 // open vets the kubeconfig, and builds a client from it.
-func (k *Kubeconfig) open() (*API, error) {
+func (k *Kubeconfig) open(wrappers ...transport.WrapperFunc) (*API, error) {
 	config, err := restConfig(k.Mount.Secret, k.text)
 	if k.text = nil; err != nil {
 		return nil, err
 	}
+	config.Wrap(transport.Wrappers(wrappers...))
 	return NewAPI(config)
 }
 

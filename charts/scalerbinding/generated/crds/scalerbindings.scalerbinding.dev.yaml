@@ -563,8 +563,8 @@ spec:
                       labels:
                         additionalProperties:
                           description: |-
-                            Source says where a value of a pool's capacity came from: Override, Observed, MachineType, Image, Bootstrap,
-                            Infrastructure, MachineTemplate or Default.
+                            Source says where a value of a pool's capacity came from: Override, Annotation, Observed, MachineType, Image,
+                            Bootstrap, Infrastructure, MachineTemplate or Default.
                           maxLength: 64
                           type: string
                         description: labels has the source of each label, by key.
@@ -572,8 +572,8 @@ spec:
                       resources:
                         additionalProperties:
                           description: |-
-                            Source says where a value of a pool's capacity came from: Override, Observed, MachineType, Image, Bootstrap,
-                            Infrastructure, MachineTemplate or Default.
+                            Source says where a value of a pool's capacity came from: Override, Annotation, Observed, MachineType, Image,
+                            Bootstrap, Infrastructure, MachineTemplate or Default.
                           maxLength: 64
                           type: string
                         description: resources has the source of each resource, by
@@ -582,8 +582,8 @@ spec:
                       taints:
                         additionalProperties:
                           description: |-
-                            Source says where a value of a pool's capacity came from: Override, Observed, MachineType, Image, Bootstrap,
-                            Infrastructure, MachineTemplate or Default.
+                            Source says where a value of a pool's capacity came from: Override, Annotation, Observed, MachineType, Image,
+                            Bootstrap, Infrastructure, MachineTemplate or Default.
                           maxLength: 64
                           type: string
                         description: taints has the source of each taint, by key.

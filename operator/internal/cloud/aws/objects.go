@@ -1,5 +1,7 @@
 package aws
 
+import "github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+
 // These types hold the fields that we read of CAPA's objects, under CAPA's names.
 
 // clusterSpec is the spec of an AWSCluster or an AWSManagedControlPlane.
@@ -12,7 +14,8 @@ type clusterSpec struct {
 
 // poolObject is an AWSMachinePool or an AWSManagedMachinePool.
 type poolObject struct {
-	Spec struct {
+	Metadata cloud.OwnerMeta `json:"metadata"`
+	Spec     struct {
 		AdditionalTags map[string]string `json:"additionalTags"`
 		LaunchTemplate *launchTemplate   `json:"awsLaunchTemplate"`
 

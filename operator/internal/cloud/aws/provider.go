@@ -2,11 +2,13 @@
 package aws
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
 
 	awssdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -85,6 +87,7 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 		Scaled:      scalers.Group{Cloud: scalers.AWS, Region: settings.Region},
 		Object:      ref.Kind + " " + ref.Name,
 		HasMachines: infra.Status.InfrastructureMachineKind != "",
+		Ownership:   cloud.Ownership{Pool: infra.Metadata.Pool()},
 		Tags: cloud.TagRules{
 			MaxCount: 50, MaxKeyLength: 128, MaxValueLength: 256, Ledger: "scalerbinding.dev/managed-tags",
 			Declared: sets.KeySet(infra.Spec.AdditionalTags).Union(sets.KeySet(settings.AdditionalTags)),
@@ -96,6 +99,10 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 	group.ID = cloud.ID{Name: ref.Name}
 	group.Description = "Auto Scaling group " + ref.Name
 	group.Created = infra.Spec.ProviderID != ""
+	group.Ownership.TagPrefix, group.Ownership.Cluster = "sigs.k8s.io/cluster-api-provider-aws/cluster/", cmp.Or(settings.EKSClusterName, cluster.Name)
+	if arn.IsARN(infra.Spec.ProviderID) {
+		group.Ownership.CloudID = infra.Spec.ProviderID
+	}
 	group.Limits = &cloud.Limits{Min: infra.Spec.MinSize, Max: infra.Spec.MaxSize}
 	group.MinField, group.MaxField = "minSize", "maxSize"
 	group.DefaultLimits = *group.Limits == cloud.Limits{Min: 1, Max: 1}

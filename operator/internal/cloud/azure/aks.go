@@ -93,7 +93,10 @@ func (p *Provider) locateAgentPool(ctx context.Context, target *pool.Pool) (*clo
 	builtIn.Set = func(ctx context.Context, bounds *cloud.Limits) error {
 		return p.objects.Patch(ctx, target.GetNamespace(), ref, infra.Metadata.ResourceVersion, edits(bounds))
 	}
-	return &cloud.Group{Object: object, BuiltIn: builtIn, Unlimited: true}, nil
+	return &cloud.Group{
+		Object: object, ID: cloud.ID{Name: name}, Description: "agent pool " + name, BuiltIn: builtIn, Unlimited: true,
+		Ownership: cloud.Ownership{Pool: cloud.OwnerMeta{OwnerReferences: infra.Metadata.OwnerReferences}.Pool()},
+	}, nil
 }
 
 func managedEdits(bounds *cloud.Limits) []pool.Edit {

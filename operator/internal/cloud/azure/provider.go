@@ -74,7 +74,8 @@ type clusterSpec struct {
 
 // poolObject is an AzureMachinePool, or an AzureMachineTemplate, whose machine is one level deeper.
 type poolObject struct {
-	Spec struct {
+	Metadata cloud.OwnerMeta `json:"metadata"`
+	Spec     struct {
 		Location          string            `json:"location"`
 		ProviderID        string            `json:"providerID"`
 		ProviderIDList    []string          `json:"providerIDList"`
@@ -122,6 +123,7 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 		Subscription: settings.SubscriptionID, Environment: settings.Environment, Flexible: infra.Spec.OrchestrationMode == "Flexible",
 	}
 	group.Description, group.Created, group.Members = "scale set "+group.ID.Name, infra.Spec.ProviderID != "", infra.Spec.ProviderIDList
+	group.Ownership = cloud.Ownership{Pool: infra.Metadata.Pool(), TagPrefix: "sigs.k8s.io_cluster-api-provider-azure_cluster_", Cluster: cluster.Name}
 	group.Unlimited, group.WriteTags = true, account.writeTags
 	if !group.Scaled.Flexible {
 		group.Terminating = func(ctx context.Context, state *cloud.State) (sets.Set[string], error) {

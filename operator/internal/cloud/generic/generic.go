@@ -30,7 +30,8 @@ func (Provider) Kinds() []cloud.Kind { return nil }
 func (p Provider) Locate(ctx context.Context, _ *clusterv1.Cluster, target *pool.Pool) (*cloud.Group, error) {
 	ref := target.Template.Spec.InfrastructureRef
 	var infra struct {
-		Status struct {
+		Metadata cloud.OwnerMeta `json:"metadata"`
+		Status   struct {
 			Capacity                  corev1.ResourceList `json:"capacity"`
 			NodeInfo                  cloud.NodeInfo      `json:"nodeInfo"`
 			InfrastructureMachineKind string              `json:"infrastructureMachineKind"`
@@ -40,6 +41,7 @@ func (p Provider) Locate(ctx context.Context, _ *clusterv1.Cluster, target *pool
 		return nil, err
 	}
 	group := &cloud.Group{Object: ref.Kind + " " + ref.Name, HasMachines: infra.Status.InfrastructureMachineKind != ""}
+	group.Ownership.Pool = infra.Metadata.Pool()
 	// A template never changes, so its name stands for all that it boots.
 	machine := shape.Machine{Image: ref.Name}
 	for name, amount := range infra.Status.Capacity {

@@ -1,0 +1,104 @@
+package release
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// scalerPod is a pod of the release, or the template from which a Deployment or a ReplicaSet may start one.
+type scalerPod struct {
+	// name has its kind.
+	name          string
+	inputs, image string
+	pools         []string
+	bounds        map[string]scalers.Bounds
+	// started is set for a pod whose program may be running.
+	started, terminating bool
+	// obstacle is what keeps a pod from running, and lastWords the end of the log of one that has crashed.
+	obstacle, lastWords string
+}
+
+func (p *pass) describe(name string, annotations map[string]string, spec *corev1.PodSpec) scalerPod {
+	described := scalerPod{name: name, inputs: annotations[inputsAnnotation], pools: strings.Fields(annotations[poolsAnnotation])}
+	for _, container := range spec.Containers {
+		if container.Name == p.traits.Release {
+			described.image = container.Image
+		}
+	}
+	if p.traits.BoundsIn != nil {
+		described.bounds = p.traits.BoundsIn(spec)
+	}
+	return described
+}
+
+// exceeds reports whether it could take a pool past its maximum.
+func (s *scalerPod) exceeds(pool *scalers.Pool) bool { return s.bounds[pool.Group.Name].Max > pool.Max }
+
+// overreaches reports whether it can do anything that a scaler with just these pools could not.
+func (s *scalerPod) overreaches(pools []scalers.Pool) bool {
+	var named, bounded int
+	for i := range pools {
+		if s.exceeds(&pools[i]) {
+			return true
+		}
+		if slices.Contains(s.pools, pools[i].Name) {
+			named++
+		}
+		if _, found := s.bounds[pools[i].Group.Name]; found {
+			bounded++
+		}
+	}
+	return named < len(s.pools) || bounded < len(s.bounds)
+}
+
+// serving returns the pod whose image and bounds are in force for a pool, or else the Deployment's template. It is nil
+// if nothing has been seen since the first install.
+func (h *holders) serving(pool *scalers.Pool) *scalerPod {
+	found := h.template
+	for i := range h.pods {
+		switch pod := &h.pods[i]; {
+		case pod.started && pod.exceeds(pool):
+			return pod
+		case pod.started && !pod.terminating && h.isOld(pod):
+			found = pod
+		}
+	}
+	return found
+}
+
+// isOld goes by the image only during a rollout, since an admission webhook may have rewritten a pod's.
+func (h *holders) isOld(pod *scalerPod) bool {
+	return h.template != nil && (pod.inputs != h.template.inputs || !h.rolledOut && pod.image != h.template.image)
+}
+
+// unsettled reports a rollout that had not finished, or had left a pod behind.
+func (h *holders) unsettled() bool {
+	return h.template != nil && (!h.rolledOut || slices.ContainsFunc(h.pods, func(pod scalerPod) bool { return h.isOld(&pod) }))
+}
+
+// obstacleOf words, as the pod does, what keeps it from running. It leaves out what changes with each retry.
+func obstacleOf(pod *corev1.Pod) (obstacle, lastWords string) {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionFalse {
+			return condition.Reason + ": " + condition.Message, ""
+		}
+	}
+	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		waiting, exit := container.State.Waiting, cmp.Or(container.State.Terminated, container.LastTerminationState.Terminated)
+		switch {
+		case container.Ready:
+		case waiting != nil && !slices.Contains([]string{"ContainerCreating", "PodInitializing", "CrashLoopBackOff"}, waiting.Reason):
+			return waiting.Reason + ": " + waiting.Message, ""
+		case exit != nil:
+			log := strings.TrimSpace(exit.Message)
+			return fmt.Sprintf("CrashLoopBackOff: container %s exited with code %d (%s)", container.Name, exit.ExitCode, exit.Reason), log[strings.LastIndex(log, "\n")+1:]
+		}
+	}
+	return "", ""
+}

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -99,6 +100,45 @@ var _ = Describe("ClusterAPI mode", func() {
 		applyProfile("default", "{placement: Workload}")
 		Eventually(binding("published").ready).Should(beFalse("ProfileConflict", "placement Workload"))
 		Expect(managementReleases()).To(HaveLen(1))
+	})
+
+	It("goes by the capacity annotations that the pool's owner wrote, and gives them back", func() {
+		pool := addDeployment("ci", "ExampleMachineTemplate", "spec: {}", testbed.PoolSpec{Pool: fmt.Sprintf(
+			"metadata: {annotations: {%[1]scpu: '2', %[1]smemory: 6144Mi, %[1]smaxPods: '240', %[1]slabels: pool=ci}}", capacity)})
+		b := bindDeployment("ci")
+		Eventually(b.ready).Should(beTrue("Ready"))
+		Expect(annotationsOf(pool)()).To(And(HaveKeyWithValue(capacity+"memory", "6144Mi"), HaveKeyWithValue(capacity+"maxPods", "240"),
+			HaveKeyWithValue(capacity+"labels", "kubernetes.io/arch=amd64,kubernetes.io/os=linux,pool=ci")))
+		Expect(b.status()).To(HaveField("Capacity.Sources.Labels", HaveKeyWithValue("pool", v1alpha1.SourceAnnotation)))
+
+		Expect(bed.Management.Merge(ctx, pool.Object(), "metadata: {annotations: {"+capacity+"labels: pool=build}}")).To(Succeed())
+		b.edit("capacity: {resources: {cpu: 3}}")
+		Eventually(annotationsOf(pool)).Should(And(HaveKeyWithValue(capacity+"cpu", "3"), HaveKeyWithValue(capacity+"labels", HaveSuffix("linux,pool=build"))))
+		b.deleteAndWait()
+		Expect(annotationsOf(pool)()).To(And(HaveKeyWithValue(capacity+"cpu", "2"), HaveKeyWithValue(capacity+"labels", "pool=build")))
+	})
+
+	It("keeps an autoscaler before 1.35 from shrinking a MachineDeployment that is rolling out", func() {
+		pool := must(cluster.AddWorkers(ctx, "MachineDeployment", "ml"))
+		Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {replicas: 2}")).To(Succeed())
+		b := bindDeployment("ml")
+		Eventually(b.ready).Should(beTrue("Ready"))
+		Eventually(pool.Nodes).Should(HaveLen(2))
+		// The hook keeps the old Machines, and so the rollout, from ending.
+		hook := func(value string) {
+			must(bed.Management.Run(ctx, "kubectl", "annotate", "machines", "--all", "-n", cluster.Name, "pre-drain.delete.hook.machine.cluster.x-k8s.io/test"+value))
+		}
+		hook("=hold")
+		Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {template: {spec: {version: v1.34.4}}}")).To(Succeed())
+		Eventually(annotationsOf(pool)).Should(HaveKeyWithValue(minSize, "2"))
+		Expect(cluster.Scalers.Starts()).To(Equal(1))
+
+		applyProfile("default", "{clusterAutoscaler: {image: 'registry.test/cluster-autoscaler:v1.35.2'}}")
+		Eventually(annotationsOf(pool)).Should(HaveKeyWithValue(minSize, "0"))
+		applyProfile("default", "{clusterAutoscaler: {scanInterval: 10s}}")
+		Eventually(annotationsOf(pool)).Should(HaveKeyWithValue(minSize, "2"))
+		hook("-")
+		Eventually(annotationsOf(pool)).Should(HaveKeyWithValue(minSize, "0"))
 	})
 
 	It("keeps the size when one sync drops replicas along with bounds that were already right", func() {

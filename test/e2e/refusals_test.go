@@ -2,11 +2,9 @@ package e2e
 
 import (
 	"fmt"
-	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -107,9 +105,7 @@ var _ = Describe("Bad input", func() {
 		Eventually(b.ready).Should(beFalse("ForeignScaler", "kube-system/cluster-autoscaler", "has the name"))
 
 		By("outside the cluster")
-		Expect(cluster.Workload.Manifest(ctx, fmt.Sprintf("{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {namespace: kube-system, "+
-			"name: cluster-autoscaler}, spec: {holderIdentity: elsewhere, leaseDurationSeconds: 600, renewTime: %q}}",
-			time.Now().UTC().Format(metav1.RFC3339Micro)))).To(Succeed())
+		holdLease(600)
 		Expect(cluster.Workload.Delete(ctx, must(autoscaler()))).To(Succeed())
 		Eventually(b.ready).Should(beFalse("ForeignScaler", "Lease"))
 		Expect(changes()).To(BeEmpty())

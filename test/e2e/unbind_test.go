@@ -172,6 +172,16 @@ var _ = Describe("Holding still", func() {
 		Expect(scaledGroups()).To(ConsistOf("0:10:other", "0:10:web"))
 	})
 
+	It("frees the nodes of a bound pool that has to be refused in the middle of a scale-down", func() {
+		pool := addPool("web", 2)
+		node := must(pool.RegisterNodes(ctx))[0]
+		b := bindReady(pool)
+		editNode(node, beingRemoved)
+		Expect(bed.Management.Merge(ctx, pool.Object(), "metadata: {annotations: {"+mark+": 'false'}}")).To(Succeed())
+		Eventually(b.ready).Should(beFalse("ForeignManager"))
+		Eventually(nodeSpec(node)).Should(beSchedulable)
+	})
+
 	It("writes nothing for a suspended pool, not even when its binding is deleted", func() {
 		pool := addPool("web", 2)
 		b := bindReady(pool)

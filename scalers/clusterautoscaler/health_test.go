@@ -6,14 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/utils/ptr"
-
-	"github.com/scalerbinding/scalerbinding/internal/problem"
-
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
+	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/test/suite"
 )

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/scalerbinding/scalerbinding/test/testbed"
-
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
 // quietProvider is longer than CAPA waits before it looks at a new group again.

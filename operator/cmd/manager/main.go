@@ -9,12 +9,9 @@ import (
 	"time"
 	_ "time/tzdata" // The image has no other zone data.
 
-	"k8s.io/client-go/rest"
-
-	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
-
 	"github.com/go-logr/logr"
 	"go.uber.org/zap/zapcore"
+	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -26,6 +23,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/internal/version"
 	"github.com/scalerbinding/scalerbinding/operator/internal/app"
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )

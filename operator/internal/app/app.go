@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
-
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
@@ -25,6 +23,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/azure"
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/generic"
 	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/openstack"
+	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 	"github.com/scalerbinding/scalerbinding/operator/internal/wake"

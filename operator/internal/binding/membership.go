@@ -5,8 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/scalerbinding/scalerbinding/scalers"
-
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 func (p *pass) releaseKey() release.Key {

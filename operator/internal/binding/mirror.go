@@ -8,14 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
-	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
-
 	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
 // mirror copies the group's size into spec.replicas, with the bounds that go with it. An unknown size changes nothing.

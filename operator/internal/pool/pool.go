@@ -6,7 +6,6 @@ import (
 	"path"
 
 	"k8s.io/apimachinery/pkg/api/meta"
-
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 

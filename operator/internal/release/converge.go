@@ -6,9 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/utils/ptr"
-
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"

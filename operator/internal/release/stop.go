@@ -5,10 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
-
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 

@@ -3,13 +3,12 @@ package shape
 import (
 	"time"
 
-	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
-
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
 	"github.com/scalerbinding/scalerbinding/test/suite"
 )
 

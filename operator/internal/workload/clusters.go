@@ -8,8 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -17,6 +15,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/memo"
 	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 )

@@ -23,7 +23,9 @@ func (p *pass) bind(ctx context.Context) error {
 		refusal = cmp.Or(refusal, p.pool.TopologyConflict(p.cluster))
 	}
 	switch {
-	case refusal != nil && held && !p.builtIn():
+	case refusal != nil && held && !p.builtIn() && !p.memory.evicted:
+		p.followFormerGroup(ctx)
+		p.locate(ctx)
 		return p.evict(ctx, refusal)
 	case refusal != nil:
 		p.refuse(refusal)
@@ -39,10 +41,13 @@ func (p *pass) bind(ctx context.Context) error {
 	if held {
 		// A stripped mark goes back before anything that could fail.
 		if err := p.claim(ctx); err != nil {
-			return err
+			return p.keepPlace(err)
 		}
 	}
-	if p.locate(ctx); p.foreign != nil {
+	switch p.locate(ctx); {
+	case p.foreign != nil && held:
+		return p.evict(ctx, p.foreign)
+	case p.foreign != nil:
 		p.refuse(p.foreign)
 		return nil
 	}
@@ -57,27 +62,26 @@ func (p *pass) bind(ctx context.Context) error {
 	p.succeed(v1alpha1.ConditionBound, v1alpha1.ReasonBound, "%s is claimed", p.pool)
 
 	if err := p.mirror(ctx); err != nil {
-		return err
+		return p.keepPlace(err)
 	}
 	placed, err := p.publish(ctx)
 	if err != nil {
-		return err
+		return p.keepPlace(err)
 	}
 	if p.binding.Spec.Freeze {
 		err = p.freeze(ctx)
 	} else {
 		err = p.join(ctx, placed)
 	}
-	if err == nil && p.group != nil {
-		// Tags on a group that the pool has left do not hold it up. They are tried again, and an unbind waits for them.
-		_ = p.untagFormerGroups(ctx)
+	if err == nil {
+		p.tryFormerGroups(ctx)
 	}
 	return err
 }
 
 // admit reports whether an unclaimed pool may be marked now. Until it may, nothing about the pool is changed.
 func (p *pass) admit(ctx context.Context) bool {
-	if refusal := cmp.Or(p.unfit(), p.sharedGroup(ctx)); refusal != nil {
+	if refusal := p.unfit(); refusal != nil {
 		p.refuse(refusal)
 		return false
 	}
@@ -148,14 +152,11 @@ func (p *pass) refuse(why *problem.Problem) {
 
 // evict refuses a pool that is still claimed, and frees the nodes that its scaler was removing, as a freeze does.
 func (p *pass) evict(ctx context.Context, why *problem.Problem) (err error) {
-	if p.memory.evicted {
-		p.refuse(why)
-		return nil
+	p.fail(v1alpha1.ConditionBound, why)
+	p.status.Scaler = nil
+	if p.memory.evicted, _, err = p.stopScaler(ctx); err == nil {
+		p.tryFormerGroups(ctx)
 	}
-	p.followFormerGroup(ctx)
-	p.locate(ctx)
-	p.refuse(why)
-	p.memory.evicted, _, err = p.stopScaler(ctx)
 	return err
 }
 

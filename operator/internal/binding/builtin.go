@@ -28,9 +28,6 @@ func (p *pass) bindBuiltIn(ctx context.Context, held bool) error {
 		}
 	}
 	objection := p.unfit()
-	if objection == nil && !held {
-		objection = p.sharedGroup(ctx)
-	}
 	if objection == nil {
 		objection = cmp.Or(p.group.BuiltIn.Refuses(*p.bounds()), p.markedByHand(held), p.unbornBelowMinimum())
 	}
@@ -143,6 +140,9 @@ func (p *pass) switchBack(ctx context.Context) error {
 	if p.unlocated != nil {
 		p.holdMark(p.unlocated)
 		return nil
+	}
+	if p.foreign != nil {
+		return p.release(ctx, "is someone else's")
 	}
 	autoscaler, before := p.group.BuiltIn, ptr.Deref(p.pool.Claim(), pool.Claim{}).Autoscaling
 	if before == nil || autoscaler.Bounds == nil {

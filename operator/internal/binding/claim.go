@@ -64,8 +64,11 @@ func (p *pass) claim(ctx context.Context) error {
 	if !p.deleting() {
 		err := p.patchBinding(ctx, func(binding *v1alpha1.ScalerBinding) {
 			if controllerutil.AddFinalizer(binding, v1alpha1.Finalizer) || !heldInStatus(binding, p.pool) {
-				metav1.SetMetaDataAnnotation(&binding.ObjectMeta, v1alpha1.BindingUIDAnnotation, string(binding.UID))
 				metav1.SetMetaDataAnnotation(&binding.ObjectMeta, v1alpha1.PoolUIDAnnotation, string(p.pool.GetUID()))
+			}
+			// A binding that is only planned has no UID.
+			if binding.UID != "" {
+				metav1.SetMetaDataAnnotation(&binding.ObjectMeta, v1alpha1.BindingUIDAnnotation, string(binding.UID))
 			}
 			// This finds the release when the pool and the status are both gone.
 			metav1.SetMetaDataLabel(&binding.ObjectMeta, clusterv1.ClusterNameLabel, p.clusterName)

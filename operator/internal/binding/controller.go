@@ -92,6 +92,8 @@ type pass struct {
 	// foreign is set when the group is someone else's, and unrecorded when it may be.
 	foreign    *problem.Problem
 	unrecorded bool
+	// followed is set once the scaler has done as this pass asked, and so knows no former group of the pool.
+	followed bool
 	// admitted is the entry that a pool was judged by, in the pass that claims it.
 	admitted *placement
 

@@ -11,7 +11,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
-// formerTry is the last failure to take our tags off a group that the pool has left.
+// formerTry is the last failure to clear a group that the pool has left.
 type formerTry struct {
 	at  time.Time
 	err error
@@ -29,15 +29,23 @@ func (p *pass) followFormerGroup(ctx context.Context) {
 	}
 }
 
-// untagFormerGroups takes our tags off each group that the pool has left. After a failure it waits for a period.
-func (p *pass) untagFormerGroups(ctx context.Context) error {
+// tryFormerGroups lets no failure hold the pool up. They are tried again, and an unbind waits for them.
+func (p *pass) tryFormerGroups(ctx context.Context) {
+	if p.followed && p.group != nil {
+		_ = p.clearFormerGroups(ctx)
+	}
+}
+
+// clearFormerGroups frees the nodes of each group that the pool has left, and takes our tags off it. After a failure
+// it waits for a period.
+func (p *pass) clearFormerGroups(ctx context.Context) error {
 	last := &p.memory.former
 	for _, ref := range p.scaledObjects() {
 		if ref == p.infrastructure {
 			continue
 		}
 		if last.err == nil || time.Since(last.at) >= p.SyncPeriod {
-			*last = formerTry{at: time.Now(), err: p.untag(ctx, ref)}
+			*last = formerTry{at: time.Now(), err: p.clearFormerGroup(ctx, ref)}
 		}
 		if last.err != nil {
 			return last.err
@@ -51,7 +59,7 @@ func (p *pass) untagFormerGroups(ctx context.Context) error {
 	return nil
 }
 
-func (p *pass) untag(ctx context.Context, ref clusterv1.ContractVersionedObjectReference) error {
+func (p *pass) clearFormerGroup(ctx context.Context, ref clusterv1.ContractVersionedObjectReference) error {
 	// A provider deletes the group with its object.
 	kind, provider := p.Providers.Lookup(ref.GroupKind())
 	if kind.Cloud == "" || p.Objects.Missing(ctx, p.name.Namespace, ref) {
@@ -67,6 +75,15 @@ func (p *pass) untag(ctx context.Context, ref clusterv1.ContractVersionedObjectR
 		return read.Err
 	}
 	if owner, err := p.otherOwner(ctx, group, read.State); owner != nil || err != nil {
+		return err
+	}
+	connection, err := p.Clusters.Get(p.releaseKey().Cluster)
+	if err != nil {
+		return err
+	}
+	former := *p
+	former.group, former.reading = group, cloud.Reading{State: read.State}
+	if err := former.freeNodes(ctx, connection); err != nil {
 		return err
 	}
 	if plan := group.Tags.Plan(read.State.Tags, nil); !plan.Empty() {

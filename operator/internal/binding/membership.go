@@ -3,8 +3,10 @@ package binding
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -43,7 +45,7 @@ func (p *pass) leave() *release.Answer {
 
 // join gives the scaler the pool's entry. Without one, the pool keeps its last good place.
 func (p *pass) join(ctx context.Context, placed placement) error {
-	if p.reading.Gone() {
+	if p.reading.Gone() || p.unrecorded && !slices.Contains(p.scaledObjects(), p.infrastructure) {
 		p.leave()
 		p.fail(v1alpha1.ConditionScalerReady, p.unread())
 		p.status.Scaler = nil
@@ -63,12 +65,26 @@ func (p *pass) join(ctx context.Context, placed placement) error {
 	if answer == nil {
 		return nil
 	}
+	p.followed = request.Intent == release.Join && answer.Problem == nil
 	// What is deployed says nothing of a changed spec until its entry has been worked out.
 	_, judged := p.outcomes[v1alpha1.ConditionCapacityPublished]
 	if objection == nil && (judged || answer.Problem != nil && answer.Problem.Reason != v1alpha1.ReasonPending) {
 		p.reportScaler(answer, placed.Notice)
 	}
 	return p.followScaler(ctx, answer)
+}
+
+// keepPlace passes on a failure to write the pool, which must not keep a lower maximum from the scaler.
+func (p *pass) keepPlace(failure error) error {
+	if apierrors.IsConflict(failure) || p.binding.Spec.Freeze {
+		return failure
+	}
+	p.status.MinReplicas, p.status.MaxReplicas = p.binding.Status.MinReplicas, p.binding.Status.MaxReplicas
+	answer := p.post(release.Request{Intent: release.Keep, Pool: p.identity(), Blocked: true, Max: cmp.Or(p.maximum(), p.spec.MaxReplicas)})
+	if answer != nil && answer.Bounds != nil {
+		p.status.MinReplicas, p.status.MaxReplicas = &answer.Bounds.Min, &answer.Bounds.Max
+	}
+	return failure
 }
 
 // followScaler records what the scaler says of the pool, and reads the group at once when it has set a new target.
@@ -146,7 +162,7 @@ func (p *pass) stopScaler(ctx context.Context) (stopped bool, waiting *problem.P
 		p.memory.stopped = time.Time{}
 		return false, report.Problem, nil
 	}
-	p.status.Scaler = nil
+	p.status.Scaler, p.followed = nil, true
 	if p.memory.stopped.IsZero() {
 		p.memory.stopped = time.Now()
 	}

@@ -79,7 +79,8 @@ func (p *pass) checkOwner(ctx context.Context) {
 // manifest does. Its provider would undo what the scaler did.
 func (p *pass) sharedGroup(ctx context.Context) *problem.Problem {
 	own := p.pool.Template.Spec.InfrastructureRef
-	if p.group == nil || p.group.ID.Name == "" || p.group.ID.Name == own.Name {
+	// A group that its provider tags takes its object's name, and so cannot be named twice.
+	if p.group.ID.Name == "" || p.group.Ownership.TagPrefix != "" && p.group.ID.Name == own.Name {
 		return nil
 	}
 	others, err := pool.List(ctx, p.Client, v1alpha1.PoolKindMachinePool, client.InNamespace(p.name.Namespace), client.UnsafeDisableDeepCopy)

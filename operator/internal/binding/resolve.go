@@ -77,7 +77,7 @@ func (p *pass) locate(ctx context.Context) {
 	group, err := p.provider.Locate(ctx, p.cluster, p.pool.BackedBy(p.infrastructure))
 	if p.unlocated = problem.From(err, v1alpha1.ReasonWaitingForProvider); err == nil {
 		p.group = group
-		p.foreign = p.otherPool()
+		p.foreign = cmp.Or(p.otherPool(), p.sharedGroup(ctx))
 	}
 	if !p.marks() {
 		p.readPool(ctx)

@@ -85,13 +85,15 @@ func (p *pass) handBack(ctx context.Context) error {
 		return err
 	}
 	if !p.memory.stopped.IsZero() {
-		if err := p.untagFormerGroups(ctx); err != nil {
+		if err := p.clearFormerGroups(ctx); err != nil {
 			p.holdMark(problem.From(err, v1alpha1.ReasonCloudUnavailable))
 			return nil
 		}
 		switch {
 		case p.marks() && p.foreign != nil:
 			return p.release(ctx, "is someone else's")
+		case p.unrecorded:
+			return p.release(ctx, "may be someone else's")
 		case p.marks() && p.unsupported != nil, p.reading.Gone() && !p.group.Created && p.status.Group == "":
 			return p.release(ctx, "") // No group is left whose size the mark would protect.
 		case p.reading.Gone():

@@ -88,7 +88,11 @@ func (p *pass) publishStanding() {
 	if p.state.record != nil {
 		standing.Pools = p.state.record.Pools
 	}
-	standing.UpsetsRollouts = p.traits.UpsetsRollouts != nil && p.traits.UpsetsRollouts(&scalers.Release{Profile: *standing.Profile, Minor: p.setup.Minor})
+	upsets := func(with *settings) bool {
+		return with != nil && p.traits.UpsetsRollouts != nil && p.traits.UpsetsRollouts(&scalers.Release{Profile: *with.spec(), Minor: with.Minor})
+	}
+	// The old pod scales on until its successor runs.
+	standing.UpsetsRollouts = upsets(&p.setup.settings) || upsets(p.settingsThatRan())
 	p.Board.setStanding(p.key, standing)
 }
 

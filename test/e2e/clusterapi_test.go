@@ -133,7 +133,12 @@ var _ = Describe("ClusterAPI mode", func() {
 		Eventually(annotationsOf(pool)).Should(HaveKeyWithValue(minSize, "2"))
 		Expect(cluster.Scalers.Starts()).To(Equal(1))
 
+		By("also until its successor works")
+		cluster.Scalers.FailProbes(true)
 		applyProfile("default", "{clusterAutoscaler: {image: 'registry.test/cluster-autoscaler:v1.35.2'}}")
+		Eventually(cluster.Scalers.Starts).Should(Equal(2))
+		Consistently(annotationsOf(pool)).Should(HaveKeyWithValue(minSize, "2"))
+		cluster.Scalers.FailProbes(false)
 		Eventually(annotationsOf(pool)).Should(HaveKeyWithValue(minSize, "0"))
 		applyProfile("default", "{clusterAutoscaler: {scanInterval: 10s}}")
 		Eventually(annotationsOf(pool)).Should(HaveKeyWithValue(minSize, "2"))

@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
@@ -156,11 +157,12 @@ var _ = Describe("The pool's size", func() {
 		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "spec: {maxSize: 60}")).To(Succeed())
 		Eventually(scaledGroups).Should(ConsistOf("0:50:web"))
 
-		cluster.Scalers.Silence(true)
+		cluster.Scalers.BackOff(pool.GroupName, "no capacity")
 		b.edit("minReplicas: 3")
-		Eventually(b.ready).Should(beTrue("BelowMinimum"))
+		Eventually(b.condition(v1alpha1.ConditionReplicasSynced)).Should(beTrue("BelowMinimum"))
+		Eventually(b.ready).Should(beTrue("BackingOff"))
 		Expect(autoscalerArgs()).To(ContainElement("--enforce-node-group-min-size=true"))
-		cluster.Scalers.Silence(false)
+		cluster.Scalers.BackOff(pool.GroupName, "")
 		Eventually(replicasOf(pool)).Should(Equal(3))
 		Eventually(b.ready).Should(beTrue("Ready"))
 	})

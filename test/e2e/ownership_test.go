@@ -40,10 +40,12 @@ var _ = Describe("One group has one owner", func() {
 		Consistently(changes).Should(BeEmpty())
 
 		bindReady(original)
-		tags := must(tagsOf(original)())
+		tags, node := must(tagsOf(original)()), must(other.RegisterNodes(ctx))[0]
+		editNode(node, beingRemoved)
 		pointAt(other, "AWSMachinePool", original.GroupName)
 		Eventually(bound.ready).Should(beFalse("ForeignGroup", "belongs to MachinePool web"))
 		Eventually(scaledGroups).Should(ConsistOf("0:10:web"))
+		Eventually(nodeSpec(node)).Should(beSchedulable)
 		bound.deleteAndWait()
 		Expect(tagsOf(original)()).To(Equal(tags))
 		Expect(tagsOf(other)()).NotTo(HaveKey(HavePrefix(templateAt)))
@@ -101,11 +103,48 @@ var _ = Describe("One group has one owner", func() {
 		must(cluster.AddPoolOf(ctx, "MachinePool", "copy", kind, spec, testbed.PoolSpec{}))
 		changes := changesSince()
 		Eventually(apply("copy", "poolRef: {name: copy}", "scaler: "+scaler, bounded).ready).Should(beFalse("ForeignGroup", "of MachinePool web"))
+		Eventually(apply("web", "poolRef: {name: web}", "scaler: "+scaler, bounded).ready).Should(beFalse("ForeignGroup", "of MachinePool copy"))
 		Expect(changes()).To(BeEmpty())
 	},
 		Entry("on EKS", "AWSManagedMachinePool", "spec: {eksNodegroupName: web}", "cluster-autoscaler"),
 		Entry("on AKS", "AzureManagedMachinePool", "spec: {name: web, mode: User, sku: small}", "aks"),
 	)
+
+	It("so a bound AKS pool is reported once it has a copy, and leaves another's object alone when it is unbound", func() {
+		agentPool := func(name, agentPool string) *testbed.Pool {
+			return must(cluster.AddPoolOf(ctx, "MachinePool", name, "AzureManagedMachinePool",
+				"{spec: {name: "+agentPool+", mode: User, sku: small, scaling: {minSize: 2, maxSize: 5}}, status: {ready: true, replicas: 3}}",
+				testbed.PoolSpec{Replicas: new(int32(3)), Pool: "metadata: {annotations: {" + mark + ": aks}}"}))
+		}
+		pool := agentPool("web", "web")
+		b := apply("web", "poolRef: {name: web}", "scaler: aks", bounded)
+		Eventually(b.ready).Should(beTrue("Ready"))
+		other := agentPool("copy", "web")
+		copied := other.Infrastructure()
+		Eventually(b.ready).Should(beFalse("ForeignGroup", "of MachinePool copy"))
+
+		owner := "{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, name: copy, uid: " + string(must(other.Get(ctx)).UID) + "}"
+		Expect(bed.Management.Merge(ctx, copied, "{metadata: {ownerReferences: ["+owner+"]}, spec: {scaling: {maxSize: 9}}}")).To(Succeed())
+		pointAt(pool, "AzureManagedMachinePool", copied.GetName())
+		Eventually(b.ready).Should(beFalse("ForeignGroup", "belongs to MachinePool copy"))
+		b.deleteAndWait()
+		Expect(bed.Management.Run(ctx, "kubectl", "get", "azuremanagedmachinepool", "-n", cluster.Name, copied.GetName(), "-o", "jsonpath={.spec.scaling.maxSize}")).To(Equal("9"))
+	})
+
+	It("so a group that is not recorded leaves the scaler, and does not hold up a deletion", func() {
+		pool := addPool("web", 2)
+		b := bindReady(pool)
+		bindReady(addPool("other", 1))
+		pauseProvider(pool)
+		bed.KillOperator()
+		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "spec: {providerID: null}")).To(Succeed())
+		// Format 1 gave the scaler such a group, and its claim names no object.
+		Expect(bed.Management.Merge(ctx, pool.Object(), `metadata: {annotations: {scalerbinding.dev/claim: '{"binding":"web"}'}}`)).To(Succeed())
+		startOperator()
+		Eventually(scaledGroups).Should(ConsistOf("0:10:other"))
+		b.deleteAndWait()
+		Expect(annotationsOf(pool)()).To(HaveKey(mark))
+	})
 
 	It("so our tags go from a group when its pool turns to another", func() {
 		pool := addPool("web", 2)
@@ -159,6 +198,17 @@ var _ = Describe("One group has one owner", func() {
 		Entry("from its manifest", false),
 		Entry("from a backup with its status", true),
 	)
+
+	It("and a restored binding that is refused still frees the nodes of its pool", func() {
+		pool := addPool("web", 2)
+		b, node := bindReady(pool), must(pool.RegisterNodes(ctx))[0]
+		editNode(node, beingRemoved)
+		bed.KillOperator()
+		Expect(bed.Management.Merge(ctx, b.object(), "metadata: {finalizers: null}")).To(Succeed())
+		Expect(bed.Management.Merge(ctx, pool.Object(), "metadata: {annotations: {"+mark+": 'false'}}")).To(Succeed())
+		startOperator()
+		Eventually(nodeSpec(node)).Should(beSchedulable)
+	})
 
 	It("and a binding keeps its mode when its pool turns to a kind that has another", func() {
 		pool := addPool("web", 2)

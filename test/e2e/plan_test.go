@@ -13,6 +13,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/test/spotserver"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
@@ -70,6 +71,10 @@ func liveStateOf(change plannedChange) (state any) {
 	case "Secret":
 		return map[string]any{"keys": slices.Sorted(maps.Keys(object["data"].(map[string]any)))}
 	case "ScalerBinding":
+		// No plan can know the UID of a binding that has yet to be created.
+		if annotations, _ := metadata["annotations"].(map[string]any); !strings.Contains(string(change.Before), v1alpha1.BindingUIDAnnotation) {
+			delete(annotations, v1alpha1.BindingUIDAnnotation)
+		}
 		return map[string]any{"metadata": metadata}
 	case "MachinePool", "MachineDeployment":
 		return map[string]any{"metadata": metadata, "spec": map[string]any{"replicas": spec.(map[string]any)["replicas"]}}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"syscall"
@@ -132,6 +133,26 @@ var _ = Describe("A stop is a stop", Label("faults"), func() {
 		bed.AWS.Front.Inject(testbed.OmitGroups)
 		b.edit("profileRef: null, maxReplicas: 3")
 		Eventually(canGrow(web, 4)).Should(BeFalse())
+	})
+
+	It("while a policy refuses every change to the pool", func() {
+		web = addPool("web", 2)
+		b = bindReady(web)
+		policy := "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy%s, metadata: {name: " + cluster.Name + "}, spec: %s}"
+		Expect(bed.Management.Manifest(ctx, fmt.Sprintf(policy, "", `{validations: [{expression: "request.namespace != '`+cluster.Name+`'"}], matchConstraints: `+
+			"{resourceRules: [{apiGroups: [cluster.x-k8s.io], apiVersions: ['*'], operations: [UPDATE], resources: [machinepools]}]}}"))).To(Succeed())
+		Expect(bed.Management.Manifest(ctx, fmt.Sprintf(policy, "Binding", "{policyName: "+cluster.Name+", validationActions: [Deny]}"))).To(Succeed())
+		label := func() error { return bed.Management.Merge(ctx, web.Object(), "metadata: {labels: {tried: 'yes'}}") }
+		Eventually(label).Should(MatchError(ContainSubstring("denied")))
+
+		b.edit("maxReplicas: 3")
+		Eventually(canGrow(web, 4)).Should(BeFalse())
+		Eventually(b.status).Should(haveMaximum(3))
+		Expect(b.ready()).To(beFalse("ReconcileFailed", "denied"))
+
+		must(bed.Management.Run(ctx, "kubectl", "delete", "validatingadmissionpolicy,validatingadmissionpolicybinding", cluster.Name))
+		Eventually(label).Should(Succeed())
+		Eventually(b.ready).Should(beTrue("Ready"))
 	})
 
 	It("for a manager whose lease has run out", func() {

@@ -69,6 +69,8 @@ var _ = DescribeTable("What format 1 stored is opened with no change of size or 
 	Consistently(unchanged).Should(Succeed())
 	Expect(scalerInputs()).To(ConsistOf(slices.Concat(startedWith, given.gains)))
 	Expect(cluster.Scalers.Starts()).To(Equal(scalers+min(len(given.gains), 1)), "only new arguments restart a scaler")
+	upgraded := must(b.get())
+	Expect(upgraded.Annotations).To(HaveKeyWithValue(v1alpha1.BindingUIDAnnotation, string(upgraded.UID)), "a restored backup must be told from it")
 	Expect(bed.Spot.Groups(cluster.Name)).To(HaveLen(len(stored.SpotGroups)))
 
 	By("and is handed back whole")

@@ -48,17 +48,18 @@ func (s *standIn) autoscale(ctx context.Context) error {
 		if target == 0 && slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return unschedulable(&pod) && nodetemplate.Fits(&pod, group.template) }) {
 			target = 1
 		}
+		scaleUp := "{status: NoActivity}"
+		s.kubelet.with(func() {
+			if message := s.kubelet.backoffs[group.name]; message != "" {
+				scaleUp = fmt.Sprintf("{status: Backoff, backoffInfo: {errorCode: placeholder-cannot-be-fulfilled, errorMessage: %q}}", message)
+				target = group.size
+			}
+		})
 		if target != group.size {
 			if err := group.resize(target); err != nil {
 				return err
 			}
 		}
-		scaleUp := "{status: NoActivity}"
-		s.kubelet.with(func() {
-			if message := s.kubelet.backoffs[group.name]; message != "" {
-				scaleUp = fmt.Sprintf("{status: Backoff, backoffInfo: {errorCode: placeholder-cannot-be-fulfilled, errorMessage: %q}}", message)
-			}
-		})
 		document += fmt.Sprintf("- {name: %q, health: {%s, cloudProviderTarget: %d, minSize: %s, maxSize: %s}, scaleUp: %s}\n",
 			group.name, s.health(group.name), target, group.minimum, group.maximum, scaleUp)
 	}

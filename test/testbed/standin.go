@@ -48,7 +48,7 @@ func (k *Kubelet) CanResize(group string, size int32) bool {
 // Silence keeps the stand-ins from looping, while their pods stay Ready.
 func (k *Kubelet) Silence(silent bool) { k.with(func() { k.silent = silent }) }
 
-// BackOff has the stand-in report that the cloud refused to grow a group. An empty message ends that.
+// BackOff has the stand-in leave a group alone, and report that the cloud refused to grow it. An empty message ends that.
 func (k *Kubelet) BackOff(group, message string) { k.with(func() { k.backoffs[group] = message }) }
 
 // ReportUnhealthy has the stand-in call a group Unhealthy, or with no name the whole cluster.

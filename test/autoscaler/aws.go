@@ -59,7 +59,7 @@ func readASG(ctx context.Context, api *autoscaling.Client, spec *dynamic.NodeGro
 		id: spec.Name, minimum: spec.MinSize, maximum: spec.MaxSize, size: int(*asg.DesiredCapacity), template: nodetemplate.FromAWSTags(tags),
 		resize: func(ctx context.Context, size int) error {
 			_, err := api.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{
-				AutoScalingGroupName: &spec.Name, DesiredCapacity: new(int32(size)), //nolint:gosec // It is within the group's bounds.
+				AutoScalingGroupName: &spec.Name, DesiredCapacity: new(int32(size)),
 			})
 			return err
 		},

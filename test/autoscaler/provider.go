@@ -170,4 +170,4 @@ func (g *group) Debug(context.Context) string                            { retur
 func (*group) Exist(context.Context) bool                                { return true }
 func (*group) Autoprovisioned(context.Context) bool                      { return false }
 
-func (g *group) Id() string { return g.id } //nolint:revive,staticcheck // The interface spells it so.
+func (g *group) Id() string { return g.id } //nolint:revive // The interface spells it so.

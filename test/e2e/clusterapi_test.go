@@ -126,7 +126,12 @@ var _ = Describe("ClusterAPI mode", func() {
 		Eventually(pool.Nodes).Should(HaveLen(2))
 		// The hook keeps the old Machines, and so the rollout, from ending.
 		hook := func(value string) {
-			must(bed.Management.Run(ctx, "kubectl", "annotate", "machines", "--all", "-n", cluster.Name, "pre-drain.delete.hook.machine.cluster.x-k8s.io/test"+value))
+			GinkgoHelper()
+			// kubectl fails when a Machine goes between its list and its patch.
+			Eventually(func() (string, error) {
+				return bed.Management.Run(ctx, "kubectl", "annotate", "machines", "--all", "--overwrite", "-n", cluster.Name,
+					"pre-drain.delete.hook.machine.cluster.x-k8s.io/test"+value)
+			}).Should(ContainSubstring("annotated"))
 		}
 		hook("=hold")
 		Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {template: {spec: {version: v1.34.4}}}")).To(Succeed())

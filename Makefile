@@ -40,7 +40,7 @@ demo: build $(SERVERS) $(TOOLS)/autoscaler ## Take a pool through its whole cycl
 
 .PHONY: build
 build: ## Build the commands into bin/.
-	@hack/step.sh "Building the operator (about 5 minutes the first time)" go build -ldflags='$(STAMP)' -o bin/ ./operator/cmd/...
+	@hack/step.sh "Building the operator (about 4 minutes the first time)" go build -ldflags='$(STAMP)' -o bin/ ./operator/cmd/...
 
 .PHONY: test
 test: build testbed ## Run every test. The end-to-end specs share PROCS test beds.
@@ -165,16 +165,16 @@ $(TOOLS)/golangci-lint: hack/tools/lint/go.mod
 	$(call build-tool,lint,github.com/golangci/golangci-lint/v2/cmd/golangci-lint,2 minutes)
 
 $(TOOLS)/capi: hack/tools/capi/go.mod
-	$(call build-tool,capi,sigs.k8s.io/cluster-api/core,3 minutes,$(QUICK))
+	$(call build-tool,capi,sigs.k8s.io/cluster-api/core,2 minutes,$(QUICK))
 	$(call link-config,sigs.k8s.io/cluster-api)
 
 $(TOOLS)/capa: hack/tools/capa/go.mod
-	$(call build-tool,capa,sigs.k8s.io/cluster-api-provider-aws/v2,4 minutes,$(QUICK))
+	$(call build-tool,capa,sigs.k8s.io/cluster-api-provider-aws/v2,3 minutes,$(QUICK))
 	$(call link-config,sigs.k8s.io/cluster-api-provider-aws/v2)
 
 # It is built as the operator is, so that the two share most of their compiled packages.
 $(TOOLS)/autoscaler: $(shell find $(AUTOSCALER) test/nodetemplate -type f)
-	@hack/step.sh "Building the autoscaler's core (about 3 minutes the first time)" go -C $(AUTOSCALER) build -o $(abspath $@) .
+	@hack/step.sh "Building the autoscaler's core (about 2 minutes the first time)" go -C $(AUTOSCALER) build -o $(abspath $@) .
 	@touch $@
 
 $(TOOLS)/promtool: hack/tools/promtool/go.mod

@@ -32,12 +32,17 @@ func bindAs(name, pool string, extra ...string) binding {
 
 func apply(name string, spec ...string) binding {
 	GinkgoHelper()
-	manifest := fmt.Sprintf("apiVersion: scalerbinding.dev/v1alpha1\nkind: ScalerBinding\nmetadata: {namespace: %s, name: %s}\nspec:\n", cluster.Name, name)
+	Expect(bed.Management.Manifest(ctx, bindingManifest(name, spec...))).To(Succeed())
+	return binding(name)
+}
+
+func bindingManifest(name string, spec ...string) string {
+	manifest := fmt.Sprintf("apiVersion: scalerbinding.dev/v1alpha1\nkind: ScalerBinding\n"+
+		"metadata: {namespace: %s, name: %s}\nspec:\n", cluster.Name, name)
 	for _, entry := range spec {
 		manifest += "  " + entry + "\n"
 	}
-	Expect(bed.Management.Manifest(ctx, manifest)).To(Succeed())
-	return binding(name)
+	return manifest
 }
 
 // bindReady binds a pool and waits until that is Ready.

@@ -20,7 +20,7 @@ import (
 func editHelmRecords(from, to string) {
 	GinkgoHelper()
 	for _, secret := range must(helmRecords(cluster.Workload, "")) {
-		text := string(must(io.ReadAll(must(gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(secret.Data["release"])))))))
+		text := string(helmRecordText(&secret))
 		Expect(text).To(ContainSubstring(from))
 		var compressed bytes.Buffer
 		writer := gzip.NewWriter(&compressed)

@@ -147,14 +147,22 @@ func editNode(name, patch string) {
 	Expect(cluster.Workload.Merge(ctx, testbed.Object("v1", "Node", "", name), patch)).To(Succeed())
 }
 
-// writesSince returns a function that lists the operator's writes from now on, to either API server and to the cloud.
+// writesSince returns a function that lists the operator's writes from now on, to either API server and to any cloud.
 func writesSince() func() []string {
-	all := func() [3][]string {
-		var cloud []string
+	all := func() [][]string {
+		var aws []string
 		for _, call := range bed.AWS.Front.Calls(testbed.Call.Writes) {
-			cloud = append(cloud, call.Action)
+			aws = append(aws, call.Action)
 		}
-		return [3][]string{must(bed.Management.OperatorWrites()), must(cluster.Workload.OperatorWrites()), cloud}
+		isRead := func(call string) bool {
+			// Signing in to Azure changes nothing, and Spot's import only describes a group that could be created.
+			return strings.HasPrefix(call, "GET ") || strings.Contains(call, "login.microsoftonline.com") ||
+				strings.HasSuffix(call, "/import")
+		}
+		return [][]string{
+			must(bed.Management.OperatorWrites()), must(cluster.Workload.OperatorWrites()),
+			aws, slices.DeleteFunc(bed.Azure().Calls(), isRead), slices.DeleteFunc(bed.Spot.Calls(), isRead),
+		}
 	}
 	before := all()
 	return func() []string {

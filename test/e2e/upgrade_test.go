@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,22 +13,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/test/spotserver"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
-// installation is a pool, and the binding that a released manager was given for it.
-type installation struct {
-	// prepare makes all that the user and the providers made.
-	prepare func() *testbed.Pool
-	binding []string
-	// gains are the arguments and variables that today's scaler needs beyond the released one's.
-	gains []string
-}
-
-const startupTaint = "--startup-taint=node.cluster.x-k8s.io/uninitialized"
-
-// Each entry's label names its cluster, whose name is part of what was stored.
 var _ = DescribeTable("What format 1 stored is opened with no change of size or mark", Label("upgrade"), func(given installation) {
 	file := filepath.Join("testdata", "format1", cluster.Name+".yaml")
 	pool := given.prepare()
@@ -81,65 +67,7 @@ var _ = DescribeTable("What format 1 stored is opened with no change of size or 
 	for key, value := range written.Annotations {
 		Expect(annotationsOf(pool)()).To(HaveKeyWithValue(key, value), "the user wrote it")
 	}
-},
-	Entry("cluster-autoscaler on AWS", Label("cluster:aws"), installation{
-		prepare: func() *testbed.Pool {
-			applyKeys("{AWS_ACCESS_KEY_ID: id, AWS_SECRET_ACCESS_KEY: key}")
-			applyProfile("default", "{clusterAutoscaler: {scanInterval: 5s, credentials: {secretRef: {name: keys}}}}")
-			pool := addPool("web", 2, labelled("web"))
-			must(pool.RegisterNodes(ctx))
-			return pool
-		},
-		binding: []string{"poolRef: {name: web}", "scaler: cluster-autoscaler", "maxReplicas: 8", "clusterAutoscaler: {priority: 5}"},
-		gains:   []string{startupTaint},
-	}),
-	Entry("cluster-autoscaler in the management cluster, with a mark that was set by hand", Label("cluster:management"), installation{
-		prepare: func() *testbed.Pool {
-			applyProfile("default", "{placement: Management}")
-			return addPool("web", 2, testbed.PoolSpec{Pool: "metadata: {annotations: {" + mark + ": by-hand}}"})
-		},
-		binding: []string{"poolRef: {name: web}", "scaler: cluster-autoscaler"},
-		gains:   []string{startupTaint},
-	}),
-	Entry("cluster-autoscaler on Azure", Label("cluster:azure"), installation{
-		prepare: func() *testbed.Pool {
-			pool, _ := addScaleSet(useAzure(), "web", 2)
-			return pool
-		},
-		binding: []string{"poolRef: {name: web}", "scaler: cluster-autoscaler", bounded},
-		gains:   []string{startupTaint},
-	}),
-	Entry("cluster-autoscaler in ClusterAPI mode", Label("cluster:clusterapi"), installation{
-		prepare: func() *testbed.Pool {
-			return must(cluster.AddPoolOf(ctx, "MachineDeployment", "web", "ExampleMachineTemplate", "{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}",
-				testbed.PoolSpec{Replicas: new(int32(2)), Pool: "metadata: {annotations: {" + capacity + "labels: pool=ci}}"}))
-		},
-		binding: []string{"poolRef: {kind: MachineDeployment, name: web}", "scaler: cluster-autoscaler", bounded},
-		gains: []string{startupTaint, "CAPI_VERSION=v1beta1",
-			"--node-group-auto-discovery=clusterapi:namespace=clusterapi,clusterName=clusterapi,cluster.x-k8s.io/deployment-name=web"},
-	}),
-	Entry("escalator", Label("cluster:escalator"), installation{
-		prepare: func() *testbed.Pool { return addPool("web", 2, labelled("web")) },
-		binding: []string{"poolRef: {name: web}", "scaler: escalator"},
-	}),
-	Entry("Spot", Label("cluster:spot"), installation{
-		prepare: func() *testbed.Pool {
-			bed.Spot.AddOcean(cluster.Name)
-			applyKeys(fmt.Sprintf("{token: %s, account: %q}", spotserver.Token, spotserver.Account))
-			applyProfile("default", "{spot: {credentials: {secretRef: {name: keys}}}}")
-			return addPool("web", 2, labelled("web"))
-		},
-		binding: []string{"poolRef: {name: web}", "scaler: spot", "spot: {import: true}", "maxReplicas: 20"},
-	}),
-	Entry("AKS", Label("cluster:aks"), installation{
-		prepare: func() *testbed.Pool {
-			return must(cluster.AddPoolOf(ctx, "MachinePool", "web", "AzureManagedMachinePool",
-				"{spec: {mode: User, sku: small, scaling: {minSize: 2, maxSize: 5}}, status: {ready: true, replicas: 3}}",
-				testbed.PoolSpec{Replicas: new(int32(3)), Pool: "metadata: {annotations: {" + mark + ": aks}}"}))
-		},
-		binding: []string{"poolRef: {name: web}", "scaler: aks", bounded},
-	}),
-)
+}, installations(""))
 
 func scalerDeployments() (all []appsv1.Deployment) {
 	GinkgoHelper()

@@ -1,0 +1,117 @@
+exitCode: 1
+stderr: ""
+stdout:
+  changes:
+  - after:
+      metadata:
+        annotations:
+          capacity.cluster-autoscaler.kubernetes.io/cpu: "2"
+          capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk: 15Gi
+          capacity.cluster-autoscaler.kubernetes.io/labels: kubernetes.io/arch=amd64,kubernetes.io/os=linux,node.kubernetes.io/instance-type=m5.large,topology.ebs.csi.aws.com/zone=us-east-1a,topology.kubernetes.io/region=us-east-1,topology.kubernetes.io/zone=us-east-1a
+          capacity.cluster-autoscaler.kubernetes.io/maxPods: "110"
+          capacity.cluster-autoscaler.kubernetes.io/memory: 8Gi
+          cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "10"
+          cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "0"
+          cluster.x-k8s.io/replicas-managed-by: by-hand
+          scalerbinding.dev/claim: '{"binding":"web","mode":"Cloud","infrastructure":[{"kind":"AWSMachinePool","name":"life-management-web","apiGroup":"infrastructure.cluster.x-k8s.io"}],"adoptedMark":"by-hand","previous":{"capacity.cluster-autoscaler.kubernetes.io/cpu":null,"capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk":null,"capacity.cluster-autoscaler.kubernetes.io/labels":null,"capacity.cluster-autoscaler.kubernetes.io/maxPods":null,"capacity.cluster-autoscaler.kubernetes.io/memory":null}}'
+        labels:
+          cluster.x-k8s.io/cluster-name: life-management
+      spec:
+        replicas: 2
+    before:
+      metadata:
+        annotations:
+          cluster.x-k8s.io/replicas-managed-by: by-hand
+        labels:
+          cluster.x-k8s.io/cluster-name: life-management
+      spec:
+        replicas: 2
+    kind: MachinePool
+    name: life-management/web
+  - after:
+      metadata:
+        annotations:
+          scalerbinding.dev/pool-uid: <pool-uid>
+        finalizers:
+        - scalerbinding.dev/unbind
+        labels:
+          cluster.x-k8s.io/cluster-name: life-management
+    before: {}
+    kind: ScalerBinding
+    name: life-management/web
+  - after:
+      Name: life-management-web
+      k8s.io/cluster-autoscaler/node-template/label/kubernetes.io/arch: amd64
+      k8s.io/cluster-autoscaler/node-template/label/kubernetes.io/os: linux
+      k8s.io/cluster-autoscaler/node-template/label/node.kubernetes.io/instance-type: m5.large
+      k8s.io/cluster-autoscaler/node-template/label/topology.ebs.csi.aws.com/zone: us-east-1a
+      k8s.io/cluster-autoscaler/node-template/label/topology.kubernetes.io/region: us-east-1
+      k8s.io/cluster-autoscaler/node-template/label/topology.kubernetes.io/zone: us-east-1a
+      k8s.io/cluster-autoscaler/node-template/resources/cpu: "2"
+      k8s.io/cluster-autoscaler/node-template/resources/ephemeral-storage: 15Gi
+      k8s.io/cluster-autoscaler/node-template/resources/memory: 8Gi
+      k8s.io/cluster-autoscaler/node-template/resources/pods: "110"
+      kubernetes.io/cluster/life-management: owned
+      scalerbinding.dev/managed-tags: T77daM6XzZ1gmNERj5DGhDBxkKTbAWhR2Hezu3xuZlDcXEW7IR
+      sigs.k8s.io/cluster-api-provider-aws/cluster/life-management: owned
+      sigs.k8s.io/cluster-api-provider-aws/role: node
+    before:
+      Name: life-management-web
+      kubernetes.io/cluster/life-management: owned
+      sigs.k8s.io/cluster-api-provider-aws/cluster/life-management: owned
+      sigs.k8s.io/cluster-api-provider-aws/role: node
+    kind: Tags
+    name: <group-arn>
+  - after:
+      args:
+      - --cloud-provider=aws
+      - --namespace=kube-system
+      - --kubeconfig=/etc/workload/value
+      - --startup-taint=node.cluster.x-k8s.io/uninitialized
+      - --enforce-node-group-min-size=true
+      - --cordon-node-before-terminating=true
+      - --expander=least-waste
+      - --nodes=0:10:life-management-web
+      env:
+      - name: AWS_REGION
+        value: us-east-1
+      record:
+        kubeconfig:
+          key: value
+          secret: life-management-kubeconfig
+        kubeconfigDigest: <digest of the kubeconfig>
+        minor: 34
+        pools:
+        - binding: web
+          group:
+            cloud: aws
+            name: life-management-web
+            region: us-east-1
+          max: 10
+          min: 0
+          name: MachinePool/web
+          shape: e6e45f6a906a90d87041
+        profile:
+          placement: Management
+        profileName: default
+      runtime:
+        image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.5
+        kubeconfigSecret: life-management-kubeconfig
+        labels:
+          scalerbinding.dev/cluster-name: life-management
+          scalerbinding.dev/cluster-namespace: life-management
+          scalerbinding.dev/scaler: cluster-autoscaler
+        nodeSelector:
+          kubernetes.io/os: linux
+        podAnnotations:
+          cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
+          scalerbinding.dev/inputs: <digest of the pools and the kubeconfig>
+          scalerbinding.dev/pools: MachinePool/web
+        resources:
+          requests:
+            cpu: 100m
+            memory: 300Mi
+    before: null
+    kind: HelmRelease
+    name: life-management/life-management-cluster-autoscaler
+  verdicts: []

@@ -60,9 +60,9 @@ soak: ## Run SEQUENCES of the model-based test, from a random seed.
 .PHONY: deflake
 deflake: build $(SERVERS) $(TOOLS)/autoscaler ## Run the fault tests RUNS times, with the operator under the race detector.
 	@hack/step.sh "Building the manager with the race detector (about 6 minutes the first time)" go build -race -o bin/ ./operator/cmd/manager
-	go test -race -count=$(RUNS) -run='Poller|Intake|Repairs|SlowPass' ./operator/internal/{cloud,release,wake}
+	go test -race -count=$(RUNS) -run='Poller|Intake|Repairs|SlowPass' ./operator/internal/{infra/poller,release,queue}
 	go test -race -count=$(RUNS) -run='Promises|Schedules' ./operator/internal/model -rapid.checks=50
-	go tool ginkgo --race --repeat=$$(($(RUNS) - 1)) --label-filter=faults ./operator/internal/{helm,workload,cloud/aws,cloud/azure,cloud/openstack} ./scalers/spot
+	go tool ginkgo --race --repeat=$$(($(RUNS) - 1)) --label-filter=faults ./operator/internal/{helm,workload,infra/aws,infra/azure,infra/openstack} ./scalers/spot
 	go tool ginkgo --procs=$(PROCS) --repeat=$$(($(RUNS) - 1)) --randomize-all --timeout=6h --label-filter=faults ./test/e2e
 
 .PHONY: fuzz

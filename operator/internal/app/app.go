@@ -18,15 +18,17 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/aws"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/azure"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/generic"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud/openstack"
+	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra/aws"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra/azure"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra/generic"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra/openstack"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra/poller"
 	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
-	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
@@ -76,10 +78,10 @@ func Scalers(options *Options) (map[v1alpha1.Scaler]scalers.Scaler, error) {
 }
 
 // Providers returns them all. Each gets a cached reader, and a direct one for identities and Secrets.
-func Providers(ctx context.Context, options *Options, cached, live *pool.Objects) (*cloud.Registry, error) {
+func Providers(ctx context.Context, options *Options, cached, live *contract.Objects) (*infra.Registry, error) {
 	amazon, err := aws.New(ctx, cached, live.Reader, options.CAPANamespace)
-	return &cloud.Registry{
-		Providers: []cloud.Provider{amazon, azure.New(cached, live, options.SyncPeriod), openstack.New(cached, live, options.SyncPeriod)},
+	return &infra.Registry{
+		Providers: []infra.Provider{amazon, azure.New(cached, live, options.SyncPeriod), openstack.New(cached, live, options.SyncPeriod)},
 		Fallback:  generic.Provider{Objects: cached},
 	}, err
 }
@@ -91,8 +93,8 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		return fmt.Errorf("connecting to the management cluster: %w", err)
 	}
 	writer := client.WithFieldOwner(mgr.GetClient(), pool.FieldManager)
-	objects := &pool.Objects{Reader: mgr.GetCache(), Mapper: mgr.GetRESTMapper(), Writer: writer}
-	providers, err := Providers(ctx, options, objects, &pool.Objects{Reader: mgr.GetAPIReader(), Mapper: mgr.GetRESTMapper()})
+	objects := &contract.Objects{Reader: mgr.GetCache(), Mapper: mgr.GetRESTMapper(), Writer: writer}
+	providers, err := Providers(ctx, options, objects, &contract.Objects{Reader: mgr.GetAPIReader(), Mapper: mgr.GetRESTMapper()})
 	if err != nil {
 		return err
 	}
@@ -102,21 +104,21 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		return err
 	}
 
-	var bindings wake.Source[reconcile.Request]
-	var releases wake.Source[release.Key]
-	wakeBinding := func(name client.ObjectKey, priority wake.Priority) {
+	var bindings queue.Source[reconcile.Request]
+	var releases queue.Source[release.Key]
+	wakeBinding := func(name client.ObjectKey, priority queue.Priority) {
 		bindings.Add(reconcile.Request{NamespacedName: name}, priority)
 	}
 	board := release.NewBoard(releases.Add, wakeBinding)
-	poller := cloud.NewPoller(ctx, options.SyncPeriod, wakeBinding)
+	groups := poller.New(ctx, options.SyncPeriod, wakeBinding)
 	clusters := workload.NewClusters(ctx, management, options.SyncPeriod, workload.Events{
-		Changed: func(cluster client.ObjectKey, user v1alpha1.Scaler, priority wake.Priority) {
+		Changed: func(cluster client.ObjectKey, user v1alpha1.Scaler, priority queue.Priority) {
 			releases.Add(release.Key{Cluster: cluster, Scaler: user}, priority)
 		},
 		NodesChanged: func(cluster client.ObjectKey) {
 			for scaler := range scalers {
 				for _, name := range board.Bindings(release.Key{Cluster: cluster, Scaler: scaler}) {
-					poller.Refresh(name)
+					groups.Refresh(name)
 				}
 			}
 		},
@@ -130,7 +132,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	}
 	bindingController := &binding.Controller{
 		Client: writer, Live: mgr.GetAPIReader(), Objects: objects, Recorder: mgr.GetEventRecorder(pool.FieldManager),
-		Providers: providers, Scalers: scalers, Poller: poller, Board: board, Clusters: clusters, Guard: options.Guard,
+		Providers: providers, Scalers: scalers, Poller: groups, Board: board, Clusters: clusters, Guard: options.Guard,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, HandoverPeriod: options.HandoverPeriod,
 	}
 	return mgr.Add(&prerequisites{

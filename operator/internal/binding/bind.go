@@ -6,7 +6,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -164,7 +164,7 @@ func (p *pass) evict(ctx context.Context, why *problem.Problem) (err error) {
 func (p *pass) identity() scalers.Pool {
 	entry := scalers.Pool{Binding: p.name.Name, Name: p.pool.ID()}
 	if p.mode == v1alpha1.ModeClusterAPI {
-		entry.Group = scalers.Group{Cloud: scalers.ClusterAPI, Parent: pool.Resource(p.pool.Template.Spec.InfrastructureRef), Label: p.pool.Label()}
+		entry.Group = scalers.Group{Cloud: scalers.ClusterAPI, Parent: contract.Resource(p.pool.Template.Spec.InfrastructureRef), Label: p.pool.Label()}
 	} else if p.group != nil {
 		entry.Group = p.group.Scaled
 	}

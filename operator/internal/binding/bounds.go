@@ -5,12 +5,12 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
 // limits returns the group's limits as the provider's object asks for them, or else as the cloud has them.
-func (p *pass) limits() *cloud.Limits {
+func (p *pass) limits() *infra.Limits {
 	if p.group.Limits == nil && p.reading.State != nil {
 		return &p.reading.State.Limits
 	}
@@ -19,7 +19,7 @@ func (p *pass) limits() *cloud.Limits {
 
 // bounds returns the minimum and maximum in force, or nil while they are not known. They come from the cloud's own
 // limits, since it refuses a size outside those.
-func (p *pass) bounds() *cloud.Limits {
+func (p *pass) bounds() *infra.Limits {
 	asked := p.spec
 	if p.traits.OwnNodes != "" {
 		asked = &v1alpha1.ScalerBindingSpec{}
@@ -35,20 +35,20 @@ func (p *pass) bounds() *cloud.Limits {
 	return nil
 }
 
-func narrow(limits cloud.Limits, spec *v1alpha1.ScalerBindingSpec) *cloud.Limits {
+func narrow(limits infra.Limits, spec *v1alpha1.ScalerBindingSpec) *infra.Limits {
 	within := func(asked *int32, fallback int32) int32 {
 		return max(limits.Min, min(ptr.Deref(asked, fallback), limits.Max))
 	}
-	return &cloud.Limits{Min: within(spec.MinReplicas, limits.Min), Max: within(spec.MaxReplicas, limits.Max)}
+	return &infra.Limits{Min: within(spec.MinReplicas, limits.Min), Max: within(spec.MaxReplicas, limits.Max)}
 }
 
-func (p *pass) setBounds(draft *pool.Draft) {
+func (p *pass) setBounds(patch *pool.Patch) {
 	bounds := p.bounds()
 	if bounds == nil {
 		return
 	}
-	if draft.SetBounds(bounds.Min, bounds.Max); p.waitsForRollout() {
-		draft.SetBounds(max(bounds.Min, draft.Replicas), bounds.Max)
+	if patch.SetBounds(bounds.Min, bounds.Max); p.waitsForRollout() {
+		patch.SetBounds(max(bounds.Min, patch.Replicas), bounds.Max)
 	}
 	// Where a scaler has bounds of its own, status gets those that it has.
 	started := p.marks() && p.traits.BoundsIn != nil && p.status.Scaler != nil
@@ -58,9 +58,9 @@ func (p *pass) setBounds(draft *pool.Draft) {
 }
 
 // setPlainBounds ends the hold of a rollout, for a pool that is let go.
-func (p *pass) setPlainBounds(draft *pool.Draft) {
+func (p *pass) setPlainBounds(patch *pool.Patch) {
 	if spec := &p.binding.Spec; p.mode == v1alpha1.ModeClusterAPI && p.boundsRequired() == nil {
-		draft.SetBounds(*spec.MinReplicas, *spec.MaxReplicas)
+		patch.SetBounds(*spec.MinReplicas, *spec.MaxReplicas)
 	}
 }
 

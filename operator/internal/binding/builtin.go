@@ -11,7 +11,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
@@ -46,9 +46,9 @@ func (p *pass) bindBuiltIn(ctx context.Context, held bool) error {
 	}
 
 	// What was there before is on record before it is changed.
-	autoscaler, draft := p.group.BuiltIn, p.pool.Draft()
-	draft.RememberAutoscaling((*pool.Bounds)(autoscaler.Bounds))
-	if err := p.save(ctx, draft); err != nil {
+	autoscaler, patch := p.group.BuiltIn, p.pool.Patch()
+	patch.RememberAutoscaling((*pool.Bounds)(autoscaler.Bounds))
+	if err := p.save(ctx, patch); err != nil {
 		return err
 	}
 	if err := p.mirror(ctx); err != nil {
@@ -61,7 +61,7 @@ func (p *pass) bindBuiltIn(ctx context.Context, held bool) error {
 func (p *pass) refusedWindow() *problem.Problem {
 	plain := &p.binding.Spec
 	for _, window := range plain.Schedules {
-		bounds := cloud.Limits{Min: *cmp.Or(window.MinReplicas, plain.MinReplicas), Max: *cmp.Or(window.MaxReplicas, plain.MaxReplicas)}
+		bounds := infra.Limits{Min: *cmp.Or(window.MinReplicas, plain.MinReplicas), Max: *cmp.Or(window.MaxReplicas, plain.MaxReplicas)}
 		if refusal := p.group.BuiltIn.Refuses(bounds); refusal != nil {
 			return problem.New(refusal.Reason, "in schedule %s: %s", window.Name, refusal.Message)
 		}
@@ -89,7 +89,7 @@ func (p *pass) unbornBelowMinimum() *problem.Problem {
 
 // holding widens bounds to a maximum that is not under the pool's size, since the cloud would remove nodes to meet it.
 // The provider's count can be minutes old, so a maximum is lowered only once the nodes have been counted.
-func (p *pass) holding(ctx context.Context, bounds cloud.Limits) (*cloud.Limits, *problem.Problem) {
+func (p *pass) holding(ctx context.Context, bounds infra.Limits) (*infra.Limits, *problem.Problem) {
 	autoscaler := p.group.BuiltIn
 	bounds.Max = max(bounds.Max, p.pool.Replicas(), autoscaler.Size)
 	if autoscaler.Bounds == nil || autoscaler.Bounds.Max <= bounds.Max {
@@ -100,7 +100,7 @@ func (p *pass) holding(ctx context.Context, bounds cloud.Limits) (*cloud.Limits,
 	return &bounds, uncounted
 }
 
-func (p *pass) switchOn(ctx context.Context, autoscaler *cloud.BuiltIn) error {
+func (p *pass) switchOn(ctx context.Context, autoscaler *infra.BuiltIn) error {
 	m := p.memory
 	wanted, uncounted := p.holding(ctx, *p.bounds())
 	if uncounted != nil {
@@ -148,10 +148,10 @@ func (p *pass) switchBack(ctx context.Context) error {
 	if before == nil || autoscaler.Bounds == nil {
 		return p.release(ctx, "")
 	}
-	var restored *cloud.Limits
+	var restored *infra.Limits
 	var waiting *problem.Problem
 	if before.Bounds != nil {
-		restored, waiting = p.holding(ctx, cloud.Limits(*before.Bounds))
+		restored, waiting = p.holding(ctx, infra.Limits(*before.Bounds))
 	} else if waiting = p.contested(); waiting == nil {
 		waiting = p.countBehind(ctx, autoscaler)
 	}
@@ -174,7 +174,7 @@ func (p *pass) switchBack(ctx context.Context) error {
 }
 
 // countBehind says why spec.replicas cannot yet be taken for the pool's size.
-func (p *pass) countBehind(ctx context.Context, autoscaler *cloud.BuiltIn) *problem.Problem {
+func (p *pass) countBehind(ctx context.Context, autoscaler *infra.BuiltIn) *problem.Problem {
 	nodes, uncounted := p.Clusters.CountNodes(ctx, p.releaseKey().Cluster, autoscaler.NodeLabels)
 	switch {
 	case uncounted != nil:

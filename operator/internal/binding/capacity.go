@@ -10,8 +10,9 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/bootstrap"
+	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
-	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -20,7 +21,7 @@ import (
 type placement struct {
 	scalers.Place
 	// shape is nil while it is unknown. Shapeless says why, unless something is just still being read.
-	shape     *shape.Result
+	shape     *capacity.Result
 	shapeless *problem.Problem
 	// authored are the capacity annotations that the user wrote.
 	authored map[string]string
@@ -94,43 +95,43 @@ func (p *pass) authored() map[string]string {
 	if last := p.binding.Status.Capacity; last != nil {
 		published = p.traits.Annotate(last)
 	}
-	return p.pool.Authored(shape.AnnotationKeys, published)
+	return p.pool.Authored(capacity.AnnotationKeys, published)
 }
 
-func (p *pass) shape(ctx context.Context, profile *v1alpha1.ScalerProfileSpec, authored map[string]string) (shape.Result, error) {
+func (p *pass) shape(ctx context.Context, profile *v1alpha1.ScalerProfileSpec, authored map[string]string) (capacity.Result, error) {
 	machine, machineErr := p.group.Machine(ctx, p.reading.State)
-	kubelet, kubeletErr := p.Objects.Kubelet(ctx, p.pool)
+	kubelet, kubeletErr := bootstrap.Kubelet(ctx, p.Objects, p.name.Namespace, p.pool.Template.Spec.Bootstrap.ConfigRef)
 	if err := cmp.Or(machineErr, kubeletErr); err != nil {
-		return shape.Result{}, err
+		return capacity.Result{}, err
 	}
-	return shape.Compose(&shape.Inputs{
+	return capacity.Compose(&capacity.Inputs{
 		Machine:       machine,
 		Kubelet:       kubelet,
-		Template:      p.pool.TemplateShape(p.group.HasMachines || p.pool.Kind == v1alpha1.PoolKindMachineDeployment),
+		Template:      capacity.FromTemplate(p.pool.Template, p.pool.String(), p.group.HasMachines || p.pool.Kind == v1alpha1.PoolKindMachineDeployment),
 		Overrides:     p.binding.Spec.Capacity,
 		Annotations:   authored,
 		StartupTaints: profile.ClusterAutoscaler.StartupTaints,
 		Nodes:         p.nodes(),
-		Remembered:    shape.ParseObservation(p.pool.GetAnnotations()[v1alpha1.ObservedAnnotation]),
+		Remembered:    capacity.ParseObservation(p.pool.GetAnnotations()[v1alpha1.ObservedAnnotation]),
 		Now:           time.Now(),
 
 		ResourcesOptional: !p.traits.PlansWithResources,
 	})
 }
 
-func (placed *placement) annotate(draft *pool.Draft) {
-	draft.Remember(shape.AnnotationKeys, placed.authored)
-	draft.Publish(placed.Annotations)
+func (placed *placement) annotate(patch *pool.Patch) {
+	patch.Remember(capacity.AnnotationKeys, placed.authored)
+	patch.Publish(placed.Annotations)
 	if observation := placed.shape.Observation; len(observation.Allocatable) > 0 || observation.Since != nil {
-		draft.Annotations[v1alpha1.ObservedAnnotation] = observation.String()
+		patch.Annotations[v1alpha1.ObservedAnnotation] = observation.String()
 	}
 }
 
 func (p *pass) annotate(ctx context.Context, placed *placement) error {
 	before := publishedKeys(p.pool)
-	draft := p.pool.Draft()
-	placed.annotate(draft)
-	if err := p.repair(ctx, draft); err != nil {
+	patch := p.pool.Patch()
+	placed.annotate(patch)
+	if err := p.repair(ctx, patch); err != nil {
 		return err
 	}
 	for _, key := range before {

@@ -79,23 +79,23 @@ func (p *pass) claim(ctx context.Context) error {
 	}
 	p.memory.rivals.checkAnnotations(p.pool)
 	claimed, marked := p.pool.HeldBy(p.name.Name), p.pool.Marked()
-	draft := p.pool.Draft()
-	draft.Hold(p.name.Name)
-	draft.SetMode(p.mode)
+	patch := p.pool.Patch()
+	patch.SetClaim(p.name.Name)
+	patch.SetMode(p.mode)
 	if p.marks() {
-		draft.Mark(p.binding.Spec.Scaler)
+		patch.Mark(p.binding.Spec.Scaler)
 	} else if !p.builtIn() {
-		draft.Label()
+		patch.Label()
 	}
 	if !claimed {
 		// These come along, which saves a patch.
-		p.setBounds(draft)
-		p.noteGroup(draft)
+		p.setBounds(patch)
+		p.noteGroup(patch)
 		if p.admitted != nil && p.admitted.known && p.traits.PlansWithResources {
-			p.admitted.annotate(draft)
+			p.admitted.annotate(patch)
 		}
 	}
-	if err := p.save(ctx, draft); err != nil {
+	if err := p.save(ctx, patch); err != nil {
 		return err
 	}
 	if p.marks() {
@@ -114,9 +114,9 @@ func (p *pass) claim(ctx context.Context) error {
 	return nil
 }
 
-func (p *pass) save(ctx context.Context, draft *pool.Draft) error {
+func (p *pass) save(ctx context.Context, patch *pool.Patch) error {
 	version := p.pool.GetResourceVersion()
-	err := draft.Save(ctx, p.Client)
+	err := patch.Save(ctx, p.Client)
 	if p.pool.GetResourceVersion() != version {
 		p.memory.patched, p.memory.claimCurrent = append(p.memory.patched, version), true
 	}

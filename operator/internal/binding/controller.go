@@ -16,11 +16,13 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra/poller"
 	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
-	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -43,12 +45,12 @@ type Controller struct {
 	// Client reads from the cache, and Live from the API server.
 	Client   client.Client
 	Live     client.Reader
-	Objects  *pool.Objects
+	Objects  *contract.Objects
 	Recorder events.EventRecorder
 
-	Providers *cloud.Registry
+	Providers *infra.Registry
 	Scalers   map[v1alpha1.Scaler]scalers.Scaler
-	Poller    *cloud.Poller
+	Poller    *poller.Poller
 	Board     *release.Board
 	Clusters  Clusters
 	// Guard is asked before each write to a cloud. The clients ask it themselves.
@@ -82,13 +84,13 @@ type pass struct {
 	// infrastructure is the object whose group is followed.
 	infrastructure clusterv1.ContractVersionedObjectReference
 	// When unsupported is set, provider is not, and mode only for a pool that was bound in one.
-	provider    cloud.Provider
+	provider    infra.Provider
 	mode        v1alpha1.Mode
 	unsupported *problem.Problem
 	// group is nil when unlocated is set.
-	group     *cloud.Group
+	group     *infra.Group
 	unlocated *problem.Problem
-	reading   cloud.Reading
+	reading   infra.Reading
 	// foreign is set when the group is someone else's, and unrecorded when it may be.
 	foreign    *problem.Problem
 	unrecorded bool
@@ -136,7 +138,7 @@ func (c *Controller) Reconcile(ctx context.Context, request reconcile.Request) (
 	case err != nil:
 		return reconcile.Result{}, err
 	}
-	return wake.After(p.again, c.SyncPeriod), nil
+	return queue.After(p.again, c.SyncPeriod), nil
 }
 
 func (c *Controller) begin(binding *v1alpha1.ScalerBinding) *pass {

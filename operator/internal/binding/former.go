@@ -7,7 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
@@ -50,9 +50,9 @@ func (p *pass) clearFormerGroups(ctx context.Context) error {
 		if last.err != nil {
 			return last.err
 		}
-		draft := p.pool.Draft()
-		draft.DropInfrastructure(ref)
-		if err := p.save(ctx, draft); err != nil {
+		patch := p.pool.Patch()
+		patch.DropInfrastructure(ref)
+		if err := p.save(ctx, patch); err != nil {
 			return err
 		}
 	}
@@ -69,7 +69,7 @@ func (p *pass) clearFormerGroup(ctx context.Context, ref clusterv1.ContractVersi
 	if err != nil {
 		return err
 	}
-	read := group.Account.Read(ctx, []cloud.ID{group.ID})[group.ID]
+	read := group.Account.Read(ctx, []infra.ID{group.ID})[group.ID]
 	// The pool's new object may name the same group.
 	if read.State == nil || p.group != nil && p.group.ID == group.ID {
 		return read.Err
@@ -82,7 +82,7 @@ func (p *pass) clearFormerGroup(ctx context.Context, ref clusterv1.ContractVersi
 		return err
 	}
 	former := *p
-	former.group, former.reading = group, cloud.Reading{State: read.State}
+	former.group, former.reading = group, infra.Reading{State: read.State}
 	if err := former.freeNodes(ctx, connection); err != nil {
 		return err
 	}

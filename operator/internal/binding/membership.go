@@ -107,9 +107,9 @@ func (p *pass) followScaler(ctx context.Context, answer *release.Answer) error {
 	if health.Link == "" {
 		return nil
 	}
-	draft := p.pool.Draft()
-	draft.Annotations[v1alpha1.LinkAnnotation] = health.Link
-	return p.save(ctx, draft)
+	patch := p.pool.Patch()
+	patch.Annotations[v1alpha1.LinkAnnotation] = health.Link
+	return p.save(ctx, patch)
 }
 
 func (p *pass) reportScaler(answer *release.Answer, notice *problem.Problem) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
@@ -49,7 +49,7 @@ type memory struct {
 	agreed     time.Time
 	agreedSize int32
 	// switchedTo is what a cloud's own autoscaler was last set to, and switchSeen whether that was then seen to hold.
-	switchedTo *cloud.Limits
+	switchedTo *infra.Limits
 	switchSeen bool
 
 	// unscheduled is set once a scaler's own group has its plain bounds back.

@@ -23,14 +23,14 @@ func (p *pass) mirror(ctx context.Context) error {
 	if state != nil && p.marks() && p.memory.rivals.checkReplicas(state.Size, p.reading.Started, 2*p.SyncPeriod+time.Second) {
 		p.Poller.Refresh(p.name)
 	}
-	draft := p.pool.Draft()
+	patch := p.pool.Patch()
 	if state != nil && state.Size != before && p.readSince(p.memory.changed) {
-		draft.Replicas = state.Size
+		patch.Replicas = state.Size
 	}
-	p.setBounds(draft)
-	p.noteGroup(draft)
+	p.setBounds(patch)
+	p.noteGroup(patch)
 	if !p.backingOff() {
-		if err := p.repair(ctx, draft); err != nil {
+		if err := p.repair(ctx, patch); err != nil {
 			return err
 		}
 		p.memory.rivals.keep(p.pool, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation)
@@ -53,12 +53,12 @@ func (p *pass) mirror(ctx context.Context) error {
 
 // noteGroup records which group is scaled, and has the provider list its instances anew when they have changed. Until
 // then Cluster API leaves its start-up taint on a new node, and a provider looks only when the pool changes.
-func (p *pass) noteGroup(draft *pool.Draft) {
+func (p *pass) noteGroup(patch *pool.Patch) {
 	state := p.reading.State
 	if !p.marks() || state == nil || p.deleting() {
 		return
 	}
-	draft.AddInfrastructure()
+	patch.AddInfrastructure()
 	listed, ids := p.pool.ProviderIDs(), slices.Collect(maps.Keys(state.Instances))
 	differs := len(ids) != len(listed) || slices.ContainsFunc(listed, func(id string) bool { _, member := state.Instance(id); return !member })
 	if state.Instances == nil {
@@ -71,7 +71,7 @@ func (p *pass) noteGroup(draft *pool.Draft) {
 	}
 	if differs {
 		slices.Sort(ids)
-		draft.Annotations[v1alpha1.InstancesAnnotation] = digest.Of(ids)
+		patch.Annotations[v1alpha1.InstancesAnnotation] = digest.Of(ids)
 	}
 }
 

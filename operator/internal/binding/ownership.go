@@ -9,7 +9,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
@@ -28,7 +28,7 @@ func (p *pass) otherPool() *problem.Problem {
 }
 
 // otherOwner reports a group that has the name of the pool's, but is someone else's.
-func (p *pass) otherOwner(ctx context.Context, group *cloud.Group, state *cloud.State) (*problem.Problem, error) {
+func (p *pass) otherOwner(ctx context.Context, group *infra.Group, state *infra.State) (*problem.Problem, error) {
 	if cluster := group.Ownership.OtherCluster(state.Tags); cluster != "" {
 		return problem.New(v1alpha1.ReasonForeignGroup, "%s belongs to Cluster %s, by its tag %s%[2]s; %[4]s",
 			group.Description, cluster, group.Ownership.TagPrefix, doNotDelete), nil
@@ -71,7 +71,7 @@ func (p *pass) checkOwner(ctx context.Context) {
 			p.group.Description, p.group.Object, doNotDelete)
 	}
 	if err != nil {
-		p.reading = cloud.Reading{Err: err, Started: p.reading.Started}
+		p.reading = infra.Reading{Err: err, Started: p.reading.Started}
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -29,7 +29,7 @@ func (p Pairing) String() string {
 }
 
 // Pairings returns all that can serve a pool, with each scaler's default mode first.
-func Pairings(byName map[v1alpha1.Scaler]scalers.Scaler, poolKind v1alpha1.PoolKind, kind cloud.Kind) (all []Pairing) {
+func Pairings(byName map[v1alpha1.Scaler]scalers.Scaler, poolKind v1alpha1.PoolKind, kind infra.Kind) (all []Pairing) {
 	if kind.BuiltIn != "" && poolKind == v1alpha1.PoolKindMachinePool {
 		return []Pairing{{Scaler: kind.BuiltIn}}
 	}
@@ -127,11 +127,11 @@ func (p *pass) lacksMachines() *problem.Problem {
 }
 
 // Unfit says why a pool would be refused if it were given a binding, from what its provider's objects say alone.
-func Unfit(cluster *clusterv1.Cluster, target *pool.Pool, group *cloud.Group, mode v1alpha1.Mode, spec *v1alpha1.ScalerBindingSpec) *problem.Problem {
+func Unfit(cluster *clusterv1.Cluster, target *pool.Pool, group *infra.Group, mode v1alpha1.Mode, spec *v1alpha1.ScalerBindingSpec) *problem.Problem {
 	p := &pass{binding: &v1alpha1.ScalerBinding{Spec: *spec}, cluster: cluster, pool: target, group: group, mode: mode}
 	refusal := cmp.Or(p.foreignManager(), p.lacksMachines(), p.otherPool(), p.unfit())
 	if refusal == nil && group.BuiltIn != nil {
-		refusal = cmp.Or(group.BuiltIn.Refuses(*narrow(cloud.NoLimits, spec)), p.markedByHand(false))
+		refusal = cmp.Or(group.BuiltIn.Refuses(*narrow(infra.NoLimits, spec)), p.markedByHand(false))
 	}
 	return refusal
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
@@ -99,20 +99,20 @@ func (p *pass) locate(ctx context.Context) {
 
 // readPool stands in for a reading where the pool itself is what gets resized, so that unbinding needs no cloud.
 func (p *pass) readPool(ctx context.Context) {
-	state := &cloud.State{
+	state := &infra.State{
 		Name: path.Join(string(p.pool.Kind), p.name.Namespace, p.pool.GetName()), Size: p.pool.Replicas(),
-		Limits: cloud.NoLimits, Zones: p.pool.Zones(), Instances: map[string]cloud.Instance{},
+		Limits: infra.NoLimits, Zones: p.pool.Zones(), Instances: map[string]infra.Instance{},
 	}
-	p.reading, p.status.Replicas = cloud.Reading{State: state}, &state.Size
+	p.reading, p.status.Replicas = infra.Reading{State: state}, &state.Size
 	if p.builtIn() {
 		return
 	}
 	machines, err := p.pool.Machines(ctx, p.Client)
 	if err != nil {
-		p.reading = cloud.Reading{Err: err}
+		p.reading = infra.Reading{Err: err}
 	}
 	for id, going := range machines {
-		state.Instances[strings.ToLower(id)] = cloud.Instance{Terminating: going}
+		state.Instances[strings.ToLower(id)] = infra.Instance{Terminating: going}
 	}
 	if refusal := p.lacksMachines(); refusal != nil {
 		p.unlocated, p.group = refusal, nil

@@ -142,9 +142,9 @@ func (p *pass) backingOff() bool {
 	return true
 }
 
-func (p *pass) repair(ctx context.Context, draft *pool.Draft) error {
+func (p *pass) repair(ctx context.Context, patch *pool.Patch) error {
 	version := p.pool.GetResourceVersion()
-	err := p.save(ctx, draft)
+	err := p.save(ctx, patch)
 	// A patch that lost a race counts too, or a fast rival would draw a stream of retries.
 	if err != nil || p.pool.GetResourceVersion() != version {
 		p.memory.rivals.repaired, p.repairing = time.Now(), true

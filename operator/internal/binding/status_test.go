@@ -9,7 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 )
 
 var _ = Describe("Status", func() {
@@ -55,8 +55,8 @@ var _ = Describe("Status", func() {
 })
 
 var _ = DescribeTable("Bounds can only narrow limits of 2 and 10", func(minimum, maximum *int32, low, high int) {
-	Expect(narrow(cloud.Limits{Min: 2, Max: 10}, &v1alpha1.ScalerBindingSpec{MinReplicas: minimum, MaxReplicas: maximum})).
-		To(HaveValue(Equal(cloud.Limits{Min: int32(low), Max: int32(high)})))
+	Expect(narrow(infra.Limits{Min: 2, Max: 10}, &v1alpha1.ScalerBindingSpec{MinReplicas: minimum, MaxReplicas: maximum})).
+		To(HaveValue(Equal(infra.Limits{Min: int32(low), Max: int32(high)})))
 },
 	Entry("unset", nil, nil, 2, 10),
 	Entry("inside", ptr.To[int32](3), ptr.To[int32](5), 3, 5),

@@ -10,7 +10,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 )
 
@@ -81,7 +81,7 @@ func (p *pass) suspend() {
 
 // uninstalling reports whether our CRD is being deleted, which deletes every binding whether its owner meant that or not.
 func (p *pass) uninstalling(ctx context.Context) (bool, error) {
-	crd := pool.CRD()
+	crd := contract.CRD()
 	if err := p.Live.Get(ctx, client.ObjectKey{Name: "scalerbindings." + v1alpha1.GroupVersion.Group}, crd); err != nil {
 		return false, fmt.Errorf("reading the ScalerBinding CRD: %w", err)
 	}
@@ -105,27 +105,27 @@ func (p *pass) orphanPool(ctx context.Context, leaveRunning bool) error {
 	if p.pool == nil {
 		return nil
 	}
-	held, draft := p.stillHeld(), p.pool.Draft()
+	held, patch := p.stillHeld(), p.pool.Patch()
 	if !held && p.pool.Claim() != nil {
 		return nil
 	}
 	if held {
-		draft.Hold(p.name.Name)
+		patch.SetClaim(p.name.Name)
 		// The scaler still knows the pool, so a mark that has just been stripped goes back.
 		if p.marks() && !p.pool.Marked() {
-			draft.Mark(p.binding.Spec.Scaler)
+			patch.Mark(p.binding.Spec.Scaler)
 		}
-		p.setPlainBounds(draft)
-		draft.Orphan()
+		p.setPlainBounds(patch)
+		patch.Orphan()
 		if leaveRunning && p.mode == v1alpha1.ModeClusterAPI {
-			draft.Label()
+			patch.Label()
 		}
 	}
 	// A pool that has taken the place of ours gets the note too, since the scaler knows it by its name.
 	if !leaveRunning && !p.builtIn() {
-		draft.Annotations[v1alpha1.OrphanedAnnotation] = string(p.binding.Spec.Scaler)
+		patch.Annotations[v1alpha1.OrphanedAnnotation] = string(p.binding.Spec.Scaler)
 	}
-	if err := p.save(ctx, draft); err != nil {
+	if err := p.save(ctx, patch); err != nil {
 		return err
 	}
 	if held {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -25,7 +25,7 @@ type tagWrite struct {
 }
 
 // writeTags makes these the tags that we keep on the group, and reports whether they now are.
-func (p *pass) writeTags(ctx context.Context, wanted []scalers.Tag) (plan cloud.TagPlan, written bool, err error) {
+func (p *pass) writeTags(ctx context.Context, wanted []scalers.Tag) (plan infra.TagPlan, written bool, err error) {
 	if !p.marks() {
 		return plan, true, nil
 	}
@@ -44,7 +44,7 @@ func (p *pass) writeTags(ctx context.Context, wanted []scalers.Tag) (plan cloud.
 	return plan, last.err == nil, last.err
 }
 
-func (p *pass) applyTags(ctx context.Context, group *cloud.Group, state *cloud.State, plan cloud.TagPlan) error {
+func (p *pass) applyTags(ctx context.Context, group *infra.Group, state *infra.State, plan infra.TagPlan) error {
 	if err := p.Guard.Check(); err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (p *pass) applyTags(ctx context.Context, group *cloud.Group, state *cloud.S
 }
 
 // reportTags fails the condition for a tag that does not fit, and for a value that the binding sets to no effect.
-func (p *pass) reportTags(plan cloud.TagPlan) {
+func (p *pass) reportTags(plan infra.TagPlan) {
 	var remarks []string
 	if len(plan.Unfit) > 0 {
 		rules := p.group.Tags

@@ -158,14 +158,14 @@ func (p *pass) agreedLongEnough() bool {
 
 // release lets go of the pool. If something is wrong with its group the mark stays, since its size was never confirmed.
 func (p *pass) release(ctx context.Context, wrongWithGroup string) error {
-	draft, unmark := p.pool.Draft(), wrongWithGroup == ""
-	p.setPlainBounds(draft)
-	draft.Hold(p.name.Name)
+	patch, unmark := p.pool.Patch(), wrongWithGroup == ""
+	p.setPlainBounds(patch)
+	patch.SetClaim(p.name.Name)
 	if unmark && p.marks() {
-		draft.Unmark(p.binding.Spec.Scaler)
+		patch.Unmark(p.binding.Spec.Scaler)
 	}
-	draft.Release()
-	if err := p.save(ctx, draft); err != nil {
+	patch.Release()
+	if err := p.save(ctx, patch); err != nil {
 		return err
 	}
 	p.memory.released = true

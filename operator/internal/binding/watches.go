@@ -26,7 +26,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
-	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
+	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 )
 
 const (
@@ -65,7 +65,7 @@ func Index(ctx context.Context, indexer client.FieldIndexer) error {
 }
 
 // SetupWithManager registers the controller. Readings and reports arrive through woken.
-func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, woken *wake.Source[reconcile.Request], workers int) error {
+func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, woken *queue.Source[reconcile.Request], workers int) error {
 	if err := Index(ctx, mgr.GetFieldIndexer()); err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 		return true
 	}}
 	built, err := controller.NewUnmanaged("binding", controller.Options{
-		Reconciler:              wake.NewAside(c, woken, workers*slowPerWorker, c.SyncPeriod),
+		Reconciler:              queue.NewAside(c, woken, workers*slowPerWorker, c.SyncPeriod),
 		Logger:                  mgr.GetLogger(),
 		MaxConcurrentReconciles: workers,
 		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, c.SyncPeriod),

@@ -11,9 +11,9 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
-	"github.com/scalerbinding/scalerbinding/operator/internal/shape"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -23,7 +23,7 @@ const (
 	staleness = handoverPeriod / 2
 )
 
-var infrastructure = cloud.InfrastructureKind("ModelMachinePool")
+var infrastructure = infra.InfrastructureKind("ModelMachinePool")
 
 // weather is how the cloud answers.
 type weather string
@@ -77,18 +77,18 @@ func (c *modelCloud) resize(name string, size int32) {
 	c.with(func() { c.groups[name].sizes = append(c.groups[name].sizes, sized{size, time.Now()}) })
 }
 
-func (*modelCloud) Batches(ids []cloud.ID) [][]cloud.ID { return [][]cloud.ID{ids} }
+func (*modelCloud) Batches(ids []infra.ID) [][]infra.ID { return [][]infra.ID{ids} }
 
-func (c *modelCloud) Read(ctx context.Context, ids []cloud.ID) map[cloud.ID]cloud.Result {
-	results, delay := map[cloud.ID]cloud.Result{}, time.Millisecond
+func (c *modelCloud) Read(ctx context.Context, ids []infra.ID) map[infra.ID]infra.Result {
+	results, delay := map[infra.ID]infra.Result{}, time.Millisecond
 	c.with(func() {
 		for _, id := range ids {
 			found := c.groups[id.Name]
-			state := &cloud.State{CloudID: id.Name, Name: id.Name, Size: c.size(id.Name), Limits: cloud.Limits{Max: largestGroup}, Tags: maps.Clone(found.tags)}
-			results[id] = cloud.Result{State: state}
+			state := &infra.State{CloudID: id.Name, Name: id.Name, Size: c.size(id.Name), Limits: infra.Limits{Max: largestGroup}, Tags: maps.Clone(found.tags)}
+			results[id] = infra.Result{State: state}
 			switch c.weather {
 			case throttling:
-				results[id] = cloud.Result{Err: errInjected}
+				results[id] = infra.Result{Err: errInjected}
 			case omitting:
 				delete(results, id)
 			case stale:
@@ -106,22 +106,22 @@ func (c *modelCloud) Read(ctx context.Context, ids []cloud.ID) map[cloud.ID]clou
 	return results
 }
 
-func (*modelCloud) Kinds() []cloud.Kind {
-	return []cloud.Kind{{GroupKind: infrastructure, Cloud: scalers.AWS}}
+func (*modelCloud) Kinds() []infra.Kind {
+	return []infra.Kind{{GroupKind: infrastructure, Cloud: scalers.AWS}}
 }
 
-func (c *modelCloud) Locate(_ context.Context, _ *clusterv1.Cluster, target *pool.Pool) (*cloud.Group, error) {
+func (c *modelCloud) Locate(_ context.Context, _ *clusterv1.Cluster, target *pool.Pool) (*infra.Group, error) {
 	name := target.GetName()
-	return &cloud.Group{
-		Account: c, ID: cloud.ID{Name: name}, Scaled: scalers.Group{Cloud: scalers.AWS, Region: "model"},
-		Description: "group " + name, Object: name, Created: true, Limits: &cloud.Limits{Max: largestGroup},
-		Tags: cloud.TagRules{MaxCount: 50, MaxKeyLength: 128, MaxValueLength: 256, Ledger: "ledger"},
-		Machine: func(context.Context, *cloud.State) (machine shape.Machine, _ error) {
+	return &infra.Group{
+		Account: c, ID: infra.ID{Name: name}, Scaled: scalers.Group{Cloud: scalers.AWS, Region: "model"},
+		Description: "group " + name, Object: name, Created: true, Limits: &infra.Limits{Max: largestGroup},
+		Tags: infra.TagRules{MaxCount: 50, MaxKeyLength: 128, MaxValueLength: 256, Ledger: "ledger"},
+		Machine: func(context.Context, *infra.State) (machine capacity.Machine, _ error) {
 			machine.SetCount(corev1.ResourceCPU, 2, v1alpha1.SourceMachineType)
 			machine.SetBytes(corev1.ResourceMemory, 8<<30, v1alpha1.SourceMachineType)
 			return machine, nil
 		},
-		WriteTags: func(_ context.Context, _ *cloud.State, remove []string, set []scalers.Tag) error {
+		WriteTags: func(_ context.Context, _ *infra.State, remove []string, set []scalers.Tag) error {
 			return c.world.call(true, func() error {
 				c.with(func() {
 					tags := c.groups[name].tags

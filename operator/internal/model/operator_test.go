@@ -23,10 +23,12 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra/poller"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
-	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
@@ -64,12 +66,12 @@ func startOperator(w *world) *operator {
 	live := &storeClient{store: w.management, call: w.call}
 	utilruntime.Must(errors.Join(binding.Index(ctx, cached), release.Index(ctx, cached)))
 
-	wakeBinding := func(name client.ObjectKey, _ wake.Priority) { o.enqueue(name.Name, 0) }
-	board := release.NewBoard(func(release.Key, wake.Priority) { o.enqueue(theRelease, 0) }, wakeBinding)
+	wakeBinding := func(name client.ObjectKey, _ queue.Priority) { o.enqueue(name.Name, 0) }
+	board := release.NewBoard(func(release.Key, queue.Priority) { o.enqueue(theRelease, 0) }, wakeBinding)
 	byName := map[v1alpha1.Scaler]scalers.Scaler{v1alpha1.ScalerClusterAutoscaler: clusterautoscaler.Scaler{}, v1alpha1.ScalerSpot: &spot.Scaler{}}
 	o.bindings = &binding.Controller{
-		Client: cached, Live: live, Objects: &pool.Objects{}, Recorder: &events.FakeRecorder{}, Providers: &cloud.Registry{Providers: []cloud.Provider{w.cloud}},
-		Scalers: byName, Poller: cloud.NewPoller(ctx, syncPeriod, wakeBinding), Board: board, Clusters: o, SyncPeriod: syncPeriod, HandoverPeriod: handoverPeriod,
+		Client: cached, Live: live, Objects: &contract.Objects{}, Recorder: &events.FakeRecorder{}, Providers: &infra.Registry{Providers: []infra.Provider{w.cloud}},
+		Scalers: byName, Poller: poller.New(ctx, syncPeriod, wakeBinding), Board: board, Clusters: o, SyncPeriod: syncPeriod, HandoverPeriod: handoverPeriod,
 	}
 	o.releases = &release.Controller{
 		Client: cached, Management: &workload.API{Client: live}, Clusters: o, Board: board, Scalers: byName, SyncPeriod: syncPeriod,

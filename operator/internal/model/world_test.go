@@ -12,6 +12,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
@@ -72,7 +73,7 @@ func newWorld(t rapid.TB) *world {
 	w := &world{t: t, reach: up, watchStuckUntil: map[string]time.Time{}, stories: map[string]*story{}}
 	w.management, w.workload = &store{objects: objects{}, changed: w.changed}, &store{objects: objects{}, changed: w.changed}
 	w.cloud = &modelCloud{world: w, weather: fair, groups: map[string]*group{}}
-	crd := pool.CRD()
+	crd := contract.CRD()
 	crd.Name = "scalerbindings.scalerbinding.dev"
 	w.management.put(user, crd)
 	w.management.put(user, &clusterv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: clusterName}})

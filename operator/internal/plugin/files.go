@@ -19,8 +19,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/operator/internal/manifest"
-	"github.com/scalerbinding/scalerbinding/operator/internal/plan"
+	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/manifest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/plan"
 )
 
 func addFilesFlag(command *cobra.Command, paths *[]string, usage string) {

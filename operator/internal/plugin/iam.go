@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/operator/internal/iam"
+	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/iam"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 

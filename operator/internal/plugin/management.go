@@ -20,7 +20,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/app"
 	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
-	"github.com/scalerbinding/scalerbinding/operator/internal/cloud"
+	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -95,13 +96,13 @@ type poolInfo struct {
 	bindings []v1alpha1.ScalerBinding
 	pairings []binding.Pairing
 	// group is nil when unlocated is set.
-	group     *cloud.Group
+	group     *infra.Group
 	unlocated error
 }
 
 // pools returns a cluster's. It needs no operator, and calls no cloud.
 func (m *management) pools(ctx context.Context, cluster *clusterv1.Cluster, bindings []v1alpha1.ScalerBinding) (infos []poolInfo, _ error) {
-	options, objects := app.Defaults(), &pool.Objects{Reader: m, Mapper: m.RESTMapper()}
+	options, objects := app.Defaults(), &contract.Objects{Reader: m, Mapper: m.RESTMapper()}
 	providers, providersErr := app.Providers(ctx, &options, objects, objects)
 	byName, scalersErr := app.Scalers(&options)
 	if err := errors.Join(providersErr, scalersErr); err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/yaml"
 
-	"github.com/scalerbinding/scalerbinding/operator/internal/plan"
+	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/plan"
 )
 
 func (s *session) planCommand() *cobra.Command {

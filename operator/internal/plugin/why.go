@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/operator/internal/manifest"
-	"github.com/scalerbinding/scalerbinding/operator/internal/why"
+	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/manifest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/why"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 )
 

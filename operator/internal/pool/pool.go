@@ -1,4 +1,4 @@
-// Package pool reads and writes Cluster API's objects: a pool, our claim on it, and its provider's objects.
+// Package pool reads and writes Cluster API's objects: a pool, and our claim on it.
 package pool
 
 import (

@@ -42,50 +42,50 @@ func (p *Pool) Authored(keys []string, published map[string]string) map[string]s
 }
 
 // Remember brings up to date what is to be restored for some annotations, from what Authored returned for them.
-func (d *Draft) Remember(keys []string, authored map[string]string) {
+func (p *Patch) Remember(keys []string, authored map[string]string) {
 	for _, key := range keys {
-		if _, recorded := d.claim.Previous[key]; recorded {
-			d.claim.Previous[key] = nil
+		if _, recorded := p.claim.Previous[key]; recorded {
+			p.claim.Previous[key] = nil
 			if value, found := authored[key]; found {
-				d.claim.Previous[key] = &value
+				p.claim.Previous[key] = &value
 			}
 		}
 	}
 }
 
 // Publish makes these the annotations that we keep on a held pool, and restores any that we no longer set.
-func (d *Draft) Publish(annotations map[string]string) {
-	for key, previous := range d.claim.Previous {
+func (p *Patch) Publish(annotations map[string]string) {
+	for key, previous := range p.claim.Previous {
 		if _, kept := annotations[key]; kept {
 			continue
 		}
-		delete(d.claim.Previous, key)
+		delete(p.claim.Previous, key)
 		if previous == nil {
-			delete(d.Annotations, key)
+			delete(p.Annotations, key)
 		} else {
-			d.Annotations[key], d.restored = *previous, true
+			p.Annotations[key], p.restored = *previous, true
 		}
 	}
 	for key, value := range annotations {
-		if _, recorded := d.claim.Previous[key]; !recorded {
-			if d.claim.Previous == nil {
-				d.claim.Previous = map[string]*string{}
+		if _, recorded := p.claim.Previous[key]; !recorded {
+			if p.claim.Previous == nil {
+				p.claim.Previous = map[string]*string{}
 			}
-			d.claim.Previous[key] = nil
-			if previous, present := d.Annotations[key]; present && !d.pool.wrote(key) {
-				d.claim.Previous[key] = &previous
+			p.claim.Previous[key] = nil
+			if previous, present := p.Annotations[key]; present && !p.pool.wrote(key) {
+				p.claim.Previous[key] = &previous
 			}
 		}
-		d.Annotations[key] = value
+		p.Annotations[key] = value
 	}
 }
 
 // keepPrevious notes the user's values that stay replaced once the claim has gone.
-func (d *Draft) keepPrevious() {
-	replaced := maps.Clone(d.claim.Previous)
+func (p *Patch) keepPrevious() {
+	replaced := maps.Clone(p.claim.Previous)
 	maps.DeleteFunc(replaced, func(_ string, previous *string) bool { return previous == nil })
 	if len(replaced) > 0 {
 		encoded, _ := json.Marshal(replaced) // Strings always encode.
-		d.Annotations[v1alpha1.PreviousAnnotation] = string(encoded)
+		p.Annotations[v1alpha1.PreviousAnnotation] = string(encoded)
 	}
 }

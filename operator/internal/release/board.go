@@ -10,7 +10,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
+	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -70,8 +70,8 @@ type Answer struct {
 // binding cannot take "the pool is out" from before its own Join for an answer to its Leave. Nothing here needs to
 // survive a restart: a binding that has not posted yet is taken to want Keep.
 type Board struct {
-	requested func(Key, wake.Priority)
-	reported  func(binding types.NamespacedName, priority wake.Priority)
+	requested func(Key, queue.Priority)
+	reported  func(binding types.NamespacedName, priority queue.Priority)
 
 	mu       sync.Mutex
 	keys     map[types.NamespacedName]Key
@@ -113,7 +113,7 @@ type post struct {
 }
 
 // NewBoard returns a Board that calls requested when a request changes, and reported when a report does.
-func NewBoard(requested func(Key, wake.Priority), reported func(binding types.NamespacedName, priority wake.Priority)) *Board {
+func NewBoard(requested func(Key, queue.Priority), reported func(binding types.NamespacedName, priority queue.Priority)) *Board {
 	return &Board{requested: requested, reported: reported, keys: map[types.NamespacedName]Key{}, releases: map[Key]*sheet{}}
 }
 
@@ -194,9 +194,9 @@ func (b *Board) put(key Key, binding string, p *post) {
 	}
 	b.releases[key].posts[binding], b.releases[key].changed = p, time.Now()
 	if p.request.Intent == Propose {
-		b.requested(key, wake.Usual)
+		b.requested(key, queue.Usual)
 	} else {
-		b.requested(key, wake.Begun)
+		b.requested(key, queue.Begun)
 	}
 }
 
@@ -224,9 +224,9 @@ func (b *Board) answer(key Key, binding string, p *post, report Answer) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !p.left && !reflect.DeepEqual(p.report, &report) {
-		priority := wake.Begun
+		priority := queue.Begun
 		if p.report != nil && p.report.Health.Target != nil && !ptr.Equal(p.report.Health.Target, report.Health.Target) {
-			priority = wake.Urgent
+			priority = queue.Urgent
 		}
 		p.report = &report
 		b.reported(types.NamespacedName{Namespace: key.Cluster.Namespace, Name: binding}, priority)
@@ -242,7 +242,7 @@ func (b *Board) setStanding(key Key, standing *Standing) {
 	}
 	sheet.standing = standing
 	for binding := range sheet.posts {
-		b.reported(types.NamespacedName{Namespace: key.Cluster.Namespace, Name: binding}, wake.Begun)
+		b.reported(types.NamespacedName{Namespace: key.Cluster.Namespace, Name: binding}, queue.Begun)
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/memo"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
-	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
+	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -167,7 +167,7 @@ func (c *Controller) Reconcile(ctx context.Context, key Key) (reconcile.Result, 
 			return reconcile.Result{}, p.failed
 		}
 	}
-	return wake.After(p.again, c.SyncPeriod), nil
+	return queue.After(p.again, c.SyncPeriod), nil
 }
 
 func (c *Controller) begin(key Key) *pass {

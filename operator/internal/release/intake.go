@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
+	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 )
 
 const (
@@ -60,4 +60,4 @@ func (i *intake) leave(key Key, admitted func(Key)) {
 	}
 }
 
-func (c *Controller) admitted(key Key) { c.Board.requested(key, wake.Begun) }
+func (c *Controller) admitted(key Key) { c.Board.requested(key, queue.Begun) }

@@ -73,9 +73,9 @@ func (p *pass) finishDepartures(ctx context.Context) error {
 		if p.state.record.has(orphan.ID()) {
 			continue
 		}
-		draft := orphan.Draft()
-		delete(draft.Annotations, v1alpha1.OrphanedAnnotation)
-		if err := draft.Save(ctx, p.Client); client.IgnoreNotFound(err) != nil {
+		patch := orphan.Patch()
+		delete(patch.Annotations, v1alpha1.OrphanedAnnotation)
+		if err := patch.Save(ctx, p.Client); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}

@@ -11,13 +11,13 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/wake"
+	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 var _ = Describe("The board", func() {
 	It("never passes off the answer to one request as the answer to a later one", func() {
-		board, key := NewBoard(func(Key, wake.Priority) {}, func(types.NamespacedName, wake.Priority) {}), Key{Scaler: "s"}
+		board, key := NewBoard(func(Key, queue.Priority) {}, func(types.NamespacedName, queue.Priority) {}), Key{Scaler: "s"}
 		Expect(board.Post(key, "web", Request{Intent: Leave})).To(BeNil())
 		early := board.read(key)
 		board.Post(key, "web", Request{Intent: Join})

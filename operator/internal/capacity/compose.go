@@ -1,0 +1,169 @@
+package capacity
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+)
+
+const kubeletDefaultPods = 110
+
+// Machine is what a cloud says of a pool's machines.
+type Machine struct {
+	Shape
+	// Types are the machine types that the pool may start.
+	Types []string
+	// Image identifies what they boot.
+	Image string
+	// Launching is the type that the cloud starts today. It trails Types while the provider applies a change.
+	Launching string
+	// NetworkPods is how many pods a machine has addresses for, if the cloud limits that.
+	NetworkPods int64
+	// Unknown says why cpu and memory are missing.
+	Unknown string
+}
+
+// Inputs are all that is known of a pool's nodes.
+type Inputs struct {
+	Machine Machine
+	Kubelet Kubelet
+	// Template holds what Cluster API itself puts on the nodes.
+	Template  Shape
+	Overrides *v1alpha1.CapacityOverrides
+	// Annotations are those of AnnotationKeys that the user wrote.
+	Annotations map[string]string
+	// StartupTaints are the profile's.
+	StartupTaints []v1alpha1.LabelKey
+	// Nodes are the pool's own.
+	Nodes []*corev1.Node
+	// Remembered is the last Result's Observation.
+	Remembered Observation
+	Now        time.Time
+	// ResourcesOptional is set for a scaler that does not need to know cpu and memory.
+	ResourcesOptional bool
+}
+
+// Result is a pool's shape.
+type Result struct {
+	Capacity v1alpha1.Capacity
+	// StartupTaints are the keys of the taints that were left out because nodes lose them.
+	StartupTaints []string
+	// Digest leaves out observed values: a running scaler has seen the same nodes, and needs no restart for them.
+	Digest      string
+	Observation Observation
+}
+
+// Compose ranks what is known: an override, then an annotation, then an observed value, then a derived one.
+func Compose(in *Inputs) (Result, error) {
+	derived, overrides := derive(in), overridden(in.Overrides)
+	annotations := annotated(in.Annotations, derived)
+	identity, remembered := identityOf(in, derived), in.Remembered
+	// Format 1 read no bootstrap template, and what it saw of the same nodes still holds.
+	if blind := (&Inputs{Machine: in.Machine}); in.Kubelet.FromTemplate && remembered.Machine != identity && remembered.Machine == identityOf(blind, derive(blind)) {
+		remembered.Machine = identity
+	}
+	observation := remembered.update(identity, in)
+
+	var planned, final Shape
+	for _, layer := range []*Shape{derived, annotations, overrides} {
+		planned.Overlay(layer)
+	}
+	for _, layer := range []*Shape{derived, observation.over(derived, len(in.Machine.Types) > 1), annotations, overrides} {
+		final.Overlay(layer)
+	}
+	// Where a provider names no type, its nodes are all that there is to go by.
+	required := planned.Resources
+	if len(in.Machine.Types) == 0 {
+		required = final.Resources
+	}
+	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
+		if amount := required[name]; amount.IsZero() && !in.ResourcesOptional {
+			cause := in.Machine.Unknown
+			if cause == "" {
+				cause = "the pool's nodes would have no " + string(name)
+			}
+			return Result{}, problem.New(v1alpha1.ReasonUnknownMachineType,
+				"%s; correct that, or set cpu and memory in spec.capacity.resources", cause)
+		}
+	}
+	if in.Machine.Unknown != "" {
+		final.Note("%s, so cpu and memory are not derived", in.Machine.Unknown)
+	}
+	startupTaints := final.removeStartupTaints(in.StartupTaints)
+	return Result{
+		Capacity:      final.Capacity,
+		StartupTaints: startupTaints,
+		Digest:        digest.Of(identity, in.Machine.Launching, planned.Resources, planned.Labels, final.Taints),
+		Observation:   observation,
+	}, nil
+}
+
+// identityOf fingerprints the settings that decide what a node offers.
+func identityOf(in *Inputs, derived *Shape) string {
+	identity := digest.Of(in.Machine.Types, in.Machine.Image, derived.Resources, in.Kubelet.Reservations)
+	if in.Kubelet.FromTemplate {
+		return digest.Of(identity)
+	}
+	return identity
+}
+
+func derive(in *Inputs) *Shape {
+	var derived Shape
+	derived.SetLabel(corev1.LabelOSStable, "linux", v1alpha1.SourceDefault)
+	derived.SetLabel(corev1.LabelArchStable, "amd64", v1alpha1.SourceDefault)
+	derived.SetCount(corev1.ResourcePods, kubeletDefaultPods, v1alpha1.SourceDefault)
+	if in.Kubelet.PodsFromNetwork && in.Machine.NetworkPods > 0 {
+		derived.SetCount(corev1.ResourcePods, in.Machine.NetworkPods, v1alpha1.SourceMachineType)
+	}
+	for _, layer := range []*Shape{&in.Machine.Shape, &in.Kubelet.Shape, &in.Template} {
+		derived.Overlay(layer)
+	}
+	return &derived
+}
+
+func overridden(overrides *v1alpha1.CapacityOverrides) *Shape {
+	var s Shape
+	if overrides == nil {
+		return &s
+	}
+	for name, amount := range overrides.Resources.List() {
+		s.SetResource(name, amount, v1alpha1.SourceOverride)
+	}
+	for _, key := range slices.Sorted(maps.Keys(overrides.Labels)) {
+		s.SetLabel(key, string(overrides.Labels[key]), v1alpha1.SourceOverride)
+	}
+	for _, taint := range overrides.Taints {
+		s.AddTaint(string(taint.Key), string(taint.Value), taint.Effect, v1alpha1.SourceOverride)
+	}
+	return &s
+}
+
+// removeStartupTaints drops the taints that no pod tolerates and every node loses. Published, they keep a pool asleep.
+func (s *Shape) removeStartupTaints(listed []v1alpha1.LabelKey) (keys []string) {
+	s.Taints = slices.DeleteFunc(s.Taints, func(taint v1alpha1.Taint) bool {
+		key := string(taint.Key)
+		if !slices.Contains(listed, taint.Key) && !isStartupTaint(key) {
+			return false
+		}
+		keys = append(keys, key)
+		delete(s.Sources.Taints, key)
+		return true
+	})
+	if len(s.Taints) == 0 {
+		s.Taints, s.Sources.Taints = nil, nil
+	}
+	return slices.Compact(keys)
+}
+
+func isStartupTaint(key string) bool {
+	domain, name, _ := strings.Cut(key, "/")
+	return name == "agent-not-ready" || name == "uninitialized" ||
+		domain == "startup-taint.cluster-autoscaler.kubernetes.io" || domain == "ignore-taint.cluster-autoscaler.kubernetes.io"
+}

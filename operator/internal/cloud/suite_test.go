@@ -1,9 +1,0 @@
-package cloud
-
-import (
-	"testing"
-
-	"github.com/scalerbinding/scalerbinding/test/suite"
-)
-
-func TestSuite(t *testing.T) { suite.Run(t, "cloud") }

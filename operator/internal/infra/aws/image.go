@@ -1,0 +1,72 @@
+package aws
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	awssdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
+)
+
+var errEmptyAnswer = errors.New("its answer is empty")
+
+type image struct {
+	id           string
+	architecture string
+	windows      bool
+	rootGiB      int64
+}
+
+// launch is what one version of a launch template starts.
+type launch struct {
+	imageID, instanceType string
+}
+
+// launch reads the version that CAPA last recorded. That holds the image which its lookup really found.
+func (a *account) launch(ctx context.Context, templateID, version string) (launch, error) {
+	if templateID == "" {
+		return launch{}, nil
+	}
+	remembered := a.launches
+	// CAPA's status is blank after a move or a restore, and that is no change of image.
+	if version == "" {
+		remembered, version = a.latestLaunches, "$Latest"
+	}
+	return remembered.Get(infra.ID{Parent: templateID, Name: version}, func() (launch, error) {
+		answer, err := a.ec2.DescribeLaunchTemplateVersions(ctx, &ec2.DescribeLaunchTemplateVersionsInput{
+			LaunchTemplateId: &templateID, Versions: []string{version},
+		})
+		if err == nil && (len(answer.LaunchTemplateVersions) == 0 || answer.LaunchTemplateVersions[0].LaunchTemplateData == nil) {
+			err = errEmptyAnswer
+		}
+		if err != nil {
+			return launch{}, unavailable("ec2:DescribeLaunchTemplateVersions", err)
+		}
+		data := answer.LaunchTemplateVersions[0].LaunchTemplateData
+		return launch{imageID: awssdk.ToString(data.ImageId), instanceType: string(data.InstanceType)}, nil
+	})
+}
+
+// image returns nil for one that is deregistered or not shared with this account.
+func (a *account) image(ctx context.Context, id string) (*image, error) {
+	return a.images.Get(id, func() (*image, error) {
+		answer, err := a.ec2.DescribeImages(ctx, &ec2.DescribeImagesInput{ImageIds: []string{id}})
+		if err != nil && !hasCode(err, "InvalidAMIID") {
+			return nil, unavailable("ec2:DescribeImages", err)
+		}
+		var described *image
+		if err == nil && len(answer.Images) > 0 {
+			found := answer.Images[0]
+			described = &image{id: id, architecture: architecture(string(found.Architecture)), windows: strings.EqualFold(string(found.Platform), "windows")}
+			for _, device := range found.BlockDeviceMappings {
+				if device.Ebs != nil && awssdk.ToString(device.DeviceName) == awssdk.ToString(found.RootDeviceName) {
+					described.rootGiB = count(device.Ebs.VolumeSize)
+				}
+			}
+		}
+		return described, nil
+	})
+}

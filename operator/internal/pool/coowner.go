@@ -1,0 +1,66 @@
+package pool
+
+import (
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+)
+
+// coOwner co-owns the annotations that protect the nodes and that someone else had already set to the right
+// value. Otherwise they would go with the next server-side apply that leaves them out, along with spec.replicas.
+const coOwner = FieldManager + "-shield"
+
+// withCoOwner returns the pool's managed fields with the co-owner as the patch needs it, or nil if it is so already.
+func (p *Patch) withCoOwner() ([]metav1.ManagedFieldsEntry, error) {
+	var has, needs fieldpath.Set
+	for _, key := range []string{MarkAnnotation, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation} {
+		field := annotationPath(key)
+		if !p.pool.ownedBy(field, func(manager string) bool { return manager != FieldManager }) {
+			continue
+		}
+		coOwned := p.pool.ownedBy(field, func(manager string) bool { return manager == coOwner })
+		if coOwned {
+			has.Insert(field)
+		}
+		// A changed value becomes ours by being written.
+		value, present := p.Annotations[key]
+		ours := value != p.pool.GetAnnotations()[key] || p.pool.ownedBy(field, func(manager string) bool { return manager == FieldManager })
+		if present && !ours && (coOwned && p.scaled() || p.vouchesFor(key)) {
+			needs.Insert(field)
+		}
+	}
+	if has.Equals(&needs) {
+		return nil, nil
+	}
+	entries := slices.DeleteFunc(slices.Clone(p.pool.GetManagedFields()), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == coOwner })
+	if needs.Empty() {
+		return entries, nil
+	}
+	fields, err := needs.ToJSON()
+	if err != nil {
+		return nil, fmt.Errorf("encoding managed fields: %w", err)
+	}
+	// It has no time, so it is never taken for a writer. Entries for updates would be merged once there are ten.
+	return append(entries, metav1.ManagedFieldsEntry{
+		Manager: coOwner, Operation: metav1.ManagedFieldsOperationApply, APIVersion: clusterv1.GroupVersion.String(),
+		FieldsType: "FieldsV1", FieldsV1: metav1.NewFieldsV1(string(fields)),
+	}), nil
+}
+
+// scaled reports whether a scaler may know the pool.
+func (p *Patch) scaled() bool {
+	return p.claim != nil || p.Annotations[v1alpha1.OrphanedAnnotation] != ""
+}
+
+// vouchesFor reports whether the annotation is known to be right.
+func (p *Patch) vouchesFor(key string) bool {
+	if key == MarkAnnotation {
+		return p.claim != nil && p.claim.AdoptedMark != nil
+	}
+	return p.claim != nil && p.boundsSet
+}

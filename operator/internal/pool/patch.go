@@ -1,0 +1,159 @@
+package pool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+)
+
+// Patch collects changes to a pool's annotations and replicas, to be saved in one patch.
+type Patch struct {
+	pool        *Pool
+	claim       *Claim
+	labels      map[string]string
+	boundsSet   bool
+	restored    bool
+	Annotations map[string]string
+	Replicas    int32
+}
+
+// Patch starts from the pool as it is.
+func (p *Pool) Patch() *Patch {
+	patch := &Patch{pool: p, claim: p.Claim(), labels: map[string]string{}, Annotations: map[string]string{}, Replicas: p.Replicas()}
+	maps.Copy(patch.Annotations, p.GetAnnotations())
+	maps.Copy(patch.labels, p.GetLabels())
+	return patch
+}
+
+// SetClaim claims the pool. A claim that a vanished binding left behind is taken over with all that it remembers.
+func (p *Patch) SetClaim(binding string) {
+	if p.claim == nil {
+		p.claim = &Claim{Previous: p.pool.previous()}
+	}
+	p.claim.Binding = binding
+	delete(p.Annotations, v1alpha1.OrphanedAnnotation)
+	delete(p.Annotations, v1alpha1.PreviousAnnotation)
+}
+
+// SetMode records the mode of a held pool.
+func (p *Patch) SetMode(mode v1alpha1.Mode) { p.claim.Mode = mode }
+
+// AddInfrastructure records that the group behind the pool's infrastructure object is the one being scaled.
+func (p *Patch) AddInfrastructure() {
+	ref := p.pool.Template.Spec.InfrastructureRef
+	p.DropInfrastructure(ref)
+	p.claim.Infrastructure = append(p.claim.Infrastructure, ref)
+}
+
+// DropInfrastructure records that an object's group has none of our tags.
+func (p *Patch) DropInfrastructure(ref clusterv1.ContractVersionedObjectReference) {
+	p.claim.Infrastructure = slices.DeleteFunc(p.claim.Infrastructure, func(other clusterv1.ContractVersionedObjectReference) bool { return other == ref })
+}
+
+// Mark marks a held pool as externally managed, or adopts the mark that someone else has set. One that an
+// orphaned binding left is ours again.
+func (p *Patch) Mark(scaler v1alpha1.Scaler) {
+	mark, present := p.Annotations[MarkAnnotation]
+	switch {
+	case !present:
+		p.Annotations[MarkAnnotation] = ptr.Deref(p.claim.AdoptedMark, string(scaler))
+	case p.pool.Claim() != nil && mark == string(scaler):
+	case p.pool.wrote(MarkAnnotation) && p.claim.AdoptedMark == nil:
+		p.Annotations[MarkAnnotation] = string(scaler)
+	default:
+		p.claim.AdoptedMark = &mark
+	}
+}
+
+// Label lets an autoscaler in ClusterAPI mode discover the pool.
+func (p *Patch) Label() { p.labels[v1alpha1.PoolLabel] = p.pool.Label() }
+
+// RememberAutoscaling records how a cloud's own autoscaler is set, unless that is on record already.
+func (p *Patch) RememberAutoscaling(bounds *Bounds) {
+	if p.claim.Autoscaling == nil {
+		p.claim.Autoscaling = &Autoscaling{Bounds: bounds}
+	}
+}
+
+// SetBounds sets the annotations that keep Cluster API from defaulting a dropped spec.replicas to 1. It clamps the old
+// count to them, so the maximum is never under the size.
+func (p *Patch) SetBounds(minimum, maximum int32) {
+	p.boundsSet = true
+	p.Annotations[clusterv1.AutoscalerMinSizeAnnotation] = strconv.Itoa(int(minimum))
+	p.Annotations[clusterv1.AutoscalerMaxSizeAnnotation] = strconv.Itoa(int(max(maximum, p.Replicas)))
+}
+
+// Unmark removes a mark that we set.
+func (p *Patch) Unmark(scaler v1alpha1.Scaler) {
+	if p.claim.AdoptedMark == nil && p.Annotations[MarkAnnotation] == string(scaler) {
+		delete(p.Annotations, MarkAnnotation)
+	}
+}
+
+// Release restores what we published and drops the claim. The bounds stay, widened to hold the size.
+func (p *Patch) Release() {
+	p.Publish(nil)
+	p.Orphan()
+}
+
+// Orphan drops the claim and leaves the mark and the capacity.
+func (p *Patch) Orphan() {
+	if bounds, known := boundsIn(p.Annotations); known {
+		p.SetBounds(min(bounds.Min, p.Replicas), bounds.Max)
+	}
+	if p.claim != nil {
+		p.keepPrevious()
+	}
+	p.claim = nil
+	delete(p.labels, v1alpha1.PoolLabel)
+	delete(p.Annotations, v1alpha1.ClaimAnnotation)
+	delete(p.Annotations, v1alpha1.ObservedAnnotation)
+	delete(p.Annotations, v1alpha1.LinkAnnotation)
+	delete(p.Annotations, v1alpha1.InstancesAnnotation)
+}
+
+// Save patches the pool if anything changed, and fails if anyone else has changed it since it was read. It is a merge
+// patch because a field that is owned through server-side apply is removed when its owner stops applying it.
+func (p *Patch) Save(ctx context.Context, writer client.Writer) error {
+	if p.claim != nil {
+		claim, err := json.Marshal(p.claim)
+		if err != nil {
+			return fmt.Errorf("encoding the claim: %w", err)
+		}
+		p.Annotations[v1alpha1.ClaimAnnotation] = string(claim)
+	}
+	managedFields, err := p.withCoOwner()
+	if err != nil {
+		return err
+	}
+	if managedFields == nil && p.Replicas == p.pool.Replicas() && maps.Equal(p.Annotations, p.pool.GetAnnotations()) && maps.Equal(p.labels, p.pool.GetLabels()) {
+		return nil
+	}
+	object, _ := p.pool.DeepCopyObject().(client.Object)
+	object.SetAnnotations(p.Annotations)
+	object.SetLabels(p.labels)
+	if managedFields != nil {
+		object.SetManagedFields(managedFields)
+	}
+	if p.Replicas != p.pool.Replicas() {
+		*From(object).replicas = &p.Replicas
+	}
+	var options []client.PatchOption
+	if p.restored && p.claim == nil {
+		options = append(options, client.FieldOwner(restoringManager))
+	}
+	if err := writer.Patch(ctx, object, client.MergeFromWithOptions(p.pool.Object, client.MergeFromWithOptimisticLock{}), options...); err != nil {
+		return fmt.Errorf("patching %s: %w", p.pool, err)
+	}
+	*p.pool = *From(object)
+	return nil
+}

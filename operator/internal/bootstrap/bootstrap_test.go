@@ -70,7 +70,7 @@ var _ = Describe("Bootstrap settings", Ordered, func() {
 
 	It("are the defaults for a template with no spec", func() {
 		Expect(server.Manifest(ctx, "{apiVersion: "+group+"/v1beta2, kind: EKSConfigTemplate, metadata: {namespace: default, name: bare}, spec: {template: {}}}")).To(Succeed())
-		Expect(read(group, "EKSConfigTemplate", "bare")).To(Equal(capacity.Kubelet{PodsFromNetwork: true, FromTemplate: true}))
+		Expect(read(group, "EKSConfigTemplate", "bare")).To(Equal(capacity.Kubelet{PodsFromNetwork: true, FormerlyUnread: true}))
 	})
 
 	It("are unknown, not empty, while the config is missing", func() {

@@ -66,7 +66,7 @@ var _ = It("What format 1 observed still holds once the bootstrap template is re
 	in := &Inputs{Machine: Machine{Image: "web"}, Now: time.Now(), Remembered: Observation{
 		Machine: digest.Of([]string(nil), "web", map[string]string{"pods": "110"}, []string(nil)), Allocatable: map[corev1.ResourceName]int64{"cpu": 3000, "memory": 5000},
 	}}
-	in.Kubelet.FromTemplate = true
+	in.Kubelet.FormerlyUnread = true
 	in.Kubelet.Flag("max-pods", "64")
 	result := suite.Must(Compose(in))
 	Expect(result.Capacity.Resources.Cpu().Value()).To(BeEquivalentTo(3))

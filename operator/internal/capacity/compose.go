@@ -65,8 +65,7 @@ func Compose(in *Inputs) (Result, error) {
 	derived, overrides := derive(in), overridden(in.Overrides)
 	annotations := annotated(in.Annotations, derived)
 	identity, remembered := identityOf(in, derived), in.Remembered
-	// Format 1 read no bootstrap template, and what it saw of the same nodes still holds.
-	if blind := (&Inputs{Machine: in.Machine}); in.Kubelet.FromTemplate && remembered.Machine != identity && remembered.Machine == identityOf(blind, derive(blind)) {
+	if remembered.Machine != identity && slices.Contains(formerIdentities(in), remembered.Machine) {
 		remembered.Machine = identity
 	}
 	observation := remembered.update(identity, in)
@@ -108,10 +107,19 @@ func Compose(in *Inputs) (Result, error) {
 // identityOf fingerprints the settings that decide what a node offers.
 func identityOf(in *Inputs, derived *Shape) string {
 	identity := digest.Of(in.Machine.Types, in.Machine.Image, derived.Resources, in.Kubelet.Reservations)
-	if in.Kubelet.FromTemplate {
+	if in.Kubelet.FormerlyUnread {
 		return digest.Of(identity)
 	}
 	return identity
+}
+
+// formerIdentities are those that a release which read less gave the same nodes. What it saw of them still holds.
+func formerIdentities(in *Inputs) []string {
+	if !in.Kubelet.FormerlyUnread {
+		return nil
+	}
+	former := &Inputs{Machine: in.Machine}
+	return []string{identityOf(former, derive(former))}
 }
 
 func derive(in *Inputs) *Shape {

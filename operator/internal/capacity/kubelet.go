@@ -26,8 +26,8 @@ type Kubelet struct {
 	PodsFromNetwork bool
 	// Reservations are the settings that hold resources back from pods.
 	Reservations []string
-	// FromTemplate is set when the settings are those of a bootstrap template.
-	FromTemplate bool
+	// FormerlyUnread is set when an earlier release passed over this kind of config.
+	FormerlyUnread bool
 }
 
 // Flag reads one of the kubelet's flags, as people write it.

@@ -65,7 +65,7 @@ func Compose(in *Inputs) (Result, error) {
 	derived, overrides := derive(in), overridden(in.Overrides)
 	annotations := annotated(in.Annotations, derived)
 	identity, remembered := identityOf(in, derived), in.Remembered
-	if remembered.Machine != identity && slices.Contains(formerIdentities(in), remembered.Machine) {
+	if was := remembered.Machine; was != "" && was != identity && slices.Contains(formerIdentities(in), was) {
 		remembered.Machine = identity
 	}
 	observation := remembered.update(identity, in)
@@ -114,12 +114,22 @@ func identityOf(in *Inputs, derived *Shape) string {
 }
 
 // formerIdentities are those that a release which read less gave the same nodes. What it saw of them still holds.
-func formerIdentities(in *Inputs) []string {
-	if !in.Kubelet.FormerlyUnread {
-		return nil
+func formerIdentities(in *Inputs) (identities []string) {
+	machines, kubelets := []Machine{in.Machine}, []Kubelet{in.Kubelet}
+	if len(in.Machine.Types) == 0 {
+		// Until its kind had a describer, only the template's name was known.
+		machines = append(machines, Machine{Image: in.Machine.Image})
 	}
-	former := &Inputs{Machine: in.Machine}
-	return []string{identityOf(former, derive(former))}
+	if in.Kubelet.FormerlyUnread {
+		kubelets = append(kubelets, Kubelet{})
+	}
+	for _, machine := range machines {
+		for _, kubelet := range kubelets {
+			former := &Inputs{Machine: machine, Kubelet: kubelet}
+			identities = append(identities, identityOf(former, derive(former)))
+		}
+	}
+	return identities
 }
 
 func derive(in *Inputs) *Shape {

@@ -101,6 +101,23 @@ var _ = Describe("Composing a shape", func() {
 		Entry("reservations", func() { in.Kubelet.Flag("kube-reserved", "memory=1Gi") }),
 	)
 
+	DescribeTable("once a template's size can be read", func(template string, bootstrapToo bool, memory string) {
+		described := in.Machine
+		described.Types, described.Image = nil, template
+		in.Machine = Machine{Image: "one", Unknown: "no status"}
+		see("small", "7400Mi").Status.Allocatable[corev1.ResourceCPU] = resource.MustParse("2")
+		compose()
+		in.Machine, in.Nodes = described, nil
+		if in.Kubelet.FormerlyUnread = bootstrapToo; bootstrapToo {
+			in.Kubelet.Flag("max-pods", "150")
+		}
+		Expect([]string{amount("memory"), amount("memory")}).To(HaveEach(memory))
+	},
+		Entry("keeps what it saw", "one", false, "7400Mi Observed"),
+		Entry("also if the bootstrap config is read for the first time", "one", true, "7400Mi Observed"),
+		Entry("but not what it saw of another template", "two", false, "8Gi MachineType"),
+	)
+
 	It("does not let a large node speak for a mixed pool", func() {
 		in.Machine.Types = []string{"large", "small"}
 		see("large", "30Gi")

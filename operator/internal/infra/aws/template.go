@@ -13,24 +13,16 @@ import (
 const templateKind = "AWSMachineTemplate"
 
 // locateTemplate serves a MachineDeployment, which has instances but no group.
-func (p *Provider) locateTemplate(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, account *account) (*infra.Group, error) {
-	var template struct {
-		Spec struct {
-			Template struct {
-				// These fields have the same names here as in a pool's launch template.
-				Spec launchTemplate `json:"spec"`
-			} `json:"template"`
-		} `json:"spec"`
-		Status struct {
-			NodeInfo infra.NodeInfo `json:"nodeInfo"`
-		} `json:"status"`
-	}
+func (p *Provider) locateTemplate(
+	ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, account *account,
+) (*infra.Group, error) {
+	// The fields that we read have the same names here as in a pool's launch template.
+	var template infra.MachineTemplate[launchTemplate]
 	if err := p.objects.Get(ctx, namespace, ref, &template); err != nil {
 		return nil, err
 	}
 	spec := template.Spec.Template.Spec
-	scaled := scalers.Group{Cloud: scalers.AWS, Region: account.region}
-	return &infra.Group{Object: ref.Kind + " " + ref.Name, Scaled: scaled, Role: account.role, Machine: func(ctx context.Context, state *infra.State) (capacity.Machine, error) {
+	describe := func(ctx context.Context, state *infra.State) (capacity.Machine, error) {
 		ctx, cancel := context.WithTimeout(ctx, callTimeout)
 		defer cancel()
 		machine, err := account.describe(ctx, machineSpec{
@@ -42,5 +34,7 @@ func (p *Provider) locateTemplate(ctx context.Context, namespace string, ref clu
 			template.Status.NodeInfo.Describe(&machine)
 		}
 		return machine, err
-	}}, nil
+	}
+	scaled := scalers.Group{Cloud: scalers.AWS, Region: account.region}
+	return &infra.Group{Object: ref.Kind + " " + ref.Name, Scaled: scaled, Role: account.role, Machine: describe}, nil
 }

@@ -1,5 +1,5 @@
-// Package generic serves the pools of every provider that has no package of its own, from what Cluster API's contract
-// has providers publish.
+// Package generic serves the pools of every provider whose cloud the operator does not call. It reads what Cluster
+// API's contract has providers publish, and lets an infra.MachineDescriber fill the gaps.
 package generic
 
 import (
@@ -19,39 +19,76 @@ import (
 // Any provider's kinds may be read, and a scaler in the management cluster is given the same right to those it needs.
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=*,verbs=get;list;watch
 
-// Provider implements infra.Provider.
+// Provider implements infra.Provider. With only Objects set, it is the fallback for kinds that have no other.
 type Provider struct {
 	Objects *contract.Objects
+
+	kinds        []infra.Kind
+	newDescriber func() infra.MachineDescriber
 }
 
-// Kinds implements infra.Provider. It names none, since it is the fallback.
-func (Provider) Kinds() []infra.Kind { return nil }
+// For returns the Provider of the kind that T describes. P is inferred.
+func For[T any, P interface {
+	*T
+	infra.MachineDescriber
+}](objects *contract.Objects) Provider {
+	newDescriber := func() infra.MachineDescriber { return P(new(T)) }
+	kind := infra.Kind{GroupKind: newDescriber().Kind(), ClusterAPI: true}
+	return Provider{Objects: objects, kinds: []infra.Kind{kind}, newDescriber: newDescriber}
+}
+
+// Kinds implements infra.Provider.
+func (p Provider) Kinds() []infra.Kind { return p.kinds }
 
 // Locate implements infra.Provider.
 func (p Provider) Locate(ctx context.Context, _ *clusterv1.Cluster, target *pool.Pool) (*infra.Group, error) {
-	ref := target.Template.Spec.InfrastructureRef
-	var infraObject struct {
-		Metadata infra.OwnerMeta `json:"metadata"`
-		Status   struct {
-			Capacity                  corev1.ResourceList `json:"capacity"`
-			NodeInfo                  infra.NodeInfo      `json:"nodeInfo"`
-			InfrastructureMachineKind string              `json:"infrastructureMachineKind"`
-		} `json:"status"`
-	}
-	if err := p.Objects.Get(ctx, target.GetNamespace(), ref, &infraObject); err != nil {
+	namespace, ref := target.GetNamespace(), target.Template.Spec.InfrastructureRef
+	var object infraObject
+	if err := p.Objects.Get(ctx, namespace, ref, &object); err != nil {
 		return nil, err
 	}
-	group := &infra.Group{Object: ref.Kind + " " + ref.Name, HasMachines: infraObject.Status.InfrastructureMachineKind != ""}
-	group.Ownership.Pool = infraObject.Metadata.Pool()
+	var machine capacity.Machine
+	if p.newDescriber != nil {
+		describer := p.newDescriber()
+		if err := p.Objects.Get(ctx, namespace, ref, describer, "spec", "template", "spec"); err != nil {
+			return nil, err
+		}
+		machine = describer.DescribeMachine()
+	}
 	// A template never changes, so its name stands for all that it boots.
-	machine := capacity.Machine{Image: ref.Name}
-	for name, amount := range infraObject.Status.Capacity {
-		machine.SetResource(name, amount, v1alpha1.SourceInfrastructure)
+	machine.Image = ref.Name
+	name := ref.Kind + " " + ref.Name
+	object.describe(&machine, name)
+	return &infra.Group{
+		Object:      name,
+		HasMachines: object.Status.InfrastructureMachineKind != "",
+		Ownership:   infra.Ownership{Pool: object.Metadata.Pool()},
+		Machine:     func(context.Context, *infra.State) (capacity.Machine, error) { return machine, nil },
+	}, nil
+}
+
+// infraObject holds the fields of Cluster API's contract.
+type infraObject struct {
+	Metadata infra.OwnerMeta `json:"metadata"`
+	Status   struct {
+		Capacity                  corev1.ResourceList `json:"capacity"`
+		NodeInfo                  infra.NodeInfo      `json:"nodeInfo"`
+		InfrastructureMachineKind string              `json:"infrastructureMachineKind"`
+	} `json:"status"`
+}
+
+// describe lets the status win over a describer, since the provider knows its machines better than we do.
+func (o *infraObject) describe(machine *capacity.Machine, name string) {
+	for resource, amount := range o.Status.Capacity {
+		machine.SetResource(resource, amount, v1alpha1.SourceInfrastructure)
 	}
-	infraObject.Status.NodeInfo.Describe(&machine)
-	if machine.Resources.Cpu().IsZero() || machine.Resources.Memory().IsZero() {
-		machine.Unknown = fmt.Sprintf("%s has no cpu and memory in status.capacity", group.Object)
+	o.Status.NodeInfo.Describe(machine)
+	switch {
+	case !machine.Resources.Cpu().IsZero() && !machine.Resources.Memory().IsZero():
+		machine.Unknown = ""
+	case machine.Unknown != "":
+		machine.Unknown = fmt.Sprintf("in %s, %s", name, machine.Unknown)
+	default:
+		machine.Unknown = fmt.Sprintf("%s has no cpu and memory in status.capacity", name)
 	}
-	group.Machine = func(context.Context, *infra.State) (capacity.Machine, error) { return machine, nil }
-	return group, nil
 }

@@ -72,16 +72,7 @@ func (c *choice) UnmarshalJSON(data []byte) error {
 // Locate implements infra.Provider.
 func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, target *pool.Pool) (*infra.Group, error) {
 	ref := target.Template.Spec.InfrastructureRef
-	var template struct {
-		Spec struct {
-			Template struct {
-				Spec machineSpec `json:"spec"`
-			} `json:"template"`
-		} `json:"spec"`
-		Status struct {
-			NodeInfo infra.NodeInfo `json:"nodeInfo"`
-		} `json:"status"`
-	}
+	var template infra.MachineTemplate[machineSpec]
 	if err := p.objects.Get(ctx, cluster.Namespace, ref, &template); err != nil {
 		return nil, err
 	}

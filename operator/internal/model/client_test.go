@@ -6,7 +6,6 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -17,8 +16,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
 // storeClient is the part of client.Client that the operator uses, over a store. It is many times faster than
@@ -33,8 +30,8 @@ type storeClient struct {
 	call func(write bool, request func() error) error
 }
 
-func (c *storeClient) IndexField(_ context.Context, object client.Object, name string, values client.IndexerFunc) error {
-	c.indexes[[2]string{kindOf(object), name}] = values
+func (c *storeClient) IndexField(_ context.Context, of client.Object, name string, values client.IndexerFunc) error {
+	c.indexes[[2]string{kindOf(of), name}] = values
 	return nil
 }
 
@@ -43,11 +40,6 @@ func (c *storeClient) read(use func(objects) error) error {
 		return use(c.cache)
 	}
 	return c.call(false, func() error { return use(c.store.objects) })
-}
-
-func nameOf(object runtime.Object) string {
-	named, _ := object.(client.Object)
-	return named.GetName()
 }
 
 func notFound(key objectKey) error {
@@ -68,10 +60,10 @@ func fill(into, from client.Object) (err error) {
 func (c *storeClient) Get(_ context.Context, name client.ObjectKey, into client.Object, _ ...client.GetOption) error {
 	return c.read(func(seen objects) error {
 		key := objectKey{kindOf(into), name.Namespace, name.Name}
-		if seen[key] == nil {
-			return notFound(key)
+		if found := seen.get(key); found != nil {
+			return fill(into, found)
 		}
-		return fill(into, seen[key])
+		return notFound(key)
 	})
 }
 
@@ -79,8 +71,8 @@ func (c *storeClient) List(_ context.Context, into client.ObjectList, options ..
 	asked, kind := (&client.ListOptions{}).ApplyOptions(options), kindOf(into)
 	return c.read(func(seen objects) error {
 		var items []runtime.Object
-		for key, object := range seen {
-			if key.kind != kind || !c.selects(asked, object) {
+		for _, object := range seen[kind] {
+			if !c.selects(asked, object) {
 				continue
 			}
 			if _, partial := into.(*metav1.PartialObjectMetadataList); partial {
@@ -88,7 +80,6 @@ func (c *storeClient) List(_ context.Context, into client.ObjectList, options ..
 			}
 			items = append(items, object.DeepCopyObject())
 		}
-		slices.SortFunc(items, func(a, b runtime.Object) int { return strings.Compare(nameOf(a), nameOf(b)) })
 		return meta.SetList(into, items)
 	})
 }
@@ -106,21 +97,21 @@ func (c *storeClient) selects(asked *client.ListOptions, object client.Object) b
 
 func (c *storeClient) Create(_ context.Context, object client.Object, _ ...client.CreateOption) error {
 	return c.call(true, func() error {
-		c.store.put(pool.FieldManager, copyOf(object))
+		c.store.put(theOperator, copyOf(object))
 		return nil
 	})
 }
 
 func (c *storeClient) Delete(_ context.Context, object client.Object, _ ...client.DeleteOption) error {
 	return c.call(true, func() error {
-		c.store.remove(pool.FieldManager, object)
+		c.store.remove(theOperator, object)
 		return nil
 	})
 }
 
-func (c *storeClient) Patch(_ context.Context, object client.Object, patch client.Patch, _ ...client.PatchOption) error {
+func (c *storeClient) Patch(_ context.Context, object client.Object, by client.Patch, _ ...client.PatchOption) error {
 	return c.replace(object, func(stored client.Object) (client.Object, error) {
-		changes, patchErr := patch.Data(object)
+		changes, patchErr := by.Data(object)
 		before, encodeErr := json.Marshal(stored)
 		after, mergeErr := jsonpatch.MergePatch(before, changes)
 		patched, _ := reflect.New(reflect.TypeOf(stored).Elem()).Interface().(client.Object)
@@ -132,7 +123,7 @@ func (c *storeClient) Patch(_ context.Context, object client.Object, patch clien
 func (c *storeClient) replace(object client.Object, change func(stored client.Object) (client.Object, error)) error {
 	return c.call(true, func() error {
 		key := keyOf(object)
-		stored := c.store.objects[key]
+		stored := c.store.objects.get(key)
 		if stored == nil {
 			return notFound(key)
 		}
@@ -143,7 +134,7 @@ func (c *storeClient) replace(object client.Object, change func(stored client.Ob
 		if changed.GetResourceVersion() != stored.GetResourceVersion() {
 			return apierrors.NewConflict(schema.GroupResource{Resource: key.kind}, key.name, errors.New("it has changed"))
 		}
-		c.store.put(pool.FieldManager, changed)
+		c.store.put(theOperator, changed)
 		return fill(object, changed)
 	})
 }
@@ -156,6 +147,8 @@ type statusWriter struct {
 }
 
 // Patch takes the whole status, which with a lock comes to the same and spares most of the model's time.
-func (s statusWriter) Patch(_ context.Context, object client.Object, _ client.Patch, _ ...client.SubResourcePatchOption) error {
+func (s statusWriter) Patch(
+	_ context.Context, object client.Object, _ client.Patch, _ ...client.SubResourcePatchOption,
+) error {
 	return s.of.replace(object, func(client.Object) (client.Object, error) { return copyOf(object), nil })
 }

@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"pgregory.net/rapid"
@@ -17,45 +18,45 @@ func TestPromises(t *testing.T) {
 	suite.Seed(t, 500)
 	// Little is ever live, so the usual pace would spend much of the time collecting.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
+	steps := map[*strategy]*rapid.Generator[step]{}
+	for _, s := range strategies {
+		steps[s] = anyStep(s)
+	}
 	rapid.Check(t, func(t *rapid.T) {
+		s := rapid.SampledFrom(strategies).Draw(t, "strategy")
 		bound := rapid.SliceOfNDistinct(rapid.SampledFrom(poolNames), 0, len(poolNames), rapid.ID).Draw(t, "bound")
 		// rapid favours short lists, and the deep states need long ones.
-		script := slices.Concat(rapid.SliceOfN(rapid.SliceOf(steps), 8, 8).Draw(t, "steps")...)
-		play(t, bound, script)
+		script := slices.Concat(rapid.SliceOfN(rapid.SliceOf(steps[s]), 8, 8).Draw(t, "steps")...)
+		rapid.SyncTest(t, func(t *rapid.T) { newWorld(t, s).play(bound, script) })
 	})
 }
 
 // TestPromisesInRareSequences plays those that only the soak is likely to draw.
 func TestPromisesInRareSequences(t *testing.T) {
-	known := slices.Concat(userSteps(), poolSteps(), timeSteps())
-	for _, names := range [][]string{
-		{"delete binding a", "set deletionPolicy Orphan on binding a", "Git replaces a", "0s passes", "the operator is down for 0s"},
-		{"delete binding a", "set deletionPolicy Orphan on binding a", "recreate pool a", "0s passes", "the operator is down for 0s"},
-		{
-			"create binding b", "create binding rival", "9s passes", "delete binding a", "set deletionPolicy Orphan on binding a", "0s passes",
-			"the operator is down for 0s", "150ms passes", "create binding a", "delete binding rival",
-		},
-	} {
-		var script []step
-		for _, name := range names {
-			script = append(script, known[slices.IndexFunc(known, func(s step) bool { return s.name == name })])
-		}
-		rapid.MakeFuzz(func(t *rapid.T) { play(t, []string{"a"}, script) })(t, make([]byte, 1024))
+	const orphan, restart = "set deletionPolicy Orphan on binding a", "the operator is down for 0s"
+	play := func(s *strategy, names ...string) {
+		synctest.Test(t, func(t *testing.T) { newWorld(t, s).play([]string{"a"}, stepsNamed(s, names...)) })
 	}
+	play(cloudMode, "delete binding a", orphan, "Git replaces a", "0s passes", restart)
+	play(cloudMode, "delete binding a", orphan, "recreate pool a", "0s passes", restart)
+	play(cloudMode, "create binding b", "create binding rival", "9s passes", "delete binding a", orphan, "0s passes",
+		restart, "150ms passes", "create binding a", "delete binding rival")
+	play(aks, "the scaler grows a", "the provider acts on a", "the scaler shrinks a", "the scaler shrinks a",
+		"15s passes", "3s passes", "3s passes", "the provider reads a", "the scaler grows a", "delete binding a")
 }
 
-func play(t *rapid.T, bound []string, script []step) {
-	rapid.SyncTest(t, func(t *rapid.T) {
-		w := newWorld(t)
-		defer w.kill()
-		for _, name := range bound {
-			w.createBinding(name)
-		}
-		w.run(5 * time.Second)
-		for _, next := range script {
-			w.logf("%s", next.name)
-			next.do(w)
-		}
-		w.settle()
-	})
+func (w *world) play(bound []string, script []step) {
+	defer w.kill()
+	for _, name := range bound {
+		w.createBinding(name)
+	}
+	w.run(5 * time.Second)
+	for _, name := range poolNames {
+		w.runProvider(name)
+	}
+	for _, next := range script {
+		w.logf("%s", next.name)
+		next.do(w)
+	}
+	w.settle()
 }

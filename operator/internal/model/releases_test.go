@@ -1,13 +1,11 @@
 package model
 
 import (
-	"context"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	. "github.com/onsi/gomega"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
@@ -16,7 +14,7 @@ import (
 func bothBound(t *testing.T, story func(Gomega, *world)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		w := newWorld(t)
+		w := newWorld(t, cloudMode)
 		defer w.kill()
 		w.createBinding("a")
 		w.createBinding("b")
@@ -39,12 +37,9 @@ func TestDeletingTheCRD(t *testing.T) {
 			bothBound(t, func(g Gomega, w *world) {
 				before(w)
 				deployed := w.deployment()
-				edit(w.management, user, "scalerbindings.scalerbinding.dev", func(crd *metav1.PartialObjectMetadata) {
-					crd.Finalizers, crd.DeletionTimestamp = []string{"customresourcecleanup.apiextensions.k8s.io"}, new(metav1.Now())
-				})
+				w.deleteCRD()
 				for _, binding := range poolNames {
-					w.deleteBinding(binding)
-					w.run(syncPeriod)
+					w.run(deletionPace)
 					g.Expect(named[*v1alpha1.ScalerBinding](w.management.objects, binding)).To(BeNil())
 					g.Expect(w.deployment()).To(Equal(deployed))
 				}
@@ -59,6 +54,6 @@ func TestAFailedReadIsReturned(t *testing.T) {
 		w.operator.catchUp()
 		w.reconcile("b")
 		w.reach = down
-		g.Expect(w.operator.releases.Reconcile(context.Background(), releaseKey)).Error().To(MatchError(errInjected))
+		g.Expect(w.operator.reconcile(theRelease)).To(MatchError(errInjected))
 	})
 }

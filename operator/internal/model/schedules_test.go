@@ -14,10 +14,12 @@ import (
 // TestSchedules takes the real controllers through the year 2000, in which the simulated clock starts.
 func TestSchedules(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, w := NewWithT(t), newWorld(t)
+		g, w := NewWithT(t), newWorld(t, cloudMode)
 		defer w.kill()
 		w.createBinding("a")
-		night := v1alpha1.Schedule{Name: "night", Start: "0 22 * * *", Duration: "8h", TimeZone: "Europe/Berlin", MinReplicas: new(int32(10))}
+		night := v1alpha1.Schedule{
+			Name: "night", Start: "0 22 * * *", Duration: "8h", TimeZone: "Europe/Berlin", MinReplicas: new(int32(10)),
+		}
 		w.editBinding("a", func(spec *v1alpha1.ScalerBindingSpec) {
 			spec.MinReplicas, spec.Schedules = new(int32(1)), []v1alpha1.Schedule{night}
 		})
@@ -37,9 +39,11 @@ func TestSchedules(t *testing.T) {
 		}
 		expect := func(minimum int, active, next string) {
 			t.Helper()
-			g.Expect(w.deployment().Spec.Template.Spec.Containers[0].Args).To(ContainElement(fmt.Sprintf("--nodes=%d:%d:a", minimum, largestGroup)))
+			g.Expect(w.deployment().Spec.Template.Spec.Containers[0].Args).
+				To(ContainElement(fmt.Sprintf("--nodes=%d:%d:a", minimum, largestGroup)))
 			g.Expect(status().MinReplicas).To(HaveValue(BeEquivalentTo(minimum)))
-			g.Expect(status().Schedule).To(And(HaveField("Active", active), HaveField("NextChange.Time", BeTemporally("==", moment(next)))))
+			g.Expect(status().Schedule).
+				To(And(HaveField("Active", active), HaveField("NextChange.Time", BeTemporally("==", moment(next)))))
 		}
 
 		for _, night := range [][4]string{
@@ -66,13 +70,17 @@ func TestSchedules(t *testing.T) {
 		w.editBinding("a", func(spec *v1alpha1.ScalerBindingSpec) { spec.Schedules[0].TimeZone = "Europe/Bonn" })
 		w.run(syncPeriod)
 		g.Expect(status()).To(And(HaveField("MinReplicas", HaveValue(BeEquivalentTo(1))), HaveField("Schedule", BeNil()),
-			HaveField("Conditions", ContainElement(And(HaveField("Type", "Stalled"), HaveField("Reason", "InvalidSchedule"))))))
+			HaveField("Conditions", ContainElement(And(
+				HaveField("Type", "Stalled"), HaveField("Reason", "InvalidSchedule"))))))
 
 		w.editBinding("a", func(spec *v1alpha1.ScalerBindingSpec) {
-			spec.Schedules = []v1alpha1.Schedule{{Name: "sale", Start: "0 0 1 12 *", Duration: "1h", MinReplicas: new(int32(largestGroup + 1))}}
+			spec.Schedules = []v1alpha1.Schedule{
+				{Name: "sale", Start: "0 0 1 12 *", Duration: "1h", MinReplicas: new(int32(largestGroup + 1))},
+			}
 		})
 		w.run(syncPeriod)
-		g.Expect(status().Conditions).To(ContainElement(And(HaveField("Reason", "BoundsOutOfRange"), HaveField("Message", ContainSubstring("schedule sale")))),
+		g.Expect(status().Conditions).To(ContainElement(And(
+			HaveField("Reason", "BoundsOutOfRange"), HaveField("Message", ContainSubstring("schedule sale")))),
 			"a window that cannot be met is named before it opens")
 	})
 }

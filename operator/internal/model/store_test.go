@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strconv"
@@ -11,18 +12,39 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
 // objectKey tells an object from all others in a store.
 type objectKey struct{ kind, namespace, name string }
 
-// objects are never changed once they are stored, so caches can share them.
-type objects map[objectKey]client.Object
+// objects has those of each kind, by name. They are never changed once they are stored, so caches can share them.
+type objects map[string][]client.Object
+
+func (o objects) find(key objectKey) (at int, found bool) {
+	return slices.BinarySearchFunc(o[key.kind], key, func(object client.Object, key objectKey) int {
+		return cmp.Or(cmp.Compare(object.GetName(), key.name), cmp.Compare(object.GetNamespace(), key.namespace))
+	})
+}
+
+func (o objects) get(key objectKey) client.Object {
+	if at, found := o.find(key); found {
+		return o[key.kind][at]
+	}
+	return nil
+}
+
+// set removes the object when it is given nil.
+func (o objects) set(key objectKey, object client.Object) {
+	at, found := o.find(key)
+	if found {
+		o[key.kind] = slices.Delete(o[key.kind], at, at+1)
+	}
+	if object != nil {
+		o[key.kind] = slices.Insert(o[key.kind], at, object)
+	}
+}
 
 // store is an API server's storage: versions, generations, finalizers and merge patches, and nothing else.
 type store struct {
@@ -51,20 +73,18 @@ func copyOf[T client.Object](object T) T {
 
 // all returns the objects of one type, by name.
 func all[T client.Object](in objects) (found []T) {
-	for _, object := range in {
-		if typed, ok := object.(T); ok {
-			found = append(found, typed)
-		}
+	for _, object := range in[reflect.TypeFor[T]().Elem().Name()] {
+		typed, _ := object.(T)
+		found = append(found, typed)
 	}
-	slices.SortFunc(found, func(a, b T) int { return strings.Compare(a.GetName(), b.GetName()) })
 	return found
 }
 
 // named returns an object, or nil.
 func named[T client.Object](in objects, name string) (found T) {
-	for _, object := range all[T](in) {
+	for _, object := range in[reflect.TypeFor[T]().Elem().Name()] {
 		if object.GetName() == name {
-			return object
+			found, _ = object.(T)
 		}
 	}
 	return found
@@ -82,7 +102,7 @@ func edit[T client.Object](s *store, manager, name string, change func(T)) {
 // put takes the object for its own.
 func (s *store) put(manager string, object client.Object) {
 	key := keyOf(object)
-	before := s.objects[key]
+	before := s.objects.get(key)
 	if before != nil && equality.Semantic.DeepEqual(before, object) {
 		return
 	}
@@ -93,18 +113,20 @@ func (s *store) put(manager string, object client.Object) {
 		object.SetUID(types.UID(object.GetResourceVersion()))
 		object.SetCreationTimestamp(metav1.Now().Rfc3339Copy())
 		object.SetGeneration(1)
-	} else if spec(object).IsValid() && !equality.Semantic.DeepEqual(spec(before).Interface(), spec(object).Interface()) {
+	} else if now := spec(object); now.IsValid() &&
+		!equality.Semantic.DeepEqual(spec(before).Interface(), now.Interface()) {
 		object.SetGeneration(before.GetGeneration() + 1)
 	}
 	recordManager(manager, before, object)
-	if s.objects[key] = object; !object.GetDeletionTimestamp().IsZero() && len(object.GetFinalizers()) == 0 {
-		delete(s.objects, key)
+	if !object.GetDeletionTimestamp().IsZero() && len(object.GetFinalizers()) == 0 {
+		object = nil
 	}
-	s.changed(manager, before, s.objects[key])
+	s.objects.set(key, object)
+	s.changed(manager, before, object)
 }
 
 func (s *store) remove(manager string, object client.Object) {
-	if stored := s.objects[keyOf(object)]; stored != nil && stored.GetDeletionTimestamp().IsZero() {
+	if stored := s.objects.get(keyOf(object)); stored != nil && stored.GetDeletionTimestamp().IsZero() {
 		going := copyOf(stored)
 		going.SetDeletionTimestamp(new(metav1.Now().Rfc3339Copy()))
 		s.put(manager, going)
@@ -113,21 +135,23 @@ func (s *store) remove(manager string, object client.Object) {
 
 // recordManager keeps managed fields for the two fields of a pool whose writer the operator asks after.
 func recordManager(manager string, before, after client.Object) {
-	now, isPool := after.(*clusterv1.MachinePool)
-	if !isPool {
+	then, now := asPool(before), asPool(after)
+	if now == nil {
 		return
 	}
-	then, _ := before.(*clusterv1.MachinePool)
 	if then == nil {
-		then, now.ManagedFields = &clusterv1.MachinePool{}, make([]metav1.ManagedFieldsEntry, 2)
+		after.SetManagedFields(make([]metav1.ManagedFieldsEntry, 2))
 	}
-	entry := func(fields string) metav1.ManagedFieldsEntry {
-		return metav1.ManagedFieldsEntry{Manager: manager, Time: new(metav1.Now().Rfc3339Copy()), FieldsV1: metav1.NewFieldsV1(fields)}
+	record := func(at int, fields string) {
+		after.GetManagedFields()[at] = metav1.ManagedFieldsEntry{
+			Manager: manager, Time: new(metav1.Now().Rfc3339Copy()), FieldsV1: metav1.NewFieldsV1(fields),
+		}
 	}
-	if !ptr.Equal(then.Spec.Replicas, now.Spec.Replicas) {
-		now.ManagedFields[0] = entry(`{"f:spec":{"f:replicas":{}}}`)
+	const mark = clusterv1.ReplicasManagedByAnnotation
+	if then == nil || *then.replicas != *now.replicas {
+		record(0, `{"f:spec":{"f:replicas":{}}}`)
 	}
-	if then.Annotations[pool.MarkAnnotation] != now.Annotations[pool.MarkAnnotation] {
-		now.ManagedFields[1] = entry(`{"f:metadata":{"f:annotations":{"f:` + pool.MarkAnnotation + `":{}}}}`)
+	if then != nil && then.Annotations[mark] != now.Annotations[mark] {
+		record(1, `{"f:metadata":{"f:annotations":{"f:`+mark+`":{}}}}`)
 	}
 }

@@ -8,12 +8,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"pgregory.net/rapid"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
-	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
 const (
@@ -54,6 +54,7 @@ type crash struct{}
 // world is everything: two API servers, a cloud, the operator, and the others that act on a pool.
 type world struct {
 	t                    rapid.TB
+	strategy             *strategy
 	management, workload *store
 	cloud                *modelCloud
 	stories              map[string]*story
@@ -67,15 +68,25 @@ type world struct {
 	reach           reach
 	trap            *trap
 	writes          int
+	// moment counts the starts and ends of the operator's passes, which take no time on the clock.
+	moment int
+	// nextDeletion is when the API server can delete another binding of a CRD that is going.
+	nextDeletion time.Time
+	// falselyReadySince has the bindings that say Ready while nothing scales their pools.
+	falselyReadySince map[types.UID]time.Time
+	// servedBy has the operator that last gave each binding a pass while the Cluster was not paused.
+	servedBy map[types.UID]*operator
+	// exposed is a known fault that is not excused.
+	exposed *knownFault
 }
 
-func newWorld(t rapid.TB) *world {
-	w := &world{t: t, reach: up, watchStuckUntil: map[string]time.Time{}, stories: map[string]*story{}}
-	w.management, w.workload = &store{objects: objects{}, changed: w.changed}, &store{objects: objects{}, changed: w.changed}
-	w.cloud = &modelCloud{world: w, weather: fair, groups: map[string]*group{}}
-	crd := contract.CRD()
-	crd.Name = "scalerbindings.scalerbinding.dev"
-	w.management.put(user, crd)
+func newWorld(t rapid.TB, s *strategy) *world {
+	w := &world{t: t, strategy: s, reach: up, watchStuckUntil: map[string]time.Time{}, stories: map[string]*story{}}
+	w.falselyReadySince, w.servedBy = map[types.UID]time.Time{}, map[types.UID]*operator{}
+	w.management = &store{objects: objects{}, changed: w.changed}
+	w.workload = &store{objects: objects{}, changed: w.changed}
+	w.cloud = &modelCloud{weather: fair, groups: map[string]*group{}}
+	w.installCRD()
 	w.management.put(user, &clusterv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: clusterName}})
 	w.workload.put(user, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: metav1.NamespaceSystem}})
 	for _, name := range poolNames {
@@ -89,10 +100,7 @@ func (w *world) changed(manager string, before, after client.Object) {
 	if w.operator != nil {
 		w.operator.events = append(w.operator.events, [2]client.Object{before, after})
 	}
-	if then, now := pool.From(before), pool.From(after); then != nil && now != nil {
-		w.judgeWrite(manager, then, now)
-	}
-	w.checkScalerKnowsOnlyMarkedPools()
+	w.judge(manager, before, after)
 }
 
 // call makes a request for the operator.
@@ -110,6 +118,8 @@ func (w *world) call(write bool, request func() error) error {
 	return request()
 }
 
+func (w *world) stuck(kind string) bool { return time.Now().Before(w.watchStuckUntil[kind]) }
+
 func (w *world) logf(format string, args ...any) {
 	w.t.Logf("%s %s", time.Now().UTC().Format("04:05.000"), fmt.Sprintf(format, args...))
 }
@@ -123,14 +133,19 @@ func (w *world) kill() {
 
 // reconcile runs one of the operator's passes, and survives its crash.
 func (w *world) reconcile(name string) {
+	w.moment++
 	defer func() {
+		w.moment++
 		if cause := recover(); cause == (crash{}) {
 			w.kill()
 		} else if cause != nil {
 			panic(cause)
 		}
 	}()
-	w.operator.reconcile(name)
+	b := named[*v1alpha1.ScalerBinding](w.operator.cache, name)
+	if w.operator.reconcile(name) == nil && b != nil && !w.paused() {
+		w.servedBy[b.UID] = w.operator
+	}
 }
 
 // run lets time pass, with the operator and the kubelet doing what is due.
@@ -166,10 +181,10 @@ func (w *world) run(duration time.Duration) {
 func (w *world) tick() {
 	now := time.Now()
 	for _, name := range poolNames {
-		if pass := w.stories[name].providerPass; pass != nil && now.Sub(pass.began) >= longestProviderPass {
-			w.finishProviderPass(name)
-		}
+		w.tickProvider(name)
+		w.removeTerminated(name)
 	}
+	w.deleteNextBinding()
 	if !now.Before(w.podsStuckUntil) {
 		w.startPod()
 		w.stopOldPods()
@@ -182,4 +197,5 @@ func (w *world) tick() {
 	if w.operator != nil {
 		w.operator.catchUp()
 	}
+	w.checkReady()
 }

@@ -1,0 +1,83 @@
+package model
+
+import (
+	"fmt"
+	"runtime"
+	"testing"
+	"testing/synctest"
+
+	. "github.com/onsi/gomega"
+)
+
+// knownFault is a way in which the operator breaks a promise today. The model excuses it, so that it can find others.
+type knownFault struct {
+	name     string
+	strategy *strategy
+	// steps are the shortest that show it, with both pools bound.
+	steps   []string
+	verdict string
+}
+
+var (
+	staleAgentPool = &knownFault{
+		name: "the agent pool's setting is saved and restored by a cached copy", strategy: aks, verdict: "not restored",
+		steps: []string{
+			"recreate pool a", "the watch of agentPool sticks for 2s", "3s passes", "delete binding a",
+		},
+	}
+	staleNodes = &knownFault{
+		name: "cordons are looked for in a cache of Nodes", strategy: clusterAPIMode, verdict: "cordon left",
+		steps: []string{
+			"the watch of Node sticks for 2s", "the scaler cordons a node of a", "delete binding a", "3s passes",
+		},
+	}
+	staleMachines = &knownFault{
+		name: "terminations are looked for in a cache of Machines", strategy: clusterAPIMode, verdict: "wrongly uncordoned",
+		steps: []string{"the watch of Machine sticks for 2s", "the scaler shrinks a", "delete binding a", "3s passes"},
+	}
+	restartDuringUninstall = &knownFault{
+		name: "a restart forgets the pools whose bindings went with the CRD", strategy: cloudMode, verdict: "scaling stopped",
+		steps: []string{"delete the CRD", "0s passes", "the operator is down for 0s"},
+	}
+	lateBindingDuringUninstall = &knownFault{
+		name:     "a binding that has yet to join drops the pools whose bindings went with the CRD",
+		strategy: clusterAPIMode, verdict: "scaling stopped",
+		steps: []string{"delete binding b", "3s passes", "create binding rival", "delete the CRD"},
+	}
+)
+
+// excuses reports whether a promise may be broken, given whether the fault's cause is present.
+func (w *world) excuses(fault *knownFault, present bool) bool { return present && w.exposed != fault }
+
+// verdictOf keeps a failure from the test.
+type verdictOf struct {
+	*testing.T
+	verdict string
+}
+
+func (v *verdictOf) Fatalf(format string, args ...any) {
+	v.verdict = fmt.Sprintf(format, args...)
+	runtime.Goexit()
+}
+
+// TestKnownFaults fails once a fault is mended, so that its excuse goes with it.
+func TestKnownFaults(t *testing.T) {
+	for _, fault := range []*knownFault{
+		staleAgentPool, staleNodes, staleMachines, restartDuringUninstall, lateBindingDuringUninstall,
+	} {
+		t.Run(fault.name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				outcome, done := &verdictOf{T: t}, make(chan struct{})
+				go func() {
+					defer close(done)
+					w := newWorld(outcome, fault.strategy)
+					w.exposed = fault
+					w.play(poolNames, stepsNamed(fault.strategy, fault.steps...))
+				}()
+				<-done
+				NewWithT(t).Expect(outcome.verdict).To(HavePrefix(fault.verdict),
+					"if this is mended, remove its excuse and move its steps to the rare sequences")
+			})
+		})
+	}
+}

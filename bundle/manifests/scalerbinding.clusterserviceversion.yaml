@@ -1051,6 +1051,8 @@ spec:
           - kubeadmconfigtemplates
           - nodeadmconfigs
           - nodeadmconfigtemplates
+          - rke2configs
+          - rke2configtemplates
           verbs:
           - get
           - list

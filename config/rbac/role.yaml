@@ -85,6 +85,8 @@ rules:
   - kubeadmconfigtemplates
   - nodeadmconfigs
   - nodeadmconfigtemplates
+  - rke2configs
+  - rke2configtemplates
   verbs:
   - get
   - list

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -49,27 +50,63 @@ func (s *APIServer) ApplyInfrastructure(ctx context.Context, kind, namespace, na
 }
 
 func (s *APIServer) installKind(kind schema.GroupVersionKind, namespaced bool) error {
-	plural, _ := meta.UnsafeGuessKindToResource(kind)
+	crd, err := providerCRD(kind.GroupKind(), namespaced, []string{kind.Version})
+	if err != nil {
+		return err
+	}
+	crd.Spec.Versions = slices.DeleteFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
+		return !v.Storage
+	})
+	crd.Spec.Versions[0].Name = kind.Version
+	return s.installAt(crd, kind.Version)
+}
+
+// ServeKind installs a namespaced kind of another provider with the given versions. The operator is to read it at
+// kind.Version, which a later call can change.
+func (s *APIServer) ServeKind(kind schema.GroupVersionKind, versions ...string) error {
+	crd, err := providerCRD(kind.GroupKind(), true, versions)
+	if err != nil {
+		return err
+	}
+	return s.installAt(crd, kind.Version)
+}
+
+func (s *APIServer) installAt(crd *apiextensionsv1.CustomResourceDefinition, version string) error {
+	crd.Labels = map[string]string{"cluster.x-k8s.io/v1beta1": version}
+	options := envtest.CRDInstallOptions{CRDs: []*apiextensionsv1.CustomResourceDefinition{crd}}
+	_, err := envtest.InstallCRDs(s.Config, options)
+	return err
+}
+
+func providerCRD(
+	kind schema.GroupKind, namespaced bool, versions []string,
+) (*apiextensionsv1.CustomResourceDefinition, error) {
+	plural, _ := meta.UnsafeGuessKindToResource(kind.WithVersion(""))
+	if folder := os.Getenv("PROVIDER_CRDS"); folder != "" && !strings.HasPrefix(kind.Kind, "Example") {
+		return readCRD(filepath.Join(folder, kind.Group+"_"+plural.Resource+".yaml"), "", versions...)
+	}
 	crd := &apiextensionsv1.CustomResourceDefinition{
 		ObjectMeta: metav1.ObjectMeta{Name: plural.GroupResource().String()},
 		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-			Group: kind.Group, Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: plural.Resource},
-			Scope: map[bool]apiextensionsv1.ResourceScope{true: apiextensionsv1.NamespaceScoped, false: apiextensionsv1.ClusterScoped}[namespaced],
-			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
-				Served: true, Storage: true, Subresources: &apiextensionsv1.CustomResourceSubresources{Status: &apiextensionsv1.CustomResourceSubresourceStatus{}},
-				Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}},
-			}},
+			Group: kind.Group, Scope: apiextensionsv1.ClusterScoped,
+			Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: plural.Resource},
 		},
 	}
-	if folder := os.Getenv("PROVIDER_CRDS"); folder != "" && !strings.HasPrefix(kind.Kind, "Example") {
-		var err error
-		if crd, err = readCRD(filepath.Join(folder, kind.Group+"_"+plural.Resource+".yaml"), ""); err != nil {
-			return err
-		}
+	if namespaced {
+		crd.Spec.Scope = apiextensionsv1.NamespaceScoped
 	}
-	crd.Spec.Versions[0].Name, crd.Labels = kind.Version, map[string]string{"cluster.x-k8s.io/v1beta1": kind.Version}
-	_, err := envtest.InstallCRDs(s.Config, envtest.CRDInstallOptions{CRDs: []*apiextensionsv1.CustomResourceDefinition{crd}})
-	return err
+	for i, version := range versions {
+		crd.Spec.Versions = append(crd.Spec.Versions, apiextensionsv1.CustomResourceDefinitionVersion{
+			Name: version, Served: true, Storage: i == 0,
+			Subresources: &apiextensionsv1.CustomResourceSubresources{
+				Status: &apiextensionsv1.CustomResourceSubresourceStatus{},
+			},
+			Schema: &apiextensionsv1.CustomResourceValidation{
+				OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
+			},
+		})
+	}
+	return crd, nil
 }
 
 // UseInfrastructure points the Cluster at an infrastructure cluster of another provider.

@@ -81,6 +81,8 @@ cluster:
   - kubeadmconfigtemplates
   - nodeadmconfigs
   - nodeadmconfigtemplates
+  - rke2configs
+  - rke2configtemplates
   verbs:
   - get
   - list

@@ -141,6 +141,8 @@ rules:
   - kubeadmconfigtemplates
   - nodeadmconfigs
   - nodeadmconfigtemplates
+  - rke2configs
+  - rke2configtemplates
   verbs:
   - get
   - list

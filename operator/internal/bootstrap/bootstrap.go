@@ -23,6 +23,7 @@ var registry = map[string]func() configSpec{
 	"EKSConfig":     func() configSpec { return &eksSpec{} },
 	"KubeadmConfig": func() configSpec { return &kubeadmSpec{} },
 	"NodeadmConfig": func() configSpec { return &nodeadmSpec{} },
+	"RKE2Config":    func() configSpec { return &rke2Spec{} },
 }
 
 // alwaysRead are the kinds that the first release read. Stored observations depend on this list, so it never grows.

@@ -1158,6 +1158,14 @@ spec:
           - get
           - list
           - watch
+        - apiGroups:
+          - vmware.infrastructure.cluster.x-k8s.io
+          resources:
+          - vspheremachinetemplates
+          verbs:
+          - get
+          - list
+          - watch
         serviceAccountName: scalerbinding-manager
       deployments:
       - label:

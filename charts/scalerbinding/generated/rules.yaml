@@ -188,6 +188,14 @@ cluster:
   - get
   - list
   - watch
+- apiGroups:
+  - vmware.infrastructure.cluster.x-k8s.io
+  resources:
+  - vspheremachinetemplates
+  verbs:
+  - get
+  - list
+  - watch
 namespace:
 - apiGroups:
   - coordination.k8s.io

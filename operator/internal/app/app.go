@@ -25,6 +25,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/generic"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/openstack"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/poller"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra/vsphere"
 	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
@@ -81,8 +82,13 @@ func Scalers(options *Options) (map[v1alpha1.Scaler]scalers.Scaler, error) {
 func Providers(ctx context.Context, options *Options, cached, live *contract.Objects) (*infra.Registry, error) {
 	amazon, err := aws.New(ctx, cached, live.Reader, options.CAPANamespace)
 	return &infra.Registry{
-		Providers: []infra.Provider{amazon, azure.New(cached, live, options.SyncPeriod), openstack.New(cached, live, options.SyncPeriod)},
-		Fallback:  generic.Provider{Objects: cached},
+		Providers: []infra.Provider{
+			amazon,
+			azure.New(cached, live, options.SyncPeriod),
+			openstack.New(cached, live, options.SyncPeriod),
+			generic.For[vsphere.MachineSpec](cached),
+		},
+		Fallback: generic.Provider{Objects: cached},
 	}, err
 }
 

@@ -10,16 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/iam"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
-var holders = []string{iam.Operator, string(v1alpha1.ScalerClusterAutoscaler), string(v1alpha1.ScalerEscalator)}
-
 func (s *session) iamCommand() *cobra.Command {
 	var holder string
 	var paths []string
+	holders := iam.Holders(s.scalers)
 	command := &cobra.Command{
 		Use:   "iam CLUSTER",
 		Short: "Print the least AWS policies or Azure roles for the operator and the scalers, scoped to the bound groups",
@@ -32,7 +30,7 @@ func (s *session) iamCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return s.printGrants(iam.Grants(m.namespace+"/"+args[0], bound), holder)
+			return s.printGrants(iam.Grants(m.namespace+"/"+args[0], bound, s.scalers), holder)
 		}),
 	}
 	addFilesFlag(command, &paths, "Files with bindings that have not been applied yet.")

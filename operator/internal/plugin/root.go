@@ -11,7 +11,10 @@ import (
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/version"
+	"github.com/scalerbinding/scalerbinding/operator/internal/app"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 // The exit codes are those of kubectl diff.
@@ -31,11 +34,15 @@ type session struct {
 	flags   *genericclioptions.ConfigFlags
 	output  string
 	timeout time.Duration
+	// scalers are only asked about themselves, so they have the default settings.
+	scalers map[v1alpha1.Scaler]scalers.Scaler
 }
 
 // Run runs a command line, and returns its exit code.
 func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {
-	s := &session{IOStreams: streams, flags: genericclioptions.NewConfigFlags(true)}
+	byName, err := app.Scalers(new(app.Defaults()))
+	cobra.CheckErr(err)
+	s := &session{IOStreams: streams, flags: genericclioptions.NewConfigFlags(true), scalers: byName}
 	root := &cobra.Command{
 		Use:           "kubectl-scalerbinding",
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl scalerbinding"},
@@ -54,7 +61,7 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 	root.SetOut(s.Out)
 	root.SetErr(s.ErrOut)
 
-	err := root.ExecuteContext(ctx)
+	err = root.ExecuteContext(ctx)
 	if code, said := errors.AsType[exit](err); said {
 		return int(code)
 	} else if err != nil {

@@ -61,7 +61,7 @@ func (s *session) whyCommand() *cobra.Command {
 					one.NotConsidered += fmt.Sprintf("; nor DaemonSets and volumes, since the workload cluster cannot be read (%v)", unreachable)
 				}
 				for i := range bindings {
-					one.Pools = append(one.Pools, why.Explain(subject, &bindings[i]))
+					one.Pools = append(one.Pools, why.Explain(subject, &bindings[i], s.scalers[bindings[i].Spec.Scaler]))
 				}
 				all = append(all, one)
 			}

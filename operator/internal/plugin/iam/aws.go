@@ -2,11 +2,13 @@ package iam
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 // Policy is an AWS identity policy.
@@ -20,24 +22,18 @@ type Statement struct {
 	Effect    string
 	Action    []string
 	Resource  []string
-	Condition map[string]map[string][]string `json:",omitempty"`
+	Condition Condition `json:",omitempty"`
 }
 
-// awsReads are the calls that AWS lets nobody narrow to a resource.
-var awsReads = map[string][]string{
-	Operator: {"autoscaling:DescribeAutoScalingGroups", "ec2:DescribeImages", "ec2:DescribeInstanceTypes", "ec2:DescribeLaunchTemplateVersions"},
-	string(v1alpha1.ScalerClusterAutoscaler): {
-		"autoscaling:DescribeAutoScalingGroups", "autoscaling:DescribeAutoScalingInstances", "autoscaling:DescribeLaunchConfigurations",
-		"autoscaling:DescribeScalingActivities", "ec2:DescribeImages", "ec2:DescribeInstanceTypes", "ec2:DescribeLaunchTemplateVersions",
-		"ec2:GetInstanceTypesFromInstanceRequirements",
-	},
-	string(v1alpha1.ScalerEscalator): {"autoscaling:DescribeAutoScalingGroups", "ec2:DescribeInstances"},
-}
+// Condition has the values that each key may have, by operator.
+type Condition map[string]map[string][]string
 
-var (
-	awsTagging  = []string{"autoscaling:CreateOrUpdateTags", "autoscaling:DeleteTags"}
-	awsResizing = []string{"autoscaling:SetDesiredCapacity", "autoscaling:TerminateInstanceInAutoScalingGroup"}
-)
+func (p *Policy) allow(actions []string, resources sets.Set[string], condition Condition) {
+	if len(actions) > 0 && resources.Len() > 0 {
+		p.Statement = append(p.Statement,
+			Statement{Effect: "Allow", Action: actions, Resource: sets.List(resources), Condition: condition})
+	}
+}
 
 // arn leaves the account open, since a policy only ever counts in its own.
 func arn(service, region, resource string) string {
@@ -57,50 +53,67 @@ func groupARN(region, name string) string {
 // literal keeps a name from being read as a pattern.
 var literal = strings.NewReplacer("$", "${$}", "*", "${*}", "?", "${?}").Replace
 
-func awsPolicy(holder string, pools []Bound) Policy {
-	policy := Policy{Version: "2012-10-17"}
-	allow := func(actions []string, resources sets.Set[string], condition map[string]map[string][]string) {
-		if resources.Len() > 0 {
-			policy.Statement = append(policy.Statement, Statement{Effect: "Allow", Action: actions, Resource: sets.List(resources), Condition: condition})
-		}
-	}
+// awsScope names the groups behind the pools that are in Cloud mode.
+type awsScope struct {
 	// A cluster is in one region, and has at most one EKS cluster.
-	region, eksCluster := pools[0].Group.Scaled.Region, ""
-	groups, tagged, nodegroups, nodegroupNames := sets.New[string](), sets.New[string](), sets.New[string](), sets.New[string]()
+	region, eksCluster                 string
+	groups, nodegroups, nodegroupNames sets.Set[string]
+}
+
+func scopeOf(pools []Bound) awsScope {
+	scope := awsScope{groups: sets.New[string](), nodegroups: sets.New[string](), nodegroupNames: sets.New[string]()}
 	for _, pool := range pools {
+		scope.region = pool.Group.Scaled.Region
 		switch id := pool.Group.ID; {
 		case pool.Mode != v1alpha1.ModeCloud:
 		case id.Parent != "":
-			eksCluster = id.Parent
-			nodegroups.Insert(arn("eks", region, fmt.Sprintf("nodegroup/%s/%s/*", literal(id.Parent), literal(id.Name))))
-			nodegroupNames.Insert(id.Name)
-		case pool.Scaler == v1alpha1.ScalerClusterAutoscaler:
-			tagged.Insert(groupARN(region, literal(id.Name)))
-			fallthrough
+			scope.eksCluster = id.Parent
+			nodegroup := fmt.Sprintf("nodegroup/%s/%s/*", literal(id.Parent), literal(id.Name))
+			scope.nodegroups.Insert(arn("eks", scope.region, nodegroup))
+			scope.nodegroupNames.Insert(id.Name)
 		default:
-			groups.Insert(groupARN(region, literal(id.Name)))
+			scope.groups.Insert(groupARN(scope.region, literal(id.Name)))
 		}
 	}
+	return scope
+}
 
-	reads := awsReads[holder]
-	if groups.Len()+nodegroups.Len() == 0 {
-		reads = []string{"ec2:DescribeImages", "ec2:DescribeInstanceTypes"}
+// readPolicy starts with the calls that AWS lets nobody narrow to a resource.
+func (s *awsScope) readPolicy(permissions scalers.Permissions) Policy {
+	policy := Policy{Version: "2012-10-17"}
+	policy.allow(permissions.Read, sets.New("*"), Condition{"StringEquals": {"aws:RequestedRegion": {s.region}}})
+	policy.allow(permissions.ReadManaged, s.nodegroups, nil)
+	return policy
+}
+
+func operatorPolicy(pools []Bound, byName map[v1alpha1.Scaler]scalers.Scaler) Policy {
+	scope, reads := scopeOf(pools), []string{"ec2:DescribeImages", "ec2:DescribeInstanceTypes"}
+	if scope.groups.Len()+scope.nodegroups.Len() > 0 {
+		reads = slices.Concat(
+			[]string{"autoscaling:DescribeAutoScalingGroups"}, reads, []string{"ec2:DescribeLaunchTemplateVersions"})
 	}
-	allow(reads, sets.New("*"), map[string]map[string][]string{"StringEquals": {"aws:RequestedRegion": {region}}})
-	if holder != string(v1alpha1.ScalerEscalator) {
-		allow([]string{"eks:DescribeNodegroup"}, nodegroups, nil)
+	policy := scope.readPolicy(scalers.Permissions{Read: reads, ReadManaged: []string{"eks:DescribeNodegroup"}})
+	tagged, prefixes := sets.New[string](), sets.New("scalerbinding.dev/*")
+	for _, pool := range pools {
+		if reader, readsTags := byName[pool.Scaler].(scalers.TagReader); readsTags {
+			tagged = tagged.Union(scopeOf([]Bound{pool}).groups)
+			prefixes.Insert(reader.AWSTagPrefix() + "*")
+		}
 	}
-	if holder == Operator {
-		allow(awsTagging, tagged, map[string]map[string][]string{
-			"ForAllValues:StringLike": {"aws:TagKeys": {"k8s.io/cluster-autoscaler/node-template/*", "scalerbinding.dev/*"}},
-		})
-		return policy
-	}
-	allow(awsResizing, groups, nil)
-	if nodegroups.Len() > 0 {
+	policy.allow([]string{"autoscaling:CreateOrUpdateTags", "autoscaling:DeleteTags"}, tagged,
+		Condition{"ForAllValues:StringLike": {"aws:TagKeys": sets.List(prefixes)}})
+	return policy
+}
+
+func scalerPolicy(pools []Bound, permissions scalers.Permissions) Policy {
+	scope := scopeOf(pools)
+	policy := scope.readPolicy(permissions)
+	policy.allow(permissions.Resize, scope.groups, nil)
+	if scope.nodegroups.Len() > 0 {
 		// EKS gives a node group's Auto Scaling group a name that cannot be known beforehand.
-		allow(awsResizing, sets.New(groupARN(region, "eks-*")), map[string]map[string][]string{"StringEquals": {
-			"aws:ResourceTag/eks:cluster-name": {eksCluster}, "aws:ResourceTag/eks:nodegroup-name": sets.List(nodegroupNames),
+		policy.allow(permissions.Resize, sets.New(groupARN(scope.region, "eks-*")), Condition{"StringEquals": {
+			"aws:ResourceTag/eks:cluster-name":   {scope.eksCluster},
+			"aws:ResourceTag/eks:nodegroup-name": sets.List(scope.nodegroupNames),
 		}})
 	}
 	return policy

@@ -2,6 +2,8 @@
 package iam
 
 import (
+	"slices"
+
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/scalers"
@@ -28,32 +30,45 @@ type Bound struct {
 	Group  *infra.Group
 }
 
-// Grants returns the operator's, and then each scaler's. Those who call no cloud get none.
-func Grants(cluster string, pools []Bound) []Grant {
-	onAWS, onAzure := map[string][]Bound{}, map[string][]Bound{}
-	for _, pool := range pools {
-		byHolder := map[scalers.Cloud]map[string][]Bound{scalers.AWS: onAWS, scalers.Azure: onAzure}[pool.Group.Scaled.Cloud]
-		if byHolder == nil {
-			continue
-		}
-		byHolder[Operator] = append(byHolder[Operator], pool)
-		// Spot's agent calls only Spot, which has a role of its own making.
-		if pool.Mode == v1alpha1.ModeCloud && pool.Scaler != v1alpha1.ScalerSpot {
-			byHolder[string(pool.Scaler)] = append(byHolder[string(pool.Scaler)], pool)
+// Holders returns all who can get a Grant: the operator, and then the scalers that call a cloud.
+func Holders(byName map[v1alpha1.Scaler]scalers.Scaler) []string {
+	holders := []string{Operator}
+	for name, scaler := range byName {
+		if _, calls := scaler.(scalers.CloudCaller); calls {
+			holders = append(holders, string(name))
 		}
 	}
+	slices.Sort(holders[1:])
+	return holders
+}
+
+// Grants returns the operator's, and then each scaler's. Those who call no cloud get none.
+func Grants(cluster string, pools []Bound, byName map[v1alpha1.Scaler]scalers.Scaler) []Grant {
 	grants := []Grant{}
-	for _, holder := range []string{Operator, string(v1alpha1.ScalerClusterAutoscaler), string(v1alpha1.ScalerEscalator)} {
-		if pools := onAWS[holder]; pools != nil {
-			grant := Grant{For: holder, Cloud: scalers.AWS, Document: awsPolicy(holder, pools)}
-			if holder == Operator {
-				grant.Role = pools[0].Group.Role
+	for _, holder := range Holders(byName) {
+		onAWS, onAzure := calledFor(holder, scalers.AWS, pools), calledFor(holder, scalers.Azure, pools)
+		// It is nil for the operator.
+		scaler, _ := byName[v1alpha1.Scaler(holder)].(scalers.CloudCaller)
+		if len(onAWS) > 0 {
+			grant := Grant{For: holder, Cloud: scalers.AWS}
+			if scaler == nil {
+				grant.Role, grant.Document = onAWS[0].Group.Role, operatorPolicy(onAWS, byName)
+			} else {
+				grant.Document = scalerPolicy(onAWS, scaler.Permissions(scalers.AWS))
 			}
 			grants = append(grants, grant)
 		}
-		for _, role := range azureRoles(cluster, holder, onAzure[holder]) {
+		for _, role := range azureRoles(cluster+" "+holder, scaler, onAzure) {
 			grants = append(grants, Grant{For: holder, Cloud: scalers.Azure, Document: role})
 		}
 	}
 	return grants
+}
+
+// calledFor returns the pools for which a holder calls a cloud.
+func calledFor(holder string, cloud scalers.Cloud, pools []Bound) []Bound {
+	return slices.DeleteFunc(slices.Clone(pools), func(pool Bound) bool {
+		resizes := pool.Mode == v1alpha1.ModeCloud && string(pool.Scaler) == holder
+		return pool.Group.Scaled.Cloud != cloud || holder != Operator && !resizes
+	})
 }

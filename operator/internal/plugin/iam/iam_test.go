@@ -9,10 +9,19 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/scalers"
+	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
+	"github.com/scalerbinding/scalerbinding/scalers/escalator"
+	"github.com/scalerbinding/scalerbinding/scalers/spot"
 	"github.com/scalerbinding/scalerbinding/test/suite"
 )
 
 func TestSuite(t *testing.T) { suite.Run(t, "iam") }
+
+var registered = map[v1alpha1.Scaler]scalers.Scaler{
+	v1alpha1.ScalerClusterAutoscaler: clusterautoscaler.Scaler{},
+	v1alpha1.ScalerEscalator:         escalator.Scaler{},
+	v1alpha1.ScalerSpot:              &spot.Scaler{},
+}
 
 func bound(scaler v1alpha1.Scaler, mode v1alpha1.Mode, in scalers.Group, id infra.ID) Bound {
 	return Bound{Scaler: scaler, Mode: mode, Group: &infra.Group{Scaled: in, ID: id}}
@@ -33,7 +42,7 @@ var _ = Describe("Grants", func() {
 		Expect(Grants("c", []Bound{
 			bound("cluster-autoscaler", "Cloud", china, infra.ID{Name: "web*"}), bound("cluster-autoscaler", "Cloud", china, infra.ID{Parent: "eks", Name: "managed"}),
 			bound("escalator", "Cloud", china, infra.ID{Name: "batch"}), bound("spot", "Cloud", china, infra.ID{Name: "ocean"}),
-		})).To(ConsistOf(
+		}, registered)).To(ConsistOf(
 			grant("operator", statement("ec2:DescribeImages", "*"), nodegroup, statement("autoscaling:DeleteTags", group+"web${*}")),
 			grant("cluster-autoscaler", statement("ec2:DescribeImages", "*"), nodegroup, statement("autoscaling:SetDesiredCapacity", group+"web${*}"),
 				And(statement("autoscaling:SetDesiredCapacity", group+"eks-*"),
@@ -42,7 +51,9 @@ var _ = Describe("Grants", func() {
 	})
 
 	It("give a scaler in ClusterAPI mode nothing, and the operator only machine types", func() {
-		Expect(Grants("c", []Bound{bound("cluster-autoscaler", "ClusterAPI", china, infra.ID{}), bound("aks", "", scalers.Group{}, infra.ID{})})).To(
+		Expect(Grants("c", []Bound{
+			bound("cluster-autoscaler", "ClusterAPI", china, infra.ID{}), bound("aks", "", scalers.Group{}, infra.ID{}),
+		}, registered)).To(
 			ConsistOf(grant("operator", HaveField("Action", ConsistOf("ec2:DescribeImages", "ec2:DescribeInstanceTypes")))))
 	})
 
@@ -51,7 +62,9 @@ var _ = Describe("Grants", func() {
 			return And(HaveField("For", holder), HaveField("Document.Actions", ContainElement(action)), HaveField("Document.AssignableScopes", ConsistOf(scope)))
 		}
 		const scaleSet = "/subscriptions/s/resourceGroups/rg/providers/Microsoft.Compute/virtualMachineScaleSets/web"
-		grants := Grants("c", []Bound{bound("cluster-autoscaler", "Cloud", azure, infra.ID{Parent: "rg", Name: "web"})})
+		grants := Grants("c", []Bound{
+			bound("cluster-autoscaler", "Cloud", azure, infra.ID{Parent: "rg", Name: "web"}),
+		}, registered)
 		Expect(grants).To(ContainElements(
 			role("operator", azureScaleSets+"read", "/subscriptions/s/resourceGroups/rg"), role("operator", "Microsoft.Resources/tags/write", scaleSet),
 			role("cluster-autoscaler", azureScaleSets+"write", scaleSet)))

@@ -18,9 +18,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
-	"github.com/scalerbinding/scalerbinding/scalers/escalator"
-	"github.com/scalerbinding/scalerbinding/scalers/spot"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 // usualShare is about how much of a machine's memory is left to pods.
@@ -31,30 +29,32 @@ type fit struct {
 	*Answer
 	*Subject
 	binding  *v1alpha1.ScalerBinding
+	scaler   scalers.Scaler
 	capacity *v1alpha1.Capacity
 	node     *corev1.Node
 	// needs are the labels and resources that the pod depends on.
 	needs []string
 }
 
-func newFit(answer *Answer, subject *Subject, binding *v1alpha1.ScalerBinding) *fit {
+func newFit(answer *Answer, subject *Subject, binding *v1alpha1.ScalerBinding, scaler scalers.Scaler) *fit {
 	capacity := binding.Status.Capacity
 	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "new", Labels: labels.Merge(capacity.Labels, labels.Set{corev1.LabelHostname: "new"})}}
 	for _, taint := range capacity.Taints {
 		node.Spec.Taints = append(node.Spec.Taints, corev1.Taint{Key: string(taint.Key), Value: string(taint.Value), Effect: taint.Effect})
 	}
-	return &fit{Answer: answer, Subject: subject, binding: binding, capacity: capacity, node: node}
+	return &fit{Answer: answer, Subject: subject, binding: binding, scaler: scaler, capacity: capacity, node: node}
 }
 
 // unmet blocks the pod, unless the scaler goes by something else for one of the labels or resources in question.
 func (f *fit) unmet(kind string, names []string, format string, args ...any) {
 	other := ""
+	picker, picks := f.scaler.(scalers.MachinePicker)
 	for _, name := range names {
 		_, label := f.node.Labels[name]
 		_, offered := f.capacity.Resources[corev1.ResourceName(name)]
 		switch {
-		case f.binding.Spec.Scaler == v1alpha1.ScalerSpot && spot.SetsItself(name):
-			other = "Ocean picks its own machines"
+		case picks && picker.PicksLabel(name):
+			other = picker.PickerName() + " picks its own machines"
 		case !label && !offered && ptr.Deref(f.binding.Status.Replicas, 0) > 0:
 			other = "the scaler goes by the nodes that the pool has now"
 		}
@@ -189,24 +189,28 @@ func readable(name corev1.ResourceName, amount resource.Quantity) string {
 }
 
 func (f *fit) checkScalersOwnRules() {
-	binding := f.binding
-	if binding.Spec.Scaler == v1alpha1.ScalerSpot {
-		f.note("Ocean picks a machine to fit, so resources are not judged")
-		return
+	if picker, picks := f.scaler.(scalers.MachinePicker); picks {
+		f.note("%s picks a machine to fit, so resources are not judged", picker.PickerName())
+	} else {
+		f.checkResources()
 	}
-	f.checkResources()
-	if binding.Spec.Scaler == v1alpha1.ScalerEscalator {
-		if err := escalator.Counts(f.Pod, binding.Spec.Escalator, f.capacity); err != nil {
+	if filter, ok := f.scaler.(scalers.PodFilter); ok {
+		if err := filter.CheckPod(f.Pod, &f.binding.Spec, f.capacity); err != nil {
 			f.block("label", "%v", err)
 		}
+	}
+	if reader, ok := f.scaler.(scalers.TagReader); ok {
+		f.checkTags(reader)
+	}
+}
+
+func (f *fit) checkTags(reader scalers.TagReader) {
+	// With a node to go by, the scaler needs nothing published.
+	published := condition(f.binding, v1alpha1.ConditionCapacityPublished)
+	if published.Reason == v1alpha1.ReasonPublished || ptr.Deref(f.binding.Status.Replicas, 0) > 0 {
 		return
 	}
-	// With a node to go by, the autoscaler needs nothing published.
-	published := condition(binding, v1alpha1.ConditionCapacityPublished)
-	if published.Reason == v1alpha1.ReasonPublished || ptr.Deref(binding.Status.Replicas, 0) > 0 {
-		return
-	}
-	if slices.ContainsFunc(f.needs, func(name string) bool { return clusterautoscaler.NamesTagOf(published.Message, name) }) {
+	if slices.ContainsFunc(f.needs, func(name string) bool { return reader.NamesTag(published.Message, name) }) {
 		f.block("tags", "%s", published.Message)
 	} else {
 		f.note("the scaler may not see all of this shape (%s)", published.Reason)

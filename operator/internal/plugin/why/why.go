@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 // NotConsidered names the scheduling rules that play no part in an Answer.
@@ -51,14 +52,15 @@ func (a *Answer) note(format string, args ...any) {
 	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
 }
 
-// Explain goes by the binding's status, which is what the operator has told the scaler.
-func Explain(subject *Subject, binding *v1alpha1.ScalerBinding) Answer {
+// Explain goes by the binding's status, which is what the operator has told the scaler. The scaler is nil for
+// a cloud's own autoscaler.
+func Explain(subject *Subject, binding *v1alpha1.ScalerBinding, scaler scalers.Scaler) Answer {
 	answer := Answer{Binding: binding.Name, CouldWake: Yes}
 	if binding.Status.ObservedGeneration != binding.Generation {
 		answer.note("the operator has yet to act on the binding's latest spec")
 	}
 	if capacity := binding.Status.Capacity; capacity != nil {
-		f := newFit(&answer, subject, binding)
+		f := newFit(&answer, subject, binding, scaler)
 		f.checkLabels()
 		f.checkTaints()
 		f.checkScalersOwnRules()
@@ -69,11 +71,15 @@ func Explain(subject *Subject, binding *v1alpha1.ScalerBinding) Answer {
 		answer.CouldWake = Unknown
 		answer.note("the operator has no shape for its nodes, as with AKS, whose autoscaler knows them by itself")
 	}
-	answer.checkScaler(binding)
+	notLooping := []string{v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStale, v1alpha1.ReasonPoolNotSeen}
+	if own, ok := scaler.(scalers.BlockingReasoner); ok {
+		notLooping = append(notLooping, own.BlockingReasons()...)
+	}
+	answer.checkScaler(binding, notLooping)
 	return answer
 }
 
-func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding) {
+func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding, notLooping []string) {
 	status := &binding.Status
 	size := status.Replicas
 	if status.LinkedGroup != nil {
@@ -88,10 +94,6 @@ func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding) {
 	}
 
 	ready, scaler := condition(binding, v1alpha1.ConditionReady), condition(binding, v1alpha1.ConditionScalerReady)
-	notLooping := []string{
-		v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStale, v1alpha1.ReasonPoolNotSeen,
-		v1alpha1.ReasonOceanClusterNotFound, v1alpha1.ReasonVirtualNodeGroupNotFound,
-	}
 	// A graver reason has the backoff on a line of its message.
 	_, backoff, backingOff := strings.Cut("\n"+scaler.Reason+": "+scaler.Message, "\n"+v1alpha1.ReasonBackingOff+": ")
 	switch {

@@ -16,10 +16,20 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/manifest"
+	"github.com/scalerbinding/scalerbinding/scalers"
+	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
+	"github.com/scalerbinding/scalerbinding/scalers/escalator"
+	"github.com/scalerbinding/scalerbinding/scalers/spot"
 	"github.com/scalerbinding/scalerbinding/test/suite"
 )
 
 func TestSuite(t *testing.T) { suite.Run(t, "why") }
+
+var registered = map[v1alpha1.Scaler]scalers.Scaler{
+	v1alpha1.ScalerClusterAutoscaler: clusterautoscaler.Scaler{},
+	v1alpha1.ScalerEscalator:         escalator.Scaler{},
+	v1alpha1.ScalerSpot:              &spot.Scaler{},
+}
 
 // pool is all that is known of a pool. Its status comes of the operator's own capacity.Compose.
 type pool struct {
@@ -74,6 +84,7 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi", func(podSpec string, ch
 	p.Machine.SetCount(corev1.ResourceCPU, 2, v1alpha1.SourceMachineType)
 	p.Machine.SetBytes(corev1.ResourceMemory, 8<<30, v1alpha1.SourceMachineType)
 	p.binding.Status = v1alpha1.ScalerBindingStatus{Replicas: new(int32(0)), MaxReplicas: new(int32(5)), Scaler: &v1alpha1.ScalerStatus{}}
+	p.binding.Spec.Scaler = v1alpha1.ScalerClusterAutoscaler
 	p.say("Ready", "True", "Ready", "")
 	p.say("CapacityPublished", "True", "Published", "")
 	change(p)
@@ -81,7 +92,7 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi", func(podSpec string, ch
 		p.binding.Status.Capacity = new(suite.Must(capacity.Compose(&p.Inputs)).Capacity)
 	}
 
-	answer := Explain(&p.subject, &p.binding)
+	answer := Explain(&p.subject, &p.binding, registered[p.binding.Spec.Scaler])
 	Expect(answer.CouldWake).To(Equal(verdict), "%v", answer)
 	Expect(fmt.Sprint(answer.Obstacles, answer.Notes)).To(MatchRegexp(cmp.Or(strings.Join(said, ".*"), `^\[\] \[\]$`)))
 },
@@ -133,6 +144,13 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi", func(podSpec string, ch
 		p.binding.Spec.Scaler = v1alpha1.ScalerEscalator
 	}, No, "escalator counts only pods that select pool=batch"),
 	Entry("wakes under Spot for any size", asking("cpu: 64"), func(p *pool) { p.binding.Spec.Scaler = v1alpha1.ScalerSpot }, Yes, "Ocean picks"),
+	Entry("may wake under Spot for a label that Ocean sets", "nodeSelector: {kubernetes.io/arch: arm64}", func(p *pool) {
+		p.binding.Spec.Scaler = v1alpha1.ScalerSpot
+	}, Unknown, "but Ocean picks its own machines"),
+	Entry("not while Ocean lacks its group", "", func(p *pool) {
+		p.binding.Spec.Scaler = v1alpha1.ScalerSpot
+		p.say("ScalerReady", "False", "VirtualNodeGroupNotFound", "gone")
+	}, No, "scaler VirtualNodeGroupNotFound: gone"),
 	Entry("may grow for an unpublished label once it has nodes", "nodeSelector: {a: b}", func(p *pool) { p.binding.Status.Replicas = new(int32(1)) }, Unknown,
 		"goes by the nodes"),
 	Entry("not during a backoff that another reason hides", "", func(p *pool) { p.say("ScalerReady", "False", "BoundsOutOfRange", "x\nBackingOff: no capacity") }, No,

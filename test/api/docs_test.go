@@ -111,7 +111,8 @@ var _ = Describe("What we show people", func() {
 	It("links only to files and headings that exist", func() {
 		link, unwanted := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]*))?\)`), regexp.MustCompile(`[^\w -]`)
 		for _, page := range pages() {
-			for _, match := range link.FindAllStringSubmatch(string(suite.Must(os.ReadFile(page))), -1) {
+			prose := regexp.MustCompile("(?s)```.*?```").ReplaceAllString(string(suite.Must(os.ReadFile(page))), "")
+			for _, match := range link.FindAllStringSubmatch(prose, -1) {
 				target := filepath.Join(filepath.Dir(page), cmp.Or(match[1], filepath.Base(page)))
 				Expect(target).To(BeAnExistingFile(), "%s links to it", page)
 				if match[2] == "" {

@@ -60,7 +60,7 @@ soak: ## Run SEQUENCES of the model-based test, from a random seed.
 .PHONY: deflake
 deflake: build $(SERVERS) $(TOOLS)/autoscaler ## Run the fault tests RUNS times, with the operator under the race detector.
 	@hack/step.sh "Building the manager with the race detector (about 6 minutes the first time)" go build -race -o bin/ ./operator/cmd/manager
-	go test -race -count=$(RUNS) -run='Poller|Intake|Repairs|SlowPass' ./operator/internal/{infra/poller,release,queue}
+	go test -race -count=$(RUNS) ./operator/internal/{infra/poller,queue}
 	go test -race -count=$(RUNS) -run='Promises|Schedules' ./operator/internal/model -rapid.checks=50
 	go tool ginkgo --race --repeat=$$(($(RUNS) - 1)) --label-filter=faults ./operator/internal/{helm,workload,infra/aws,infra/azure,infra/openstack} ./scalers/spot
 	go tool ginkgo --procs=$(PROCS) --repeat=$$(($(RUNS) - 1)) --randomize-all --timeout=6h --label-filter=faults ./test/e2e
@@ -181,8 +181,8 @@ $(TOOLS)/promtool: hack/tools/promtool/go.mod
 	$(call build-tool,promtool,github.com/prometheus/prometheus/cmd/promtool,2 minutes,$(QUICK) -tags=remove_all_sd)
 
 $(TOOLS)/addon-crds/.done: hack/tools/addons/go.mod $(TOOLS)/controller-gen
-	@echo "==> Generating the CRDs of Argo CD, Flux, OLM and the Prometheus Operator"
 	@rm -rf $(@D)
+	@hack/step.sh "Downloading the types of Argo CD, Flux, OLM and the Prometheus Operator" go -C hack/tools/addons list -deps
 	@cd hack/tools/addons && packages=$$(go list -f '{{join .Imports ","}}') && \
 		$(abspath $(TOOLS))/controller-gen crd:maxDescLen=0,allowDangerousTypes=true paths="{$$packages}" output:dir=$(abspath $(@D))
 	@touch $@

@@ -2,6 +2,7 @@ package scalers
 
 import (
 	"context"
+	"encoding/json"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -54,15 +55,17 @@ type Pool struct {
 
 	Escalator *v1alpha1.EscalatorOptions `json:"escalator,omitempty"`
 	Spot      *v1alpha1.SpotOptions      `json:"spot,omitempty"`
+	// Options are those of any other scaler, in a form of its own.
+	Options json.RawMessage `json:"options,omitempty"`
 
-	// Link and Wishes are for Attend alone. They are not stored, so a change of theirs restarts nothing, and a pool
-	// that only keeps its place has none.
-	Link   string  `json:"-"`
-	Wishes *Wishes `json:"-"`
+	// Link and DesiredGroup are for ExternalGroups alone. They are not stored, so a change of theirs restarts nothing,
+	// and a pool that only keeps its entry has none.
+	Link         string        `json:"-"`
+	DesiredGroup *DesiredGroup `json:"-"`
 }
 
-// Wishes are what a binding wants of a group that is the scaler's own.
-type Wishes struct {
+// DesiredGroup is what a binding wants of a group that is the scaler's own.
+type DesiredGroup struct {
 	Min, Max *int32
 	Labels   map[string]string
 	Taints   []v1alpha1.Taint
@@ -89,8 +92,8 @@ type Workload interface {
 	Pods(ctx context.Context, node string) ([]corev1.Pod, error)
 }
 
-// Place is a pool's entry in a release, with what must be published first.
-type Place struct {
+// Entry is a pool's entry in a release, with what must be published first.
+type Entry struct {
 	Pool Pool
 	// Tags go on the group, the most important first.
 	Tags []Tag

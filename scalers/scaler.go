@@ -4,7 +4,6 @@ package scalers
 
 import (
 	"context"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -14,7 +13,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 )
 
-// Scaler is one kind of scaler.
+// Scaler is one kind of scaler. Each also implements HeartbeatReader or ExternalGroups. Only BuildEntry may wait.
 type Scaler interface {
 	// Traits returns the facts that never change.
 	Traits() Traits
@@ -25,19 +24,15 @@ type Scaler interface {
 	// CredentialKeys says which keys of the profile's Secret the scaler needs.
 	CredentialKeys(cloud Cloud) []CredentialKey
 
-	// Place works out a pool's entry in the release, and what must be published before it goes there. It changes
+	// BuildEntry works out a pool's entry in the release, and what must be published before it goes there. It changes
 	// nothing. On an error the pool is not let in, or keeps the entry that it has.
-	Place(ctx context.Context, candidate Candidate) (Place, error)
+	BuildEntry(ctx context.Context, candidate Candidate) (Entry, error)
 
 	// Conflict says why a pool cannot be in one release with another, if it cannot.
 	Conflict(pool, other *Pool) *problem.Problem
 
 	// Render works out what to install.
 	Render(release Release) (Rendering, error)
-
-	// Attend looks after an installed scaler, and says how it is doing. Heartbeat is the object that Traits describes,
-	// or nil when that does not exist.
-	Attend(ctx context.Context, release Release, heartbeat client.Object, now time.Time) Health
 
 	// Recognizes reports whether a container that someone else installed runs this scaler, and may do so for the Cluster.
 	Recognizes(container *corev1.Container, cluster types.NamespacedName) bool
@@ -55,8 +50,8 @@ type Traits struct {
 
 	// Lease names the Lease that the running scaler holds, if that is known.
 	Lease string
-	// Heartbeat is an empty object with the kind and name of the one that the scaler keeps fresh while it works. A
-	// scaler with none is attended once a period.
+	// Heartbeat is an empty object with the kind and name of the one that the scaler keeps fresh while it works. It is
+	// set for a HeartbeatReader.
 	Heartbeat client.Object
 
 	// Taints are the keys of the taints that the scaler puts on nodes that it means to remove.
@@ -66,15 +61,12 @@ type Traits struct {
 
 	// PlansWithResources is set if the scaler must be told what a node offers.
 	PlansWithResources bool
-	// Annotate, which is then set too, returns the annotations that Place gives a capacity.
+	// Annotate, which is then set too, returns the annotations that BuildEntry gives a capacity.
 	Annotate func(*v1alpha1.Capacity) map[string]string
 	// BoundsIn is set if a pod keeps the bounds that it was started with. It returns them by group.
 	BoundsIn func(*corev1.PodSpec) map[string]Bounds
 	// UpsetsRollouts, if set, reports whether the scaler may remove the wrong node of a MachineDeployment that is rolling out.
 	UpsetsRollouts func(*Release) bool
-	// OwnNodes names the service that starts nodes outside the pool's group, if one does. The binding's bounds are then
-	// for those nodes, and have nothing to do with the group's limits.
-	OwnNodes string
 }
 
 // Bounds are the smallest and largest size that a scaler keeps a pool to.
@@ -86,28 +78,4 @@ type CredentialKey struct {
 	// Alias is another name that the Secret may have it under.
 	Alias    string
 	Optional bool
-}
-
-// Health is what a scaler says of itself.
-type Health struct {
-	// Problem is set unless the scaler is looping.
-	Problem *problem.Problem
-	// Pools has an entry for each pool that the scaler has found, by binding.
-	Pools map[string]PoolHealth
-}
-
-// PoolHealth is what a scaler says of one pool.
-type PoolHealth struct {
-	// Target is the size that the scaler last asked for, if it says.
-	Target *int32
-	// NoNodes is set when the scaler says that it knows no node of the pool.
-	NoNodes bool
-	// Problem keeps the scaler from serving this pool, and Notice is trouble that it is coping with.
-	Problem, Notice *problem.Problem
-
-	// Linked is the scaler's own group for the pool, with its bounds.
-	Linked   *v1alpha1.LinkedGroup
-	Min, Max *int32
-	// Link, if set, is kept on the pool and comes back in Pool.Link.
-	Link string
 }

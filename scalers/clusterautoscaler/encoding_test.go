@@ -58,8 +58,8 @@ func expectNode(g Gomega, node *corev1.Node, capacity *v1alpha1.Capacity) {
 	g.Expect(node.Spec.Taints).To(ConsistOf(taints))
 }
 
-func place(capacity *v1alpha1.Capacity, options *v1alpha1.ClusterAutoscalerOptions) scalers.Place {
-	return suite.Must(Scaler{}.Place(GinkgoT().Context(), scalers.Candidate{
+func place(capacity *v1alpha1.Capacity, options *v1alpha1.ClusterAutoscalerOptions) scalers.Entry {
+	return suite.Must(Scaler{}.BuildEntry(GinkgoT().Context(), scalers.Candidate{
 		Pool: poolOf("web"), Capacity: capacity, Spec: &v1alpha1.ScalerBindingSpec{ClusterAutoscaler: options},
 	}))
 }

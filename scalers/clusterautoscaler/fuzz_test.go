@@ -30,7 +30,7 @@ func FuzzStatus(f *testing.F) {
 	f.Add(head + "a: &a [x, x, x]\nb: &b [*a, *a, *a]\nc: &c [*b, *b, *b]\nnodeGroups: *c")
 	f.Fuzz(func(t *testing.T, document string) {
 		g, release := NewWithT(t), scalers.Release{Pools: []scalers.Pool{{Binding: "ours", Group: scalers.Group{Name: "web"}}}}
-		health := Scaler{}.Attend(t.Context(), release, &corev1.ConfigMap{Data: map[string]string{"status": document}}, now)
+		health := Scaler{}.Health(release, &corev1.ConfigMap{Data: map[string]string{"status": document}}, now)
 		g.Expect(health.Problem == nil).To(Equal(health.Pools != nil))
 		g.Expect(health.Pools).NotTo(HaveKey(Not(Equal("ours"))))
 		if said := cmp.Or(health.Problem, health.Pools["ours"].Notice); said != nil {

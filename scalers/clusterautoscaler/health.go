@@ -2,7 +2,6 @@ package clusterautoscaler
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -72,8 +71,8 @@ type groupStatus struct {
 	} `json:"scaleUp"`
 }
 
-// Attend implements scalers.Scaler. A pod that is Ready proves nothing: only the status document shows a loop.
-func (Scaler) Attend(_ context.Context, release scalers.Release, heartbeat client.Object, now time.Time) scalers.Health {
+// Health implements scalers.HeartbeatReader. A pod that is Ready proves nothing: only the status document shows a loop.
+func (Scaler) Health(release scalers.Release, heartbeat client.Object, now time.Time) scalers.Health {
 	document, trouble := readStatus(&release, heartbeat, now)
 	unreadable := unreadableKind(&release)
 	if trouble != nil {

@@ -24,7 +24,7 @@ var _ = Describe("Health", func() {
 		return string(suite.Must(os.ReadFile("testdata/cluster-autoscaler-status-" + state + ".yaml")))
 	}
 	health := func(text string, now time.Time) scalers.Health {
-		return Scaler{}.Attend(GinkgoT().Context(), release, &corev1.ConfigMap{Data: map[string]string{"status": text}}, now)
+		return Scaler{}.Health(release, &corev1.ConfigMap{Data: map[string]string{"status": text}}, now)
 	}
 
 	It("has the target of each group that a running autoscaler lists", func() {
@@ -46,7 +46,7 @@ var _ = Describe("Health", func() {
 		pool.Group.Cloud = cloud
 		text := document("running")
 		Expect(text).To(ContainSubstring(from))
-		found := Scaler{}.Attend(GinkgoT().Context(), releaseOf(pool), &corev1.ConfigMap{Data: map[string]string{"status": strings.Replace(text, from, to, 1)}}, written)
+		found := Scaler{}.Health(releaseOf(pool), &corev1.ConfigMap{Data: map[string]string{"status": strings.Replace(text, from, to, 1)}}, written)
 		Expect(ptr.Deref(cmp.Or(found.Problem, found.Pools["gpu"].Problem), problem.Problem{})).To(And(HaveField("Reason", reason), HaveField("Message", ContainSubstring(message))))
 		Expect(found.Pools["gpu"].NoNodes).To(BeTrue())
 	},

@@ -49,20 +49,20 @@ func (Scaler) Recognizes(container *corev1.Container, cluster types.NamespacedNa
 	return scalers.Runs(container, program) && !discoversOthersOnly(container, cluster)
 }
 
-// Place implements scalers.Scaler.
-func (Scaler) Place(_ context.Context, candidate scalers.Candidate) (scalers.Place, error) {
-	place := scalers.Place{Pool: candidate.Pool, Annotations: capacityAnnotations(candidate.Capacity)}
-	keepSpelling(place.Annotations, candidate.Authored)
+// BuildEntry implements scalers.Scaler.
+func (Scaler) BuildEntry(_ context.Context, candidate scalers.Candidate) (scalers.Entry, error) {
+	entry := scalers.Entry{Pool: candidate.Pool, Annotations: capacityAnnotations(candidate.Capacity)}
+	keepSpelling(entry.Annotations, candidate.Authored)
 	if set := candidate.Spec.ClusterAutoscaler; set != nil {
-		place.Pool.Priority = set.Priority
+		entry.Pool.Priority = set.Priority
 	}
 	if candidate.Pool.Group.Cloud != scalers.ClusterAPI {
-		place.Tags, place.Notes = tags(candidate)
-		return place, nil
+		entry.Tags, entry.Notes = tags(candidate)
+		return entry, nil
 	}
 	for name, value := range options(candidate.Spec.ClusterAutoscaler) {
-		place.Annotations["cluster.x-k8s.io/autoscaling-options-"+name] = value
+		entry.Annotations["cluster.x-k8s.io/autoscaling-options-"+name] = value
 	}
-	place.Notes = unannotated(candidate.Capacity)
-	return place, nil
+	entry.Notes = unannotated(candidate.Capacity)
+	return entry, nil
 }

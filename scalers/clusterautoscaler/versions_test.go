@@ -48,7 +48,7 @@ var _ = Describe("The autoscaler's version", func() {
 			Preferred: map[string]string{"infrastructure.cluster.x-k8s.io": "v1beta2"},
 		}
 		Expect(slices.Contains(suite.Must(Scaler{}.Render(release)).Values.Env, corev1.EnvVar{Name: "CAPI_VERSION", Value: "v1beta1"})).To(Equal(older))
-		silent := Scaler{}.Attend(GinkgoT().Context(), release, nil, time.Now())
+		silent := Scaler{}.Health(release, nil, time.Now())
 		Expect(strings.Contains(silent.Problem.Message, azureTemplates+" at v1beta2 and only v1beta1 is served")).To(Equal(warned))
 	},
 		Entry("1.34 reads the older Cluster API", "", "v1beta1", "v1beta1", true, false),

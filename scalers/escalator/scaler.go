@@ -2,7 +2,6 @@
 package escalator
 
 import (
-	"context"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -65,8 +64,8 @@ func (Scaler) Conflict(pool, other *scalers.Pool) *problem.Problem {
 		other.Binding, written(pool.Escalator.NodeLabel))
 }
 
-// Attend implements scalers.Scaler. Escalator reports nothing, but it exits if it cannot find every one of its groups.
-func (Scaler) Attend(_ context.Context, release scalers.Release, heartbeat client.Object, now time.Time) scalers.Health {
+// Health implements scalers.HeartbeatReader. Escalator reports nothing, but it exits if it cannot find every one of its groups.
+func (Scaler) Health(release scalers.Release, heartbeat client.Object, now time.Time) scalers.Health {
 	lease, exists := heartbeat.(*coordinationv1.Lease)
 	switch {
 	case !exists || lease.Spec.RenewTime == nil || ptr.Deref(lease.Spec.HolderIdentity, "") == "":

@@ -36,8 +36,6 @@ type api struct {
 	token, account string
 	// holds has the problem to answer with, for each token and route that must not be called just now.
 	holds *cache.Expiring
-	// rehearse, if set, gets each write in Spot's place.
-	rehearse func(Write)
 }
 
 // call is one request. Its route is its path without any id, since that is what Spot limits.
@@ -46,8 +44,6 @@ type call struct {
 	ids           []string
 	query         url.Values
 	body          any
-	// drafts is set for a POST that changes nothing.
-	drafts bool
 }
 
 func (c *call) path() string {
@@ -83,9 +79,6 @@ func (e *envelope[T]) whole() bool {
 
 // do makes a call and returns its items. It never retries: the next period does.
 func do[T any](ctx context.Context, a *api, c call) ([]T, error) {
-	if a.rehearse != nil && c.method != http.MethodGet && !c.drafts {
-		return nil, a.rehearsed(c)
-	}
 	name, holdKey := c.method+" "+c.route, [3]string{a.token, c.method, c.route}
 	if held, found := a.holds.Get(holdKey); found {
 		waiting, _ := held.(error)

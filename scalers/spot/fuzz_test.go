@@ -87,7 +87,7 @@ func FuzzMerge(f *testing.F) {
 		if json.Unmarshal([]byte(group), &have) != nil {
 			return
 		}
-		wanted := &scalers.Wishes{Max: &most, Labels: map[string]string{key: value}, Taints: []v1alpha1.Taint{
+		wanted := &scalers.DesiredGroup{Max: &most, Labels: map[string]string{key: value}, Taints: []v1alpha1.Taint{
 			{Key: v1alpha1.LabelKey(key), Value: v1alpha1.LabelValue(value), Effect: corev1.TaintEffectNoSchedule},
 		}}
 		labels := slices.DeleteFunc(slices.Clone(have.Labels), func(one label) bool { return one.Key == key || slices.Contains(known.Labels, one.Key) })

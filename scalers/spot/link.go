@@ -9,7 +9,6 @@ import (
 	"path"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -33,73 +32,119 @@ func linkOf(pool *scalers.Pool) link {
 	return known
 }
 
+func linkFor(id string, wanted *scalers.DesiredGroup) link {
+	set := link{ID: id, Labels: slices.Sorted(maps.Keys(wanted.Labels))}
+	for _, one := range wanted.Taints {
+		set.Taints = append(set.Taints, string(one.Key))
+	}
+	return set
+}
+
+func (l link) String() string {
+	stored, _ := json.Marshal(l) // Strings always encode.
+	return string(stored)
+}
+
 // groupID is empty for a pool that has yet to be imported.
 func groupID(pool *scalers.Pool) string {
 	return cmp.Or(ptr.Deref(pool.Spot, v1alpha1.SpotOptions{}).VirtualNodeGroupID, linkOf(pool).ID)
 }
 
-// attendPool finds or makes a pool's group, and brings it into step with the binding.
-func (o *ocean) attendPool(ctx context.Context, release *scalers.Release, pool *scalers.Pool) (health scalers.PoolHealth, err error) {
-	known := linkOf(pool)
-	group, err := o.findGroup(ctx, release, pool)
-	if err != nil {
-		return health, err
+// readPool returns a pool's health, and the write that would make its group or bring that into step with the binding.
+func (o *ocean) readPool(
+	ctx context.Context, release *scalers.Release, pool *scalers.Pool,
+) (scalers.PoolHealth, *scalers.GroupWrite) {
+	// The name finds a group whose creation was cut off before its id could be stored.
+	name := fmt.Sprintf("scalerbinding-%s-%s-%s", release.Cluster.Namespace, release.Cluster.Name, path.Base(pool.Name))
+	id := groupID(pool)
+	group := o.group(func(group nodeGroup) bool { return group.ID == id || id == "" && group.Name == name })
+	switch {
+	case group != nil:
+		return o.readGroup(ctx, pool, group)
+	// One that was imported before is never imported again: someone deleted it on purpose, or Spot's answer is wrong.
+	case id != "":
+		return unlinked(problem.New(v1alpha1.ReasonVirtualNodeGroupNotFound,
+			"Ocean cluster %s lists no virtual node group %s; name another in spec.spot.virtualNodeGroupID, or delete and recreate the binding to import anew",
+			o.id, id)), nil
+	case pool.DesiredGroup == nil:
+		return unlinked(problem.New(v1alpha1.ReasonPending, "the pool has not been imported yet")), nil
 	}
+	body, err := o.draftGroup(ctx, name, pool)
+	if err != nil {
+		return unlinked(err), nil
+	}
+	create := createCall(body)
+	set, _ := merge(settings{}, pool.DesiredGroup, link{})
+	write := create.write(pool, set, "Imported the pool into a new virtual node group")
+	write.Send = func(ctx context.Context) (scalers.PoolHealth, error) {
+		created, err := one[nodeGroup](ctx, o.api, create)
+		if err == nil && created.ID == "" {
+			err = create.incomplete()
+		}
+		if err != nil {
+			return unlinked(err), err
+		}
+		health, _ := o.readGroup(ctx, pool, &created) // It was created with the binding's settings.
+		return health, nil
+	}
+	return unlinked(problem.New(v1alpha1.ReasonScalerStarting,
+		"the pool would be imported into a new virtual node group, whose id would then be noted on the pool")), write
+}
+
+func unlinked(err error) scalers.PoolHealth {
+	return scalers.PoolHealth{Problem: problem.From(err, v1alpha1.ReasonCloudUnavailable)}
+}
+
+func (c *call) write(pool *scalers.Pool, set settings, why string) *scalers.GroupWrite {
+	summary, _ := json.Marshal(set) // Strings and numbers always encode.
+	return &scalers.GroupWrite{
+		Binding: pool.Binding, Kind: "SpotRequest", Request: c.method + " " + c.path(), Body: c.body, Why: why,
+		Summary: []string{string(summary)},
+	}
+}
+
+func (o *ocean) readGroup(
+	ctx context.Context, pool *scalers.Pool, group *nodeGroup,
+) (scalers.PoolHealth, *scalers.GroupWrite) {
+	health := scalers.PoolHealth{
+		Linked: &v1alpha1.LinkedGroup{ID: group.ID, Heartbeat: o.agent}, Min: group.Limits.Min, Max: group.Limits.Max,
+	}
+	if nodes, err := o.countNodes(ctx, group.ID); err != nil {
+		health.Problem = problem.From(err, v1alpha1.ReasonCloudUnavailable)
+	} else if health.Linked.Nodes = &nodes; o.agent != liveAgent {
+		health.Problem = problem.New(v1alpha1.ReasonScalerStale,
+			"Ocean cluster %s has no live heartbeat from its agent (its state is %s); if this lasts, read the agent's log", o.id, o.agent)
+	}
+	// A pool that only keeps its entry, such as a suspended one, gets no write.
+	wanted := pool.DesiredGroup
+	if wanted == nil {
+		return health, nil
+	}
+	known := linkOf(pool)
 	if known.ID != group.ID {
 		known = link{ID: group.ID}
 	}
-	health.Linked = &v1alpha1.LinkedGroup{ID: group.ID}
-
-	// A pool that only keeps its place, such as a suspended one, has no wishes and gets no write.
-	if wanted := pool.Wishes; wanted != nil {
-		merged, changes := merge(group.settings, wanted, known)
-		if changes.Labels != nil || changes.Taints != nil || changes.Limits != (limits{}) {
-			err = o.update(ctx, group.ID, changes)
+	merged, changes := merge(group.settings, wanted, known)
+	synced := health
+	synced.Min, synced.Max, synced.Link = merged.Limits.Min, merged.Limits.Max, linkFor(group.ID, wanted).String()
+	if changes.Labels == nil && changes.Taints == nil && changes.Limits == (limits{}) {
+		return synced, nil
+	}
+	update := updateCall(group.ID, changes)
+	write := update.write(pool, changes, "Gave the virtual node group the binding's limits, labels and taints")
+	write.Send = func(ctx context.Context) (scalers.PoolHealth, error) {
+		_, err := do[struct{}](ctx, o.api, update)
+		if err != nil {
+			health.Link, health.Problem = known.String(), problem.From(err, v1alpha1.ReasonCloudUnavailable)
+			return health, err
 		}
-		if err == nil {
-			group.settings, known.Labels, known.Taints = merged, slices.Sorted(maps.Keys(wanted.Labels)), nil
-			for _, one := range wanted.Taints {
-				known.Taints = append(known.Taints, string(one.Key))
-			}
-		}
-		stored, _ := json.Marshal(known)
-		health.Link = string(stored)
+		return synced, nil
 	}
-	health.Min, health.Max = group.Limits.Min, group.Limits.Max
-	if err != nil {
-		return health, err
-	}
-	nodes, err := o.countNodes(ctx, group.ID)
-	if err == nil {
-		health.Linked.Nodes = &nodes
-	}
-	return health, err
+	return synced, write
 }
 
-func (o *ocean) findGroup(ctx context.Context, release *scalers.Release, pool *scalers.Pool) (*nodeGroup, error) {
-	// One that was imported before is never imported again: someone deleted it on purpose, or Spot's answer is wrong.
-	if id := groupID(pool); id != "" {
-		if group := o.group(func(group nodeGroup) bool { return group.ID == id }); group != nil {
-			return group, nil
-		}
-		return nil, problem.New(v1alpha1.ReasonVirtualNodeGroupNotFound,
-			"Ocean cluster %s lists no virtual node group %s; name another in spec.spot.virtualNodeGroupID, or delete and recreate the binding to import anew",
-			o.id, id)
-	}
-
-	// The name finds a group whose creation was cut off before its id could be stored.
-	name := fmt.Sprintf("scalerbinding-%s-%s-%s", release.Cluster.Namespace, release.Cluster.Name, path.Base(pool.Name))
-	if group := o.group(func(group nodeGroup) bool { return group.Name == name }); group != nil {
-		return group, nil
-	}
-	if pool.Wishes == nil {
-		return nil, problem.New(v1alpha1.ReasonPending, "the pool has not been imported yet")
-	}
-	return o.importPool(ctx, name, pool)
-}
-
-// importPool creates the group with the binding's settings already in it, so that it never runs without its limits.
-func (o *ocean) importPool(ctx context.Context, name string, pool *scalers.Pool) (*nodeGroup, error) {
+// draftGroup has the binding's settings in the group from the start, so that it never runs without its limits.
+func (o *ocean) draftGroup(ctx context.Context, name string, pool *scalers.Pool) (draft, error) {
 	imported, err := o.importGroup(ctx, pool.Group)
 	if err != nil {
 		return nil, err
@@ -113,15 +158,14 @@ func (o *ocean) importPool(ctx context.Context, name string, pool *scalers.Pool)
 		return nil, err
 	}
 	ours.Name, ours.OceanID = name, o.id
-	ours.settings, _ = merge(ours.settings, pool.Wishes, link{})
+	ours.settings, _ = merge(ours.settings, pool.DesiredGroup, link{})
 	if err := convert(ours, &imported); err != nil {
 		return nil, err
 	}
 	for _, readOnly := range []string{"id", "createdAt", "updatedAt"} {
 		delete(imported, readOnly)
 	}
-	created, err := o.create(ctx, imported)
-	return &created, err
+	return imported, nil
 }
 
 func convert(from, to any) error {
@@ -134,40 +178,3 @@ func convert(from, to any) error {
 	}
 	return nil
 }
-
-// merge lays a binding's wishes over a group's settings, and also returns just the parts that change. Labels, taints
-// and limits that the binding has never set stay as they are.
-func merge(have settings, wanted *scalers.Wishes, known link) (merged, changes settings) {
-	merged = settings{Labels: []label{}, Taints: []taint{}, Limits: limits{Min: cmp.Or(wanted.Min, have.Limits.Min), Max: cmp.Or(wanted.Max, have.Limits.Max)}}
-	for _, key := range slices.Sorted(maps.Keys(wanted.Labels)) {
-		merged.Labels = append(merged.Labels, label{Key: key, Value: wanted.Labels[key]})
-	}
-	for _, one := range have.Labels {
-		if _, replaced := wanted.Labels[one.Key]; !replaced && !slices.Contains(known.Labels, one.Key) {
-			merged.Labels = append(merged.Labels, one)
-		}
-	}
-	oursNow := slices.Clone(known.Taints)
-	for _, one := range wanted.Taints {
-		merged.Taints = append(merged.Taints, taint{Key: string(one.Key), Value: string(one.Value), Effect: string(one.Effect)})
-		oursNow = append(oursNow, string(one.Key))
-	}
-	for _, one := range have.Taints {
-		if !slices.Contains(oursNow, one.Key) {
-			merged.Taints = append(merged.Taints, one)
-		}
-	}
-
-	if !sameItems(merged.Labels, have.Labels) {
-		changes.Labels = merged.Labels
-	}
-	if !sameItems(merged.Taints, have.Taints) {
-		changes.Taints = merged.Taints
-	}
-	if !ptr.Equal(merged.Limits.Min, have.Limits.Min) || !ptr.Equal(merged.Limits.Max, have.Limits.Max) {
-		changes.Limits = merged.Limits
-	}
-	return merged, changes
-}
-
-func sameItems[T comparable](a, b []T) bool { return sets.New(a...).Equal(sets.New(b...)) }

@@ -54,7 +54,9 @@ type wrapped[T any] struct {
 // ocean is one Ocean cluster.
 type ocean struct {
 	*api
-	id     string
+	id string
+	// agent is the state of the agent's heartbeat.
+	agent  string
 	groups []nodeGroup
 }
 
@@ -106,7 +108,7 @@ func (o *ocean) listGroups(ctx context.Context) (err error) {
 
 // importGroup only returns a draft. Nothing exists until that is created.
 func (o *ocean) importGroup(ctx context.Context, group scalers.Group) (draft, error) {
-	c := call{method: http.MethodPost, route: launchSpecs + "/autoScalingGroup/import", query: url.Values{"oceanId": {o.id}}, body: wrapped[struct{}]{}, drafts: true}
+	c := call{method: http.MethodPost, route: launchSpecs + "/autoScalingGroup/import", query: url.Values{"oceanId": {o.id}}, body: wrapped[struct{}]{}}
 	if group.ManagedName == "" {
 		c.query.Set("autoScalingGroupName", group.Name)
 	} else {
@@ -121,18 +123,12 @@ func (o *ocean) importGroup(ctx context.Context, group scalers.Group) (draft, er
 	return imported, err
 }
 
-func (o *ocean) create(ctx context.Context, group draft) (nodeGroup, error) {
-	c := call{method: http.MethodPost, route: launchSpecs, body: wrapped[draft]{group}}
-	created, err := one[nodeGroup](ctx, o.api, c)
-	if err == nil && created.ID == "" {
-		return created, c.incomplete()
-	}
-	return created, err
+func createCall(group draft) call {
+	return call{method: http.MethodPost, route: launchSpecs, body: wrapped[draft]{group}}
 }
 
-func (o *ocean) update(ctx context.Context, id string, changes settings) error {
-	_, err := do[struct{}](ctx, o.api, call{method: http.MethodPut, route: launchSpecs + "/{id}", ids: []string{id}, body: wrapped[settings]{changes}})
-	return err
+func updateCall(id string, changes settings) call {
+	return call{method: http.MethodPut, route: launchSpecs + "/{id}", ids: []string{id}, body: wrapped[settings]{changes}}
 }
 
 func (o *ocean) countNodes(ctx context.Context, id string) (count int32, err error) {

@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
@@ -31,18 +30,17 @@ var image = scalers.Image{
 }
 
 const (
-	tokenKey    = "SPOTINST_TOKEN" //nolint:gosec // It names a variable.
-	accountKey  = "SPOTINST_ACCOUNT"
-	liveAgent   = "ACTIVE"
-	attendLimit = time.Minute
+	tokenKey   = "SPOTINST_TOKEN" //nolint:gosec // It names a variable.
+	accountKey = "SPOTINST_ACCOUNT"
+	liveAgent  = "ACTIVE"
+	readLimit  = time.Minute
 )
 
 // Scaler is Spot Ocean.
 type Scaler struct {
-	base     *url.URL
-	http     *http.Client
-	holds    *cache.Expiring
-	rehearse func(Write)
+	base  *url.URL
+	http  *http.Client
+	holds *cache.Expiring
 }
 
 // New returns a Scaler that calls the API at baseURL.
@@ -65,7 +63,6 @@ func (*Scaler) Traits() scalers.Traits {
 		Release:  "spot-controller",
 		Clouds:   []scalers.Cloud{scalers.AWS},
 		Excludes: []v1alpha1.Scaler{v1alpha1.ScalerClusterAutoscaler},
-		OwnNodes: "Ocean",
 	}
 }
 
@@ -84,14 +81,14 @@ func (*Scaler) Recognizes(container *corev1.Container, _ types.NamespacedName) b
 	return scalers.Runs(container, "spotinst-kubernetes-controller") || scalers.Runs(container, "kubernetes-cluster-controller")
 }
 
-// Place implements scalers.Scaler.
-func (*Scaler) Place(_ context.Context, candidate scalers.Candidate) (scalers.Place, error) {
+// BuildEntry implements scalers.Scaler.
+func (*Scaler) BuildEntry(_ context.Context, candidate scalers.Candidate) (scalers.Entry, error) {
 	labels := scalers.ChosenLabels(candidate.Capacity)
 	maps.DeleteFunc(labels, func(key, _ string) bool { return SetsItself(key) })
 	entry := candidate.Pool
-	return scalers.Place{Pool: scalers.Pool{
+	return scalers.Entry{Pool: scalers.Pool{
 		Binding: entry.Binding, Name: entry.Name, Group: entry.Group, Link: entry.Link, Spot: candidate.Spec.Spot,
-		Wishes: &scalers.Wishes{Min: candidate.Spec.MinReplicas, Max: candidate.Spec.MaxReplicas, Labels: labels, Taints: candidate.Capacity.Taints},
+		DesiredGroup: &scalers.DesiredGroup{Min: candidate.Spec.MinReplicas, Max: candidate.Spec.MaxReplicas, Labels: labels, Taints: candidate.Capacity.Taints},
 	}}, nil
 }
 
@@ -135,43 +132,47 @@ func (s *Scaler) Render(release scalers.Release) (scalers.Rendering, error) {
 	return scalers.Rendering{Values: scalers.Values{Runtime: release.Runtime(release.Profile.Spot.Container, image, requests), Env: env}}, nil
 }
 
-// Attend implements scalers.Scaler. The agent only reports to Ocean, so Ocean is asked about it.
-func (s *Scaler) Attend(ctx context.Context, release scalers.Release, _ client.Object, _ time.Time) scalers.Health {
-	if release.Keys == nil {
-		return scalers.Health{Problem: problem.New(v1alpha1.ReasonInvalidCredentials, "Spot cannot be asked without the profile's Secret")}
-	}
-	ctx, cancel := context.WithTimeout(ctx, attendLimit)
+// Service implements scalers.ExternalGroups.
+func (*Scaler) Service() string { return "Ocean" }
+
+// ReadGroups implements scalers.ExternalGroups. The agent only reports to Ocean, so Ocean is asked about it too.
+func (s *Scaler) ReadGroups(ctx context.Context, release scalers.Release) (scalers.Health, []scalers.GroupWrite) {
+	ctx, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()
+	cluster, err := s.readOcean(ctx, &release)
+	if err != nil {
+		return scalers.Health{Problem: problem.From(err, v1alpha1.ReasonCloudUnavailable)}, nil
+	}
+	health := scalers.Health{Pools: map[string]scalers.PoolHealth{}}
+	var writes []scalers.GroupWrite
+	for i := range release.Pools {
+		pool := &release.Pools[i]
+		var write *scalers.GroupWrite
+		if health.Pools[pool.Binding], write = cluster.readPool(ctx, &release, pool); write != nil {
+			writes = append(writes, *write)
+		}
+	}
+	return health, writes
+}
+
+func (s *Scaler) readOcean(ctx context.Context, release *scalers.Release) (*ocean, error) {
+	if release.Keys == nil {
+		return nil, problem.New(v1alpha1.ReasonInvalidCredentials, "Spot cannot be asked without the profile's Secret")
+	}
 	account := &api{
-		base: s.base, http: s.http, holds: s.holds, rehearse: s.rehearse,
+		base: s.base, http: s.http, holds: s.holds,
 		token: string(release.Keys[tokenKey]), account: string(release.Keys[accountKey]),
 	}
-	cluster, err := account.findOcean(ctx, identifier(&release))
+	cluster, err := account.findOcean(ctx, identifier(release))
 	if err != nil {
-		return scalers.Health{Problem: problem.From(err, v1alpha1.ReasonCloudUnavailable)}
+		return nil, err
 	}
 	heartbeat, err := cluster.heartbeat(ctx)
-	if err == nil {
-		err = cluster.listGroups(ctx)
-	}
 	if err != nil {
-		return scalers.Health{Problem: problem.From(err, v1alpha1.ReasonCloudUnavailable)}
+		return nil, err
 	}
-
-	heartbeat = fmt.Sprintf("%.64s", cmp.Or(heartbeat, "NONE"))
-	health := scalers.Health{Pools: map[string]scalers.PoolHealth{}}
-	for i := range release.Pools {
-		pool, err := cluster.attendPool(ctx, &release, &release.Pools[i])
-		if pool.Problem = problem.From(err, v1alpha1.ReasonCloudUnavailable); err == nil && heartbeat != liveAgent {
-			pool.Problem = problem.New(v1alpha1.ReasonScalerStale,
-				"Ocean cluster %s has no live heartbeat from its agent (its state is %s); if this lasts, read the agent's log", cluster.id, heartbeat)
-		}
-		if pool.Linked != nil {
-			pool.Linked.Heartbeat = heartbeat
-		}
-		health.Pools[release.Pools[i].Binding] = pool
-	}
-	return health
+	cluster.agent = fmt.Sprintf("%.64s", cmp.Or(heartbeat, "NONE"))
+	return cluster, cluster.listGroups(ctx)
 }
 
 func identifier(release *scalers.Release) string {

@@ -24,11 +24,15 @@ func TestSuite(t *testing.T) { suite.Run(t, "spot") }
 var _ = Describe("Spot's API", func() {
 	var server *spotserver.Server
 	var scaler *Scaler
-	attend := func(pools ...scalers.Pool) scalers.Health {
-		return scaler.Attend(GinkgoT().Context(), scalers.Release{
+	syncGroups := func(pools ...scalers.Pool) scalers.Health {
+		health, writes := scaler.ReadGroups(GinkgoT().Context(), scalers.Release{
 			Cluster: types.NamespacedName{Namespace: "prod", Name: "c"}, Pools: pools,
 			Keys: map[string][]byte{tokenKey: []byte(spotserver.Token), accountKey: []byte(spotserver.Account)},
-		}, nil, time.Now())
+		})
+		for _, write := range writes {
+			health.Pools[write.Binding], _ = write.Send(GinkgoT().Context())
+		}
+		return health
 	}
 	always := func(answer func(http.ResponseWriter)) {
 		server.Inject(func(w http.ResponseWriter, _ *http.Request) bool { answer(w); return true })
@@ -47,19 +51,19 @@ var _ = Describe("Spot's API", func() {
 			w.Header().Set("X-RateLimit-Reset", "40")
 			w.WriteHeader(http.StatusTooManyRequests)
 		})
-		Expect(attend().Problem).To(MatchError(ContainSubstring("429")))
+		Expect(syncGroups().Problem).To(MatchError(ContainSubstring("429")))
 		server.Inject(nil)
 		clock.Step(39 * time.Second)
-		Expect(attend().Problem).To(MatchError(ContainSubstring("429")))
+		Expect(syncGroups().Problem).To(MatchError(ContainSubstring("429")))
 		Expect(server.Calls()).To(HaveLen(1))
 		clock.Step(2 * time.Second)
-		Expect(attend().Problem).NotTo(HaveOccurred())
+		Expect(syncGroups().Problem).NotTo(HaveOccurred())
 	})
 
 	DescribeTable("gives a clear problem, with no credentials in it, for", func(answer func(http.ResponseWriter), message string) {
 		scaler.http.Timeout = 2 * time.Second
 		always(answer)
-		Expect(attend().Problem).To(MatchError(And(ContainSubstring(message), Not(ContainSubstring("marker")))))
+		Expect(syncGroups().Problem).To(MatchError(And(ContainSubstring(message), Not(ContainSubstring("marker")))))
 	},
 		Entry("a page of HTML", func(w http.ResponseWriter) { _, _ = w.Write([]byte("<html>")) }, "not in the documented form"),
 		Entry("an oversized answer", func(w http.ResponseWriter) { _, _ = w.Write([]byte(strings.Repeat(" ", cloudcall.MaxReply+1))) }, "32 MiB"),
@@ -71,11 +75,11 @@ var _ = Describe("Spot's API", func() {
 	It("imports an EKS node group by its own names, and nothing for a pool that only keeps its place", func() {
 		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true},
 			Group: scalers.Group{Name: "asg", Parent: "eks-", ManagedName: "nodegroup"}}
-		attend(pool)
+		syncGroups(pool)
 		Expect(server.Groups("c")).To(BeEmpty())
 
-		pool.Wishes = &scalers.Wishes{}
-		Expect(attend(pool).Pools["b"].Link).To(MatchJSON(`{"id": "ols-1"}`))
+		pool.DesiredGroup = &scalers.DesiredGroup{}
+		Expect(syncGroups(pool).Pools["b"].Link).To(MatchJSON(`{"id": "ols-1"}`))
 		Expect(server.Groups("c")).To(ConsistOf(And(ContainSubstring(`"userData":"eks-nodegroup"`), ContainSubstring(`"name":"scalerbinding-prod-c-web"`))))
 	})
 
@@ -87,13 +91,13 @@ var _ = Describe("Spot's API", func() {
 			spotserver.Answer(w, http.StatusOK, "", map[string]any{})
 			return true
 		})
-		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true}, Wishes: &scalers.Wishes{}}
-		Expect(attend(pool).Pools["b"].Problem).To(MatchError(ContainSubstring("its answer is empty")))
+		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true}, DesiredGroup: &scalers.DesiredGroup{}}
+		Expect(syncGroups(pool).Pools["b"].Problem).To(MatchError(ContainSubstring("its answer is empty")))
 		Expect(server.Groups("c")).To(BeEmpty())
 	})
 
 	Context("with a pool whose import was cut off before its id was stored", func() {
-		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true}, Wishes: &scalers.Wishes{},
+		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true}, DesiredGroup: &scalers.DesiredGroup{},
 			Group: scalers.Group{Name: "asg"}}
 		answer := func(method, suffix, response string) {
 			server.Inject(func(w http.ResponseWriter, r *http.Request) bool {
@@ -104,11 +108,11 @@ var _ = Describe("Spot's API", func() {
 				return true
 			})
 		}
-		BeforeEach(func() { Expect(attend(pool).Pools["b"].Link).To(MatchJSON(`{"id": "ols-1"}`)) })
+		BeforeEach(func() { Expect(syncGroups(pool).Pools["b"].Link).To(MatchJSON(`{"id": "ols-1"}`)) })
 
 		DescribeTable("makes no second group when the list has", Label("faults"), func(response string) {
 			answer(http.MethodGet, "/launchSpec", response)
-			health := attend(pool)
+			health := syncGroups(pool)
 			Expect(server.Groups("c")).To(HaveLen(1))
 			Expect(health.Problem).To(And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("incomplete"))))
 		},
@@ -120,7 +124,7 @@ var _ = Describe("Spot's API", func() {
 
 		DescribeTable("counts its nodes only from a whole answer", Label("faults"), func(response string, nodes OmegaMatcher) {
 			answer(http.MethodGet, "/nodes", response)
-			Expect(attend(pool).Pools["b"].Linked.Nodes).To(nodes)
+			Expect(syncGroups(pool).Pools["b"].Linked.Nodes).To(nodes)
 		},
 			Entry("not one with no list", `{}`, BeNil()),
 			Entry("not one that is cut short", `{"items": [{}], "count": 7}`, BeNil()),
@@ -131,7 +135,7 @@ var _ = Describe("Spot's API", func() {
 		It("stores no link to a new group that Spot does not name", Label("faults"), func() {
 			server.DeleteGroup("ols-1")
 			answer(http.MethodPost, "/launchSpec", `{"items": [{}], "count": 1}`)
-			Expect(attend(pool).Pools["b"]).To(And(HaveField("Link", ""), HaveField("Problem", MatchError(ContainSubstring("incomplete")))))
+			Expect(syncGroups(pool).Pools["b"]).To(And(HaveField("Link", ""), HaveField("Problem", MatchError(ContainSubstring("incomplete")))))
 		})
 	})
 

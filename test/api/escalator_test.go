@@ -55,7 +55,7 @@ var _ = It("Every escalator spec that the API accepts renders a configuration th
 		}
 		g.Expect(err).NotTo(HaveOccurred())
 		accepted++
-		place, err := escalator.Scaler{}.Place(ctx, scalers.Candidate{
+		place, err := escalator.Scaler{}.BuildEntry(ctx, scalers.Candidate{
 			Pool: scalers.Pool{Binding: binding.Name, Min: 3, Max: 3, Group: scalers.Group{Name: "default"}}, Spec: &binding.Spec, Workload: emptyCluster{},
 		})
 		g.Expect(err).NotTo(HaveOccurred())

@@ -13,12 +13,12 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
 	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
+	"github.com/scalerbinding/scalerbinding/operator/internal/controllers/scalerbinding"
+	"github.com/scalerbinding/scalerbinding/operator/internal/controllers/scalerrelease"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/aws"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/azure"
@@ -27,9 +27,9 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/poller"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/vsphere"
 	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
-	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
@@ -99,7 +99,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		return fmt.Errorf("connecting to the management cluster: %w", err)
 	}
 	writer := client.WithFieldOwner(mgr.GetClient(), pool.FieldManager)
-	objects := &contract.Objects{Reader: mgr.GetCache(), Mapper: mgr.GetRESTMapper(), Writer: writer}
+	objects := &contract.Objects{Reader: mgr.GetCache(), Mapper: mgr.GetRESTMapper()}
 	providers, err := Providers(ctx, options, objects, &contract.Objects{Reader: mgr.GetAPIReader(), Mapper: mgr.GetRESTMapper()})
 	if err != nil {
 		return err
@@ -110,20 +110,15 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		return err
 	}
 
-	var bindings queue.Source[reconcile.Request]
-	var releases queue.Source[release.Key]
-	wakeBinding := func(name client.ObjectKey, priority queue.Priority) {
-		bindings.Add(reconcile.Request{NamespacedName: name}, priority)
-	}
-	board := release.NewBoard(releases.Add, wakeBinding)
-	groups := poller.New(ctx, options.SyncPeriod, wakeBinding)
+	var queues queues
+	store := membership.NewStore(membership.Events{Submitted: queues.submitted, Answered: queues.answered})
+	groups := poller.New(ctx, options.SyncPeriod, queues.groupRead)
 	clusters := workload.NewClusters(ctx, management, options.SyncPeriod, workload.Events{
-		Changed: func(cluster client.ObjectKey, user v1alpha1.Scaler, priority queue.Priority) {
-			releases.Add(release.Key{Cluster: cluster, Scaler: user}, priority)
-		},
+		ConnectionChanged: queues.wakeRelease(queue.Usual),
+		WatchedChanged:    queues.wakeRelease(queue.Urgent),
 		NodesChanged: func(cluster client.ObjectKey) {
 			for scaler := range scalers {
-				for _, name := range board.Bindings(release.Key{Cluster: cluster, Scaler: scaler}) {
+				for _, name := range store.Bindings(membership.Key{Cluster: cluster, Scaler: scaler}) {
 					groups.Refresh(name)
 				}
 			}
@@ -131,14 +126,14 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	})
 	clusters.Guard = options.Guard
 
-	releaseController := &release.Controller{
-		Client: writer, Management: management, Clusters: clusters, OpenHelm: release.RealHelm(options.Workers),
-		Board: board, Scalers: scalers, Images: options.Images,
+	releaseController := &scalerrelease.Controller{
+		Client: writer, Management: management, Discover: scalerrelease.Discovery(management.Config, options.SyncPeriod),
+		Clusters: clusters, OpenHelm: scalerrelease.OpenHelm, Store: store, Scalers: scalers, Images: options.Images,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod,
 	}
-	bindingController := &binding.Controller{
+	bindingController := &scalerbinding.Controller{
 		Client: writer, Live: mgr.GetAPIReader(), Objects: objects, Recorder: mgr.GetEventRecorder(pool.FieldManager),
-		Providers: providers, Scalers: scalers, Poller: groups, Board: board, Clusters: clusters, Guard: options.Guard,
+		Providers: providers, Scalers: scalers, Poller: groups, Store: store, Clusters: clusters, Guard: options.Guard,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, HandoverPeriod: options.HandoverPeriod,
 	}
 	return mgr.Add(&prerequisites{
@@ -147,10 +142,10 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 			return bindingController.ReportUnserved(ctx, options.Namespace, missing)
 		},
 		start: func(ctx context.Context) error {
-			if err := releaseController.SetupWithManager(ctx, mgr, &releases, options.Workers); err != nil {
+			if err := releaseController.SetupWithManager(ctx, mgr, &queues.releases, options.Workers); err != nil {
 				return fmt.Errorf("setting up the release controller: %w", err)
 			}
-			if err := bindingController.SetupWithManager(ctx, mgr, &bindings, options.Workers); err != nil {
+			if err := bindingController.SetupWithManager(ctx, mgr, &queues.bindings, options.Workers); err != nil {
 				return fmt.Errorf("setting up the binding controller: %w", err)
 			}
 			return nil

@@ -2,9 +2,7 @@ package binding
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -15,177 +13,262 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
-// builtIn reports a binding for a cloud's own autoscaler. Nothing is installed for it, and the provider does the
-// marking and the mirroring.
-func (p *pass) builtIn() bool { return p.scaler == nil }
+// builtIn is the strategy for a cloud's own autoscaler. Nothing is installed, and the provider does the marking and
+// the mirroring.
+//
+// The cloud removes nodes to meet a maximum, and with autoscaling off the provider enforces spec.replicas. The
+// provider's count can be minutes old, so neither is done before the nodes have been counted.
+type builtIn struct{}
 
-func (p *pass) bindBuiltIn(ctx context.Context, held bool) error {
-	p.locate(ctx)
-	if p.group != nil {
-		p.status.MinReplicas, p.status.MaxReplicas = nil, nil
-		if set := p.group.BuiltIn.Bounds; set != nil {
-			p.status.MinReplicas, p.status.MaxReplicas = &set.Min, &set.Max
-		}
+func (s builtIn) bind(f *Facts, d *Decision) Action {
+	return run(f, d,
+		checkClaim,
+		s.refuseUnsupported,
+		s.locate,
+		s.reportBounds,
+		unlessHeld(s.admit),
+		s.claim,
+		s.awaitFit,
+		s.rememberSetting, // What was there before is on record before it is changed.
+		s.syncBounds,
+		s.switchOn,
+	)
+}
+
+func (s builtIn) unbind(f *Facts, d *Decision) Action {
+	return run(f, d,
+		s.locate,
+		s.releaseLostGroup,
+		s.restoreSetting,
+		s.removeClaim,
+	)
+}
+
+func (builtIn) orphan(*Facts, *pool.Patch, bool) {}
+
+func (builtIn) refuseUnsupported(f *Facts, d *Decision) Action { return refuse(f, d, f.unsupported) }
+
+func (builtIn) locate(f *Facts, d *Decision) Action { return locateFromPool(f, d, FromReplicas) }
+
+func (builtIn) reportBounds(f *Facts, d *Decision) Action {
+	if group := f.group.Spec; group != nil {
+		d.status.MinReplicas, d.status.MaxReplicas = nil, nil
+		d.reportBounds(group.BuiltIn.Bounds)
 	}
-	objection := p.unfit()
-	if objection == nil {
-		objection = cmp.Or(p.group.BuiltIn.Refuses(*p.bounds()), p.markedByHand(held), p.unbornBelowMinimum())
+	return nil
+}
+
+func (s builtIn) admit(f *Facts, d *Decision) Action { return refuse(f, d, s.objection(f, false)) }
+
+// objection says why autoscaling cannot be set as the binding asks.
+func (s builtIn) objection(f *Facts, held bool) *problem.Problem {
+	if unfit := validatePool(f); unfit != nil {
+		return unfit
 	}
-	if !held && objection != nil {
-		p.refuse(objection)
+	group, wanted := f.group.Spec, *bounds(f)
+	if refusal := group.BuiltIn.Refuses(wanted); refusal != nil {
+		return refusal
+	}
+	if foreign := s.markedByHand(f.Pool, group.BuiltIn); foreign != nil && !held {
+		return foreign
+	}
+	// The provider would try to create the pool with a count that the cloud refuses.
+	if !group.BuiltIn.Ready && group.BuiltIn.Bounds == nil && f.Pool.Replicas() < wanted.Min {
+		return problem.New(v1alpha1.ReasonWaitingForProvider,
+			"%s has fewer replicas than minReplicas, so autoscaling waits until %s is ready; "+
+				"to start sooner, raise spec.replicas", f.Pool, group.Object)
+	}
+	return nil
+}
+
+// markedByHand reports a mark that the provider would not replace with its own.
+func (builtIn) markedByHand(target *pool.Pool, autoscaler *infra.BuiltIn) *problem.Problem {
+	if _, marked := target.GetAnnotations()[pool.MarkAnnotation]; !marked || autoscaler.Bounds != nil {
 		return nil
 	}
-	if err := p.claim(ctx); err != nil {
-		return err
+	return problem.New(v1alpha1.ReasonForeignManager,
+		"%s has the annotation %s although its own autoscaling is off; stop whatever scales it, and remove the annotation",
+		target, pool.MarkAnnotation)
+}
+
+func (builtIn) claim(f *Facts, d *Decision) Action {
+	patch, write := claimPatch(f, d), PatchPool{Why: "Claimed the pool for its cloud's own autoscaler"}
+	if !f.Pool.HeldBy(f.Binding.Name) {
+		setBounds(f, patch)
+		write.Events = []Event{claimedEvent(f)}
 	}
-	p.succeed(v1alpha1.ConditionBound, v1alpha1.ReasonBound, "%s is claimed", p.pool)
-	p.succeed(v1alpha1.ConditionCapacityPublished, v1alpha1.ReasonNotNeeded, "%s needs no capacity published", p.binding.Spec.Scaler)
-	if objection != nil {
-		p.fail(v1alpha1.ConditionScalerReady, objection)
+	if next := claim(f, d, patch, write); next != nil {
+		return next
+	}
+	reportNoCapacityNeeded(f, d)
+	return reportClaimed(f, d)
+}
+
+func (s builtIn) awaitFit(f *Facts, d *Decision) Action {
+	if objection := s.objection(f, true); objection != nil {
+		return d.waitFor(v1alpha1.ConditionScalerReady, objection)
+	}
+	return nil
+}
+
+func (builtIn) rememberSetting(f *Facts, _ *Decision) Action {
+	patch := f.Pool.Patch()
+	patch.SetClaim(f.Binding.Name)
+	patch.RememberAutoscaling((*pool.Bounds)(f.group.Spec.BuiltIn.Bounds))
+	return patchPool(f, patch, PatchPool{
+		purpose: toRememberAutoscaler, Why: "Noted how the cloud's autoscaler is set, so that unbinding can restore it",
+	})
+}
+
+func (builtIn) syncBounds(f *Facts, d *Decision) Action {
+	patch := f.Pool.Patch()
+	setBounds(f, patch)
+	write := PatchPool{Why: "Set the bounds that keep Cluster API from defaulting spec.replicas"}
+	if next := syncPool(f, d, patch, write); next != nil {
+		return next
+	}
+	if sizeInBounds(f, d) {
+		reportNotMirrored(d)
+	}
+	return nil
+}
+
+func (s builtIn) switchOn(f *Facts, d *Decision) Action {
+	group, timers := f.group.Spec, &d.Timers
+	wanted, uncounted, next := s.widenToSize(f, *bounds(f))
+	switch {
+	case next != nil:
+		return next
+	case uncounted != nil:
+		return d.waitFor(v1alpha1.ConditionScalerReady, uncounted)
+	case ptr.Equal(group.BuiltIn.Bounds, wanted) || f.autoscalerSet:
+		timers.autoscalerHeld = true
+		s.reportScaler(f, d, wanted)
 		return nil
 	}
+	if ptr.Equal(timers.autoscaler, wanted) && timers.autoscalerHeld {
+		timers.conflicts.addRevert(ForeignWrite{
+			"the autoscaling in " + group.Object + ",", fmt.Sprint(group.BuiltIn.Bounds), "unknown", f.Now,
+		})
+	}
+	if timers.autoscalerHeld = false; backingOff(f, d) {
+		return wait
+	}
+	return SetAutoscaler{
+		Patch: group.BuiltIn.Set(wanted), bounds: wanted, Why: "Set the cloud's autoscaler to the binding's bounds",
+		Events: []Event{newEvent(corev1.EventTypeNormal, "Autoscaling",
+			"%s now autoscales from %d to %d", group.Object, wanted.Min, wanted.Max)},
+	}
+}
 
-	// What was there before is on record before it is changed.
-	autoscaler, patch := p.group.BuiltIn, p.pool.Patch()
-	patch.RememberAutoscaling((*pool.Bounds)(autoscaler.Bounds))
-	if err := p.save(ctx, patch); err != nil {
-		return err
+// widenToSize raises a maximum to the pool's size. One that would fall also waits for a count of the nodes.
+func (builtIn) widenToSize(f *Facts, wanted infra.Limits) (*infra.Limits, *problem.Problem, Action) {
+	autoscaler := f.group.Spec.BuiltIn
+	wanted.Max = max(wanted.Max, f.Pool.Replicas(), autoscaler.Size)
+	switch {
+	case autoscaler.Bounds == nil || autoscaler.Bounds.Max <= wanted.Max:
+		return &wanted, nil, nil
+	case f.nodeCount == nil:
+		return nil, nil, CountNodes{Labels: autoscaler.NodeLabels}
 	}
-	if err := p.mirror(ctx); err != nil {
-		return err
+	wanted.Max = max(wanted.Max, f.nodeCount.nodes)
+	return &wanted, f.nodeCount.problem, nil
+}
+
+func (s builtIn) reportScaler(f *Facts, d *Decision, wanted *infra.Limits) {
+	switch group, trouble := f.group.Spec, cmp.Or(f.invalidSchedule, s.refusedWindow(f)); {
+	case trouble != nil:
+		d.fail(v1alpha1.ConditionScalerReady, trouble)
+	case !group.BuiltIn.Ready || !f.Pool.Marked() || !ptr.Equal(group.BuiltIn.Bounds, wanted):
+		d.fail(v1alpha1.ConditionScalerReady, problem.New(v1alpha1.ReasonWaitingForProvider,
+			"the provider has not confirmed that autoscaling is on; if this lasts, look at the conditions of %s",
+			group.Object))
+	default:
+		d.succeed(v1alpha1.ConditionScalerReady, v1alpha1.ReasonRunning, "%s is autoscaling", group.Object)
 	}
-	return p.switchOn(ctx, autoscaler)
 }
 
 // refusedWindow names one that the cloud would refuse, before it opens.
-func (p *pass) refusedWindow() *problem.Problem {
-	plain := &p.binding.Spec
+func (builtIn) refusedWindow(f *Facts) *problem.Problem {
+	plain := &f.Binding.Spec
 	for _, window := range plain.Schedules {
-		bounds := infra.Limits{Min: *cmp.Or(window.MinReplicas, plain.MinReplicas), Max: *cmp.Or(window.MaxReplicas, plain.MaxReplicas)}
-		if refusal := p.group.BuiltIn.Refuses(bounds); refusal != nil {
+		refusal := f.group.Spec.BuiltIn.Refuses(infra.Limits{
+			Min: *cmp.Or(window.MinReplicas, plain.MinReplicas), Max: *cmp.Or(window.MaxReplicas, plain.MaxReplicas),
+		})
+		if refusal != nil {
 			return problem.New(refusal.Reason, "in schedule %s: %s", window.Name, refusal.Message)
 		}
 	}
 	return nil
 }
 
-// markedByHand reports a mark that the provider would not replace with its own.
-func (p *pass) markedByHand(held bool) *problem.Problem {
-	if _, marked := p.pool.GetAnnotations()[pool.MarkAnnotation]; !marked || held || p.group.BuiltIn.Bounds != nil {
-		return nil
-	}
-	return problem.New(v1alpha1.ReasonForeignManager,
-		"%s has the annotation %s although its own autoscaling is off; stop whatever scales it, and remove the annotation", p.pool, pool.MarkAnnotation)
-}
-
-// unbornBelowMinimum reports a pool that the provider would try to create with a count that the cloud refuses.
-func (p *pass) unbornBelowMinimum() *problem.Problem {
-	if autoscaler := p.group.BuiltIn; autoscaler.Ready || autoscaler.Bounds != nil || p.pool.Replicas() >= p.bounds().Min {
-		return nil
-	}
-	return problem.New(v1alpha1.ReasonWaitingForProvider,
-		"%s has fewer replicas than minReplicas, so autoscaling waits until %s is ready; to start sooner, raise spec.replicas", p.pool, p.group.Object)
-}
-
-// holding widens bounds to a maximum that is not under the pool's size, since the cloud would remove nodes to meet it.
-// The provider's count can be minutes old, so a maximum is lowered only once the nodes have been counted.
-func (p *pass) holding(ctx context.Context, bounds infra.Limits) (*infra.Limits, *problem.Problem) {
-	autoscaler := p.group.BuiltIn
-	bounds.Max = max(bounds.Max, p.pool.Replicas(), autoscaler.Size)
-	if autoscaler.Bounds == nil || autoscaler.Bounds.Max <= bounds.Max {
-		return &bounds, nil
-	}
-	nodes, uncounted := p.Clusters.CountNodes(ctx, p.releaseKey().Cluster, autoscaler.NodeLabels)
-	bounds.Max = max(bounds.Max, nodes)
-	return &bounds, uncounted
-}
-
-func (p *pass) switchOn(ctx context.Context, autoscaler *infra.BuiltIn) error {
-	m := p.memory
-	wanted, uncounted := p.holding(ctx, *p.bounds())
-	if uncounted != nil {
-		p.fail(v1alpha1.ConditionScalerReady, uncounted)
-		return nil
-	}
-	if !ptr.Equal(autoscaler.Bounds, wanted) {
-		if ptr.Equal(m.switchedTo, wanted) && m.switchSeen {
-			m.rivals.reverts = appendWrite(m.rivals.reverts, write{"the autoscaling in " + p.group.Object + ",", fmt.Sprint(autoscaler.Bounds), "unknown", time.Now()})
-		}
-		if m.switchSeen = false; p.backingOff() {
-			return nil
-		}
-		if err := autoscaler.Set(ctx, wanted); err != nil {
-			return err
-		}
-		m.switchedTo, m.rivals.repaired = wanted, time.Now()
-		p.event(corev1.EventTypeNormal, "Autoscaling", "%s now autoscales from %d to %d", p.group.Object, wanted.Min, wanted.Max)
-	}
-	m.switchSeen = true
-	switch trouble := cmp.Or(p.invalidSchedule, p.refusedWindow()); {
-	case trouble != nil:
-		p.fail(v1alpha1.ConditionScalerReady, trouble)
-	case !autoscaler.Ready || !p.pool.Marked() || !ptr.Equal(autoscaler.Bounds, wanted):
-		p.fail(v1alpha1.ConditionScalerReady, problem.New(v1alpha1.ReasonWaitingForProvider,
-			"the provider has not confirmed that autoscaling is on; if this lasts, look at the conditions of %s", p.group.Object))
-	default:
-		p.succeed(v1alpha1.ConditionScalerReady, v1alpha1.ReasonRunning, "%s is autoscaling", p.group.Object)
+func (builtIn) releaseLostGroup(f *Facts, d *Decision) Action {
+	switch {
+	case f.group.Unlocated != nil:
+		return holdClaim(f, d, f.group.Unlocated)
+	case f.group.foreign != nil:
+		return leaveMarked(f, "is someone else's")
 	}
 	return nil
 }
 
-// switchBack restores what was there before. With autoscaling off the provider enforces spec.replicas, so that must
-// first have agreed with the cloud's count for the handover period.
-func (p *pass) switchBack(ctx context.Context) error {
-	p.locate(ctx)
-	if p.unlocated != nil {
-		p.holdMark(p.unlocated)
+func (s builtIn) restoreSetting(f *Facts, d *Decision) Action {
+	autoscaler, before := f.group.Spec.BuiltIn, ptr.Deref(f.Pool.Claim(), pool.Claim{}).Autoscaling
+	if before == nil || autoscaler.Bounds == nil || f.autoscalerSet {
 		return nil
 	}
-	if p.foreign != nil {
-		return p.release(ctx, "is someone else's")
+	if before.Bounds == nil {
+		return s.switchOff(f, d)
 	}
-	autoscaler, before := p.group.BuiltIn, ptr.Deref(p.pool.Claim(), pool.Claim{}).Autoscaling
-	if before == nil || autoscaler.Bounds == nil {
-		return p.release(ctx, "")
+	restored, uncounted, next := s.widenToSize(f, infra.Limits(*before.Bounds))
+	switch {
+	case uncounted != nil:
+		return holdClaim(f, d, uncounted)
+	case next != nil || ptr.Equal(autoscaler.Bounds, restored):
+		return next
 	}
-	var restored *infra.Limits
-	var waiting *problem.Problem
-	if before.Bounds != nil {
-		restored, waiting = p.holding(ctx, infra.Limits(*before.Bounds))
-	} else if waiting = p.contested(); waiting == nil {
-		waiting = p.countBehind(ctx, autoscaler)
+	return SetAutoscaler{Patch: autoscaler.Set(restored), Why: "Gave the cloud's autoscaler its earlier bounds back"}
+}
+
+// switchOff waits until spec.replicas has agreed with the cloud's count for the handover period.
+func (s builtIn) switchOff(f *Facts, d *Decision) Action {
+	autoscaler := f.group.Spec.BuiltIn
+	if conflict := writerConflict(f, d); conflict != nil {
+		return holdClaim(f, d, conflict)
 	}
-	if waiting != nil {
-		p.memory.agreed = time.Time{}
-		p.holdMark(waiting)
-		return nil
+	if f.nodeCount == nil {
+		return CountNodes{Labels: autoscaler.NodeLabels}
 	}
-	if restored == nil && !p.agreedLongEnough() {
-		p.fail(v1alpha1.ConditionBound, problem.New(v1alpha1.ReasonHandingOver,
-			"autoscaling is turned off once %s has kept its size for %s", p.pool, p.HandoverPeriod))
-		return nil
+	if behind := s.countBehind(f); behind != nil {
+		return holdClaim(f, d, behind)
 	}
-	if !ptr.Equal(autoscaler.Bounds, restored) {
-		if err := autoscaler.Set(ctx, restored); err != nil {
-			return err
-		}
+	if !agreedLongEnough(f, d) {
+		return d.waitFor(v1alpha1.ConditionBound, problem.New(v1alpha1.ReasonHandingOver,
+			"autoscaling is turned off once %s has kept its size for %s", f.Pool, f.HandoverPeriod))
 	}
-	return p.release(ctx, "")
+	return SetAutoscaler{Patch: autoscaler.Set(nil), Why: "Turned the cloud's autoscaler off, as it was before"}
 }
 
 // countBehind says why spec.replicas cannot yet be taken for the pool's size.
-func (p *pass) countBehind(ctx context.Context, autoscaler *infra.BuiltIn) *problem.Problem {
-	nodes, uncounted := p.Clusters.CountNodes(ctx, p.releaseKey().Cluster, autoscaler.NodeLabels)
+func (builtIn) countBehind(f *Facts) *problem.Problem {
+	group, nodes, replicas := f.group.Spec, f.nodeCount.nodes, f.Pool.Replicas()
 	switch {
-	case uncounted != nil:
-		return uncounted
-	case nodes > p.pool.Replicas():
+	case f.nodeCount.problem != nil:
+		return f.nodeCount.problem
+	case nodes > replicas:
 		return problem.New(v1alpha1.ReasonWaitingForProvider,
-			"%s has %d nodes but %d replicas; this passes at the provider's next sync", p.pool, nodes, p.pool.Replicas())
-	case nodes == 0 && autoscaler.Size == 0:
+			"%s has %d nodes but %d replicas; this passes at the provider's next sync", f.Pool, nodes, replicas)
+	case nodes == 0 && group.BuiltIn.Size == 0:
 		// There is nothing to lose, and a pool that could not be created would never be ready.
-	case !autoscaler.Ready || autoscaler.Size != p.pool.Replicas():
-		return problem.New(v1alpha1.ReasonWaitingForProvider, "%s is not ready, or its count is not yet in spec.replicas", p.group.Object)
+	case !group.BuiltIn.Ready || group.BuiltIn.Size != replicas:
+		return problem.New(v1alpha1.ReasonWaitingForProvider,
+			"%s is not ready, or its count is not yet in spec.replicas", group.Object)
 	}
 	return nil
+}
+
+func (builtIn) removeClaim(f *Facts, _ *Decision) Action {
+	patch := f.Pool.Patch()
+	patch.SetClaim(f.Binding.Name)
+	return handBack(f, patch)
 }

@@ -1,93 +1,94 @@
 package binding
 
 import (
-	"context"
+	"cmp"
+	"slices"
 	"time"
 
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
-	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
-// formerTry is the last failure to clear a group that the pool has left.
-type formerTry struct {
+// A former group is one that the pool was scaled in before it was pointed at another infrastructure object.
+
+// failedCleanup is the last failure to clean one up.
+type failedCleanup struct {
 	at  time.Time
 	err error
 }
 
-func (p *pass) scaledObjects() []clusterv1.ContractVersionedObjectReference {
-	return ptr.Deref(p.pool.Claim(), pool.Claim{}).Infrastructure
+func recordCleanup(f *Facts, err error) {
+	f.formerErr, f.Timers.former = err, failedCleanup{at: f.Now, err: err}
 }
 
-// followFormerGroup turns to the group that was last scaled, for a pool whose new kind has none.
-func (p *pass) followFormerGroup(ctx context.Context) {
-	if refs := p.scaledObjects(); p.unsupported != nil && p.marks() && len(refs) > 0 && !p.Objects.Missing(ctx, p.name.Namespace, refs[len(refs)-1]) {
-		p.infrastructure, p.unsupported = refs[len(refs)-1], nil
-		_, p.provider = p.Providers.Lookup(p.infrastructure.GroupKind())
-	}
+func scaledObjects(f *Facts) []clusterv1.ContractVersionedObjectReference {
+	return ptr.Deref(f.Pool.Claim(), pool.Claim{}).Infrastructure
 }
 
 // tryFormerGroups lets no failure hold the pool up. They are tried again, and an unbind waits for them.
-func (p *pass) tryFormerGroups(ctx context.Context) {
-	if p.followed && p.group != nil {
-		_ = p.clearFormerGroups(ctx)
-	}
-}
-
-// clearFormerGroups frees the nodes of each group that the pool has left, and takes our tags off it. After a failure
-// it waits for a period.
-func (p *pass) clearFormerGroups(ctx context.Context) error {
-	last := &p.memory.former
-	for _, ref := range p.scaledObjects() {
-		if ref == p.infrastructure {
-			continue
-		}
-		if last.err == nil || time.Since(last.at) >= p.SyncPeriod {
-			*last = formerTry{at: time.Now(), err: p.clearFormerGroup(ctx, ref)}
-		}
-		if last.err != nil {
-			return last.err
-		}
-		patch := p.pool.Patch()
-		patch.DropInfrastructure(ref)
-		if err := p.save(ctx, patch); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *pass) clearFormerGroup(ctx context.Context, ref clusterv1.ContractVersionedObjectReference) error {
-	// A provider deletes the group with its object.
-	kind, provider := p.Providers.Lookup(ref.GroupKind())
-	if kind.Cloud == "" || p.Objects.Missing(ctx, p.name.Namespace, ref) {
+func tryFormerGroups(f *Facts, d *Decision) Action {
+	if !d.obeyed || f.group.Spec == nil {
 		return nil
 	}
-	group, err := provider.Locate(ctx, p.cluster, p.pool.BackedBy(ref))
+	next, _ := cleanUpFormerGroups(f, d)
+	return next
+}
+
+func awaitFormerGroups(f *Facts, d *Decision) Action {
+	next, err := cleanUpFormerGroups(f, d)
 	if err != nil {
-		return err
+		return holdClaim(f, d, problem.From(err, v1alpha1.ReasonCloudUnavailable))
 	}
-	read := group.Account.Read(ctx, []infra.ID{group.ID})[group.ID]
-	// The pool's new object may name the same group.
-	if read.State == nil || p.group != nil && p.group.ID == group.ID {
-		return read.Err
+	return next
+}
+
+// cleanUpFormerGroups uncordons their nodes, takes our tags off them, and only then takes them out of the claim. After
+// a failure it waits for a period.
+func cleanUpFormerGroups(f *Facts, d *Decision) (Action, error) {
+	current := cmp.Or(f.group.Ref, f.Pool.Template.Spec.InfrastructureRef)
+	former := slices.DeleteFunc(scaledObjects(f), func(ref clusterv1.ContractVersionedObjectReference) bool {
+		return ref == current
+	})
+	switch last := d.Timers.former; {
+	case len(former) == 0 || f.formerErr != nil:
+		return nil, f.formerErr
+	case last.err != nil && f.Now.Sub(last.at) < f.SyncPeriod:
+		return nil, last.err
 	}
-	if owner, err := p.otherOwner(ctx, group, read.State); owner != nil || err != nil {
-		return err
+	patch := f.Pool.Patch()
+	for _, ref := range former {
+		g := f.formerGroups[ref]
+		if g == nil {
+			return ReadFormerGroup{Ref: ref}, nil
+		}
+		if g.Reading.State != nil && !g.sameAs(&f.group) && otherOwner(f, g) == nil {
+			if g.Unreachable != nil {
+				d.Timers.former = failedCleanup{at: f.Now, err: g.Unreachable}
+				return nil, g.Unreachable
+			}
+			if next := cleanUpFormerGroup(f, g); next != nil {
+				return next, nil
+			}
+		}
+		patch.DropInfrastructure(ref)
 	}
-	connection, err := p.Clusters.Get(p.releaseKey().Cluster)
-	if err != nil {
-		return err
+	write := PatchPool{purpose: toDropFormerGroups, Why: "Took a group that the pool has left out of the claim"}
+	return patchPool(f, patch, write), nil
+}
+
+// sameAs is needed because the pool's new object may name the same group.
+func (g *Group) sameAs(other *Group) bool { return other.Spec != nil && other.Spec.ID == g.Spec.ID }
+
+func cleanUpFormerGroup(f *Facts, g *Group) Action {
+	if next := uncordon(f, g); next != nil {
+		return next
 	}
-	former := *p
-	former.group, former.reading = group, infra.Reading{State: read.State}
-	if err := former.freeNodes(ctx, connection); err != nil {
-		return err
-	}
-	if plan := group.Tags.Plan(read.State.Tags, nil); !plan.Empty() {
-		return p.applyTags(ctx, group, read.State, plan)
+	if plan := g.Spec.Tags.Plan(g.Reading.State.Tags, nil); !plan.Empty() && !g.tagged {
+		return WriteTags{Group: g, Plan: plan, Why: "Removed the capacity tags from a group that the pool has left"}
 	}
 	return nil
 }

@@ -2,179 +2,184 @@ package binding
 
 import (
 	"cmp"
-	"context"
+	"reflect"
 	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
-	"github.com/scalerbinding/scalerbinding/operator/internal/release"
-	"github.com/scalerbinding/scalerbinding/scalers"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 )
 
-func (p *pass) releaseKey() release.Key {
-	return release.Key{Cluster: client.ObjectKey{Namespace: p.name.Namespace, Name: p.clusterName}, Scaler: p.binding.Spec.Scaler}
-}
-
-// post tells the release what this binding wants. It returns nil until that very request has been answered.
-func (p *pass) post(request release.Request) *release.Answer {
-	if p.builtIn() {
-		return &release.Answer{}
+// submit returns the result of a request, or else the action that submits it, or wait until it is answered.
+func submit(f *Facts, d *Decision, request membership.Request) (*membership.Result, Action) {
+	if f.BuiltIn {
+		return &membership.Result{}, nil // There is no release to ask.
 	}
-	if request.Intent != release.Leave {
-		request.Profile, request.ProfileRequired = p.binding.ProfileName(), p.binding.Spec.ProfileRef != nil
-		request.Created = p.binding.CreationTimestamp.Time
-		p.memory.stopped, p.memory.evicted = time.Time{}, false
+	if _, leaving := request.(membership.Leave); !leaving {
+		d.Timers.scalerStopped, d.Timers.evicted = time.Time{}, false
 	}
-	return p.Board.Post(p.releaseKey(), p.name.Name, request)
+	switch {
+	case !reflect.DeepEqual(f.Release.Request, request):
+		return nil, Submit{Request: request}
+	case f.Release.Result == nil:
+		return nil, wait
+	}
+	return f.Release.Result, nil
 }
 
 // leave asks for the pool to be taken out. Where another binding has it, that binding's entry is none of our business.
-func (p *pass) leave() *release.Answer {
-	request := release.Request{Intent: release.Leave}
-	if p.pool == nil || p.pool.Claim() == nil || p.pool.HeldBy(p.name.Name) {
-		request.Pool.Name = pool.ID(v1alpha1.PoolReference{Kind: p.binding.Spec.PoolRef.Kind, Name: p.status.Pool.Name})
+func leave(f *Facts, d *Decision) (*membership.Result, Action) {
+	var request membership.Leave
+	if f.Pool == nil || f.Pool.Claim() == nil || f.Pool.HeldBy(f.Binding.Name) {
+		request.Pool = f.PoolID()
 	}
-	return p.post(request)
+	return submit(f, d, request)
 }
 
-// join gives the scaler the pool's entry. Without one, the pool keeps its last good place.
-func (p *pass) join(ctx context.Context, placed placement) error {
-	if p.reading.Gone() || p.unrecorded && !slices.Contains(p.scaledObjects(), p.infrastructure) {
-		p.leave()
-		p.fail(v1alpha1.ConditionScalerReady, p.unread())
-		p.status.Scaler = nil
+func withdraw(f *Facts) Action {
+	if !f.Release.Submitted {
 		return nil
 	}
-	objection := cmp.Or(p.boundsRequired(), placed.objection)
-	p.fail(v1alpha1.ConditionScalerReady, objection)
-	request := release.Request{Intent: release.Keep, Pool: p.identity(), Blocked: placed.blocked() || objection != nil}
-	if placed.published && objection == nil {
-		if current, err := p.claimIsCurrent(ctx); !current {
-			return err
-		}
-		request = release.Request{Intent: release.Join, Pool: placed.Pool}
-	}
-	request.Max = p.maximum()
-	answer := p.post(request)
-	if answer == nil {
+	return Withdraw{}
+}
+
+// detach stops all work for the binding, and leaves its scaler as it is.
+func detach(f *Facts, d *Decision) Action {
+	if d.ForgetGroup = true; !f.Release.Submitted {
 		return nil
 	}
-	p.followed = request.Intent == release.Join && answer.Problem == nil
-	// What is deployed says nothing of a changed spec until its entry has been worked out.
-	_, judged := p.outcomes[v1alpha1.ConditionCapacityPublished]
-	if objection == nil && (judged || answer.Problem != nil && answer.Problem.Reason != v1alpha1.ReasonPending) {
-		p.reportScaler(answer, placed.Notice)
-	}
-	return p.followScaler(ctx, answer)
+	return Detach{}
 }
 
-// keepPlace passes on a failure to write the pool, which must not keep a lower maximum from the scaler.
-func (p *pass) keepPlace(failure error) error {
-	if apierrors.IsConflict(failure) || p.binding.Spec.Freeze {
-		return failure
-	}
-	p.status.MinReplicas, p.status.MaxReplicas = p.binding.Status.MinReplicas, p.binding.Status.MaxReplicas
-	answer := p.post(release.Request{Intent: release.Keep, Pool: p.identity(), Blocked: true, Max: cmp.Or(p.maximum(), p.spec.MaxReplicas)})
-	if answer != nil && answer.Bounds != nil {
-		p.status.MinReplicas, p.status.MaxReplicas = &answer.Bounds.Min, &answer.Bounds.Max
-	}
-	return failure
-}
-
-// followScaler records what the scaler says of the pool, and reads the group at once when it has set a new target.
-func (p *pass) followScaler(ctx context.Context, answer *release.Answer) error {
-	health := answer.Health
-	if answer.Scaler != nil || answer.Problem == nil || answer.Problem.Reason == v1alpha1.ReasonPending {
-		p.status.Scaler = answer.Scaler
-	}
-	if answer.Bounds != nil {
-		p.status.MinReplicas, p.status.MaxReplicas = &answer.Bounds.Min, &answer.Bounds.Max
-	}
-	if health.Linked != nil {
-		p.status.LinkedGroup, p.status.MinReplicas, p.status.MaxReplicas = health.Linked, health.Min, health.Max
-	}
-	if target := health.Target; target != nil && !ptr.Equal(target, p.memory.target) && p.reading.State != nil && *target != p.reading.State.Size {
-		p.memory.reported = time.Now()
-		p.Poller.Refresh(p.name)
-	}
-	p.memory.target = health.Target
-	if health.Link == "" {
-		return nil
-	}
-	patch := p.pool.Patch()
-	patch.Annotations[v1alpha1.LinkAnnotation] = health.Link
-	return p.save(ctx, patch)
-}
-
-func (p *pass) reportScaler(answer *release.Answer, notice *problem.Problem) {
-	if trouble := cmp.Or(answer.Problem, p.unknownNodes(&answer.Health), p.invalidSchedule, p.outOfRange()); trouble != nil {
-		if hidden := answer.Health.Notice; hidden != nil && answer.Problem == nil {
-			trouble = problem.New(trouble.Reason, "%s\n%s: %s", trouble.Message, hidden.Reason, hidden.Message)
-		}
-		p.fail(v1alpha1.ConditionScalerReady, trouble)
-	} else if notice = cmp.Or(notice, answer.Health.Notice); notice != nil {
-		p.notice(v1alpha1.ConditionScalerReady, notice)
-	} else {
-		p.succeed(v1alpha1.ConditionScalerReady, v1alpha1.ReasonRunning, "%s is looping and has found the pool", p.binding.Spec.Scaler)
+func profile(f *Facts) membership.Profile {
+	return membership.Profile{
+		Name: f.Binding.ProfileName(), Required: f.Binding.Spec.ProfileRef != nil, Since: f.Binding.CreationTimestamp.Time,
 	}
 }
 
-// noticedWithin is ample for a scaler to learn of a new node.
-const noticedWithin = 3 * time.Minute
-
-// unknownNodes reports a scaler that lists the pool but none of its nodes, and so could never shrink it.
-func (p *pass) unknownNodes(health *scalers.PoolHealth) *problem.Problem {
-	if !health.NoNodes || p.reading.State == nil || p.reading.State.Size == 0 {
-		return nil
+// checkWithRelease asks whether the scaler would take an unclaimed pool.
+func checkWithRelease(f *Facts, d *Decision) (*membership.Result, Action) {
+	if next := refuse(f, d, validatePool(f)); next != nil {
+		return nil, next
 	}
-	for _, node := range p.nodes() {
-		if time.Since(node.CreationTimestamp.Time) > noticedWithin {
-			return problem.New(v1alpha1.ReasonPoolNotSeen, "%s lists %s but none of its nodes, such as %s, so it cannot shrink it; read its log",
-				p.binding.Spec.Scaler, p.pool, node.Name)
+	entry, next := buildEntry(f, d)
+	if next != nil {
+		return nil, next
+	}
+	check := membership.Check{Pool: identity(f), Profile: profile(f), Marked: f.Pool.Marked(), Blocked: entry.blocked()}
+	if entry.Known {
+		check.Pool = entry.Pool
+	}
+	return submit(f, d, check)
+}
+
+// leaveIfFrozen comes early, since scaling must stop even while the pool cannot be written to.
+func leaveIfFrozen(f *Facts, d *Decision) Action {
+	if d.held && f.Binding.Spec.Freeze {
+		if _, next := leave(f, d); next != wait {
+			return next
 		}
 	}
 	return nil
 }
 
-func (p *pass) freeze(ctx context.Context) error {
-	stopped, waiting, err := p.stopScaler(ctx)
-	if stopped {
-		waiting = problem.New(v1alpha1.ReasonFrozen, "spec.freeze is set, so no scaler knows the pool and its size holds still; unset it to go on")
+// orKeepEntry sees to it that a failure to write the pool does not keep a lower maximum from the scaler.
+func orKeepEntry(s step) step {
+	return func(f *Facts, d *Decision) Action {
+		next := s(f, d)
+		if next == nil || f.Failure == nil || apierrors.IsConflict(f.Failure) || f.Binding.Spec.Freeze {
+			return next
+		}
+		d.status.MinReplicas, d.status.MaxReplicas = f.Binding.Status.MinReplicas, f.Binding.Status.MaxReplicas
+		result, next := submit(f, d, membership.Keep{
+			Pool: identity(f), Profile: profile(f), Blocked: true, Max: cmp.Or(maximum(f, d), f.spec.MaxReplicas),
+		})
+		if result != nil {
+			d.reportBounds((*infra.Limits)(result.Bounds))
+		}
+		return cmp.Or(next, wait)
 	}
-	p.fail(v1alpha1.ConditionScalerReady, waiting)
-	return err
 }
 
-// stopScaler takes the pool out of the release, waits for the scaler to forget it, and frees the nodes that it was in
-// the middle of removing. Until all that is done, it says what it is waiting for, if it knows.
-func (p *pass) stopScaler(ctx context.Context) (stopped bool, waiting *problem.Problem, err error) {
-	report := p.leave()
-	if report == nil {
-		return false, nil, nil
+func joinOrFreeze(f *Facts, d *Decision) Action {
+	if !f.Binding.Spec.Freeze {
+		return join(f, d)
 	}
-	if report.Problem != nil {
-		p.memory.stopped = time.Time{}
-		return false, report.Problem, nil
+	stopped, waiting, next := stopScaler(f, d)
+	if stopped {
+		waiting = problem.New(v1alpha1.ReasonFrozen,
+			"spec.freeze is set, so no scaler knows the pool and its size holds still; unset it to go on")
 	}
-	p.status.Scaler, p.followed = nil, true
-	if p.memory.stopped.IsZero() {
-		p.memory.stopped = time.Now()
-	}
+	d.fail(v1alpha1.ConditionScalerReady, waiting)
+	return next
+}
 
-	// Only a read from after the scaler's last act shows which instances it has already terminated.
-	if !p.readSince(p.memory.stopped) || p.reading.State == nil {
-		return false, p.unread(), nil
+// join gives the scaler the pool's entry. Without one, the pool keeps its last good entry.
+func join(f *Facts, d *Decision) Action {
+	if g := &f.group; g.Reading.Gone() || g.unrecorded && !slices.Contains(scaledObjects(f), g.Ref) {
+		d.fail(v1alpha1.ConditionScalerReady, sizeUnknown(f, d))
+		d.status.Scaler = nil
+		_, next := leave(f, d)
+		return next
 	}
-	connection, err := p.Clusters.Get(p.releaseKey().Cluster)
-	if err != nil {
-		return false, problem.From(err, v1alpha1.ReasonClusterUnreachable), nil
+	entry, next := buildEntry(f, d)
+	if next != nil {
+		return next
 	}
-	err = p.freeNodes(ctx, connection)
-	return err == nil, nil, err
+	objection := cmp.Or(boundsRequired(f), entry.Objection)
+	d.fail(v1alpha1.ConditionScalerReady, objection)
+	var request membership.Request = membership.Keep{
+		Pool: identity(f), Profile: profile(f), Max: maximum(f, d), Blocked: entry.blocked() || objection != nil,
+	}
+	joins := d.published && objection == nil
+	if joins {
+		if next := confirmClaim(f, d); next != nil {
+			return next
+		}
+		request = membership.Join{Pool: entry.Pool, Profile: profile(f), Max: maximum(f, d)}
+	}
+	result, next := submit(f, d, request)
+	if next != nil {
+		return next
+	}
+	d.obeyed = joins && result.Problem == nil
+	// What is deployed says nothing of a changed spec until its entry has been worked out.
+	_, judged := d.outcomes[v1alpha1.ConditionCapacityPublished]
+	if objection == nil && (judged || result.Problem != nil && result.Problem.Reason != v1alpha1.ReasonPending) {
+		reportScaler(f, d, result, entry.Notice)
+	}
+	followScaler(f, d, result)
+	return followExternalGroup(f, d, &result.Health)
+}
+
+// leaveScaler takes the pool out of the release. Until the scaler has forgotten it, that comes to wait, with what it is
+// waiting for if that is known.
+func leaveScaler(f *Facts, d *Decision) (*problem.Problem, Action) {
+	result, next := leave(f, d)
+	switch {
+	case next != nil:
+		return nil, next
+	case result.Problem != nil:
+		d.Timers.scalerStopped = time.Time{}
+		return result.Problem, wait
+	}
+	d.status.Scaler, d.obeyed = nil, true
+	d.Timers.scalerStopped = cmp.Or(d.Timers.scalerStopped, f.Now)
+	return nil, nil
+}
+
+// stopScaler is leaveScaler, and then uncordons the nodes that the scaler was in the middle of removing.
+func stopScaler(f *Facts, d *Decision) (stopped bool, waiting *problem.Problem, next Action) {
+	if waiting, next = leaveScaler(f, d); next != nil {
+		return false, waiting, next
+	}
+	if next = uncordonNodes(f, d); next != nil {
+		return false, nil, next
+	}
+	stopped, waiting = cordonsKnown(f, d)
+	return stopped, waiting, nil
 }

@@ -1,75 +1,64 @@
 package binding
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-// workloadView implements scalers.Workload.
-type workloadView struct{ *pass }
-
-func (v workloadView) Nodes() (own, others []*corev1.Node, err error) {
-	connection, err := v.Clusters.Get(v.releaseKey().Cluster)
-	if err != nil {
-		return nil, nil, err
+// cordonsKnown reports whether it is known which nodes the stopped scaler has left cordoned, or else why not. Only a
+// read from after its last act shows which instances it has already terminated.
+func cordonsKnown(f *Facts, d *Decision) (bool, *problem.Problem) {
+	if !readSince(f, d, d.Timers.scalerStopped) || f.group.Reading.State == nil {
+		return false, sizeUnknown(f, d)
 	}
-	others = connection.Nodes(func(providerID string) bool { return !v.owns(providerID) })
-	return connection.Nodes(v.owns), slices.DeleteFunc(others, func(node *corev1.Node) bool { return !v.outsider(node) }), nil
+	return f.group.Unreachable == nil, f.group.Unreachable
 }
 
-func (p *pass) owns(providerID string) bool {
-	_, member := p.reading.State.Instance(providerID)
-	return member || p.group != nil && slices.ContainsFunc(p.group.Members, func(id string) bool { return strings.EqualFold(id, providerID) })
-}
-
-// outsider passes over a node that may have joined the group since it was read, and one whose machine has gone.
-func (v workloadView) outsider(node *corev1.Node) bool {
-	gone := slices.ContainsFunc(node.Status.Conditions, func(condition corev1.NodeCondition) bool { return condition.Status == corev1.ConditionUnknown })
-	return !gone && node.CreationTimestamp.Time.Before(v.reading.Started)
-}
-
-func (v workloadView) Pods(ctx context.Context, node string) ([]corev1.Pod, error) {
-	connection, err := v.Clusters.Get(v.releaseKey().Cluster)
-	if err != nil {
-		return nil, err
-	}
-	return connection.Pods(ctx, node)
-}
-
-// nodes returns the pool's nodes that are not on their way out, or none while the workload cluster is out of reach.
-func (p *pass) nodes() []*corev1.Node {
-	connection, err := p.Clusters.Get(p.releaseKey().Cluster)
-	if err != nil {
+// uncordonNodes is for a scaler that has stopped. It does not wait.
+func uncordonNodes(f *Facts, d *Decision) Action {
+	if known, _ := cordonsKnown(f, d); !known {
 		return nil
 	}
-	return slices.DeleteFunc(connection.Nodes(p.owns), func(node *corev1.Node) bool {
-		instance, _ := p.reading.State.Instance(node.Spec.ProviderID)
-		return instance.Terminating || !node.DeletionTimestamp.IsZero()
-	})
+	return uncordon(f, &f.group)
 }
 
-// freeNodes removes the scaler's taints and cordon from the pool's nodes that are not terminating.
-func (p *pass) freeNodes(ctx context.Context, connection *workload.Connection) (err error) {
-	tainted := slices.DeleteFunc(p.nodes(), func(node *corev1.Node) bool {
-		return !slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return slices.Contains(p.traits.Taints, taint.Key) })
-	})
-	var going sets.Set[string]
-	if len(tainted) > 0 && p.marks() && p.group.Terminating != nil {
-		if going, err = p.group.Terminating(ctx, p.reading.State); err != nil {
-			return err
+// uncordon removes the scaler's taints from a group's nodes that are not terminating.
+func uncordon(f *Facts, g *Group) Action {
+	if g.uncordoned {
+		return nil
+	}
+	var updates []NodeUpdate
+	for _, node := range g.Nodes {
+		after := withoutTaints(node, &f.Traits)
+		if after != nil && !g.terminating.Has(strings.ToLower(node.Spec.ProviderID)) {
+			updates = append(updates, NodeUpdate{Before: node, After: after})
 		}
 	}
-	for _, node := range tainted {
-		if !going.Has(strings.ToLower(node.Spec.ProviderID)) {
-			err = errors.Join(err, connection.Untaint(ctx, node, p.traits))
-		}
+	switch {
+	case len(updates) == 0:
+		return nil
+	case g.polled && g.Spec.Terminating != nil && g.terminating == nil:
+		return ReadTerminating{Group: g}
 	}
-	return err
+	return UncordonNodes{Nodes: updates, group: g, Why: "Uncordoned a node that the stopped scaler was removing"}
+}
+
+// withoutTaints returns a node without a scaler's taints and the cordon that came with them, or nil if it has none.
+// Anyone else's cordon stays.
+func withoutTaints(node *corev1.Node, scaler *scalers.Traits) *corev1.Node {
+	theirs := func(taint corev1.Taint) bool { return slices.Contains(scaler.Taints, taint.Key) }
+	if !slices.ContainsFunc(node.Spec.Taints, theirs) {
+		return nil
+	}
+	clean := node.DeepCopy()
+	if slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == scaler.CordonTaint }) {
+		clean.Spec.Unschedulable = false
+	}
+	clean.Spec.Taints = slices.DeleteFunc(clean.Spec.Taints, theirs)
+	return clean
 }

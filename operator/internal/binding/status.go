@@ -1,24 +1,22 @@
 package binding
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 )
 
-// parts are the conditions that Ready sums up, in the order in which they explain it.
-var parts = []string{v1alpha1.ConditionBound, v1alpha1.ConditionScalerReady, v1alpha1.ConditionReplicasSynced, v1alpha1.ConditionCapacityPublished}
+// Conditions are those that Ready sums up, in the order in which they explain it.
+var Conditions = []string{v1alpha1.ConditionBound, v1alpha1.ConditionScalerReady, v1alpha1.ConditionReplicasSynced, v1alpha1.ConditionCapacityPublished}
 
 var (
 	// stalling reasons last until someone acts.
@@ -47,18 +45,31 @@ type outcome struct {
 	reason, message string
 }
 
-func (p *pass) succeed(condition, reason, format string, args ...any) {
-	p.outcomes[condition] = outcome{ok: true, reason: reason, message: fmt.Sprintf(format, args...)}
+func (d *Decision) succeed(condition, reason, format string, args ...any) {
+	d.outcomes[condition] = outcome{ok: true, reason: reason, message: fmt.Sprintf(format, args...)}
 }
 
-func (p *pass) notice(condition string, what *problem.Problem) {
-	p.outcomes[condition] = outcome{ok: true, reason: what.Reason, message: what.Message}
+func (d *Decision) notice(condition string, what *problem.Problem) {
+	d.outcomes[condition] = outcome{ok: true, reason: what.Reason, message: what.Message}
 }
 
 // fail does nothing when given no problem, which leaves the condition unknown.
-func (p *pass) fail(condition string, why *problem.Problem) {
+func (d *Decision) fail(condition string, why *problem.Problem) {
 	if why != nil {
-		p.outcomes[condition] = outcome{reason: why.Reason, message: why.Message}
+		d.outcomes[condition] = outcome{reason: why.Reason, message: why.Message}
+	}
+}
+
+// waitFor is fail for a step that cannot go on.
+func (d *Decision) waitFor(condition string, why *problem.Problem) Action {
+	d.fail(condition, why)
+	return wait
+}
+
+// reportBounds does nothing when given none.
+func (d *Decision) reportBounds(in *infra.Limits) {
+	if in != nil {
+		d.status.MinReplicas, d.status.MaxReplicas = &in.Min, &in.Max
 	}
 }
 
@@ -66,45 +77,53 @@ func (p *pass) fail(condition string, why *problem.Problem) {
 // Its observedGeneration says as much, and in a backlog those writes would double the wait.
 const silentPeriods = 4
 
-func (p *pass) writeStatus(ctx context.Context) error {
-	applyOutcomes(p.status, p.outcomes, p.binding.Generation)
-	ready := meta.FindStatusCondition(p.status.Conditions, v1alpha1.ConditionReady)
-	if wait := time.Until(p.memory.since.Add(silentPeriods * p.SyncPeriod)); wait > 0 && len(p.binding.Status.Conditions) == 0 && ready.Reason == v1alpha1.ReasonPending {
-		p.requeue(wait)
-		return nil
-	}
-	if equal(p.status, &p.binding.Status) {
-		return nil
-	}
-	updated := p.binding.DeepCopy()
-	updated.Status = *p.status
-	if err := p.Client.Status().Patch(ctx, updated, client.MergeFromWithOptions(p.binding, client.MergeFromWithOptimisticLock{})); err != nil {
-		return client.IgnoreNotFound(fmt.Errorf("writing status: %w", err))
-	}
+// StatusChange is a binding's new status.
+type StatusChange struct {
+	v1alpha1.ScalerBindingStatus
+	Events []Event
+}
 
-	before := meta.FindStatusCondition(p.binding.Status.Conditions, v1alpha1.ConditionReady)
+func finishStatus(f *Facts, d *Decision) {
+	if d.silent {
+		return
+	}
+	status, old := d.status, &f.Binding.Status
+	status.Conditions = slices.Clone(status.Conditions)
+	applyOutcomes(&status, d.outcomes, f.Binding.Generation, f.Now)
+	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+	left := d.Timers.since.Add(silentPeriods * f.SyncPeriod).Sub(f.Now)
+	if left > 0 && len(old.Conditions) == 0 && ready.Reason == v1alpha1.ReasonPending {
+		d.requeue(left)
+	} else if !equality.Semantic.DeepEqual(&status, old) {
+		before := meta.FindStatusCondition(old.Conditions, v1alpha1.ConditionReady)
+		d.Status = &StatusChange{ScalerBindingStatus: *status.DeepCopy(), Events: readinessEvents(before, ready)}
+	}
+}
+
+func readinessEvents(before, ready *metav1.Condition) []Event {
 	// The event for the claim has just said that the scaler is on its way.
 	expected := before == nil && ready.Reason == v1alpha1.ReasonScalerStarting
-	if ready.Reason != v1alpha1.ReasonPending && !expected && (before == nil || before.Reason != ready.Reason) {
-		kind := corev1.EventTypeWarning
-		if ready.Reason == v1alpha1.ReasonReady || slices.Contains(resting, ready.Reason) || slices.Contains(routine, ready.Reason) {
-			kind = corev1.EventTypeNormal
-		}
-		p.event(kind, ready.Reason, "%s", ready.Message)
+	if ready.Reason == v1alpha1.ReasonPending || expected || before != nil && before.Reason == ready.Reason {
+		return nil
 	}
-	return nil
+	kind := corev1.EventTypeWarning
+	if ready.Reason == v1alpha1.ReasonReady || slices.Contains(slices.Concat(resting, routine), ready.Reason) {
+		kind = corev1.EventTypeNormal
+	}
+	return []Event{newEvent(kind, ready.Reason, "%s", ready.Message)}
 }
 
 // applyOutcomes sets the conditions. One with no outcome stays as it is, so that a restart changes nothing, unless it
 // was judged for an older spec or the pool is not bound.
-func applyOutcomes(status *v1alpha1.ScalerBindingStatus, outcomes map[string]outcome, generation int64) {
+func applyOutcomes(status *v1alpha1.ScalerBindingStatus, outcomes map[string]outcome, generation int64, now time.Time) {
 	set := func(kind string, state metav1.ConditionStatus, reason, message string) {
 		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
 			Type: kind, Status: state, Reason: reason, Message: fmt.Sprintf("%.8000s", message), ObservedGeneration: generation,
+			LastTransitionTime: metav1.NewTime(now),
 		})
 	}
 	bound, judged := outcomes[v1alpha1.ConditionBound]
-	for _, part := range parts {
+	for _, part := range Conditions {
 		old := meta.FindStatusCondition(status.Conditions, part)
 		switch found, known := outcomes[part]; {
 		case known && found.ok:
@@ -141,7 +160,7 @@ func summarize(conditions []metav1.Condition) metav1.Condition {
 		func(c *metav1.Condition) bool { return c.Status != metav1.ConditionTrue },
 		func(c *metav1.Condition) bool { return slices.Contains(notices, c.Reason) },
 	} {
-		for _, part := range parts {
+		for _, part := range Conditions {
 			if found := *meta.FindStatusCondition(conditions, part); matches(&found) {
 				if found.Status == metav1.ConditionUnknown {
 					found.Status = metav1.ConditionFalse
@@ -152,11 +171,3 @@ func summarize(conditions []metav1.Condition) metav1.Condition {
 	}
 	return metav1.Condition{Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonReady, Message: "the scaler is in charge of the pool"}
 }
-
-// event records something that happened. The API allows a note of 1,024 bytes.
-func (p *pass) event(kind, reason, format string, args ...any) {
-	note := fmt.Sprintf(format, args...)
-	p.Recorder.Eventf(p.binding, nil, kind, reason, reason, "%s", strings.ToValidUTF8(note[:min(len(note), 1024)], ""))
-}
-
-func equal[T any](a, b T) bool { return equality.Semantic.DeepEqual(a, b) }

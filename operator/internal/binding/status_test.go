@@ -28,14 +28,14 @@ var _ = Describe("Status", func() {
 	BeforeEach(func() {
 		status = &v1alpha1.ScalerBindingStatus{}
 		all := map[string]outcome{}
-		for _, part := range parts {
+		for _, part := range Conditions {
 			all[part] = outcome{ok: true, reason: "Fine"}
 		}
-		applyOutcomes(status, all, 1)
+		applyOutcomes(status, all, 1, time.Now())
 	})
 
 	DescribeTable("after a Ready binding", func(outcomes map[string]outcome, generation int, expected string) {
-		applyOutcomes(status, outcomes, int64(generation))
+		applyOutcomes(status, outcomes, int64(generation), time.Now())
 		Expect(summary()).To(Equal(expected))
 	},
 		Entry("stands while nothing is known, as after a restart", nil, 1, "True Ready"),
@@ -49,7 +49,7 @@ var _ = Describe("Status", func() {
 	)
 
 	It("claims nothing about a pool that is not bound", func() {
-		applyOutcomes(status, map[string]outcome{"Bound": {reason: "PoolNotFound"}}, 1)
+		applyOutcomes(status, map[string]outcome{"Bound": {reason: "PoolNotFound"}}, 1, time.Now())
 		Expect(meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionScalerReady)).To(BeFalse())
 	})
 })
@@ -66,31 +66,31 @@ var _ = DescribeTable("Bounds can only narrow limits of 2 and 10", func(minimum,
 )
 
 var _ = Describe("Another writer of spec.replicas", func() {
-	var r *rivals
+	var r *writerConflicts
 	wrote := func(values ...string) {
-		r = &rivals{}
+		r = &writerConflicts{}
 		for _, value := range values {
-			r.suspects = append(r.suspects, write{"spec.replicas", value, "tool", time.Now()})
+			r.suspects = append(r.suspects, ForeignWrite{"spec.replicas", value, "tool", time.Now()})
 		}
 		r.checkReplicas(7, time.Now().Add(time.Second), time.Minute)
 	}
 
 	It("competes when it keeps coming back to one wrong value, until it has been quiet", func() {
 		wrote("2", "7", "2", "7", "2")
-		Expect(r.competitor(time.Hour)).To(HaveValue(Equal(r.reverts[2])))
+		Expect(r.competitor(time.Now(), time.Hour)).To(HaveValue(Equal(r.reverts[2])))
 		age := func(minutes ...int) {
 			for i := range r.reverts {
 				r.reverts[i].at = time.Now().Add(-time.Duration(minutes[i]) * time.Minute)
 			}
 		}
 		age(25, 15, 7)
-		Expect(r.competitor(5*time.Minute)).NotTo(BeNil(), "it has a pace of its own")
+		Expect(r.competitor(time.Now(), 5*time.Minute)).NotTo(BeNil(), "it has a pace of its own")
 		age(9, 8, 7)
-		Expect(r.competitor(5 * time.Minute)).To(BeNil())
+		Expect(r.competitor(time.Now(), 5*time.Minute)).To(BeNil())
 	})
 
 	It("does not when it writes the group's size, or trails a busy scaler", func() {
 		wrote("7", "7", "7", "4", "5", "6")
-		Expect(r.competitor(time.Hour)).To(BeNil())
+		Expect(r.competitor(time.Now(), time.Hour)).To(BeNil())
 	})
 })

@@ -1,7 +1,6 @@
 package binding
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,62 +23,74 @@ type tagWrite struct {
 	err    error
 }
 
-// writeTags makes these the tags that we keep on the group, and reports whether they now are.
-func (p *pass) writeTags(ctx context.Context, wanted []scalers.Tag) (plan infra.TagPlan, written bool, err error) {
-	if !p.marks() {
-		return plan, true, nil
+// unwritten says that a group's tags are not as wanted yet. It has no problem while a read is awaited.
+type unwritten struct{ problem *problem.Problem }
+
+func writeCapacityTags(f *Facts, d *Decision) Action {
+	plan, pending, next := writeTags(f, d, f.entry.Tags, "Tagged the group with what a new node offers")
+	switch {
+	case next != nil:
+	case pending != nil:
+		d.fail(v1alpha1.ConditionCapacityPublished, pending.problem)
+	default:
+		d.published = true
+		reportTags(f, d, plan)
 	}
-	plan = p.group.Tags.Plan(p.reading.State.Tags, wanted)
-	last, fingerprint := &p.memory.tags, digest.Of(p.reading.State.CloudID, wanted)
-	switch current := p.reading.Started.After(last.at); {
-	case current && plan.Empty():
-		return plan, true, nil
-	case current:
-		err := p.applyTags(ctx, p.group, p.reading.State, plan)
-		*last = tagWrite{wanted: fingerprint, at: time.Now(), err: err}
-	case last.wanted != fingerprint:
-		p.Poller.Refresh(p.name)
-		return plan, false, nil
-	}
-	return plan, last.err == nil, last.err
+	return next
 }
 
-func (p *pass) applyTags(ctx context.Context, group *infra.Group, state *infra.State, plan infra.TagPlan) error {
-	if err := p.Guard.Check(); err != nil {
-		return err
+// writeTags makes these the tags that we keep on the group.
+func writeTags(f *Facts, d *Decision, wanted []scalers.Tag, why string) (infra.TagPlan, *unwritten, Action) {
+	g, last := &f.group, d.Timers.tags
+	plan := g.Spec.Tags.Plan(g.Reading.State.Tags, wanted)
+	current := g.Reading.Started.After(last.at) && !g.tagged
+	if current && plan.Empty() {
+		return plan, nil, nil
 	}
-	return group.WriteTags(ctx, state, plan.Remove, plan.Set)
+	switch fingerprint := digest.Of(g.Reading.State.CloudID, wanted); {
+	case current:
+		return plan, nil, WriteTags{Group: g, Plan: plan, Why: why, wanted: fingerprint}
+	case last.wanted != fingerprint:
+		d.RefreshGroup = true
+		return plan, &unwritten{}, nil
+	case last.err != nil:
+		return plan, &unwritten{problem.From(last.err, v1alpha1.ReasonCloudUnavailable)}, nil
+	}
+	return plan, nil, nil
 }
 
 // reportTags fails the condition for a tag that does not fit, and for a value that the binding sets to no effect.
-func (p *pass) reportTags(plan infra.TagPlan) {
+func reportTags(f *Facts, d *Decision, plan infra.TagPlan) {
+	group := f.group.Spec
 	var remarks []string
 	if len(plan.Unfit) > 0 {
-		rules := p.group.Tags
 		remarks = append(remarks, fmt.Sprintf(
-			"%s has room for %d tags with keys of up to %d characters, and these do not fit: %s; remove some tags or labels, or shorten the keys",
-			p.group.Description, rules.MaxCount, rules.MaxKeyLength, keysOf(plan.Unfit)))
+			"%s has room for %d tags with keys of up to %d characters, and these do not fit: %s; "+
+				"remove some tags or labels, or shorten the keys",
+			group.Description, group.Tags.MaxCount, group.Tags.MaxKeyLength, keysOf(plan.Unfit)))
 	}
 	if len(plan.Foreign) > 0 {
 		remarks = append(remarks, fmt.Sprintf(
-			"these tags of %s are not the operator's and have other values, which the scaler goes by: %s; remove them to publish those in status.capacity",
-			p.group.Description, keysOf(plan.Foreign)))
+			"these tags of %s are not the operator's and have other values, which the scaler goes by: %s; "+
+				"remove them to publish those in status.capacity", group.Description, keysOf(plan.Foreign)))
 	}
 	if len(plan.Missing) > 0 {
-		remarks = append(remarks, fmt.Sprintf("the provider deletes others' tags from %s, so for the scaler to know the rest %s",
-			p.group.Description, p.group.Tags.Advice(plan.Missing)))
+		remarks = append(remarks, fmt.Sprintf(
+			"the provider deletes others' tags from %s, so for the scaler to know the rest %s",
+			group.Description, group.Tags.Advice(plan.Missing)))
 	}
 
-	message := strings.Join(remarks, "\n")
+	message, asked := strings.Join(remarks, "\n"), func(tag scalers.Tag) bool { return tag.Need == scalers.Asked }
 	switch {
 	case len(plan.Unfit) > 0:
-		p.fail(v1alpha1.ConditionCapacityPublished, problem.New(v1alpha1.ReasonTagLimitExceeded, "%s", message))
-	case slices.ContainsFunc(slices.Concat(plan.Foreign, plan.Missing), func(tag scalers.Tag) bool { return tag.Need == scalers.Asked }):
-		p.fail(v1alpha1.ConditionCapacityPublished, problem.New(v1alpha1.ReasonTagsRequired, "%s", message))
+		d.fail(v1alpha1.ConditionCapacityPublished, problem.New(v1alpha1.ReasonTagLimitExceeded, "%s", message))
+	case slices.ContainsFunc(slices.Concat(plan.Foreign, plan.Missing), asked):
+		d.fail(v1alpha1.ConditionCapacityPublished, problem.New(v1alpha1.ReasonTagsRequired, "%s", message))
 	case message != "":
-		p.succeed(v1alpha1.ConditionCapacityPublished, v1alpha1.ReasonPartlyPublished, "%s", message)
+		d.succeed(v1alpha1.ConditionCapacityPublished, v1alpha1.ReasonPartlyPublished, "%s", message)
 	default:
-		p.succeed(v1alpha1.ConditionCapacityPublished, v1alpha1.ReasonPublished, "the scaler can see what a new node would look like")
+		d.succeed(v1alpha1.ConditionCapacityPublished, v1alpha1.ReasonPublished,
+			"the scaler can see what a new node would look like")
 	}
 }
 

@@ -4,7 +4,6 @@ package contract
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/version"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -31,7 +29,6 @@ import (
 type Objects struct {
 	Reader client.Reader
 	Mapper meta.RESTMapper
-	Writer client.Writer
 	// OnRead, if set, learns of each kind that is read, so that it can be watched.
 	OnRead func(schema.GroupVersionKind) error
 }
@@ -110,31 +107,6 @@ func (o *Objects) ClusterSpec(ctx context.Context, cluster *clusterv1.Cluster, m
 		err = json.Unmarshal(object.Spec, spec)
 	}
 	return ref.Kind + " " + ref.Name, err
-}
-
-// Edit is one operation of a JSON patch.
-type Edit struct {
-	Op    string `json:"op"`
-	Path  string `json:"path"`
-	Value any    `json:"value,omitempty"`
-}
-
-// Patch edits a provider's object, and fails if that is no longer at the given version.
-func (o *Objects) Patch(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, version string, edits []Edit) error {
-	kind, kindErr := o.contractVersion(ctx, ref)
-	patch, patchErr := json.Marshal(append(edits, Edit{Op: "replace", Path: "/metadata/resourceVersion", Value: version}))
-	err := errors.Join(kindErr, patchErr)
-	if err == nil {
-		object := &unstructured.Unstructured{}
-		object.SetGroupVersionKind(kind)
-		object.SetNamespace(namespace)
-		object.SetName(ref.Name)
-		err = o.Writer.Patch(ctx, object, client.RawPatch(types.JSONPatchType, patch))
-	}
-	if err != nil {
-		return fmt.Errorf("patching %s %s: %w", ref.Kind, ref.Name, err)
-	}
-	return nil
 }
 
 // contractVersion picks the version that Cluster API itself would read: the highest that the CRD's contract label names.

@@ -1,7 +1,7 @@
 package infra
 
 import (
-	"context"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -9,6 +9,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
+	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -50,6 +51,13 @@ func (r *Registry) Lookup(kind schema.GroupKind) (Kind, Provider) {
 	return Kind{GroupKind: kind, ClusterAPI: true}, r.Fallback
 }
 
+// IsBuiltIn reports whether a scaler is some cloud's own.
+func (r *Registry) IsBuiltIn(scaler v1alpha1.Scaler) bool {
+	return slices.ContainsFunc(r.Providers, func(provider Provider) bool {
+		return slices.ContainsFunc(provider.Kinds(), func(kind Kind) bool { return kind.BuiltIn == scaler })
+	})
+}
+
 // BuiltIn is a cloud's own autoscaler, which is switched through the provider's object.
 type BuiltIn struct {
 	// Bounds are nil while it is off.
@@ -61,8 +69,8 @@ type BuiltIn struct {
 	NodeLabels map[string]string
 	// Refuses says why the cloud would not take these bounds.
 	Refuses func(Limits) *problem.Problem
-	// Set turns it on, or off with nil. It fails if the object has changed since it was read.
-	Set func(context.Context, *Limits) error
+	// Set returns the patch that turns it on, or off with nil.
+	Set func(*Limits) contract.Patch
 }
 
 // NodeInfo is what Cluster API's contract lets a template say of its image.

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -113,10 +114,21 @@ func (c *storeClient) Patch(_ context.Context, object client.Object, by client.P
 	return c.replace(object, func(stored client.Object) (client.Object, error) {
 		changes, patchErr := by.Data(object)
 		before, encodeErr := json.Marshal(stored)
-		after, mergeErr := jsonpatch.MergePatch(before, changes)
+		after, mergeErr := applyPatch(by.Type(), before, changes)
 		patched, _ := reflect.New(reflect.TypeOf(stored).Elem()).Interface().(client.Object)
 		return patched, errors.Join(patchErr, encodeErr, mergeErr, json.Unmarshal(after, patched))
 	})
+}
+
+func applyPatch(kind types.PatchType, document, patch []byte) ([]byte, error) {
+	if kind != types.JSONPatchType {
+		return jsonpatch.MergePatch(document, patch)
+	}
+	operations, err := jsonpatch.DecodePatch(patch)
+	if err != nil {
+		return nil, err
+	}
+	return operations.Apply(document)
 }
 
 // replace stores a changed object, unless that names an older version.

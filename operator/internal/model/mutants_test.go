@@ -15,19 +15,24 @@ import (
 func TestMutants(t *testing.T) {
 	for _, mutant := range []struct{ name, file, right, wrong, verdict string }{
 		{
-			name: "the scaler learns of the pool before it is marked", file: "bind.go", verdict: "two parties",
-			right: "if !p.admit(ctx) {",
-			wrong: "if told := p.post(release.Request{Intent: release.Join, Pool: p.place(ctx).Pool}); told == nil || told.Scaler == nil {",
+			name: "the scaler learns of the pool before it is marked", file: "cloudgroup.go", verdict: "two parties",
+			right: "unlessHeld(s.admit, s.mark),",
+			wrong: `unlessHeld(func(f *Facts, d *Decision) Action {
+				d.published, d.Timers.claimCurrent = f.entry != nil && f.entry.Known, true
+				if _, next := buildEntry(f, d); next != nil { return next }
+				if next := join(f, d); next != nil || d.status.Scaler != nil { return next }
+				return wait
+			}, s.mark),`,
 		},
 		{
-			name: "the mark comes off before the scaler stops", file: "unbind.go", verdict: "two parties",
-			right: "stopped, waiting, err := p.stopScaler(ctx)",
-			wrong: "stopped, waiting, err := p.reading.State != nil, p.unread(), error(nil)",
+			name: "the mark comes off before the scaler stops", file: "handover.go", verdict: "two parties",
+			right: "waiting, next := leaveScaler(f, d)",
+			wrong: "waiting, next := (*problem.Problem)(nil), Action(nil)",
 		},
 		{
-			name: "the mark comes off before the handover period", file: "unbind.go", verdict: "nodes lost",
-			right: "if mirroring && !p.agreedLongEnough() {",
-			wrong: "if mirroring && p.reading.State.Size != p.pool.Replicas() {",
+			name: "the mark comes off before the handover period", file: "cloudgroup.go", verdict: "nodes lost",
+			right: "if agreedLongEnough(f, d) {",
+			wrong: "if f.group.Reading.State.Size == f.Pool.Replicas() {",
 		},
 	} {
 		t.Run(mutant.name, func(t *testing.T) {

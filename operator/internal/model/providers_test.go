@@ -13,16 +13,18 @@ const (
 	longestProviderPass = handoverPeriod - 2*time.Second
 	// resync is the longest that the provider leaves an agent pool alone.
 	resync = 25 * time.Second
+
+	agentPoolGroup = "example.com"
 )
 
 // agentPool is the provider's object for a group that the cloud can scale by itself.
 type agentPool struct {
-	metav1.TypeMeta
-	metav1.ObjectMeta
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
 	// Scaling is nil while autoscaling is to be off.
-	Scaling *bounds
+	Scaling *bounds `json:"scaling,omitempty"`
 	// Count is what the provider last heard from the cloud.
-	Count int32
+	Count int32 `json:"count"`
 }
 
 func (a *agentPool) DeepCopyObject() runtime.Object {
@@ -35,6 +37,15 @@ func (a *agentPool) DeepCopyObject() runtime.Object {
 
 func (w *world) agentPool(name string) *agentPool {
 	return named[*agentPool](w.management.objects, name)
+}
+
+func (w *world) installAgentPoolCRD() {
+	w.management.put(user, &metav1.PartialObjectMetadata{
+		TypeMeta: metav1.TypeMeta{Kind: crdKey.kind},
+		ObjectMeta: metav1.ObjectMeta{
+			Name: "agentpools." + agentPoolGroup, Labels: map[string]string{clusterv1.GroupVersion.String(): "v1"},
+		},
+	})
 }
 
 // createAgentPool gives pool b autoscaling of the user's, for an unbind to restore.

@@ -87,6 +87,7 @@ func newWorld(t rapid.TB, s *strategy) *world {
 	w.workload = &store{objects: objects{}, changed: w.changed}
 	w.cloud = &modelCloud{weather: fair, groups: map[string]*group{}}
 	w.installCRD()
+	w.installAgentPoolCRD()
 	w.management.put(user, &clusterv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: clusterName}})
 	w.workload.put(user, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: metav1.NamespaceSystem}})
 	for _, name := range poolNames {

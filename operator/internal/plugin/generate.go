@@ -135,7 +135,7 @@ func (i *poolInfo) generate(cluster *clusterv1.Cluster, mode v1alpha1.Mode) (one
 		one.Spec.Mode = paired.Mode
 	}
 	one.Spec.MinReplicas, one.Spec.MaxReplicas, one.remark = i.bounds(paired)
-	if refusal := binding.Unfit(cluster, i.Pool, i.group, paired.Mode, &one.Spec); refusal != nil {
+	if refusal := binding.Validate(cluster, i.Pool, i.group, paired.Mode, &one.Spec); refusal != nil {
 		return one, refusal
 	}
 	return one, nil

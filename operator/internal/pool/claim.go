@@ -2,6 +2,7 @@ package pool
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -52,29 +53,46 @@ func boundsIn(annotations map[string]string) (bounds Bounds, known bool) {
 	return Bounds{Min: int32(minimum), Max: int32(maximum)}, minErr == nil && maxErr == nil
 }
 
-// Claim returns the pool's claim, or nil when it has none that can be read.
+// Claim returns a copy of the pool's claim, or nil when it has none that can be read.
 func (p *Pool) Claim() *Claim {
-	var claim Claim
-	if json.Unmarshal([]byte(p.GetAnnotations()[v1alpha1.ClaimAnnotation]), &claim) != nil || claim.Binding == "" {
+	if p.parseClaim() == nil {
 		return nil
 	}
-	dropProtected(claim.Previous)
-	if ptr.Deref(claim.AdoptedMark, "") == "false" {
-		claim.AdoptedMark = nil
-	}
+	claim := *p.claim
+	claim.Infrastructure, claim.Previous = slices.Clone(claim.Infrastructure), maps.Clone(claim.Previous)
 	return &claim
 }
 
+// parseClaim parses each text once, since every decision asks for the claim many times.
+func (p *Pool) parseClaim() *Claim {
+	text := p.GetAnnotations()[v1alpha1.ClaimAnnotation]
+	if text == p.claimText {
+		return p.claim
+	}
+	var claim Claim
+	if p.claim, p.claimText = nil, text; json.Unmarshal([]byte(text), &claim) == nil && claim.Binding != "" {
+		dropProtected(claim.Previous)
+		if ptr.Deref(claim.AdoptedMark, "") == "false" {
+			claim.AdoptedMark = nil
+		}
+		p.claim = &claim
+	}
+	return p.claim
+}
+
+var protecting = []string{MarkAnnotation, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation}
+
+// ProtectsNodes reports whether an annotation is the mark or one of the bounds.
+func ProtectsNodes(key string) bool { return slices.Contains(protecting, key) }
+
 // dropProtected is needed because anyone can edit an annotation, and restoring these would take away what protects the nodes.
 func dropProtected(previous map[string]*string) {
-	for _, key := range []string{MarkAnnotation, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation, v1alpha1.ClaimAnnotation} {
-		delete(previous, key)
-	}
+	maps.DeleteFunc(previous, func(key string, _ *string) bool { return ProtectsNodes(key) || key == v1alpha1.ClaimAnnotation })
 }
 
 // HeldBy reports whether the named binding has the claim.
 func (p *Pool) HeldBy(binding string) bool {
-	claim := p.Claim()
+	claim := p.parseClaim()
 	return claim != nil && claim.Binding == binding
 }
 

@@ -1,7 +1,6 @@
 package pool
 
 import (
-	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,9 +15,9 @@ import (
 const coOwner = FieldManager + "-shield"
 
 // withCoOwner returns the pool's managed fields with the co-owner as the patch needs it, or nil if it is so already.
-func (p *Patch) withCoOwner() ([]metav1.ManagedFieldsEntry, error) {
+func (p *Patch) withCoOwner() []metav1.ManagedFieldsEntry {
 	var has, needs fieldpath.Set
-	for _, key := range []string{MarkAnnotation, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation} {
+	for _, key := range protecting {
 		field := annotationPath(key)
 		if !p.pool.ownedBy(field, func(manager string) bool { return manager != FieldManager }) {
 			continue
@@ -35,21 +34,18 @@ func (p *Patch) withCoOwner() ([]metav1.ManagedFieldsEntry, error) {
 		}
 	}
 	if has.Equals(&needs) {
-		return nil, nil
+		return nil
 	}
 	entries := slices.DeleteFunc(slices.Clone(p.pool.GetManagedFields()), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == coOwner })
 	if needs.Empty() {
-		return entries, nil
+		return entries
 	}
-	fields, err := needs.ToJSON()
-	if err != nil {
-		return nil, fmt.Errorf("encoding managed fields: %w", err)
-	}
+	fields, _ := needs.ToJSON() // A set of field names always encodes.
 	// It has no time, so it is never taken for a writer. Entries for updates would be merged once there are ten.
 	return append(entries, metav1.ManagedFieldsEntry{
 		Manager: coOwner, Operation: metav1.ManagedFieldsOperationApply, APIVersion: clusterv1.GroupVersion.String(),
 		FieldsType: "FieldsV1", FieldsV1: metav1.NewFieldsV1(string(fields)),
-	}), nil
+	})
 }
 
 // scaled reports whether a scaler may know the pool.

@@ -22,6 +22,7 @@ type Patch struct {
 	labels      map[string]string
 	boundsSet   bool
 	restored    bool
+	labelStays  bool
 	Annotations map[string]string
 	Replicas    int32
 }
@@ -77,6 +78,12 @@ func (p *Patch) Mark(scaler v1alpha1.Scaler) {
 // Label lets an autoscaler in ClusterAPI mode discover the pool.
 func (p *Patch) Label() { p.labels[v1alpha1.PoolLabel] = p.pool.Label() }
 
+// KeepLabel is Label for a pool that is about to be orphaned while its scaler runs on.
+func (p *Patch) KeepLabel() {
+	p.Label()
+	p.labelStays = true
+}
+
 // RememberAutoscaling records how a cloud's own autoscaler is set, unless that is on record already.
 func (p *Patch) RememberAutoscaling(bounds *Bounds) {
 	if p.claim.Autoscaling == nil {
@@ -114,28 +121,24 @@ func (p *Patch) Orphan() {
 		p.keepPrevious()
 	}
 	p.claim = nil
-	delete(p.labels, v1alpha1.PoolLabel)
+	if !p.labelStays {
+		delete(p.labels, v1alpha1.PoolLabel)
+	}
 	delete(p.Annotations, v1alpha1.ClaimAnnotation)
 	delete(p.Annotations, v1alpha1.ObservedAnnotation)
 	delete(p.Annotations, v1alpha1.LinkAnnotation)
 	delete(p.Annotations, v1alpha1.InstancesAnnotation)
 }
 
-// Save patches the pool if anything changed, and fails if anyone else has changed it since it was read. It is a merge
-// patch because a field that is owned through server-side apply is removed when its owner stops applying it.
-func (p *Patch) Save(ctx context.Context, writer client.Writer) error {
+// Update returns the pool as it is to be, or nil if nothing has changed.
+func (p *Patch) Update() *Update {
 	if p.claim != nil {
-		claim, err := json.Marshal(p.claim)
-		if err != nil {
-			return fmt.Errorf("encoding the claim: %w", err)
-		}
+		claim, _ := json.Marshal(p.claim) // Strings and numbers always encode.
 		p.Annotations[v1alpha1.ClaimAnnotation] = string(claim)
 	}
-	managedFields, err := p.withCoOwner()
-	if err != nil {
-		return err
-	}
-	if managedFields == nil && p.Replicas == p.pool.Replicas() && maps.Equal(p.Annotations, p.pool.GetAnnotations()) && maps.Equal(p.labels, p.pool.GetLabels()) {
+	managedFields := p.withCoOwner()
+	if managedFields == nil && p.Replicas == p.pool.Replicas() &&
+		maps.Equal(p.Annotations, p.pool.GetAnnotations()) && maps.Equal(p.labels, p.pool.GetLabels()) {
 		return nil
 	}
 	object, _ := p.pool.DeepCopyObject().(client.Object)
@@ -147,13 +150,26 @@ func (p *Patch) Save(ctx context.Context, writer client.Writer) error {
 	if p.Replicas != p.pool.Replicas() {
 		*From(object).replicas = &p.Replicas
 	}
+	return &Update{Before: p.pool, After: From(object), restores: p.restored && p.claim == nil}
+}
+
+// Update is a pool as it was read and as it is to be.
+type Update struct {
+	Before, After *Pool
+	restores      bool
+}
+
+// Send patches the pool, and fails if anyone else has changed it since it was read. It is a merge patch because a
+// field that is owned through server-side apply is removed when its owner stops applying it. After then holds the API
+// server's answer.
+func (u *Update) Send(ctx context.Context, writer client.Writer) error {
 	var options []client.PatchOption
-	if p.restored && p.claim == nil {
+	if u.restores {
 		options = append(options, client.FieldOwner(restoringManager))
 	}
-	if err := writer.Patch(ctx, object, client.MergeFromWithOptions(p.pool.Object, client.MergeFromWithOptimisticLock{}), options...); err != nil {
-		return fmt.Errorf("patching %s: %w", p.pool, err)
+	locked := client.MergeFromWithOptions(u.Before.Object, client.MergeFromWithOptimisticLock{})
+	if err := writer.Patch(ctx, u.After.Object, locked, options...); err != nil {
+		return fmt.Errorf("patching %s: %w", u.Before, err)
 	}
-	*p.pool = *From(object)
 	return nil
 }

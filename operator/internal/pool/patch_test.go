@@ -31,7 +31,7 @@ var _ = Describe("A pool", func() {
 		Expect(server.Merge(ctx, &clusterv1.MachinePool{ObjectMeta: *p.Object.(*clusterv1.MachinePool).ObjectMeta.DeepCopy()}, "spec: {replicas: 9}")).To(Succeed())
 		patch := p.Patch()
 		patch.SetClaim("web")
-		Expect(patch.Save(ctx, server)).To(Satisfy(apierrors.IsConflict))
+		Expect(send(patch, server)).To(Satisfy(apierrors.IsConflict))
 	})
 
 	It("is handed back from a claim in its stored form, with its bounds widened to its size", func() {
@@ -41,7 +41,7 @@ var _ = Describe("A pool", func() {
 		patch := p.Patch()
 		patch.Unmark(v1alpha1.ScalerClusterAutoscaler)
 		patch.Release()
-		Expect(patch.Save(ctx, server)).To(Succeed())
+		Expect(send(patch, server)).To(Succeed())
 		Expect(p.GetAnnotations()).To(Equal(map[string]string{
 			"a": "old", "c": "theirs", clusterv1.AutoscalerMinSizeAnnotation: "2", clusterv1.AutoscalerMaxSizeAnnotation: "8",
 		}))
@@ -53,7 +53,7 @@ var _ = Describe("A pool", func() {
 		save := func(change func(*Patch)) string {
 			patch := p.Patch()
 			change(patch)
-			Expect(patch.Save(ctx, client.WithFieldOwner(server, FieldManager))).To(Succeed())
+			Expect(send(patch, client.WithFieldOwner(server, FieldManager))).To(Succeed())
 			return p.GetResourceVersion()
 		}
 		bind := func(patch *Patch) {
@@ -87,7 +87,7 @@ var _ = Describe("A pool", func() {
 		save := func(change func(*Patch)) {
 			patch := p.Patch()
 			change(patch)
-			Expect(patch.Save(ctx, client.WithFieldOwner(server, FieldManager))).To(Succeed())
+			Expect(send(patch, client.WithFieldOwner(server, FieldManager))).To(Succeed())
 		}
 		publish := func(patch *Patch) {
 			patch.SetClaim("web")
@@ -121,3 +121,12 @@ var _ = Describe("A pool", func() {
 		Expect(p.TopologyConflict(cluster)).To(HaveField("Reason", v1alpha1.ReasonTopologySetsReplicas))
 	})
 })
+
+func send(patch *Patch, writer client.Writer) error {
+	if update := patch.Update(); update != nil {
+		err := update.Send(ctx, writer)
+		*update.Before = *update.After
+		return err
+	}
+	return nil
+}

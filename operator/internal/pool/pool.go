@@ -24,6 +24,9 @@ type Pool struct {
 	Template    *clusterv1.MachineTemplateSpec
 	// replicas points at the object's spec.replicas.
 	replicas **int32
+	// claim was parsed from claimText.
+	claim     *Claim
+	claimText string
 }
 
 // From wraps a MachinePool or a MachineDeployment, and returns nil for anything else.

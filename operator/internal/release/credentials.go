@@ -3,12 +3,9 @@ package release
 import (
 	"bytes"
 	"cmp"
-	"context"
-	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
@@ -25,31 +22,26 @@ type keysRead struct {
 	err    error
 }
 
-func (p *pass) readKeys(ctx context.Context, cloud scalers.Cloud) error {
-	ref := p.scaler.Container(p.setup.spec()).Credentials.SecretRef
-	if ref == nil || len(p.scaler.CredentialKeys(cloud)) == 0 {
-		return nil
+// addKeys puts the profile's keys in the setup.
+func addKeys(f *Facts, d *Decision, cloud scalers.Cloud) (Action, error) {
+	ref, last := f.scaler.Container(d.setup.spec()).Credentials.SecretRef, &d.keys
+	switch {
+	case ref == nil || len(f.scaler.CredentialKeys(cloud)) == 0:
+		return nil, nil
+	case last.secret != ref.Name || last.cloud != cloud || !f.keysRead && f.Now.Sub(last.at) >= f.SyncPeriod:
+		return ReadKeys{Secret: ref.Name, cloud: cloud}, nil
+	case last.err == nil:
+		d.setup.keys, d.setup.Credentials = last.keys, digest.Of(f.Key, last.keys)
 	}
-	last := &p.state.keys
-	if last.secret != ref.Name || last.cloud != cloud || time.Since(last.at) >= p.SyncPeriod {
-		*last = keysRead{secret: ref.Name, cloud: cloud, at: time.Now()}
-		last.keys, last.err = p.pickKeys(ctx, ref.Name, p.scaler.CredentialKeys(cloud))
-	}
-	if last.err == nil {
-		p.setup.keys, p.setup.Credentials = last.keys, digest.Of(p.key, last.keys)
-	}
-	return last.err
+	return nil, last.err
 }
 
 // pickKeys takes only what the scaler needs, so that naming a Secret never gets it copied whole.
-func (p *pass) pickKeys(ctx context.Context, name string, needed []scalers.CredentialKey) (map[string][]byte, error) {
-	var secret corev1.Secret
-	if err := p.Management.Get(ctx, client.ObjectKey{Namespace: p.key.Cluster.Namespace, Name: name}, &secret); err != nil {
-		if client.IgnoreNotFound(err) != nil {
-			return nil, fmt.Errorf("reading Secret %s: %w", name, err)
-		}
+func pickKeys(f *Facts, secret *corev1.Secret, name string, needed []scalers.CredentialKey) (map[string][]byte, error) {
+	if secret == nil {
 		return nil, problem.New(v1alpha1.ReasonInvalidCredentials,
-			"Secret %s, which ScalerProfile %s names, does not exist; create it in namespace %s", name, p.setup.ProfileName, p.key.Cluster.Namespace)
+			"Secret %s, which ScalerProfile %s names, does not exist; create it in namespace %s",
+			name, f.setup.ProfileName, f.Key.Cluster.Namespace)
 	}
 	keys := map[string][]byte{}
 	for _, key := range needed {
@@ -62,7 +54,8 @@ func (p *pass) pickKeys(ctx context.Context, name string, needed []scalers.Crede
 			keys[key.Name] = value
 		} else if !key.Optional {
 			return nil, problem.New(v1alpha1.ReasonInvalidCredentials,
-				"Secret %s, which ScalerProfile %s names, has no key %s; add it", name, p.setup.ProfileName, cmp.Or(key.Alias, key.Name))
+				"Secret %s, which ScalerProfile %s names, has no key %s; add it",
+				name, f.setup.ProfileName, cmp.Or(key.Alias, key.Name))
 		}
 	}
 	return keys, nil

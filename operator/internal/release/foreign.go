@@ -2,9 +2,7 @@ package release
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,63 +10,81 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 )
 
-// foreignCheck is the last search for a scaler that is not ours.
-type foreignCheck struct {
-	site site
-	at   time.Time
-	err  error
-}
-
-// leasePoll is how often a lease that is expected to run out is looked at.
+// leasePoll is how often a Lease that is expected to run out is looked at.
 const leasePoll = 2 * time.Second
 
-func (c *foreignCheck) passing() bool {
-	found, ok := errors.AsType[*problem.Problem](c.err)
+// Foreign is what FindForeign reads.
+type Foreign struct {
+	// Deployments are the workload cluster's that do not have our labels.
+	Deployments []appsv1.Deployment
+	// Releases and Objects have the labels of a Helm release, and of a Deployment or a ServiceAccount, with our name.
+	Releases, Objects []map[string]string
+	// Leases leaves out any in a namespace where the same scaler of ours runs for another Cluster.
+	Leases []coordinationv1.Lease
+}
+
+// foreignSearch is the last search for a scaler that is not ours.
+type foreignSearch struct {
+	location Location
+	at       time.Time
+	err      error
+	// renewed is the first renewal that was seen of a Lease that no scaler of ours holds.
+	renewed time.Time
+}
+
+func (s *foreignSearch) awaitsLease() bool {
+	found, ok := errors.AsType[*problem.Problem](s.err)
 	return ok && found.Reason == v1alpha1.ReasonScalerStopping
 }
 
-// checkForeign searches every period while a pool waits to get in or something was found, and otherwise with each survey.
-func (p *pass) checkForeign(ctx context.Context) error {
-	last := &p.state.foreign
-	waiting := last.err != nil || len(p.state.found.sites) == 0
-	for _, request := range p.requests {
-		waiting = waiting || request.Intent == Propose
+// checkForeign searches every period while a pool waits to get in or something was found, and otherwise as often as the
+// release is observed.
+func checkForeign(f *Facts, d *Decision) (Action, error) {
+	last, period := &d.foreign, observePeriod(f)
+	if last.err != nil || !d.installed() || d.requests.contains(is[membership.Check]) {
+		period = f.SyncPeriod
 	}
-	if age := time.Since(last.at); last.site != p.setup.site || age >= p.surveyPeriod() || waiting && age >= p.SyncPeriod || last.passing() && age >= leasePoll {
-		*last = foreignCheck{site: p.setup.site, at: time.Now()}
-		for _, search := range []func(context.Context) error{p.foreignDeployment, p.foreignName, p.foreignLease} {
-			if last.err = search(ctx); last.err != nil {
-				break
-			}
-		}
+	if last.awaitsLease() {
+		period = min(period, leasePoll)
 	}
-	if last.passing() {
-		p.requeue(leasePoll)
+	if last.location != d.setup.at || !f.foreignRead && f.Now.Sub(last.at) >= period {
+		return findForeign(f, d), nil
 	}
-	return last.err
+	if last.awaitsLease() {
+		d.requeue(leasePoll)
+	}
+	return nil, last.err
 }
 
-func (p *pass) foreignDeployment(ctx context.Context) error {
-	notOurs, err := labels.Parse("!" + v1alpha1.ScalerLabel)
-	if err != nil {
-		return err
+func findForeign(f *Facts, d *Decision) Action {
+	find := FindForeign{At: d.setup.at, Name: d.found.Record == nil || !slices.Contains(d.found.Locations, d.setup.at)}
+	// Once ours is installed, the Lease cannot tell the two apart.
+	if f.traits.Lease != "" && !d.installed() && d.pods.anyPod == "" && d.stopping == "" {
+		for _, namespace := range slices.Compact([]string{metav1.NamespaceSystem, workloadNamespace(d.setup.spec())}) {
+			find.Leases = append(find.Leases, client.ObjectKey{Namespace: namespace, Name: f.traits.Lease})
+		}
 	}
-	var deployments appsv1.DeploymentList
-	if err := p.connection.List(ctx, &deployments, client.MatchingLabelsSelector{Selector: notOurs}, fromServersCache()); err != nil {
-		return fmt.Errorf("looking for another scaler: %w", err)
+	return find
+}
+
+func foreignDeployment(f *Facts, found *Foreign) *problem.Problem {
+	competes := func(container corev1.Container) bool {
+		return slices.ContainsFunc(append([]v1alpha1.Scaler{f.Key.Scaler}, f.traits.Excludes...), func(name v1alpha1.Scaler) bool {
+			return f.Scalers[name].Recognizes(&container, f.Key.Cluster)
+		})
 	}
-	for i := range deployments.Items {
-		deployment := &deployments.Items[i]
+	for i := range found.Deployments {
+		deployment := &found.Deployments[i]
 		running := ptr.Deref(deployment.Spec.Replicas, 1) > 0 || deployment.Status.Replicas > 0
-		if running && slices.ContainsFunc(deployment.Spec.Template.Spec.Containers, p.competes) {
+		if running && slices.ContainsFunc(deployment.Spec.Template.Spec.Containers, competes) {
 			return problem.New(v1alpha1.ReasonForeignScaler,
 				"Deployment %s in the workload cluster runs a scaler that the operator did not install, and two would compete; uninstall it",
 				client.ObjectKeyFromObject(deployment))
@@ -77,120 +93,68 @@ func (p *pass) foreignDeployment(ctx context.Context) error {
 	return nil
 }
 
-func (p *pass) competes(container corev1.Container) bool {
-	return p.scaler.Recognizes(&container, p.key.Cluster) || slices.ContainsFunc(p.traits.Excludes, func(other v1alpha1.Scaler) bool {
-		return p.Scalers[other].Recognizes(&container, p.key.Cluster)
-	})
+// foreignName reports a release or an object that has the name which ours needs.
+func foreignName(f *Facts, at Location, found *Foreign) *problem.Problem {
+	notOurs := func(labels map[string]string) bool { return membership.KeyOf(labels) != f.Key }
+	kind := "Helm release"
+	if !slices.ContainsFunc(found.Releases, notOurs) {
+		if kind = "A Deployment or ServiceAccount"; !slices.ContainsFunc(found.Objects, notOurs) {
+			return nil
+		}
+	}
+	return problem.New(v1alpha1.ReasonForeignScaler,
+		"%s %s is not the operator's for this cluster, and has the name that the scaler needs; remove it, or set another namespace in a ScalerProfile", kind, at)
+}
+
+// foreignLease reports a scaler that runs outside the workload cluster, by the Lease that it holds there.
+func foreignLease(f *Facts, found *Foreign) (firstRenewed time.Time, _ error) {
+	for i := range found.Leases {
+		spec, key := &found.Leases[i].Spec, client.ObjectKeyFromObject(&found.Leases[i])
+		term := time.Duration(ptr.Deref(spec.LeaseDurationSeconds, 15)) * time.Second
+		if ptr.Deref(spec.HolderIdentity, "") == "" || spec.RenewTime == nil || f.Now.Sub(spec.RenewTime.Time) > term {
+			continue
+		}
+		// After a move, the holder is our own old pod. Only one that goes on renewing for a whole term is someone else's.
+		firstRenewed = cmp.Or(f.foreign.renewed, spec.RenewTime.Time)
+		bound := f.requests.contains(is[membership.Join]) || f.requests.contains(is[membership.Keep])
+		if bound && !spec.RenewTime.After(firstRenewed.Add(term)) {
+			return firstRenewed, problem.New(v1alpha1.ReasonScalerStopping,
+				"waiting for Lease %s in the workload cluster to run out, since the scaler that had these pools may still hold it", key)
+		}
+		return firstRenewed, problem.New(v1alpha1.ReasonForeignScaler,
+			"Lease %s in the workload cluster is held by a scaler that the operator did not install, perhaps one in the management cluster; uninstall it", key)
+	}
+	return time.Time{}, nil
 }
 
 // checkExcluded keeps a release from being installed beside one of ours that it cannot share the cluster with.
-func (p *pass) checkExcluded(ctx context.Context) error {
-	// The reservation tells of one that has come, or is about to, since the last look.
-	holder := p.Board.reserve(p.key, p.traits.Excludes)
-	if len(p.state.found.sites) > 0 {
-		return nil
+func checkExcluded(f *Facts, d *Decision) (Action, error) {
+	// The reservation tells of one that has come, or is about to, since the pods were read.
+	if f.reservedBy == nil {
+		return Reserve{Excludes: f.traits.Excludes}, nil
 	}
-	if holder != "" || p.state.holders.scalers.HasAny(p.traits.Excludes...) {
-		if err := p.refreshHolders(ctx); err != nil {
-			return err
-		}
+	holder := *f.reservedBy
+	if d.installed() || holder == "" && !d.pods.scalers.HasAny(f.traits.Excludes...) {
+		return nil, nil
 	}
-	for _, other := range p.traits.Excludes {
-		if p.state.holders.scalers.Has(other) {
+	if next := readPods(f, d); next != nil {
+		return next, nil
+	}
+	for _, other := range f.traits.Excludes {
+		if d.pods.scalers.Has(other) {
 			holder = other
 		}
 	}
-	if holder == "" {
+	return nil, problem.New(v1alpha1.ReasonScalerConflict,
+		"Cluster %s has bindings for %s, and that and %s would both answer the same pending pods; delete those bindings first",
+		f.Key.Cluster.Name, holder, f.Key.Scaler)
+}
+
+// NameConflict reports an object that exists under a name which the release needs, and is not the release's.
+func NameConflict(key membership.Key, kind string, object client.Object) *problem.Problem {
+	if membership.KeyOf(object.GetLabels()) == key {
 		return nil
 	}
-	return problem.New(v1alpha1.ReasonScalerConflict,
-		"Cluster %s has bindings for %s, and that and %s would both answer the same pending pods; delete those bindings first", p.key.Cluster.Name, holder, p.key.Scaler)
-}
-
-// foreignName finds a release or an object that has the name which ours needs.
-func (p *pass) foreignName(ctx context.Context) error {
-	at := p.setup.site
-	if slices.Contains(p.state.found.sites, at) && p.state.found.record != nil {
-		return nil
-	}
-	taken := func(kind string) error {
-		return problem.New(v1alpha1.ReasonForeignScaler,
-			"%s %s is not the operator's for this cluster, and has the name that the scaler needs; remove it, or set another namespace in a ScalerProfile", kind, at)
-	}
-	release, err := p.helm(at)
-	if err != nil {
-		return err
-	}
-	last, err := release.Last()
-	if err != nil {
-		return err
-	}
-	if last != nil && keyOf(last.Labels) != p.key {
-		return taken("Helm release")
-	}
-	for kind, object := range map[string]client.Object{"Deployment": &appsv1.Deployment{}, "ServiceAccount": &corev1.ServiceAccount{}} {
-		err := p.api(at).Get(ctx, at.key(), object)
-		if client.IgnoreNotFound(err) != nil {
-			return fmt.Errorf("reading %s %s: %w", kind, at, err)
-		}
-		if err == nil && keyOf(object.GetLabels()) != p.key {
-			return taken("A Deployment or ServiceAccount")
-		}
-	}
-	return nil
-}
-
-// foreignLease finds a scaler that runs outside the workload cluster, by the lease that it holds there.
-func (p *pass) foreignLease(ctx context.Context) error {
-	// Once ours is installed, the lease cannot tell the two apart.
-	if p.traits.Lease == "" || len(p.state.found.sites) > 0 || p.state.holders.pod != "" || p.state.stopping != "" {
-		return nil
-	}
-	for _, namespace := range slices.Compact([]string{metav1.NamespaceSystem, workloadNamespace(p.setup.spec())}) {
-		key := client.ObjectKey{Namespace: namespace, Name: p.traits.Lease}
-		renewed, term, err := p.heldByStranger(ctx, key)
-		if err != nil {
-			return fmt.Errorf("looking for another scaler's lease: %w", err)
-		}
-		if renewed.IsZero() {
-			continue
-		}
-		// After a move, the holder is our own old pod. Only one that goes on renewing for a whole term is taken for a stranger.
-		first := &p.state.strangerRenewed
-		if *first = cmp.Or(*first, renewed); p.hasBoundPool() && !renewed.After(first.Add(term)) {
-			return problem.New(v1alpha1.ReasonScalerStopping,
-				"waiting for Lease %s in the workload cluster to run out, since the scaler that had these pools may still hold it", key)
-		}
-		return problem.New(v1alpha1.ReasonForeignScaler,
-			"Lease %s in the workload cluster is held by a scaler that the operator did not install, perhaps one in the management cluster; uninstall it", key)
-	}
-	p.state.strangerRenewed = time.Time{}
-	return nil
-}
-
-func (p *pass) hasBoundPool() bool {
-	for _, request := range p.requests {
-		if request.Intent == Join || request.Intent == Keep {
-			return true
-		}
-	}
-	return false
-}
-
-// heldByStranger returns when the lease was renewed, or no time if nobody holds it or a scaler of ours does.
-func (p *pass) heldByStranger(ctx context.Context, key client.ObjectKey) (renewed time.Time, term time.Duration, _ error) {
-	var lease coordinationv1.Lease
-	if err := p.connection.Get(ctx, key, &lease); err != nil {
-		return renewed, 0, client.IgnoreNotFound(err)
-	}
-	term = time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 15)) * time.Second
-	if ptr.Deref(lease.Spec.HolderIdentity, "") == "" || lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > term {
-		return renewed, term, nil
-	}
-	// The same scaler that we installed there for another Cluster is no stranger.
-	ours := metadataList(appsv1.SchemeGroupVersion.WithKind("Deployment"))
-	if err := p.connection.List(ctx, ours, client.InNamespace(key.Namespace), client.MatchingLabels{v1alpha1.ScalerLabel: string(p.key.Scaler)}); err != nil || len(ours.Items) > 0 {
-		return renewed, term, err
-	}
-	return lease.Spec.RenewTime.Time, term, nil
+	return problem.New(v1alpha1.ReasonForeignScaler,
+		"%s %s is not the operator's, and has a name that the scaler needs; remove it", kind, client.ObjectKeyFromObject(object))
 }

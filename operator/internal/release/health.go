@@ -1,18 +1,14 @@
 package release
 
 import (
-	"context"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
@@ -21,71 +17,83 @@ import (
 
 const usualStart = 10 * time.Second
 
-// attendance is the last visit to a scaler that has no heartbeat to watch.
-type attendance struct {
+// externalRead is the last read of a scaler's external groups.
+type externalRead struct {
 	release scalers.Release
 	at      time.Time
 	health  scalers.Health
 }
 
-func (p *pass) attend(ctx context.Context) (scalers.Health, error) {
-	release := p.release(p.pools)
-	release.Keys = p.setup.keys
-	if p.traits.Heartbeat != nil {
-		heartbeat, err := p.connection.Watched(string(p.key.Scaler)+"/heartbeat", p.heartbeat(p.workloadNamespace()))
-		if err != nil {
-			return scalers.Health{}, err
+// readHealth takes the scaler's own word, unless the pod that gave it is not the one that was asked for.
+func readHealth(f *Facts, d *Decision) Action {
+	if !d.converged || len(d.pools) == 0 || f.workload == nil {
+		return nil
+	}
+	deployment, next := readDeployment(f, d.setup.at)
+	if next != nil {
+		return next
+	}
+	available := deployment != nil && deployment.Status.AvailableReplicas > 0
+	switch scaler := f.scaler.(type) {
+	case scalers.ExternalGroups:
+		next = syncExternalGroups(f, d)
+	case scalers.HeartbeatReader:
+		// With no pod there is no heartbeat to watch yet.
+		if available && !f.DryRun {
+			next = readHeartbeat(f, d, scaler)
 		}
-		return p.scaler.Attend(ctx, release, heartbeat, time.Now()), nil
 	}
-	last := &p.state.attended
-	if time.Since(last.at) >= p.SyncPeriod || !reflect.DeepEqual(last.release, release) {
-		health := p.scaler.Attend(ctx, release, nil, time.Now())
-		*last = attendance{release: release, at: time.Now(), health: health}
+	current := deployment != nil && versionOf(deployment) == d.found.deployment && replaced(deployment)
+	if next != nil || current && available || f.DryRun {
+		return next
 	}
-	p.requeue(time.Until(last.at.Add(p.SyncPeriod)))
-	return last.health, nil
-}
 
-// health is the scaler's own word, unless the pod that gave it is not the one that was asked for.
-func (p *pass) health(ctx context.Context) (health scalers.Health, _ error) {
-	deployment, err := p.deployment(ctx, p.setup.site)
-	// With no pod there is no heartbeat to watch yet.
-	if err == nil && (p.traits.Heartbeat == nil || deployment != nil && deployment.Status.AvailableReplicas > 0) {
-		health, err = p.attend(ctx)
-	}
-	if err != nil {
-		return health, err
-	}
-	current := deployment != nil && versionOf(deployment) == p.state.found.deployment && replaced(deployment)
-	if current && deployment.Status.AvailableReplicas > 0 {
-		return health, nil
-	}
-	stale, patience := current && rolledOutBefore(deployment), min(p.SyncPeriod, usualStart)
+	stale, patience := current && rolledOutBefore(deployment), min(f.SyncPeriod, usualStart)
 	// Most pods start at once, and a fleet's are not worth a look until then.
-	if p.requeue(patience); stale || time.Since(p.state.companionsAt) >= patience {
-		err = p.refreshHolders(ctx)
+	if d.requeue(patience); stale || f.Now.Sub(d.extrasAt) >= patience {
+		if next := readPods(f, d); next != nil {
+			return next
+		}
 	}
-	if cause := p.rolloutFailure(deployment); stale {
-		health.Problem = problem.New(v1alpha1.ReasonScalerStale, "the pod of Deployment %s has stopped working%s; describe it, and read its log", p.setup.site, cause)
+	if cause := rolloutFailure(d, deployment); stale {
+		d.health.Problem = problem.New(v1alpha1.ReasonScalerStale,
+			"the pod of Deployment %s has stopped working%s; describe it, and read its log", d.setup.at, cause)
 	} else {
-		health.Problem = problem.New(v1alpha1.ReasonScalerStarting, "Deployment %s has not rolled out%s; if this lasts, describe its pods", p.setup.site, cause)
+		d.health.Problem = problem.New(v1alpha1.ReasonScalerStarting,
+			"Deployment %s has not rolled out%s; if this lasts, describe its pods", d.setup.at, cause)
 	}
-	return health, err
+	return nil
 }
 
-// rolledOutBefore reports whether a pod of this template has ever been available.
-func rolledOutBefore(deployment *appsv1.Deployment) bool {
-	return slices.ContainsFunc(deployment.Status.Conditions, func(condition appsv1.DeploymentCondition) bool {
-		return condition.Type == appsv1.DeploymentProgressing && condition.Reason == "NewReplicaSetAvailable"
-	})
+func readHeartbeat(f *Facts, d *Decision, scaler scalers.HeartbeatReader) Action {
+	if f.heartbeat == nil {
+		return ReadHeartbeat{Like: heartbeat(f, d.setup.workloadNamespace())}
+	}
+	d.health = scaler.Health(describe(f, &d.setup, d.pools...), *f.heartbeat, f.Now)
+	return nil
+}
+
+// syncExternalGroups reads them once a period and when the release changes, and sends the writes that they need.
+func syncExternalGroups(f *Facts, d *Decision) Action {
+	release, last := describe(f, &d.setup, d.pools...), &d.external
+	release.Keys = d.setup.keys
+	if !f.groupsRead && (f.Now.Sub(last.at) >= f.SyncPeriod || !reflect.DeepEqual(last.release, release)) {
+		return ReadExternalGroups{Release: release}
+	}
+	if len(f.groupWrites) > 0 {
+		entry, _ := (&Record{Pools: d.pools}).pool(f.groupWrites[0].Binding)
+		return WriteExternalGroup{GroupWrite: f.groupWrites[0], Pool: entry.Name}
+	}
+	d.requeue(last.at.Add(f.SyncPeriod).Sub(f.Now))
+	d.health = last.health
+	return nil
 }
 
 // rolloutFailure gives the cause in brackets, as a pod or else the Deployment has it.
-func (p *pass) rolloutFailure(deployment *appsv1.Deployment) string {
-	for _, pod := range p.state.holders.pods {
+func rolloutFailure(d *Decision, deployment *appsv1.Deployment) string {
+	for _, pod := range d.pods.pods {
 		if pod.obstacle != "" && !pod.terminating {
-			return fmt.Sprintf(" (%s: %.600s%s)", pod.name, pod.obstacle, p.quote(pod.lastWords))
+			return fmt.Sprintf(" (%s: %.600s%s)", pod.name, pod.obstacle, d.setup.quote(pod.lastWords))
 		}
 	}
 	cause := ""
@@ -102,34 +110,14 @@ func (p *pass) rolloutFailure(deployment *appsv1.Deployment) string {
 }
 
 // quote passes on a line of a pod's log, unless it has one of the scaler's keys or that cannot be told.
-func (p *pass) quote(line string) string {
-	for _, key := range p.setup.keys {
+func (s *setup) quote(line string) string {
+	for _, key := range s.keys {
 		if strings.Contains(line, string(key)) {
 			return ""
 		}
 	}
-	if line == "" || p.setup.Credentials != "" && p.setup.keys == nil {
+	if line == "" || s.Credentials != "" && s.keys == nil {
 		return ""
 	}
 	return fmt.Sprintf(", saying %.300q", line)
-}
-
-// deployment returns the watched copy of the scaler's Deployment, or nil.
-func (p *pass) deployment(ctx context.Context, at site) (*appsv1.Deployment, error) {
-	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: at.namespace, Name: at.name}}
-	if at.placement == v1alpha1.PlacementManagement {
-		if err := p.Client.Get(ctx, at.key(), deployment); err != nil {
-			return nil, client.IgnoreNotFound(err)
-		}
-		return deployment, nil
-	}
-	watched, err := p.connection.Watched(string(p.key.Scaler)+"/deployment", deployment)
-	deployment, _ = watched.(*appsv1.Deployment)
-	return deployment, err
-}
-
-func (p *pass) heartbeat(namespace string) client.Object {
-	heartbeat, _ := p.traits.Heartbeat.DeepCopyObject().(client.Object)
-	heartbeat.SetNamespace(namespace)
-	return heartbeat
 }

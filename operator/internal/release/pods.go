@@ -24,48 +24,48 @@ type scalerPod struct {
 	obstacle, lastWords string
 }
 
-func (p *pass) describe(name string, annotations map[string]string, spec *corev1.PodSpec) scalerPod {
+func describePod(traits *scalers.Traits, name string, annotations map[string]string, spec *corev1.PodSpec) scalerPod {
 	described := scalerPod{name: name, inputs: annotations[inputsAnnotation], pools: strings.Fields(annotations[poolsAnnotation])}
 	for _, container := range spec.Containers {
-		if container.Name == p.traits.Release {
+		if container.Name == traits.Release {
 			described.image = container.Image
 		}
 	}
-	if p.traits.BoundsIn != nil {
-		described.bounds = p.traits.BoundsIn(spec)
+	if traits.BoundsIn != nil {
+		described.bounds = traits.BoundsIn(spec)
 	}
 	return described
 }
 
 // exceeds reports whether it could take a pool past its maximum.
-func (s *scalerPod) exceeds(pool *scalers.Pool) bool { return s.bounds[pool.Group.Name].Max > pool.Max }
+func (p *scalerPod) exceeds(pool *scalers.Pool) bool { return p.bounds[pool.Group.Name].Max > pool.Max }
 
 // overreaches reports whether it can do anything that a scaler with just these pools could not.
-func (s *scalerPod) overreaches(pools []scalers.Pool) bool {
+func (p *scalerPod) overreaches(pools []scalers.Pool) bool {
 	var named, bounded int
 	for i := range pools {
-		if s.exceeds(&pools[i]) {
+		if p.exceeds(&pools[i]) {
 			return true
 		}
-		if slices.Contains(s.pools, pools[i].Name) {
+		if slices.Contains(p.pools, pools[i].Name) {
 			named++
 		}
-		if _, found := s.bounds[pools[i].Group.Name]; found {
+		if _, found := p.bounds[pools[i].Group.Name]; found {
 			bounded++
 		}
 	}
-	return named < len(s.pools) || bounded < len(s.bounds)
+	return named < len(p.pools) || bounded < len(p.bounds)
 }
 
 // serving returns the pod whose image and bounds are in force for a pool, or else the Deployment's template. It is nil
 // if nothing has been seen since the first install.
-func (h *holders) serving(pool *scalers.Pool) *scalerPod {
-	found := h.template
-	for i := range h.pods {
-		switch pod := &h.pods[i]; {
+func (s *ScalerPods) serving(pool *scalers.Pool) *scalerPod {
+	found := s.template
+	for i := range s.pods {
+		switch pod := &s.pods[i]; {
 		case pod.started && pod.exceeds(pool):
 			return pod
-		case pod.started && !pod.terminating && h.isOld(pod):
+		case pod.started && !pod.terminating && s.isOld(pod):
 			found = pod
 		}
 	}
@@ -73,13 +73,13 @@ func (h *holders) serving(pool *scalers.Pool) *scalerPod {
 }
 
 // isOld goes by the image only during a rollout, since an admission webhook may have rewritten a pod's.
-func (h *holders) isOld(pod *scalerPod) bool {
-	return h.template != nil && (pod.inputs != h.template.inputs || !h.rolledOut && pod.image != h.template.image)
+func (s *ScalerPods) isOld(pod *scalerPod) bool {
+	return s.template != nil && (pod.inputs != s.template.inputs || !s.rolledOut && pod.image != s.template.image)
 }
 
 // unsettled reports a rollout that had not finished, or had left a pod behind.
-func (h *holders) unsettled() bool {
-	return h.template != nil && (!h.rolledOut || slices.ContainsFunc(h.pods, func(pod scalerPod) bool { return h.isOld(&pod) }))
+func (s *ScalerPods) unsettled() bool {
+	return s.template != nil && (!s.rolledOut || slices.ContainsFunc(s.pods, func(pod scalerPod) bool { return s.isOld(&pod) }))
 }
 
 // obstacleOf words, as the pod does, what keeps it from running. It leaves out what changes with each retry.

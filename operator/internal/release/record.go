@@ -4,43 +4,39 @@ import (
 	"slices"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/operator/internal/helm"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-// values are a release's Helm values.
-type values struct {
+// Values are a release's Helm values.
+type Values struct {
 	scalers.Values
 	// Record is not read by any template.
-	Record *record `json:"record"`
+	Record *Record `json:"record"`
 }
 
-// record is what a release was rendered from. With it, one pool can leave while the profile is missing, and another
-// keep its place while its binding is in trouble. It is stored in the release, so its JSON must stay readable.
+// Record is what a release was rendered from. With it, one pool can leave while the profile is missing, and another
+// keep its entry while its binding is in trouble. It is stored in the release, so its JSON must stay readable.
 //
 // The workload cluster's admins can edit it. So it never decides where a scaler runs or which Secret is copied.
-type record struct {
+type Record struct {
 	Pools []scalers.Pool `json:"pools"`
-	settings
+	Settings
 	// Ran has the last settings with which a pod worked, if those were others when this was deployed.
-	Ran *settings `json:"ran,omitempty"`
+	Ran *Settings `json:"ran,omitempty"`
 }
 
-// recordIn returns nil for values that have no record that can be read, or one that cannot have been written there.
-func recordIn(given helm.Values, at v1alpha1.Placement) *record {
-	var stored values
-	if given.Decode(&stored) != nil || stored.Record == nil {
-		return nil
-	}
+// trustedAt returns nil for a record that cannot have been written at a location.
+func (r *Record) trustedAt(at Location) *Record {
 	// Such a pool would take the scaler to the management cluster.
-	if at == v1alpha1.PlacementWorkload && slices.ContainsFunc(stored.Record.Pools, func(pool scalers.Pool) bool { return pool.Group.Cloud == scalers.ClusterAPI }) {
+	inClusterAPIMode := func(pool scalers.Pool) bool { return pool.Group.Cloud == scalers.ClusterAPI }
+	if r == nil || !at.InManagement() && slices.ContainsFunc(r.Pools, inClusterAPIMode) {
 		return nil
 	}
-	return stored.Record
+	return r
 }
 
-// settings are all of a record but its pools.
-type settings struct {
+// Settings are all of a Record but its pools.
+type Settings struct {
 	ProfileName string `json:"profileName"`
 	// Profile is nil when no profile of that name existed.
 	Profile *v1alpha1.ScalerProfileSpec `json:"profile,omitempty"`
@@ -52,14 +48,14 @@ type settings struct {
 	KubeconfigDigest string              `json:"kubeconfigDigest,omitempty"`
 }
 
-func (s *settings) spec() *v1alpha1.ScalerProfileSpec {
+func (s *Settings) spec() *v1alpha1.ScalerProfileSpec {
 	if s.Profile == nil {
 		return &v1alpha1.ScalerProfileSpec{}
 	}
 	return s.Profile
 }
 
-func (r *record) pool(binding string) (scalers.Pool, bool) {
+func (r *Record) pool(binding string) (scalers.Pool, bool) {
 	if r != nil {
 		for _, pool := range r.Pools {
 			if pool.Binding == binding {
@@ -71,6 +67,6 @@ func (r *record) pool(binding string) (scalers.Pool, bool) {
 }
 
 // has reports whether any binding has the named pool in the release.
-func (r *record) has(pool string) bool {
+func (r *Record) has(pool string) bool {
 	return r != nil && slices.ContainsFunc(r.Pools, func(member scalers.Pool) bool { return member.Name == pool })
 }

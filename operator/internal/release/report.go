@@ -2,118 +2,175 @@ package release
 
 import (
 	"cmp"
-	"context"
-	"time"
+
+	"k8s.io/utils/ptr"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-// report answers each request that can be answered. While a Helm action is only put off, the old answers stand.
-func (p *pass) report(ctx context.Context, converged bool) error {
-	var health scalers.Health
-	if converged && len(p.pools) > 0 && p.connection != nil {
-		var err error
-		if health, err = p.health(ctx); err != nil {
-			return err
-		}
+func reportUnreachable(f *Facts, d *Decision) Action {
+	answerAll(f, d, f.unreachable)
+	// Capacity can be published meanwhile, and that needs the profile's start-up taints.
+	if f.Requests.Deployed == nil {
+		d.Deployed = &membership.Deployed{Profile: d.setup.spec(), UpsetsRollouts: true}
 	}
-	for binding, post := range p.taken.posts {
-		var report *Answer
-		var err error
-		if intent := post.request.Intent; intent == Propose || intent == Leave {
-			report, err = p.reportOut(ctx, binding, post, converged)
-		} else {
-			report = p.reportIn(binding, health, converged)
-		}
-		if err != nil {
-			return err
-		}
-		if report != nil {
-			p.Board.answer(p.key, binding, post, *report)
-		}
+	return end
+}
+
+// publishDeployed tells the bindings what is in force.
+func publishDeployed(f *Facts, d *Decision) Action {
+	upsets := func(with *Settings) bool {
+		return with != nil && f.traits.UpsetsRollouts != nil &&
+			f.traits.UpsetsRollouts(&scalers.Release{Profile: *with.spec(), Minor: with.Minor})
+	}
+	d.Deployed = &membership.Deployed{
+		Profile: d.setup.spec(), Pools: ptr.Deref(d.record, Record{}).Pools,
+		// The old pod scales on until its successor runs.
+		UpsetsRollouts: upsets(&d.setup.Settings) || upsets(settingsThatRan(d, &d.setup)),
 	}
 	return nil
 }
 
-// reportOut says whether the scaler has forgotten a pool, and for Propose whether it would take it.
-func (p *pass) reportOut(ctx context.Context, binding string, post *post, converged bool) (*Answer, error) {
-	if post.left {
-		return nil, nil // There is nobody to tell.
-	}
-	if p.unreachable != nil {
-		return &Answer{Problem: p.unreachable}, nil
-	}
-	// A pool that was confirmed out stays so through the rollouts of other pools' changes.
-	confirmed := p.state.confirmedOut[binding] == post
-	// No scaler of ours can have learned of an unmarked pool since a recent look that found none knowing it.
-	unknown := post.request.Intent == Propose && !post.request.Marked && time.Since(p.state.found.at) < p.SyncPeriod &&
-		p.state.holders.own[post.request.Pool.Name]+p.state.holders.others[post.request.Pool.Name] == "" && p.state.record == nil
-	if !confirmed && !unknown {
-		if err := p.refreshHolders(ctx); err != nil {
-			return nil, err
+// report answers each request that can be answered. While a Helm action is only put off, the old results stand.
+func report(f *Facts, d *Decision) Action {
+	for binding, submission := range f.Requests.Submissions {
+		if needsPods(f, d, binding, submission) {
+			if next := readPods(f, d); next != nil {
+				return next
+			}
 		}
 	}
-	request := post.request
-	holder := p.state.holders.others[request.Pool.Name]
-	if !request.Marked {
-		holder = cmp.Or(holder, p.state.holders.own[request.Pool.Name])
-		if _, recorded := p.state.record.pool(binding); recorded {
+	confirmed := map[string]membership.Revision{}
+	d.Results = map[string]membership.Result{}
+	for binding, submission := range f.Requests.Submissions {
+		var result *membership.Result
+		switch {
+		case submission.Final: // There is nobody to tell.
+		case !asksIfOut(submission.Request):
+			result = reportIn(f, d, binding)
+		case f.unreachable != nil:
+			result = &membership.Result{Problem: f.unreachable}
+		default:
+			if holder := findHolder(f, d, binding, submission); holder != "" {
+				result = reportHeld(f, d, binding, holder)
+			} else {
+				result, confirmed[binding] = &membership.Result{Problem: d.refused[binding]}, submission.Revision
+			}
+		}
+		if result != nil {
+			d.Results[binding] = *result
+		}
+	}
+	if f.unreachable == nil {
+		d.confirmedOut = confirmed
+	}
+	return nil
+}
+
+func asksIfOut(request membership.Request) bool {
+	return is[membership.Check](request) || is[membership.Leave](request)
+}
+
+// needsPods reports whether only pods that have just been read can show that a pool is out.
+func needsPods(f *Facts, d *Decision, binding string, submission membership.Submission) bool {
+	name := poolOf(submission.Request).Name
+	switch {
+	case submission.Final || !asksIfOut(submission.Request) || f.unreachable != nil || f.DryRun:
+		return false
+	// A pool that was confirmed out stays so through the rollouts of other pools' changes.
+	case d.confirmedOut[binding] == submission.Revision:
+		return false
+	}
+	// No scaler of ours can have learned of an unmarked pool since a recent look that found none knowing it.
+	return !unmarked(submission.Request) || f.Now.Sub(d.foundAt) >= f.SyncPeriod ||
+		d.pods.own[name] != "" || d.pods.others[name] != "" || d.record != nil
+}
+
+// findHolder names something that could still scale a pool which is to be out.
+func findHolder(f *Facts, d *Decision, binding string, submission membership.Submission) string {
+	if f.DryRun {
+		return ""
+	}
+	name := poolOf(submission.Request).Name
+	holder := d.pods.others[name]
+	if !wantsIn(submission.Request) {
+		holder = cmp.Or(holder, d.pods.own[name])
+		if _, recorded := d.record.pool(binding); recorded {
 			holder = cmp.Or(holder, "the release")
 		}
 	}
-	if !confirmed && request.Intent == Leave {
-		holder = cmp.Or(holder, p.state.holders.rolling)
+	if is[membership.Leave](submission.Request) && d.confirmedOut[binding] != submission.Revision {
+		holder = cmp.Or(holder, d.pods.rolling)
 	}
-	if holder == "" {
-		p.state.confirmedOut[binding] = post
-		return &Answer{Problem: p.refused[binding]}, nil
-	}
+	return holder
+}
 
-	delete(p.state.confirmedOut, binding)
-	p.pollAgain()
-	known := request.Intent == Propose && p.refused[binding] == nil && p.state.holders.own[request.Pool.Name] != "" && p.state.holders.others[request.Pool.Name] == ""
+func reportHeld(f *Facts, d *Decision, binding, holder string) *membership.Result {
+	pollAgain(f, d)
+	request := d.requests[binding]
+	name := poolOf(request).Name
+	known := is[membership.Check](request) && d.refused[binding] == nil && d.pods.own[name] != "" && d.pods.others[name] == ""
 	switch {
-	case p.blocked != nil:
-		return &Answer{Known: known, Problem: p.blocked}, nil
-	case !converged && !known:
-		return nil, nil // The Helm action is about to run.
+	case d.blocked != nil:
+		return &membership.Result{Known: known, Problem: d.blocked}
+	case !d.converged && !known:
+		return nil // The Helm action is about to run.
 	}
-	return &Answer{Known: known, Problem: problem.New(v1alpha1.ReasonScalerStopping,
-		"waiting for %s to give way to a scaler that does not know the pool; if this lasts, look at the scaler's pods", holder)}, nil
+	return &membership.Result{Known: known, Problem: problem.New(v1alpha1.ReasonScalerStopping,
+		"waiting for %s to give way to a scaler that does not know the pool; if this lasts, look at the scaler's pods", holder)}
 }
 
 // reportIn says whether the scaler is serving a pool.
-func (p *pass) reportIn(binding string, health scalers.Health, converged bool) *Answer {
-	report := &Answer{Problem: cmp.Or(p.refused[binding], p.blocked)}
-	if !converged && report.Problem == nil {
+func reportIn(f *Facts, d *Decision, binding string) *membership.Result {
+	result := &membership.Result{Problem: cmp.Or(d.refused[binding], d.blocked)}
+	pool, deployed := d.record.pool(binding)
+	switch {
+	case !d.converged && result.Problem == nil:
 		return nil
-	}
-	pool, deployed := p.state.record.pool(binding)
-	if !deployed {
-		if report.Problem == nil {
-			report.Problem = problem.New(v1alpha1.ReasonPending, "the pool has not been given to the scaler yet")
-		}
-		return report
-	}
-
-	at := p.setup.site
-	report.Scaler = &v1alpha1.ScalerStatus{Release: at.name, Namespace: at.namespace, Placement: at.placement, Image: p.image}
-	bounds := scalers.Bounds{Min: pool.Min, Max: pool.Max}
-	serving := p.state.holders.serving(&pool)
-	if serving != nil {
-		report.Scaler.Image, bounds = serving.image, serving.bounds[pool.Group.Name]
-	}
-	if p.traits.BoundsIn != nil && pool.Group.Cloud != scalers.ClusterAPI && bounds != (scalers.Bounds{}) {
-		report.Bounds = &bounds
+	case !deployed:
+		result.Problem = cmp.Or(result.Problem, problem.New(v1alpha1.ReasonPending, "the pool has not been given to the scaler yet"))
+		return result
 	}
 	var seen bool
-	report.Health, seen = health.Pools[binding]
-	report.Problem = cmp.Or(report.Problem, p.stillExceeded(&pool), health.Problem, report.Health.Problem, p.clash(pool))
-	if report.Problem == nil && !seen {
-		report.Problem = problem.New(v1alpha1.ReasonPoolNotSeen,
-			"%s is running but does not list %s; if this lasts, check that its credentials can see that group", p.key.Scaler, pool.Group.Name)
+	if result.Health, seen = d.health.Pools[binding]; f.DryRun {
+		result.Problem = cmp.Or(result.Problem, d.health.Problem, result.Health.Problem, nameConflict(f, d, pool))
+		return result
 	}
-	return report
+	result.Scaler, result.Bounds = inForce(f, d, &pool)
+	result.Problem = cmp.Or(result.Problem,
+		stillExceeded(f, d, &pool), d.health.Problem, result.Health.Problem, nameConflict(f, d, pool))
+	if result.Problem == nil && !seen {
+		result.Problem = problem.New(v1alpha1.ReasonPoolNotSeen,
+			"%s is running but does not list %s; if this lasts, check that its credentials can see that group",
+			f.Key.Scaler, pool.Group.Name)
+	}
+	return result
+}
+
+// inForce returns the scaler that serves a pool, and its bounds if a pod keeps those that it was started with.
+func inForce(f *Facts, d *Decision, pool *scalers.Pool) (*v1alpha1.ScalerStatus, *scalers.Bounds) {
+	at, bounds := d.setup.at, scalers.Bounds{Min: pool.Min, Max: pool.Max}
+	status := &v1alpha1.ScalerStatus{Release: at.Name, Namespace: at.Namespace, Placement: at.Placement}
+	if serving := d.pods.serving(pool); serving != nil {
+		status.Image, bounds = serving.image, serving.bounds[pool.Group.Name]
+	} else if values := d.rollout.values; values != nil {
+		status.Image = values.Runtime.Image
+	}
+	if f.traits.BoundsIn == nil || pool.Group.Cloud == scalers.ClusterAPI || bounds == (scalers.Bounds{}) {
+		return status, nil
+	}
+	return status, &bounds
+}
+
+// nameConflict reports a ConfigMap that this pool needs and that someone else owns.
+func nameConflict(f *Facts, d *Decision, pool scalers.Pool) *problem.Problem {
+	for name, taken := range d.nameConflicts {
+		if alone, err := f.scaler.Render(describe(f, &d.setup, pool)); err == nil && alone.ConfigMaps[name] != nil {
+			return taken
+		}
+	}
+	return nil
 }

@@ -1,7 +1,7 @@
 package release
 
 import (
-	"context"
+	"cmp"
 	"slices"
 	"time"
 
@@ -17,51 +17,51 @@ const stopAfter = 20 * time.Second
 // enforceStop sees to it that a pool which has left, or whose maximum has fallen, does not wait on a pod that cannot
 // start. Until the old pods are stopping, the pools go out on the last settings that ran. If that takes too long as
 // well, the old pod is ended with no successor.
-func (p *pass) enforceStop(ctx context.Context) error {
-	if len(p.state.found.sites) > 0 && (p.state.holders.unsettled() || p.state.record.narrowedBy(p.pools)) {
-		if err := p.refreshHolders(ctx); err != nil {
-			return err
-		}
-	}
-	if !slices.ContainsFunc(p.state.holders.pods, func(pod scalerPod) bool { return !pod.terminating && pod.overreaches(p.pools) }) {
-		p.state.stopAsked = time.Time{}
+func enforceStop(f *Facts, d *Decision) Action {
+	if d.rollout.setup = d.setup; f.DryRun {
 		return nil
 	}
-	if p.state.stopAsked.IsZero() {
-		p.state.stopAsked = time.Now()
+	if d.installed() && (d.pods.unsettled() || d.record.narrowedBy(d.pools)) {
+		if next := readPods(f, d); next != nil {
+			return next
+		}
 	}
-	if ran := p.settingsThatRan(); ran != nil {
+	if !slices.ContainsFunc(d.pods.pods, func(pod scalerPod) bool { return !pod.terminating && pod.overreaches(d.pools) }) {
+		d.stopAsked = time.Time{}
+		return nil
+	}
+	d.stopAsked = cmp.Or(d.stopAsked, f.Now)
+	if ran := settingsThatRan(d, &d.setup); ran != nil {
 		// As in any fallback, the record decides neither which Secret is copied nor which is mounted.
-		kubeconfig, kubeconfigDigest := p.setup.Kubeconfig, p.setup.KubeconfigDigest
-		p.setup = setup{settings: *ran, site: p.setup.site}
-		p.setup.Kubeconfig, p.setup.KubeconfigDigest = kubeconfig, kubeconfigDigest
+		fallback := setup{Settings: *ran, at: d.setup.at}
+		fallback.Kubeconfig, fallback.KubeconfigDigest = d.setup.Kubeconfig, d.setup.KubeconfigDigest
+		d.rollout.setup = fallback
 	}
-	wait := time.Until(p.state.stopAsked.Add(stopAfter))
-	if p.stopOldPods = wait <= 0; !p.stopOldPods {
-		p.requeue(wait)
+	wait := d.stopAsked.Add(stopAfter).Sub(f.Now)
+	if d.rollout.stopOldPods = wait <= 0; wait > 0 {
+		d.requeue(wait)
 	}
-	p.pollAgain()
+	pollAgain(f, d)
 	return nil
 }
 
 // settingsThatRan returns the last with which a pod worked, as far as is known, or nil if those are the setup's.
-func (p *pass) settingsThatRan() *settings {
-	deployed := p.state.record
-	if deployed == nil || p.state.recordSite != p.setup.site {
+func settingsThatRan(d *Decision, s *setup) *Settings {
+	if d.record == nil || d.recordAt != s.at {
 		return nil
 	}
-	ran := &deployed.settings
-	if deployed.Ran != nil && (p.state.found.digest == "" || !p.state.holders.rolledOut) {
-		ran = deployed.Ran
+	ran := &d.record.Settings
+	if d.record.Ran != nil && (d.found.Digest == "" || !d.pods.rolledOut) {
+		ran = d.record.Ran
 	}
-	if digest.Of(ran) == digest.Of(p.setup.settings) {
+	if digest.Of(ran) == digest.Of(s.Settings) {
 		return nil
 	}
 	return ran
 }
 
 // narrowedBy reports whether going to these pools takes something away from the scaler.
-func (r *record) narrowedBy(pools []scalers.Pool) bool {
+func (r *Record) narrowedBy(pools []scalers.Pool) bool {
 	return r != nil && slices.ContainsFunc(r.Pools, func(old scalers.Pool) bool {
 		return !slices.ContainsFunc(pools, func(pool scalers.Pool) bool {
 			return pool.Name == old.Name && pool.Group.Name == old.Group.Name && pool.Max >= old.Max
@@ -70,12 +70,12 @@ func (r *record) narrowedBy(pools []scalers.Pool) bool {
 }
 
 // stillExceeded names a pod that could take a pool past its maximum.
-func (p *pass) stillExceeded(pool *scalers.Pool) *problem.Problem {
-	pod := p.state.holders.serving(pool)
+func stillExceeded(f *Facts, d *Decision, pool *scalers.Pool) *problem.Problem {
+	pod := d.pods.serving(pool)
 	if pod == nil || !pod.started || !pod.exceeds(pool) {
 		return nil
 	}
-	p.pollAgain()
+	pollAgain(f, d)
 	return problem.New(v1alpha1.ReasonScalerStopping,
 		"%s can still grow the pool to %d, past its maximum of %d, until it has stopped; if this lasts, look at that pod and its node",
 		pod.name, pod.bounds[pool.Group.Name].Max, pool.Max)

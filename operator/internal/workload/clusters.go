@@ -17,7 +17,6 @@ import (
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/memo"
-	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 )
 
 // ErrConnecting means that the first try at a cluster has not ended. It says nothing about the cluster.
@@ -25,8 +24,9 @@ var ErrConnecting = errors.New("connecting to the workload cluster")
 
 // Events are how Clusters tells of changes.
 type Events struct {
-	// Changed is called for each scaler that has the cluster open, when its connection, version or a watched object changes.
-	Changed func(cluster client.ObjectKey, user v1alpha1.Scaler, priority queue.Priority)
+	// ConnectionChanged is called for each scaler that has the cluster open, when its connection or version changes,
+	// and WatchedChanged when a watched object does.
+	ConnectionChanged, WatchedChanged func(cluster client.ObjectKey, user v1alpha1.Scaler)
 	// NodesChanged is called when a Node comes or goes.
 	NodesChanged func(cluster client.ObjectKey)
 }
@@ -112,7 +112,7 @@ func (c *Clusters) maintain(ctx context.Context, cluster client.ObjectKey, l *li
 		current.stop()
 	}
 	if changed {
-		c.tell(cluster, queue.Usual)
+		c.tell(cluster, c.events.ConnectionChanged)
 	}
 	time.AfterFunc(delay, func() {
 		if ctx.Err() == nil {
@@ -121,7 +121,7 @@ func (c *Clusters) maintain(ctx context.Context, cluster client.ObjectKey, l *li
 	})
 }
 
-func (c *Clusters) tell(cluster client.ObjectKey, priority queue.Priority) {
+func (c *Clusters) tell(cluster client.ObjectKey, event func(client.ObjectKey, v1alpha1.Scaler)) {
 	c.mu.Lock()
 	var users []v1alpha1.Scaler
 	if l := c.links[cluster]; l != nil {
@@ -129,7 +129,7 @@ func (c *Clusters) tell(cluster client.ObjectKey, priority queue.Priority) {
 	}
 	c.mu.Unlock()
 	for _, user := range users {
-		c.events.Changed(cluster, user, priority)
+		event(cluster, user)
 	}
 }
 
@@ -150,7 +150,7 @@ func (c *Clusters) check(ctx context.Context, cluster client.ObjectKey, current 
 		// One failure is not yet an outage: a new connection is tried below.
 		if minor, err := current.connection.version(ctx); err == nil {
 			if current.minor.Swap(uint64(minor)) != uint64(minor) {
-				c.tell(cluster, queue.Usual)
+				c.tell(cluster, c.events.ConnectionChanged)
 			}
 			return current, nil
 		}
@@ -176,7 +176,7 @@ func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeco
 	s.ctx, s.stop = context.WithCancel(ctx)
 	// A request that is under way, perhaps Helm's, gets time to finish.
 	context.AfterFunc(s.ctx, func() { time.AfterFunc(listTimeout, api.dialer.CloseAll) })
-	s.changed = func() { c.tell(cluster, queue.Urgent) }
+	s.changed = func() { c.tell(cluster, c.events.WatchedChanged) }
 	s.nodes.changed = func(cameOrWent bool) {
 		if cameOrWent {
 			c.events.NodesChanged(cluster)

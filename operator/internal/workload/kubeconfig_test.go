@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 	"github.com/scalerbinding/scalerbinding/test/suite"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
@@ -73,7 +72,7 @@ var _ = Describe("A kubeconfig", func() {
 		It("may have its token beside it, and is vetted again when nothing else changes", func(ctx context.Context) {
 			store(ctx, kubeconfig("", "tokenFile: ./token-file"))
 			clusters := NewClusters(ctx, server, 100*time.Millisecond, Events{
-				Changed: func(client.ObjectKey, v1alpha1.Scaler, queue.Priority) {}, NodesChanged: func(client.ObjectKey) {},
+				ConnectionChanged: func(client.ObjectKey, v1alpha1.Scaler) {}, NodesChanged: func(client.ObjectKey) {},
 			})
 			Eventually(clusters.Open).WithArguments(cluster, v1alpha1.ScalerEscalator).Should(HaveField("Kubeconfig.Mount.Key", "relative"))
 			store(ctx, kubeconfig("", "exec: {command: absent}"))

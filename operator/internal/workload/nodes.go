@@ -9,8 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 func (c *session) Nodes(wanted func(providerID string) bool) []*corev1.Node {
@@ -48,22 +46,4 @@ func (c *session) Pods(ctx context.Context, node string) ([]corev1.Pod, error) {
 		}
 		return pods, nil
 	})
-}
-
-// Untaint removes a scaler's taints from a node, and the cordon that came with them. Anyone else's cordon stays.
-func (c *Connection) Untaint(ctx context.Context, node *corev1.Node, scaler scalers.Traits) error {
-	clean := node.DeepCopy()
-	clean.Spec.Taints = slices.DeleteFunc(clean.Spec.Taints, func(taint corev1.Taint) bool {
-		if taint.Key == scaler.CordonTaint {
-			clean.Spec.Unschedulable = false
-		}
-		return slices.Contains(scaler.Taints, taint.Key)
-	})
-	if len(clean.Spec.Taints) == len(node.Spec.Taints) {
-		return nil
-	}
-	if err := c.Patch(ctx, clean, client.MergeFromWithOptions(node, client.MergeFromWithOptimisticLock{})); client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("removing %s's taints from node %s: %w", scaler.Name, node.Name, err)
-	}
-	return nil
 }

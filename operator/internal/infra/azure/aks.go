@@ -91,8 +91,8 @@ func (p *Provider) locateAgentPool(ctx context.Context, target *pool.Pool) (*inf
 		}
 		return nil
 	}
-	builtIn.Set = func(ctx context.Context, bounds *infra.Limits) error {
-		return p.objects.Patch(ctx, target.GetNamespace(), ref, infraObject.Metadata.ResourceVersion, edits(bounds))
+	builtIn.Set = func(bounds *infra.Limits) contract.Patch {
+		return contract.Patch{Ref: ref, ResourceVersion: infraObject.Metadata.ResourceVersion, Edits: edits(bounds)}
 	}
 	return &infra.Group{
 		Object: object, ID: infra.ID{Name: name}, Description: "agent pool " + name, BuiltIn: builtIn, Unlimited: true,

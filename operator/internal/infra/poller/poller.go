@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
-	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 )
 
 const (
@@ -19,11 +18,23 @@ const (
 	readTimeout = 20 * time.Second
 )
 
+// Cause is why a binding is told of a read.
+type Cause int
+
+const (
+	// Periodic is a read that found the size as it was.
+	Periodic Cause = iota
+	// Requested is one that Follow or Refresh asked for.
+	Requested
+	// Resized is one that found a new size.
+	Resized
+)
+
 // Poller reads the groups that bindings follow, in as few calls as each account allows. No caller ever waits for a cloud.
 type Poller struct {
 	ctx    context.Context //nolint:containedctx // It ends the accounts' loops, which outlive the calls that start them.
 	period time.Duration
-	notify func(binding types.NamespacedName, priority queue.Priority)
+	notify func(binding types.NamespacedName, cause Cause)
 
 	mu       sync.Mutex
 	watches  map[types.NamespacedName]*watch
@@ -48,7 +59,7 @@ type accountLoop struct {
 }
 
 // New returns a Poller that calls notify after each read of a binding's group, until ctx ends.
-func New(ctx context.Context, period time.Duration, notify func(binding types.NamespacedName, priority queue.Priority)) *Poller {
+func New(ctx context.Context, period time.Duration, notify func(binding types.NamespacedName, cause Cause)) *Poller {
 	return &Poller{
 		ctx: ctx, period: period, notify: notify,
 		watches: map[types.NamespacedName]*watch{}, accounts: map[infra.Account]*accountLoop{},

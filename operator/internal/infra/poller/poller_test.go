@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
-	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 )
 
 // These run on synctest's clock, which needs a plain test.
@@ -65,7 +64,7 @@ func advance(by time.Duration) {
 func TestPollerBatchesByAccount(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, notified := NewWithT(t), make(chan types.NamespacedName, 1000)
-		poller := New(t.Context(), time.Minute, func(binding types.NamespacedName, _ queue.Priority) { notified <- binding })
+		poller := New(t.Context(), time.Minute, func(binding types.NamespacedName, _ Cause) { notified <- binding })
 		healthy := &scriptedAccount{answer: found}
 		hanging := &scriptedAccount{answer: func() (infra.Result, bool) { <-t.Context().Done(); return infra.Result{}, false }}
 		poller.Follow(types.NamespacedName{Name: "stuck"}, hanging, infra.ID{})
@@ -86,7 +85,7 @@ func TestPollerBatchesByAccount(t *testing.T) {
 func TestPollerBelievesOnlyThreeCompleteReads(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, binding := NewWithT(t), types.NamespacedName{Name: "web"}
-		poller := New(t.Context(), time.Minute, func(types.NamespacedName, queue.Priority) {})
+		poller := New(t.Context(), time.Minute, func(types.NamespacedName, Cause) {})
 		account := &scriptedAccount{answer: func() (infra.Result, bool) { return infra.Result{Err: errors.New("throttled")}, true }}
 		reading := func() infra.Reading { return poller.Follow(binding, account, infra.ID{}) }
 		reading()
@@ -114,7 +113,7 @@ func TestPollerBelievesOnlyThreeCompleteReads(t *testing.T) {
 
 func TestPollerSpreadsItsCallsAndLetsUrgentOnesOvertake(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, poller := NewWithT(t), New(t.Context(), time.Minute, func(types.NamespacedName, queue.Priority) {})
+		g, poller := NewWithT(t), New(t.Context(), time.Minute, func(types.NamespacedName, Cause) {})
 		account := &scriptedAccount{answer: found}
 		follow := func(i int) infra.Reading {
 			return poller.Follow(types.NamespacedName{Name: fmt.Sprint(i)}, account, infra.ID{Name: fmt.Sprintf("%03d", i)})

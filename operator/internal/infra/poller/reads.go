@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
-	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 )
 
 // batch is what one call to Account.Read is for: the bindings that follow each group.
@@ -86,8 +85,8 @@ func (p *Poller) readUrgently(ctx context.Context, loop *accountLoop) {
 func (p *Poller) read(ctx context.Context, loop *accountLoop, groups batch, periodic bool) {
 	type follower struct {
 		*watch
-		binding  types.NamespacedName
-		priority queue.Priority
+		binding types.NamespacedName
+		cause   Cause
 	}
 	var followers []follower
 	p.mu.Lock()
@@ -95,7 +94,11 @@ func (p *Poller) read(ctx context.Context, loop *accountLoop, groups batch, peri
 	for id, bindings := range groups {
 		for _, binding := range bindings {
 			if w := loop.watches[binding]; w != nil && w.id == id {
-				followers = append(followers, follower{w, binding, map[bool]queue.Priority{true: queue.Begun, false: queue.Routine}[w.urgent]})
+				cause := Periodic
+				if w.urgent {
+					cause = Requested
+				}
+				followers = append(followers, follower{w, binding, cause})
 				w.urgent = false
 			}
 		}
@@ -110,13 +113,13 @@ func (p *Poller) read(ctx context.Context, loop *accountLoop, groups batch, peri
 	for i, f := range followers {
 		result, answered := results[f.id]
 		if before := f.reading.State; before != nil && result.State != nil && before.Size != result.State.Size {
-			followers[i].priority = queue.Urgent
+			followers[i].cause = Resized
 		}
 		f.take(result, answered, started, periodic)
 	}
 	p.mu.Unlock()
 	for _, f := range followers {
-		p.notify(f.binding, f.priority)
+		p.notify(f.binding, f.cause)
 	}
 }
 

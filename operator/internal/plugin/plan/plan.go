@@ -1,9 +1,8 @@
-// Package plan runs the real controllers against a live cluster with every write held back, to show what they would do.
+// Package plan runs the real controllers against a live cluster with a Writer that records each change and makes none, to show what they would do.
 package plan
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/app"
-	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
 )
 
 // Plan is what applying some objects would come to.
@@ -42,22 +40,11 @@ type Verdict struct {
 	Message string `json:"message"`
 }
 
-// Inputs are the objects to apply, all in one namespace.
-type Inputs struct {
-	Namespace string
-	Bindings  []v1alpha1.ScalerBinding
-	Profiles  []v1alpha1.ScalerProfile
-}
-
 // Make works out the plan. Live and config must both be unable to write.
 func Make(ctx context.Context, live client.Client, config *rest.Config, options *app.Options, in *Inputs) (*Plan, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stage, err := newStage(ctx, live, in)
-	if err != nil {
-		return nil, err
-	}
-	r, err := newRehearsal(ctx, stage, config, options)
+	r, err := newDryRun(ctx, live, config, options, in)
 	if err != nil {
 		return nil, err
 	}
@@ -66,20 +53,13 @@ func Make(ctx context.Context, live client.Client, config *rest.Config, options 
 		return nil, err
 	}
 
-	plan := &Plan{Changes: []Change{}, Verdicts: []Verdict{}}
-	staged, stagedErr := stage.changes(ctx)
-	released, releasedErr := r.releaseChanges(ctx)
-	for _, change := range slices.Concat(staged, r.outside.sorted(), released) {
-		if digest.Of(change.Before) != digest.Of(change.After) {
-			plan.Changes = append(plan.Changes, change)
-		}
-	}
+	plan := &Plan{Changes: r.recorder.sorted(), Verdicts: []Verdict{}}
 	for i := range bindings {
-		if verdict, worthSaying := judge(&bindings[i], stage, in); worthSaying {
+		if verdict, worthSaying := judge(&bindings[i], r.applied, in); worthSaying {
 			plan.Verdicts = append(plan.Verdicts, verdict)
 		}
 	}
-	return plan, errors.Join(stagedErr, releasedErr)
+	return plan, nil
 }
 
 // passing are the reasons of a binding that is served as it asks, or will be without anyone's help.
@@ -88,16 +68,16 @@ var passing = []string{
 	v1alpha1.ReasonFrozen, v1alpha1.ReasonSuspended, v1alpha1.ReasonPaused,
 }
 
-func judge(binding *v1alpha1.ScalerBinding, stage *stage, in *Inputs) (_ Verdict, worthSaying bool) {
+func judge(binding *v1alpha1.ScalerBinding, files *applied, in *Inputs) (_ Verdict, worthSaying bool) {
 	ready := readiness(binding)
 	// One that is not in the files counts only if they would change how it does.
 	bystander := !slices.ContainsFunc(in.Bindings, func(given v1alpha1.ScalerBinding) bool { return given.Name == binding.Name })
-	if ready.Reason == v1alpha1.ReasonReady || bystander && ready.Reason == stage.reasons[binding.Name] {
+	if ready.Reason == v1alpha1.ReasonReady || bystander && ready.Reason == files.reasons[binding.Name] {
 		return Verdict{}, false
 	}
 	verdict := Verdict{Binding: binding.Namespace + "/" + binding.Name, Reason: ready.Reason, Message: ready.Message}
 	held := ready.Reason == v1alpha1.ReasonPaused || ready.Reason == v1alpha1.ReasonSuspended
-	verdict.Waits = held && stage.edited.Has(binding.Name) || !held && !meta.IsStatusConditionTrue(binding.Status.Conditions, v1alpha1.ConditionBound)
+	verdict.Waits = held && files.edited.Has(binding.Name) || !held && !meta.IsStatusConditionTrue(binding.Status.Conditions, v1alpha1.ConditionBound)
 	verdict.Refused = ready.Status != metav1.ConditionTrue && !slices.Contains(passing, ready.Reason)
 	// Ready has the first failure only, and one that passes can hide one that does not.
 	for _, condition := range binding.Status.Conditions {

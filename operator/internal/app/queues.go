@@ -1,0 +1,47 @@
+package app
+
+import (
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra/poller"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
+	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
+)
+
+// queues gives each event from outside the management cluster its priority.
+type queues struct {
+	bindings queue.Source[reconcile.Request]
+	releases queue.Source[membership.Key]
+}
+
+func (q *queues) submitted(key membership.Key, request membership.Request) {
+	priority := queue.Begun
+	if _, begins := request.(membership.Check); begins {
+		priority = queue.Usual
+	}
+	q.releases.Add(key, priority)
+}
+
+func (q *queues) answered(binding client.ObjectKey, resized bool) {
+	priority := queue.Begun
+	if resized {
+		priority = queue.Urgent
+	}
+	q.bindings.Add(reconcile.Request{NamespacedName: binding}, priority)
+}
+
+var readPriorities = map[poller.Cause]queue.Priority{
+	poller.Periodic: queue.Routine, poller.Requested: queue.Begun, poller.Resized: queue.Urgent,
+}
+
+func (q *queues) groupRead(binding client.ObjectKey, cause poller.Cause) {
+	q.bindings.Add(reconcile.Request{NamespacedName: binding}, readPriorities[cause])
+}
+
+func (q *queues) wakeRelease(priority queue.Priority) func(client.ObjectKey, v1alpha1.Scaler) {
+	return func(cluster client.ObjectKey, scaler v1alpha1.Scaler) {
+		q.releases.Add(membership.Key{Cluster: cluster, Scaler: scaler}, priority)
+	}
+}

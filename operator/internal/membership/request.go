@@ -1,0 +1,135 @@
+// Package membership is where the two controllers meet: a binding asks for its pool to be in a release or out of it,
+// and the release controller says how far that has come.
+package membership
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// Key identifies a release: there is one for each cluster and scaler.
+type Key struct {
+	Cluster types.NamespacedName
+	Scaler  v1alpha1.Scaler
+}
+
+func (k Key) String() string { return k.Cluster.String() + "/" + string(k.Scaler) }
+
+// Labels go on the release and on all that belongs to it. They hold names, since a UID would not survive a move.
+// A key with no scaler selects all of a cluster's releases.
+func (k Key) Labels() map[string]string {
+	labels := map[string]string{
+		v1alpha1.ClusterNamespaceLabel: k.Cluster.Namespace,
+		v1alpha1.ClusterNameLabel:      k.Cluster.Name,
+	}
+	if k.Scaler != "" {
+		labels[v1alpha1.ScalerLabel] = string(k.Scaler)
+	}
+	return labels
+}
+
+// KeyOf returns the release that labels name. It is incomplete for an object that is not ours.
+func KeyOf(labels map[string]string) Key {
+	return Key{
+		Cluster: types.NamespacedName{
+			Namespace: labels[v1alpha1.ClusterNamespaceLabel], Name: labels[v1alpha1.ClusterNameLabel],
+		},
+		Scaler: v1alpha1.Scaler(labels[v1alpha1.ScalerLabel]),
+	}
+}
+
+// Request is what a binding wants of its release: Check, Join, Keep, Leave or Detach.
+type Request interface{ isRequest() }
+
+// Profile is the ScalerProfile that a binding asks for.
+type Profile struct {
+	Name string
+	// Required is set if it must exist.
+	Required bool
+	// Since is when the binding was created. Where bindings disagree, the oldest has its way.
+	Since time.Time
+}
+
+// Check asks whether a pool would be let in. Meanwhile it is kept out, unless it is marked already.
+type Check struct {
+	// Pool has as much as is known.
+	Pool    scalers.Pool
+	Profile Profile
+	Marked  bool
+	// Blocked is set while something keeps the binding from joining, so that nothing waits for it.
+	Blocked bool
+}
+
+// Join puts a claimed pool in.
+type Join struct {
+	Pool    scalers.Pool
+	Profile Profile
+	// Max, if set, lowers the deployed entry's maximum even when the pool is refused.
+	Max *int32
+}
+
+// Keep leaves a pool as it is deployed: with its last good entry, or out.
+type Keep struct {
+	// Pool has as much as is known.
+	Pool    scalers.Pool
+	Profile Profile
+	// Passive is set for a binding that goes along with whichever profile is deployed.
+	Passive bool
+	// Max and Blocked are as in Join and Check.
+	Max     *int32
+	Blocked bool
+}
+
+// Leave takes a pool out.
+type Leave struct {
+	// Pool, if set, is the name that the scaler's pods must have stopped listing.
+	Pool string
+}
+
+// Detach says that the binding is gone and that its deployed entry stays.
+type Detach struct{}
+
+func (Check) isRequest()  {}
+func (Join) isRequest()   {}
+func (Keep) isRequest()   {}
+func (Leave) isRequest()  {}
+func (Detach) isRequest() {}
+
+// Result is the release controller's answer to one request.
+type Result struct {
+	// Problem says why the request is not met, or for Join and Keep why the scaler is not serving the pool.
+	Problem *problem.Problem
+	// Health is what the scaler says of the pool.
+	Health scalers.PoolHealth
+	// Scaler is set while the pool is in the release.
+	Scaler *v1alpha1.ScalerStatus
+	// Bounds are those in force, where a pod keeps the ones that it was started with.
+	Bounds *scalers.Bounds
+	// Known is set for a Check that passes, of a pool that a pod of the release still knows by its name.
+	Known bool
+}
+
+// Deployed is a release as it is now. It is shared, and must not be changed.
+type Deployed struct {
+	Profile *v1alpha1.ScalerProfileSpec
+	Pools   []scalers.Pool
+	// UpsetsRollouts is the scaler's trait, for this release.
+	UpsetsRollouts bool
+}
+
+// Entry returns a binding's entry. It is nil if there is none, or if the release is not known yet.
+func (d *Deployed) Entry(binding string) *scalers.Pool {
+	if d != nil {
+		for _, entry := range d.Pools {
+			if entry.Binding == binding {
+				return &entry
+			}
+		}
+	}
+	return nil
+}

@@ -3,7 +3,7 @@ package binding
 import (
 	"time"
 
-	. "github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2" // Its Entry and Report would clash with this package's.
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/utils/ptr"
@@ -12,7 +12,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 )
 
-var _ = Describe("Status", func() {
+var _ = ginkgo.Describe("Status", func() {
 	var status *v1alpha1.ScalerBindingStatus
 	// summary gives Ready's status and reason, and which of kstatus's conditions is present.
 	summary := func() string {
@@ -25,7 +25,7 @@ var _ = Describe("Status", func() {
 		}
 		return text
 	}
-	BeforeEach(func() {
+	ginkgo.BeforeEach(func() {
 		status = &v1alpha1.ScalerBindingStatus{}
 		all := map[string]outcome{}
 		for _, part := range Conditions {
@@ -34,38 +34,42 @@ var _ = Describe("Status", func() {
 		applyOutcomes(status, all, 1, time.Now())
 	})
 
-	DescribeTable("after a Ready binding", func(outcomes map[string]outcome, generation int, expected string) {
+	ginkgo.DescribeTable("after a Ready binding", func(outcomes map[string]outcome, generation int, expected string) {
 		applyOutcomes(status, outcomes, int64(generation), time.Now())
 		Expect(summary()).To(Equal(expected))
 	},
-		Entry("stands while nothing is known, as after a restart", nil, 1, "True Ready"),
-		Entry("is pending once the spec has changed", nil, 2, "False Pending Reconciling"),
-		Entry("has the first failure's reason", map[string]outcome{
-			"ScalerReady": {reason: "ScalerStale"}, "ReplicasSynced": {reason: "CompetingWriter"}}, 1, "False ScalerStale Reconciling"),
-		Entry("prefers a cause to a wait", map[string]outcome{
-			"ScalerReady": {reason: "Pending"}, "CapacityPublished": {reason: "UnknownMachineType"}}, 1, "False UnknownMachineType Stalled"),
-		Entry("is neither working nor stuck when frozen", map[string]outcome{"ScalerReady": {reason: "Frozen"}}, 1, "False Frozen"),
-		Entry("passes a notice on", map[string]outcome{"ScalerReady": {ok: true, reason: "BackingOff"}}, 1, "True BackingOff"),
+		ginkgo.Entry("stands while nothing is known, as after a restart", nil, 1, "True Ready"),
+		ginkgo.Entry("is pending once the spec has changed", nil, 2, "False Pending Reconciling"),
+		ginkgo.Entry("has the first failure's reason", map[string]outcome{
+			"ScalerReady": {reason: "ScalerStale"}, "ReplicasSynced": {reason: "CompetingWriter"}}, 1,
+			"False ScalerStale Reconciling"),
+		ginkgo.Entry("prefers a cause to a wait", map[string]outcome{
+			"ScalerReady": {reason: "Pending"}, "CapacityPublished": {reason: "UnknownMachineType"}}, 1,
+			"False UnknownMachineType Stalled"),
+		ginkgo.Entry("is neither working nor stuck when frozen",
+			map[string]outcome{"ScalerReady": {reason: "Frozen"}}, 1, "False Frozen"),
+		ginkgo.Entry("passes a notice on",
+			map[string]outcome{"ScalerReady": {ok: true, reason: "BackingOff"}}, 1, "True BackingOff"),
 	)
 
-	It("claims nothing about a pool that is not bound", func() {
+	ginkgo.It("claims nothing about a pool that is not bound", func() {
 		applyOutcomes(status, map[string]outcome{"Bound": {reason: "PoolNotFound"}}, 1, time.Now())
 		Expect(meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionScalerReady)).To(BeFalse())
 	})
 })
 
-var _ = DescribeTable("Bounds can only narrow limits of 2 and 10", func(minimum, maximum *int32, low, high int) {
+var _ = ginkgo.DescribeTable("Bounds can only narrow limits of 2 and 10", func(minimum, maximum *int32, low, high int) {
 	Expect(narrow(infra.Limits{Min: 2, Max: 10}, &v1alpha1.ScalerBindingSpec{MinReplicas: minimum, MaxReplicas: maximum})).
 		To(HaveValue(Equal(infra.Limits{Min: int32(low), Max: int32(high)})))
 },
-	Entry("unset", nil, nil, 2, 10),
-	Entry("inside", ptr.To[int32](3), ptr.To[int32](5), 3, 5),
-	Entry("wider", ptr.To[int32](0), ptr.To[int32](99), 2, 10),
-	Entry("a minimum above them", ptr.To[int32](50), nil, 10, 10),
-	Entry("a maximum below them", nil, ptr.To[int32](1), 2, 2),
+	ginkgo.Entry("unset", nil, nil, 2, 10),
+	ginkgo.Entry("inside", ptr.To[int32](3), ptr.To[int32](5), 3, 5),
+	ginkgo.Entry("wider", ptr.To[int32](0), ptr.To[int32](99), 2, 10),
+	ginkgo.Entry("a minimum above them", ptr.To[int32](50), nil, 10, 10),
+	ginkgo.Entry("a maximum below them", nil, ptr.To[int32](1), 2, 2),
 )
 
-var _ = Describe("Another writer of spec.replicas", func() {
+var _ = ginkgo.Describe("Another writer of spec.replicas", func() {
 	var r *writerConflicts
 	wrote := func(values ...string) {
 		r = &writerConflicts{}
@@ -75,7 +79,7 @@ var _ = Describe("Another writer of spec.replicas", func() {
 		r.checkReplicas(7, time.Now().Add(time.Second), time.Minute)
 	}
 
-	It("competes when it keeps coming back to one wrong value, until it has been quiet", func() {
+	ginkgo.It("competes when it keeps coming back to one wrong value, until it has been quiet", func() {
 		wrote("2", "7", "2", "7", "2")
 		Expect(r.competitor(time.Now(), time.Hour)).To(HaveValue(Equal(r.reverts[2])))
 		age := func(minutes ...int) {
@@ -89,7 +93,7 @@ var _ = Describe("Another writer of spec.replicas", func() {
 		Expect(r.competitor(time.Now(), 5*time.Minute)).To(BeNil())
 	})
 
-	It("does not when it writes the group's size, or trails a busy scaler", func() {
+	ginkgo.It("does not when it writes the group's size, or trails a busy scaler", func() {
 		wrote("7", "7", "7", "4", "5", "6")
 		Expect(r.competitor(time.Now(), time.Hour)).To(BeNil())
 	})

@@ -1,0 +1,9 @@
+package change
+
+import (
+	"testing"
+
+	"github.com/scalerbinding/scalerbinding/test/suite"
+)
+
+func TestSuite(t *testing.T) { suite.Run(t, "change") }

@@ -17,7 +17,7 @@ var _ = Describe("A scaler's pod", func() {
 	DescribeTable("has to stop when the release is narrowed", func(pools []scalers.Pool, expected bool) {
 		pod := scalerPod{pools: []string{"web"}, bounds: map[string]scalers.Bounds{"asg": {Max: 10}}}
 		Expect(pod.overreaches(pools)).To(Equal(expected))
-		Expect((&record{Pools: []scalers.Pool{entry("web", "asg", 10)}}).narrowedBy(pools)).To(Equal(expected))
+		Expect((&Record{Pools: []scalers.Pool{entry("web", "asg", 10)}}).narrowedBy(pools)).To(Equal(expected))
 	},
 		Entry("by a pool leaving", []scalers.Pool{entry("batch", "other", 10)}, true),
 		Entry("by a lower maximum", []scalers.Pool{entry("web", "asg", 9)}, true),
@@ -32,22 +32,28 @@ var _ = Describe("A scaler's pod", func() {
 		found, words := obstacleOf(&pod)
 		Expect([]string{found, words}).To(Equal([]string{obstacle, lastWords}))
 	},
-		Entry("no node", `conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, message: 0/3 nodes}]`, "Unschedulable: 0/3 nodes", ""),
-		Entry("a missing Secret", `containerStatuses: [{state: {waiting: {reason: CreateContainerConfigError, message: secret "keys" not found}}}]`,
+		Entry("no node", `conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, message: 0/3 nodes}]`,
+			"Unschedulable: 0/3 nodes", ""),
+		Entry("a missing Secret", `containerStatuses: [{state: {waiting: {reason: CreateContainerConfigError,
+  message: secret "keys" not found}}}]`,
 			`CreateContainerConfigError: secret "keys" not found`, ""),
-		Entry("a crash, whatever the back-off", `containerStatuses: [{name: c, state: {waiting: {reason: CrashLoopBackOff, message: back-off 40s}},
-  lastState: {terminated: {exitCode: 1, reason: Error, message: "starting\nno region\n"}}}]`, "CrashLoopBackOff: container c exited with code 1 (Error)", "no region"),
-		Entry("a crash, between two tries", `containerStatuses: [{name: c, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]`,
+		Entry("a crash, whatever the back-off", `containerStatuses: [{name: c,
+  state: {waiting: {reason: CrashLoopBackOff, message: back-off 40s}},
+  lastState: {terminated: {exitCode: 1, reason: Error, message: "starting\nno region\n"}}}]`,
+			"CrashLoopBackOff: container c exited with code 1 (Error)", "no region"),
+		Entry("a crash, between two tries",
+			`containerStatuses: [{name: c, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]`,
 			"CrashLoopBackOff: container c exited with code 137 (OOMKilled)", ""),
 		Entry("nothing while it starts", `containerStatuses: [{state: {waiting: {reason: ContainerCreating}}}]`, "", ""),
-		Entry("nothing once it has recovered", `containerStatuses: [{ready: true, lastState: {terminated: {exitCode: 1}}}]`, "", ""),
+		Entry("nothing once it has recovered",
+			`containerStatuses: [{ready: true, lastState: {terminated: {exitCode: 1}}}]`, "", ""),
 	)
 
 	It("is not quoted where it prints a key", func() {
-		p := &pass{setup: setup{settings: settings{Credentials: "digest"}, keys: map[string][]byte{"TOKEN": []byte("marker")}}}
-		Expect(p.quote("no region")).To(ContainSubstring("no region"))
-		Expect(p.quote("token marker was refused")).To(BeEmpty())
-		p.setup.keys = nil
-		Expect(p.quote("token marker was refused")).To(BeEmpty())
+		s := setup{Settings: Settings{Credentials: "digest"}, keys: map[string][]byte{"TOKEN": []byte("marker")}}
+		Expect(s.quote("no region")).To(ContainSubstring("no region"))
+		Expect(s.quote("token marker was refused")).To(BeEmpty())
+		s.keys = nil
+		Expect(s.quote("token marker was refused")).To(BeEmpty())
 	})
 })

@@ -1,54 +1,90 @@
 package model
 
 import (
-	"bytes"
-	"fmt"
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 )
 
-// TestMutants builds the controllers with their steps out of order, to show that the model can fail.
-func TestMutants(t *testing.T) {
-	for _, mutant := range []struct{ name, file, right, wrong, verdict string }{
-		{
-			name: "the scaler learns of the pool before it is marked", file: "cloudgroup.go", verdict: "two parties",
-			right: "unlessHeld(s.admit, s.mark),",
-			wrong: `unlessHeld(func(f *Facts, d *Decision) Action {
-				d.published, d.Timers.claimCurrent = f.entry != nil && f.entry.Known, true
-				if _, next := buildEntry(f, d); next != nil { return next }
-				if next := join(f, d); next != nil || d.status.Scaler != nil { return next }
-				return wait
-			}, s.mark),`,
-		},
-		{
-			name: "the mark comes off before the scaler stops", file: "handover.go", verdict: "two parties",
-			right: "waiting, next := leaveScaler(f, d)",
-			wrong: "waiting, next := (*problem.Problem)(nil), Action(nil)",
-		},
-		{
-			name: "the mark comes off before the handover period", file: "cloudgroup.go", verdict: "nodes lost",
-			right: "if agreedLongEnough(f, d) {",
-			wrong: "if f.group.Reading.State.Size == f.Pool.Replicas() {",
-		},
-	} {
-		t.Run(mutant.name, func(t *testing.T) {
-			g, dir := NewWithT(t), t.TempDir()
-			original, err := filepath.Abs(filepath.Join("..", "binding", mutant.file))
-			g.Expect(err).NotTo(HaveOccurred())
-			source, err := os.ReadFile(original)
-			g.Expect(err).NotTo(HaveOccurred())
-			g.Expect(bytes.Count(source, []byte(mutant.right))).To(Equal(1), "the mutant no longer fits %s", mutant.file)
+// mutants put a binding's steps out of order. Each has its wrong code in place of the right code only while
+// mutant(name) is true, so that one build serves them all.
+var mutants = []struct{ name, file, right, wrong, verdict string }{
+	{
+		name: "the scaler learns of the pool before it is marked", file: "cloudgroup.go", verdict: "two parties",
+		right: "unlessHeld(s.admit, s.mark),",
+		wrong: `unlessHeld(func(f *Facts, d *Decision) Action {
+			if !mutant(NAME) { return s.admit(f, d) }
+			entry, next := buildEntry(f, d)
+			if next != nil { return next }
+			d.published, d.Timers.claimCurrent = entry.Known, true
+			if next := join(f, d); next != nil || d.status.Scaler != nil { return next }
+			return wait
+		}, s.mark),`,
+	},
+	{
+		name: "the mark comes off before the scaler stops", file: "handover.go", verdict: "two parties",
+		right: "waiting, next := leaveScaler(f, d)",
+		wrong: "if mutant(NAME) { return nil }; waiting, next := leaveScaler(f, d)",
+	},
+	{
+		name: "the mark comes off before the handover period", file: "cloudgroup.go", verdict: "nodes lost",
+		right: "if agreedLongEnough(f, d) {",
+		wrong: "if mutant(NAME) && f.group.Reading.State.Size == f.Pool.Replicas() || agreedLongEnough(f, d) {",
+	},
+}
 
-			mutated, overlay := filepath.Join(dir, mutant.file), filepath.Join(dir, "overlay.json")
-			g.Expect(os.WriteFile(mutated, bytes.Replace(source, []byte(mutant.right), []byte(mutant.wrong), 1), 0o600)).To(Succeed())
-			g.Expect(os.WriteFile(overlay, fmt.Appendf(nil, `{"Replace": {%q: %q}}`, original, mutated), 0o600)).To(Succeed())
-			output, err := exec.CommandContext(t.Context(), "go", "test", "-overlay="+overlay, "-vet=off", "-run=TestPromises$", ".", "-rapid.shrinktime=0s").CombinedOutput()
+const mutantSwitch = `package binding
+import "os"
+func mutant(name string) bool { return os.Getenv("MUTANT") == name }`
+
+// TestMutants shows that the model can fail.
+func TestMutants(t *testing.T) {
+	binary := buildMutants(t)
+	for _, mutant := range mutants {
+		t.Run(mutant.name, func(t *testing.T) {
+			run := exec.CommandContext(t.Context(), binary, "-test.run=TestPromises$", "-rapid.shrinktime=0s")
+			run.Env = append(os.Environ(), "MUTANT="+mutant.name)
+			output, err := run.CombinedOutput()
+			g := NewWithT(t)
 			g.Expect(err).To(HaveOccurred())
 			g.Expect(string(output)).To(MatchRegexp(`failed after \d+ tests: ` + mutant.verdict))
 		})
 	}
+}
+
+// buildMutants returns this package's test binary, built with the mutants laid over the source.
+func buildMutants(t *testing.T) string {
+	g, dir := NewWithT(t), t.TempDir()
+	original, err := filepath.Abs(filepath.Join("..", "binding"))
+	g.Expect(err).NotTo(HaveOccurred())
+	sources := map[string]string{"mutant.go": mutantSwitch}
+	for _, mutant := range mutants {
+		if sources[mutant.file] == "" {
+			source, err := os.ReadFile(filepath.Join(original, mutant.file))
+			g.Expect(err).NotTo(HaveOccurred())
+			sources[mutant.file] = string(source)
+		}
+		g.Expect(strings.Count(sources[mutant.file], mutant.right)).To(Equal(1), "%q no longer fits", mutant.name)
+		wrong := strings.ReplaceAll(mutant.wrong, "NAME", `"`+mutant.name+`"`)
+		sources[mutant.file] = strings.Replace(sources[mutant.file], mutant.right, wrong, 1)
+	}
+
+	overlay := struct{ Replace map[string]string }{map[string]string{}}
+	for file, source := range sources {
+		overlay.Replace[filepath.Join(original, file)] = filepath.Join(dir, file)
+		g.Expect(os.WriteFile(filepath.Join(dir, file), []byte(source), 0o600)).To(Succeed())
+	}
+	encoded, err := json.Marshal(overlay)
+	g.Expect(err).NotTo(HaveOccurred())
+	overlayFile, binary := filepath.Join(dir, "overlay.json"), filepath.Join(dir, "model.test")
+	g.Expect(os.WriteFile(overlayFile, encoded, 0o600)).To(Succeed())
+	build := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-overlay="+overlayFile, "-o", binary)
+	output, err := build.CombinedOutput()
+	g.Expect(err).NotTo(HaveOccurred(), "%s", output)
+	return binary
 }

@@ -40,6 +40,7 @@ func (s builtIn) unbind(f *Facts, d *Decision) Action {
 		s.locate,
 		s.releaseLostGroup,
 		s.restoreSetting,
+		s.confirmSetting,
 		s.removeClaim,
 	)
 }
@@ -111,13 +112,30 @@ func (s builtIn) awaitFit(f *Facts, d *Decision) Action {
 	return nil
 }
 
-func (builtIn) rememberSetting(f *Facts, _ *Decision) Action {
+func (s builtIn) rememberSetting(f *Facts, d *Decision) Action {
 	patch := f.Pool.Patch()
 	patch.SetClaim(f.Binding.Name)
 	patch.RememberAutoscaling((*pool.Bounds)(f.group.Spec.BuiltIn.Bounds))
-	return patchPool(f, patch, PatchPool{
+	next := patchPool(f, patch, PatchPool{
 		purpose: toRememberAutoscaler, Why: "Noted how the cloud's autoscaler is set, so that unbinding can restore it",
 	})
+	if next == nil {
+		return nil
+	}
+	return cmp.Or(s.confirmSetting(f, d), next)
+}
+
+// confirmSetting makes sure that the cache has the autoscaler's latest setting. If not, its next event wakes the
+// binding. A write is locked, and so needs no such check.
+func (builtIn) confirmSetting(f *Facts, _ *Decision) Action {
+	switch {
+	case f.autoscalerSet || ptr.Deref(f.autoscalerCurrent, false):
+		return nil
+	case f.autoscalerCurrent != nil:
+		return wait
+	}
+	lock := f.group.Spec.BuiltIn.Set(nil)
+	return ConfirmAutoscaler{Ref: lock.Ref, cached: lock.ResourceVersion}
 }
 
 func (builtIn) syncBounds(f *Facts, d *Decision) Action {

@@ -56,6 +56,20 @@ func (ConfirmClaim) Record(f *Facts, version string, err error) {
 	}
 }
 
+// ConfirmAutoscaler asks the API server for the provider's object that sets a cloud's own autoscaler.
+type ConfirmAutoscaler struct {
+	action
+	Ref    clusterv1.ContractVersionedObjectReference
+	cached string
+}
+
+// Record takes the object's resource version.
+func (a ConfirmAutoscaler) Record(f *Facts, version string, err error) {
+	if f.Failure = err; err == nil {
+		f.autoscalerCurrent = new(version == a.cached)
+	}
+}
+
 // Source is where a group's size and instances come from.
 type Source int
 

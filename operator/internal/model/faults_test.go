@@ -19,12 +19,6 @@ type knownFault struct {
 }
 
 var (
-	staleAgentPool = &knownFault{
-		name: "the agent pool's setting is saved and restored by a cached copy", strategy: aks, verdict: "not restored",
-		steps: []string{
-			"recreate pool a", "the watch of agentPool sticks for 2s", "3s passes", "delete binding a",
-		},
-	}
 	staleNodes = &knownFault{
 		name: "cordons are looked for in a cache of Nodes", strategy: clusterAPIMode, verdict: "cordon left",
 		steps: []string{
@@ -63,7 +57,7 @@ func (v *verdictOf) Fatalf(format string, args ...any) {
 // TestKnownFaults fails once a fault is mended, so that its excuse goes with it.
 func TestKnownFaults(t *testing.T) {
 	for _, fault := range []*knownFault{
-		staleAgentPool, staleNodes, staleMachines, restartDuringUninstall, lateBindingDuringUninstall,
+		staleNodes, staleMachines, restartDuringUninstall, lateBindingDuringUninstall,
 	} {
 		t.Run(fault.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

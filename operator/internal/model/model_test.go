@@ -43,6 +43,11 @@ func TestPromisesInRareSequences(t *testing.T) {
 		restart, "150ms passes", "create binding a", "delete binding rival")
 	play(aks, "the scaler grows a", "the provider acts on a", "the scaler shrinks a", "the scaler shrinks a",
 		"15s passes", "3s passes", "3s passes", "the provider reads a", "the scaler grows a", "delete binding a")
+
+	playWithBoth := func(s *strategy, names ...string) {
+		synctest.Test(t, func(t *testing.T) { newWorld(t, s).play(poolNames, stepsNamed(s, names...)) })
+	}
+	playWithBoth(aks, "recreate pool a", "the watch of agentPool sticks for 2s", "3s passes", "delete binding a")
 }
 
 func (w *world) play(bound []string, script []step) {

@@ -47,8 +47,6 @@ type story struct {
 	orphaned bool
 	// scalingBefore is the agent pool's when the pool was last claimed.
 	scalingBefore *bounds
-	// staleScaling is set if the operator has since written the pool with its watch of agent pools stuck.
-	staleScaling bool
 
 	// leftRunning is set once the CRD has been deleted, and mustRunOn while that must change nothing for the pool.
 	leftRunning, mustRunOn bool
@@ -118,7 +116,6 @@ func (w *world) judgePool(manager string, before, after *anyPool) {
 		return
 	}
 
-	story.staleScaling = story.staleScaling && before.claimed() || w.stuck("agentPool")
 	switch within := after.bounds(); {
 	case w.strategy != cloudMode && before.marked() != after.marked():
 		w.t.Fatalf("two parties: the operator changed the mark of pool %s, which is not its to keep", name)
@@ -246,7 +243,7 @@ func (w *world) judgeRestoredAutoscaling(name string) {
 	then, now := w.stories[name].scalingBefore, w.agentPool(name).Scaling
 	widened := then != nil && now != nil && now.Min == then.Min && now.Max > then.Max &&
 		now.Max <= w.cloud.groups[name].most
-	if !ptr.Equal(then, now) && !widened && !w.excuses(staleAgentPool, w.stories[name].staleScaling) {
+	if !ptr.Equal(then, now) && !widened {
 		w.t.Fatalf("not restored: pool %s had the autoscaling %v, and has %v", name, then, now)
 	}
 }

@@ -144,6 +144,9 @@ func (c *Controller) perform(ctx context.Context, f *binding.Facts, next binding
 	case binding.ConfirmClaim:
 		version, err := c.poolVersion(ctx, f.Pool)
 		action.Record(f, version, err)
+	case binding.ConfirmAutoscaler:
+		version, err := c.objectVersion(ctx, name.Namespace, action.Ref)
+		action.Record(f, version, err)
 	case binding.LocateGroup:
 		group := c.locate(ctx, f, action)
 		action.Record(done(), group)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -76,4 +78,13 @@ func (c *Controller) poolVersion(ctx context.Context, target *pool.Pool) (string
 		return "", err
 	}
 	return live.GetResourceVersion(), nil
+}
+
+func (c *Controller) objectVersion(
+	ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference,
+) (string, error) {
+	var metadata metav1.ObjectMeta
+	live := contract.Objects{Reader: c.Live, Mapper: c.Objects.Mapper}
+	err := live.Get(ctx, namespace, ref, &metadata, "metadata")
+	return metadata.ResourceVersion, err
 }

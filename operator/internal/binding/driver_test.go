@@ -97,6 +97,10 @@ func (w *world) perform(f *binding.Facts, next binding.Action) {
 		action.Record(f, w.locate(f, action))
 	case binding.ReadFormerGroup:
 		action.Record(f, w.readFormerGroup(action.Ref), w.try("read former "+action.Ref.Name))
+	case binding.ListNodes:
+		action.Record(f, action.Group.Nodes, nil)
+	case binding.ConfirmAutoscaler:
+		action.Record(f, "", nil)
 	case binding.ReadTerminating:
 		action.Record(f, w.terminating, w.try("read terminating"))
 	case *binding.BuildEntry:

@@ -39,6 +39,8 @@ type Group struct {
 	// terminating is nil until the cloud has been asked.
 	terminating        sets.Set[string]
 	uncordoned, tagged bool
+	// nodesListed is set once Nodes are from the API server.
+	nodesListed bool
 }
 
 // Sibling is another pool of the same kind, with its group.

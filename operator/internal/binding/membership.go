@@ -168,7 +168,9 @@ func leaveScaler(f *Facts, d *Decision) (*problem.Problem, Action) {
 		return result.Problem, wait
 	}
 	d.status.Scaler, d.obeyed = nil, true
-	d.Timers.scalerStopped = cmp.Or(d.Timers.scalerStopped, f.Now)
+	if d.Timers.scalerStopped.IsZero() {
+		d.Timers.scalerStopped, d.Timers.uncordoned = f.Now, false
+	}
 	return nil, nil
 }
 

@@ -19,33 +19,39 @@ func cordonsKnown(f *Facts, d *Decision) (bool, *problem.Problem) {
 	return f.group.Unreachable == nil, f.group.Unreachable
 }
 
-// uncordonNodes is for a scaler that has stopped. It does not wait.
+// uncordonNodes is for a scaler that has stopped. It does not wait. The cache may lack the scaler's last acts, so it
+// serves only to show that a pool which has been seen to needs no second look.
 func uncordonNodes(f *Facts, d *Decision) Action {
-	if known, _ := cordonsKnown(f, d); !known {
+	if known, _ := cordonsKnown(f, d); !known || d.Timers.uncordoned && len(cordonedNodes(f, &f.group)) == 0 {
 		return nil
 	}
-	return uncordon(f, &f.group)
+	next := uncordon(f, &f.group)
+	d.Timers.uncordoned = next == nil
+	return next
 }
 
 // uncordon removes the scaler's taints from a group's nodes that are not terminating.
 func uncordon(f *Facts, g *Group) Action {
-	if g.uncordoned {
+	switch updates := cordonedNodes(f, g); {
+	case !g.nodesListed:
+		return ListNodes{Group: g}
+	case g.uncordoned || len(updates) == 0:
 		return nil
+	case g.polled && g.Spec.Terminating != nil && g.terminating == nil:
+		return ReadTerminating{Group: g}
+	default:
+		return UncordonNodes{Nodes: updates, group: g, Why: "Uncordoned a node that the stopped scaler was removing"}
 	}
-	var updates []NodeUpdate
+}
+
+func cordonedNodes(f *Facts, g *Group) (updates []NodeUpdate) {
 	for _, node := range g.Nodes {
 		after := withoutTaints(node, &f.Traits)
 		if after != nil && !g.terminating.Has(strings.ToLower(node.Spec.ProviderID)) {
 			updates = append(updates, NodeUpdate{Before: node, After: after})
 		}
 	}
-	switch {
-	case len(updates) == 0:
-		return nil
-	case g.polled && g.Spec.Terminating != nil && g.terminating == nil:
-		return ReadTerminating{Group: g}
-	}
-	return UncordonNodes{Nodes: updates, group: g, Why: "Uncordoned a node that the stopped scaler was removing"}
+	return updates
 }
 
 // withoutTaints returns a node without a scaler's taints and the cordon that came with them, or nil if it has none.

@@ -3,6 +3,7 @@ package binding
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
@@ -127,6 +128,20 @@ func (a ReadFormerGroup) Record(f *Facts, group Group, err error) {
 	group.former, group.polled = true, true
 	f.formerGroups[a.Ref] = &group
 	recordCleanup(f, err)
+}
+
+// ListNodes asks the API server for those of a group's nodes that are not on their way out.
+type ListNodes struct {
+	action
+	Group *Group
+}
+
+// Record takes them in place of the cached ones.
+func (a ListNodes) Record(f *Facts, nodes []*corev1.Node, err error) {
+	if err == nil {
+		a.Group.Nodes, a.Group.nodesListed = nodes, true
+	}
+	a.Group.recordFailure(f, err)
 }
 
 // ReadTerminating asks the cloud which of a group's instances are on their way out.

@@ -38,6 +38,8 @@ type Timers struct {
 
 	// scalerStopped is when the scaler was first known to have forgotten the pool.
 	scalerStopped time.Time
+	// uncordoned is set once the API server has since shown no node that is left to uncordon.
+	uncordoned bool
 	// evicted is set once the nodes of a refused pool have been uncordoned.
 	evicted bool
 	// agreed is when the group and the pool began to agree on agreedSize.

@@ -19,12 +19,6 @@ type knownFault struct {
 }
 
 var (
-	staleNodes = &knownFault{
-		name: "cordons are looked for in a cache of Nodes", strategy: clusterAPIMode, verdict: "cordon left",
-		steps: []string{
-			"the watch of Node sticks for 2s", "the scaler cordons a node of a", "delete binding a", "3s passes",
-		},
-	}
 	staleMachines = &knownFault{
 		name: "terminations are looked for in a cache of Machines", strategy: clusterAPIMode, verdict: "wrongly uncordoned",
 		steps: []string{"the watch of Machine sticks for 2s", "the scaler shrinks a", "delete binding a", "3s passes"},
@@ -57,7 +51,7 @@ func (v *verdictOf) Fatalf(format string, args ...any) {
 // TestKnownFaults fails once a fault is mended, so that its excuse goes with it.
 func TestKnownFaults(t *testing.T) {
 	for _, fault := range []*knownFault{
-		staleNodes, staleMachines, restartDuringUninstall, lateBindingDuringUninstall,
+		staleMachines, restartDuringUninstall, lateBindingDuringUninstall,
 	} {
 		t.Run(fault.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

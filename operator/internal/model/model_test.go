@@ -48,6 +48,8 @@ func TestPromisesInRareSequences(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) { newWorld(t, s).play(poolNames, stepsNamed(s, names...)) })
 	}
 	playWithBoth(aks, "recreate pool a", "the watch of agentPool sticks for 2s", "3s passes", "delete binding a")
+	playWithBoth(clusterAPIMode,
+		"the watch of Node sticks for 2s", "the scaler cordons a node of a", "delete binding a", "3s passes")
 }
 
 func (w *world) play(bound []string, script []step) {

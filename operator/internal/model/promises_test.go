@@ -233,7 +233,7 @@ func (w *world) judgeUnbind(target *anyPool) {
 		// A group that seems to have vanished is left as it is.
 	case target.marked(), !maps.Equal(behind.tags, usersTags):
 		w.t.Fatalf("not restored: pool %s (marked: %t) has the tags %v", name, target.marked(), behind.tags)
-	case w.cordoned(name) != "" && !w.excuses(staleNodes, w.stuck("Node")):
+	case w.cordoned(name) != "":
 		w.t.Fatalf("cordon left: on node %s, after the unbind of pool %s", w.cordoned(name), name)
 	}
 }

@@ -9,7 +9,33 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
 )
+
+// nodesPerPage keeps a large cluster's list within the timeout of a request, and out of memory.
+const nodesPerPage = 250
+
+// ListNodes asks the API server for those whose provider id is wanted.
+func (a *API) ListNodes(ctx context.Context, wanted func(providerID string) bool) (nodes []*corev1.Node, _ error) {
+	for next := ""; ; {
+		var page corev1.NodeList
+		if err := a.List(ctx, &page, client.Limit(nodesPerPage), client.Continue(next)); err != nil {
+			return nil, problem.New(v1alpha1.ReasonClusterUnreachable,
+				"the workload cluster's nodes cannot be listed (%.400s); check the cluster and its kubeconfig",
+				problem.Stable(err))
+		}
+		for i := range page.Items {
+			if node := &page.Items[i]; wanted(node.Spec.ProviderID) {
+				nodes = append(nodes, node.DeepCopy())
+			}
+		}
+		if next = page.Continue; next == "" {
+			return nodes, nil
+		}
+	}
+}
 
 func (c *session) Nodes(wanted func(providerID string) bool) []*corev1.Node {
 	var nodes []*corev1.Node

@@ -153,6 +153,9 @@ func (c *Controller) perform(ctx context.Context, f *binding.Facts, next binding
 	case binding.ReadFormerGroup:
 		group, err := c.readFormerGroup(ctx, f, action.Ref)
 		action.Record(done(), group, err)
+	case binding.ListNodes:
+		nodes, err := c.listNodes(ctx, f, action)
+		action.Record(done(), nodes, err)
 	case binding.ReadTerminating:
 		ids, err := action.Group.Spec.Terminating(ctx, action.Group.Reading.State)
 		action.Record(done(), ids, err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -106,4 +107,16 @@ func (c *Controller) addNodes(f *binding.Facts, g *binding.Group) {
 	if g.Unreachable = problem.From(err, v1alpha1.ReasonClusterUnreachable); err == nil && g.Reading.State != nil {
 		g.Nodes = slices.DeleteFunc(connection.Nodes(g.Owns), g.Leaving)
 	}
+}
+
+func (c *Controller) listNodes(
+	ctx context.Context, f *binding.Facts, action binding.ListNodes,
+) ([]*corev1.Node, error) {
+	g := *action.Group
+	connection, err := c.Clusters.Get(f.ReleaseKey().Cluster)
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := connection.ListNodes(ctx, g.Owns)
+	return slices.DeleteFunc(nodes, g.Leaving), err
 }

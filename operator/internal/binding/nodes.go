@@ -34,7 +34,7 @@ func uncordonNodes(f *Facts, d *Decision) Action {
 func uncordon(f *Facts, g *Group) Action {
 	switch updates := cordonedNodes(f, g); {
 	case !g.nodesListed:
-		return ListNodes{Group: g}
+		return ListNodes{Group: g, Machines: !g.polled}
 	case g.uncordoned || len(updates) == 0:
 		return nil
 	case g.polled && g.Spec.Terminating != nil && g.terminating == nil:

@@ -134,6 +134,8 @@ func (a ReadFormerGroup) Record(f *Facts, group Group, err error) {
 type ListNodes struct {
 	action
 	Group *Group
+	// Machines is set where it is the pool's Machines that say so. They must come from the API server too.
+	Machines bool
 }
 
 // Record takes them in place of the cached ones.

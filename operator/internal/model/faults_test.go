@@ -19,10 +19,6 @@ type knownFault struct {
 }
 
 var (
-	staleMachines = &knownFault{
-		name: "terminations are looked for in a cache of Machines", strategy: clusterAPIMode, verdict: "wrongly uncordoned",
-		steps: []string{"the watch of Machine sticks for 2s", "the scaler shrinks a", "delete binding a", "3s passes"},
-	}
 	restartDuringUninstall = &knownFault{
 		name: "a restart forgets the pools whose bindings went with the CRD", strategy: cloudMode, verdict: "scaling stopped",
 		steps: []string{"delete the CRD", "0s passes", "the operator is down for 0s"},
@@ -51,7 +47,7 @@ func (v *verdictOf) Fatalf(format string, args ...any) {
 // TestKnownFaults fails once a fault is mended, so that its excuse goes with it.
 func TestKnownFaults(t *testing.T) {
 	for _, fault := range []*knownFault{
-		staleMachines, restartDuringUninstall, lateBindingDuringUninstall,
+		restartDuringUninstall, lateBindingDuringUninstall,
 	} {
 		t.Run(fault.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

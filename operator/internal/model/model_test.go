@@ -50,6 +50,8 @@ func TestPromisesInRareSequences(t *testing.T) {
 	playWithBoth(aks, "recreate pool a", "the watch of agentPool sticks for 2s", "3s passes", "delete binding a")
 	playWithBoth(clusterAPIMode,
 		"the watch of Node sticks for 2s", "the scaler cordons a node of a", "delete binding a", "3s passes")
+	playWithBoth(clusterAPIMode,
+		"the watch of Machine sticks for 2s", "the scaler shrinks a", "delete binding a", "3s passes")
 }
 
 func (w *world) play(bound []string, script []step) {

@@ -193,8 +193,7 @@ func (w *world) judgeNode(before, after *corev1.Node) {
 	w.logf("  %s frees node %s", theOperator, after.Name)
 	drained := func(m machine) bool { return m.name == after.Name && m.drained }
 	switch {
-	case slices.ContainsFunc(w.cloud.groups[after.Labels[poolLabel]].machines, drained) &&
-		!w.excuses(staleMachines, w.stuck("Machine")):
+	case slices.ContainsFunc(w.cloud.groups[after.Labels[poolLabel]].machines, drained):
 		w.t.Fatalf("wrongly uncordoned: node %s is shutting down", after.Name)
 	case tainted(before, usersTaint.Key) && (!tainted(after, usersTaint.Key) || !after.Spec.Unschedulable):
 		w.t.Fatalf("wrongly uncordoned: node %s has lost the user's cordon or taint", after.Name)

@@ -113,6 +113,13 @@ func (c *Controller) listNodes(
 	ctx context.Context, f *binding.Facts, action binding.ListNodes,
 ) ([]*corev1.Node, error) {
 	g := *action.Group
+	if action.Machines {
+		machines, err := f.Pool.Machines(ctx, c.Live)
+		if err != nil {
+			return nil, err
+		}
+		g.Reading.State = binding.StateOf(f.Pool, machines)
+	}
 	connection, err := c.Clusters.Get(f.ReleaseKey().Cluster)
 	if err != nil {
 		return nil, err

@@ -129,7 +129,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	releaseController := &scalerrelease.Controller{
 		Client: writer, Management: management, Discover: scalerrelease.Discovery(management.Config, options.SyncPeriod),
 		Clusters: clusters, OpenHelm: scalerrelease.OpenHelm, Store: store, Scalers: scalers, Images: options.Images,
-		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod,
+		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, Live: mgr.GetAPIReader(),
 	}
 	bindingController := &scalerbinding.Controller{
 		Client: writer, Live: mgr.GetAPIReader(), Objects: objects, Recorder: mgr.GetEventRecorder(pool.FieldManager),

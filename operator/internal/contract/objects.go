@@ -38,6 +38,16 @@ func CRD() *metav1.PartialObjectMetadata {
 	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}}
 }
 
+// BindingCRDDeleted reports whether the operator's own ScalerBinding CRD is going or gone.
+func BindingCRDDeleted(ctx context.Context, live client.Reader) (bool, error) {
+	crd := CRD()
+	err := live.Get(ctx, client.ObjectKey{Name: "scalerbindings." + v1alpha1.GroupVersion.Group}, crd)
+	if client.IgnoreNotFound(err) != nil {
+		return false, fmt.Errorf("reading the ScalerBinding CRD: %w", err)
+	}
+	return err != nil || !crd.DeletionTimestamp.IsZero(), nil
+}
+
 func (o *Objects) read(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference) (*unstructured.Unstructured, error) {
 	// A cache waits for ever on a kind that it may not list.
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)

@@ -52,6 +52,8 @@ func TestPromisesInRareSequences(t *testing.T) {
 		"the watch of Node sticks for 2s", "the scaler cordons a node of a", "delete binding a", "3s passes")
 	playWithBoth(clusterAPIMode,
 		"the watch of Machine sticks for 2s", "the scaler shrinks a", "delete binding a", "3s passes")
+	playWithBoth(cloudMode, "delete the CRD", "0s passes", restart)
+	playWithBoth(clusterAPIMode, "delete binding b", "3s passes", "create binding rival", "delete the CRD")
 }
 
 func (w *world) play(bound []string, script []step) {

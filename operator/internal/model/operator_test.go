@@ -86,7 +86,7 @@ func startOperator(w *world) *operator {
 		SyncPeriod: syncPeriod, HandoverPeriod: handoverPeriod,
 	}
 	o.releases = &scalerrelease.Controller{
-		Client: cached, Clusters: o, Store: requests, Scalers: byName, SyncPeriod: syncPeriod,
+		Client: cached, Live: live, Clusters: o, Store: requests, Scalers: byName, SyncPeriod: syncPeriod,
 		Management: &workload.API{Client: live},
 		Discover:   func() (scalers.APIs, error) { return scalers.APIs{}, nil },
 		OpenHelm: func(api *workload.API, namespace, name string) (scalerrelease.Helm, error) {

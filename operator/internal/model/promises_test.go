@@ -50,10 +50,6 @@ type story struct {
 
 	// leftRunning is set once the CRD has been deleted, and mustRunOn while that must change nothing for the pool.
 	leftRunning, mustRunOn bool
-	// abandonedBy is the operator that was running when the pool's binding went with the CRD, and lateBinding whether
-	// another binding had yet to join its release.
-	abandonedBy *operator
-	lateBinding bool
 }
 
 // judge sees every write.
@@ -77,20 +73,13 @@ func (w *world) judge(manager string, before, after client.Object) {
 			w.judgeUpgrade(then)
 		}
 	case *v1alpha1.ScalerBinding:
-		w.noteBinding(object, after == nil)
+		w.noteBinding(object)
 	}
 }
 
-func (w *world) noteBinding(b *v1alpha1.ScalerBinding, gone bool) {
-	switch story := w.stories[poolOf[b.Name]]; {
-	case !story.mustRunOn:
-	case b.Spec.Freeze && w.holds(b):
-		story.mustRunOn = false
-	case gone && len(b.Finalizers) > 0 && story.abandonedBy == nil:
-		story.abandonedBy = w.operator
-		story.lateBinding = slices.ContainsFunc(w.bindings(), func(other *v1alpha1.ScalerBinding) bool {
-			return !w.holds(other) || w.servedBy[other.UID] != w.operator
-		})
+func (w *world) noteBinding(b *v1alpha1.ScalerBinding) {
+	if b.Spec.Freeze && w.holds(b) {
+		w.stories[poolOf[b.Name]].mustRunOn = false
 	}
 }
 
@@ -253,9 +242,7 @@ func (w *world) judgeUpgrade(before *appsv1.Deployment) {
 		story := w.stories[name]
 		dropped := argumentFor(&before.Spec.Template.Spec, name) != "" &&
 			(after == nil || argumentFor(&after.Spec.Template.Spec, name) == "")
-		abandoned := story.abandonedBy != nil
-		if dropped && story.mustRunOn && !w.excuses(restartDuringUninstall, abandoned && story.abandonedBy != w.operator) &&
-			!w.excuses(lateBindingDuringUninstall, abandoned && story.lateBinding) {
+		if dropped && story.mustRunOn {
 			w.t.Fatalf("scaling stopped: pool %s left the scaler with the CRD", name)
 		}
 	}

@@ -40,7 +40,7 @@ func (w *world) deleteCRD() {
 		return
 	}
 	for _, story := range w.stories {
-		story.leftRunning, story.abandonedBy = true, nil
+		story.leftRunning = true
 	}
 	for _, b := range w.bindings() {
 		if ready(b) && b.DeletionTimestamp.IsZero() && w.holds(b) {

@@ -12,8 +12,6 @@ import (
 	"pgregory.net/rapid"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
 const (
@@ -74,15 +72,11 @@ type world struct {
 	nextDeletion time.Time
 	// falselyReadySince has the bindings that say Ready while nothing scales their pools.
 	falselyReadySince map[types.UID]time.Time
-	// servedBy has the operator that last gave each binding a pass while the Cluster was not paused.
-	servedBy map[types.UID]*operator
-	// exposed is a known fault that is not excused.
-	exposed *knownFault
 }
 
 func newWorld(t rapid.TB, s *strategy) *world {
 	w := &world{t: t, strategy: s, reach: up, watchStuckUntil: map[string]time.Time{}, stories: map[string]*story{}}
-	w.falselyReadySince, w.servedBy = map[types.UID]time.Time{}, map[types.UID]*operator{}
+	w.falselyReadySince = map[types.UID]time.Time{}
 	w.management = &store{objects: objects{}, changed: w.changed}
 	w.workload = &store{objects: objects{}, changed: w.changed}
 	w.cloud = &modelCloud{weather: fair, groups: map[string]*group{}}
@@ -143,10 +137,7 @@ func (w *world) reconcile(name string) {
 			panic(cause)
 		}
 	}()
-	b := named[*v1alpha1.ScalerBinding](w.operator.cache, name)
-	if w.operator.reconcile(name) == nil && b != nil && !w.paused() {
-		w.servedBy[b.UID] = w.operator
-	}
+	_ = w.operator.reconcile(name)
 }
 
 // run lets time pass, with the operator and the kubelet doing what is due.

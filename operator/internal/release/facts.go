@@ -84,6 +84,8 @@ type Workload struct {
 type Config struct {
 	Bindings map[string]*v1alpha1.ScalerBindingSpec
 	Profiles map[string]*v1alpha1.ScalerProfileSpec
+	// CRDDeleted is set if one of the bindings is missing, and their CRD is going or gone.
+	CRDDeleted bool
 }
 
 // Memory is kept between a release's reconciles, so that a heartbeat costs no request. All of it can be lost.

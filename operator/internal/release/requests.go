@@ -58,7 +58,16 @@ func gatherRequests(f *Facts, d *Decision) {
 			(spec.PoolRef.Name == "" || pool.ID(spec.PoolRef) == deployed.Name) {
 			d.requests[deployed.Binding] = keep(deployed.Name)
 		}
+		if d.requests[deployed.Binding] == nil && spec == nil && wentWithCRD(f, deployed.Name) {
+			d.requests[deployed.Binding] = keep(deployed.Name)
+		}
 	}
+}
+
+// wentWithCRD reports whether a pool whose binding is gone must stay, although the store no longer has its Detach. A
+// binding that wanted its pool out has left a note on it.
+func wentWithCRD(f *Facts, name string) bool {
+	return f.config.CRDDeleted && !slices.ContainsFunc(f.Orphans, func(p *pool.Pool) bool { return p.ID() == name })
 }
 
 // oldestFirst returns the bindings that want the scaler, in the order in which they get their way.

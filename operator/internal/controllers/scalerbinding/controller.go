@@ -139,7 +139,7 @@ func (c *Controller) perform(ctx context.Context, f *binding.Facts, next binding
 		claimant, err := c.readClaimant(ctx, client.ObjectKey{Namespace: name.Namespace, Name: action.Name})
 		action.Record(f, claimant, err)
 	case binding.ReadCRD:
-		deleted, err := c.crdDeleted(ctx)
+		deleted, err := contract.BindingCRDDeleted(ctx, c.Live)
 		action.Record(f, deleted, err)
 	case binding.ConfirmClaim:
 		version, err := c.poolVersion(ctx, f.Pool)

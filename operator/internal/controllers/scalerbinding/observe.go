@@ -64,14 +64,6 @@ func (c *Controller) readClaimant(ctx context.Context, name client.ObjectKey) (*
 	return &claimant, nil
 }
 
-func (c *Controller) crdDeleted(ctx context.Context) (bool, error) {
-	crd := contract.CRD()
-	if err := c.Live.Get(ctx, client.ObjectKey{Name: "scalerbindings." + v1alpha1.GroupVersion.Group}, crd); err != nil {
-		return false, fmt.Errorf("reading the ScalerBinding CRD: %w", err)
-	}
-	return !crd.DeletionTimestamp.IsZero(), nil
-}
-
 func (c *Controller) poolVersion(ctx context.Context, target *pool.Pool) (string, error) {
 	live, err := pool.Get(ctx, c.Live, target.GetNamespace(), target.References()[0])
 	if err != nil {

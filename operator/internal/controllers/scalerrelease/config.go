@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 )
 
@@ -32,7 +33,13 @@ func (t *target) readConfig(ctx context.Context, action release.ReadConfig) (rel
 			return config, fmt.Errorf("reading ScalerProfile %s: %w", name, err)
 		}
 	}
-	return config, nil
+	// A plan is for a cluster that has the CRD, even if that is yet to be installed.
+	if len(config.Bindings) == len(action.Bindings) || t.facts.DryRun {
+		return config, nil
+	}
+	var err error
+	config.CRDDeleted, err = contract.BindingCRDDeleted(ctx, t.live)
+	return config, err
 }
 
 func (t *target) listBindings(ctx context.Context) (*v1alpha1.ScalerBindingList, error) {

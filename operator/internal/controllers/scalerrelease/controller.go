@@ -49,8 +49,10 @@ type Clusters interface {
 
 // Controller reconciles releases.
 type Controller struct {
-	// Client reads the management cluster from the cache, and Management reads it directly.
+	// Client reads the management cluster from the cache, and Management reads it directly. Live does so too, for
+	// the kinds that are not built in.
 	Client     client.Client
+	Live       client.Reader
 	Management *workload.API
 	Discover   func() (scalers.APIs, error)
 	Clusters   Clusters
@@ -89,7 +91,7 @@ func (c *Controller) Reconcile(ctx context.Context, key membership.Key) (reconci
 	kept, _ := stored.(*state)
 	f := release.NewFacts(observed, kept.memory, time.Now())
 	target := &target{
-		key: key, facts: f, chart: c.Scalers[key.Scaler].Traits().Release,
+		key: key, facts: f, chart: c.Scalers[key.Scaler].Traits().Release, live: c.Live,
 		cache: c.Client, management: c.Management, openHelm: c.OpenHelm, writer: c.Writer, helmActions: c.helmActions,
 	}
 	for range maxActions + len(f.Requests.Submissions) + len(f.Orphans) {

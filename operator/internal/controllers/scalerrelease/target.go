@@ -24,6 +24,7 @@ type target struct {
 	chart string
 
 	cache      client.Client
+	live       client.Reader
 	management *workload.API
 	// workload is nil while that cluster cannot be reached.
 	workload    *workload.Connection

@@ -8,7 +8,10 @@ import (
 
 // FuzzSplitImage checks that a reference is split without loss, and that its repository can take another version.
 func FuzzSplitImage(f *testing.F) {
-	for _, seed := range []string{"scaler", "scaler:v1", "registry:5000/a/scaler", "registry:5000/scaler:v1@sha256:abc", "[::1]:5000/scaler@sha256:abc", "a/:"} {
+	for _, seed := range []string{
+		"scaler", "scaler:v1", "registry:5000/a/scaler", "registry:5000/scaler:v1@sha256:abc", "[::1]:5000/scaler@sha256:abc",
+		"a/:",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, image string) {

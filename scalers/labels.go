@@ -11,7 +11,8 @@ func ChosenLabels(capacity *v1alpha1.Capacity) map[string]string {
 	chosen := map[string]string{}
 	for key, value := range capacity.Labels {
 		domain, _, _ := strings.Cut(key, "/")
-		describes := strings.HasSuffix(domain, "kubernetes.io") || domain == "eks.amazonaws.com" || domain == "topology.ebs.csi.aws.com"
+		describes := strings.HasSuffix(domain, "kubernetes.io") || domain == "eks.amazonaws.com" ||
+			domain == "topology.ebs.csi.aws.com"
 		switch capacity.Sources.Labels[key] {
 		case v1alpha1.SourceOverride, v1alpha1.SourceBootstrap, v1alpha1.SourceMachineTemplate:
 			chosen[key] = value

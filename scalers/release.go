@@ -119,7 +119,10 @@ func (r *Release) Runtime(container v1alpha1.Container, image Image, requests co
 		return runtime
 	}
 	runtime.Tolerations = append([]v1alpha1.Toleration{
-		{Key: "node-role.kubernetes.io/control-plane", Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule},
+		{
+			Key: "node-role.kubernetes.io/control-plane", Operator: corev1.TolerationOpExists,
+			Effect: corev1.TaintEffectNoSchedule,
+		},
 		{Key: "CriticalAddonsOnly", Operator: corev1.TolerationOpExists},
 	}, runtime.Tolerations...)
 	if runtime.PriorityClassName == "" {
@@ -130,7 +133,9 @@ func (r *Release) Runtime(container v1alpha1.Container, image Image, requests co
 
 // PodField is a variable that holds a field of the scaler's own pod.
 func PodField(name, path string) corev1.EnvVar {
-	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: path}}}
+	return corev1.EnvVar{
+		Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: path}},
+	}
 }
 
 // Literal keeps the kubelet from expanding $(NAME) in an argument or variable, which could put a key in a log.

@@ -65,7 +65,8 @@ type Traits struct {
 	Annotate func(*v1alpha1.Capacity) map[string]string
 	// BoundsIn is set if a pod keeps the bounds that it was started with. It returns them by group.
 	BoundsIn func(*corev1.PodSpec) map[string]Bounds
-	// UpsetsRollouts, if set, reports whether the scaler may remove the wrong node of a MachineDeployment that is rolling out.
+	// UpsetsRollouts, if set, reports whether the scaler may remove the wrong node of a MachineDeployment that is rolling
+	// out.
 	UpsetsRollouts func(*Release) bool
 }
 

@@ -6,7 +6,8 @@ const Finalizer = "scalerbinding.dev/unbind"
 // PoolUIDAnnotation is set on a ScalerBinding with its finalizer. It says which pool it holds until status does.
 const PoolUIDAnnotation = "scalerbinding.dev/pool-uid"
 
-// BindingUIDAnnotation is set with PoolUIDAnnotation. A binding that has another's UID there is a copy, and holds nothing yet.
+// BindingUIDAnnotation is set with PoolUIDAnnotation. A binding that has another's UID there is a copy, and holds
+// nothing yet.
 const BindingUIDAnnotation = "scalerbinding.dev/binding-uid"
 
 // Annotations that the operator keeps on a pool.

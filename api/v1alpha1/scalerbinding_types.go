@@ -165,7 +165,8 @@ type ScalerBindingSpec struct {
 	MinReplicas *int32 `json:"minReplicas,omitempty"`
 
 	// maxReplicas is the most nodes that the scaler asks for. It defaults to the group's maximum, and cannot be over it.
-	// Lowering it removes no node. For spot it is the virtual node group's instead, which stays as it is while this is unset.
+	// Lowering it removes no node. For spot it is the virtual node group's instead, which stays as it is while this is
+	// unset.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=100000

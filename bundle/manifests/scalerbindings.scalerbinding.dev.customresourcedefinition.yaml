@@ -313,7 +313,8 @@ spec:
               maxReplicas:
                 description: |-
                   maxReplicas is the most nodes that the scaler asks for. It defaults to the group's maximum, and cannot be over it.
-                  Lowering it removes no node. For spot it is the virtual node group's instead, which stays as it is while this is unset.
+                  Lowering it removes no node. For spot it is the virtual node group's instead, which stays as it is while this is
+                  unset.
                 format: int32
                 maximum: 100000
                 minimum: 1

@@ -54,7 +54,8 @@ func capacityAnnotations(capacity *v1alpha1.Capacity) map[string]string {
 	return annotations
 }
 
-// keepSpelling leaves as they are the user's annotations that we have nothing to add to, so that no sync puts them back.
+// keepSpelling leaves as they are the user's annotations that we have nothing to add to, so that no sync puts them
+// back.
 func keepSpelling(annotations, authored map[string]string) {
 	for key, theirs := range authored {
 		ours, published := annotations[key]
@@ -98,7 +99,10 @@ func accelerator(capacity *v1alpha1.Capacity) corev1.ResourceName {
 
 // unannotated names the resources that have no annotation.
 func unannotated(capacity *v1alpha1.Capacity) []string {
-	held := []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage, corev1.ResourcePods, accelerator(capacity)}
+	held := []corev1.ResourceName{
+		corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage, corev1.ResourcePods,
+		accelerator(capacity),
+	}
 	var names []string
 	for _, name := range slices.Sorted(maps.Keys(capacity.Resources)) {
 		if amount := capacity.Resources[name]; !amount.IsZero() && !slices.Contains(held, name) {
@@ -108,5 +112,6 @@ func unannotated(capacity *v1alpha1.Capacity) []string {
 	if len(names) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("the annotations hold one kind of device, so a pod that needs %.800s cannot wake the pool", strings.Join(names, ", "))}
+	return []string{fmt.Sprintf("the annotations hold one kind of device, so a pod that needs %.800s cannot wake the pool",
+		strings.Join(names, ", "))}
 }

@@ -25,7 +25,8 @@ func flagValues(container *corev1.Container, name string) (values []string) {
 	return values
 }
 
-// boundsIn reads back what configureProvider wrote. In ClusterAPI mode there is nothing, since the pools hold the bounds.
+// boundsIn reads back what configureProvider wrote. In ClusterAPI mode there is nothing, since the pools hold the
+// bounds.
 func boundsIn(pod *corev1.PodSpec) map[string]scalers.Bounds {
 	all := map[string]scalers.Bounds{}
 	for i := range pod.Containers {
@@ -48,10 +49,13 @@ func discoversOthersOnly(container *corev1.Container, cluster types.NamespacedNa
 
 func maySelect(rule string, cluster types.NamespacedName) bool {
 	pairs, found := strings.CutPrefix(strings.Trim(rule, `"'`), "clusterapi:")
-	ours := map[string]string{"namespace": cluster.Namespace, "clusterName": cluster.Name, "cluster.x-k8s.io/cluster-name": cluster.Name}
+	ours := map[string]string{
+		"namespace": cluster.Namespace, "clusterName": cluster.Name, "cluster.x-k8s.io/cluster-name": cluster.Name,
+	}
 	for pair := range strings.SplitSeq(pairs, ",") {
 		// A variable could stand for anything.
-		if key, value, _ := strings.Cut(pair, "="); found && ours[key] != "" && value != "" && value != ours[key] && !strings.Contains(value, "$") {
+		if key, value, _ := strings.Cut(pair, "="); found && ours[key] != "" && value != "" && value != ours[key] &&
+			!strings.Contains(value, "$") {
 			return false
 		}
 	}

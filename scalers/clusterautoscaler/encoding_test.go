@@ -19,13 +19,16 @@ import (
 var (
 	labelKeys   = rapid.StringMatching(`([a-z]([a-z0-9.-]{0,20}[a-z])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,20}[A-Za-z0-9])?`)
 	labelValues = rapid.StringMatching(`([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?`)
-	effects     = rapid.SampledFrom([]corev1.TaintEffect{corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute})
+	effects     = rapid.SampledFrom([]corev1.TaintEffect{
+		corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute,
+	})
 )
 
 // anyCapacity draws a shape with just the resources that both encodings can hold.
 func anyCapacity(t *rapid.T) *v1alpha1.Capacity {
 	amount := func(most int64, format resource.Format) resource.Quantity {
-		return *resource.NewQuantity(rapid.Int64Range(1, most).Draw(t, "amount")*rapid.SampledFrom([]int64{1, 1000, 1024}).Draw(t, "unit"), format)
+		return *resource.NewQuantity(
+			rapid.Int64Range(1, most).Draw(t, "amount")*rapid.SampledFrom([]int64{1, 1000, 1024}).Draw(t, "unit"), format)
 	}
 	capacity := &v1alpha1.Capacity{
 		Resources: corev1.ResourceList{
@@ -34,14 +37,17 @@ func anyCapacity(t *rapid.T) *v1alpha1.Capacity {
 		},
 		Labels: rapid.MapOf(labelKeys, labelValues).Draw(t, "labels"),
 	}
-	for _, name := range []corev1.ResourceName{corev1.ResourceEphemeralStorage, corev1.ResourcePods, rapid.SampledFrom(accelerators).Draw(t, "accelerator")} {
+	for _, name := range []corev1.ResourceName{
+		corev1.ResourceEphemeralStorage, corev1.ResourcePods, rapid.SampledFrom(accelerators).Draw(t, "accelerator"),
+	} {
 		if rapid.Bool().Draw(t, "present") {
 			capacity.Resources[name] = amount(1000, resource.DecimalSI)
 		}
 	}
 	for _, key := range rapid.SliceOfDistinct(labelKeys, rapid.ID).Draw(t, "taints") {
 		capacity.Taints = append(capacity.Taints, v1alpha1.Taint{
-			Key: v1alpha1.LabelKey(key), Value: v1alpha1.LabelValue(labelValues.Draw(t, "value")), Effect: effects.Draw(t, "effect"),
+			Key: v1alpha1.LabelKey(key), Value: v1alpha1.LabelValue(labelValues.Draw(t, "value")),
+			Effect: effects.Draw(t, "effect"),
 		})
 	}
 	return capacity
@@ -49,7 +55,8 @@ func anyCapacity(t *rapid.T) *v1alpha1.Capacity {
 
 func expectNode(g Gomega, node *corev1.Node, capacity *v1alpha1.Capacity) {
 	g.Expect(node).NotTo(BeNil())
-	g.Expect(maps.EqualFunc(node.Status.Allocatable, capacity.Resources, resource.Quantity.Equal)).To(BeTrue(), "%v", node.Status.Allocatable)
+	g.Expect(maps.EqualFunc(node.Status.Allocatable, capacity.Resources, resource.Quantity.Equal)).
+		To(BeTrue(), "%v", node.Status.Allocatable)
 	g.Expect(node.Labels).To(Equal(capacity.Labels))
 	var taints []corev1.Taint
 	for _, taint := range capacity.Taints {
@@ -86,7 +93,9 @@ var _ = Describe("A shape", func() {
 	It("survives the trip through Azure tags", func() {
 		suite.ForAll(func(t *rapid.T, g Gomega) {
 			capacity := anyCapacity(t)
-			written, _ := tags(scalers.Candidate{Pool: scalers.Pool{Group: scalers.Group{Cloud: scalers.Azure}}, Capacity: capacity, Spec: &v1alpha1.ScalerBindingSpec{}})
+			written, _ := tags(scalers.Candidate{Pool: scalers.Pool{
+				Group: scalers.Group{Cloud: scalers.Azure},
+			}, Capacity: capacity, Spec: &v1alpha1.ScalerBindingSpec{}})
 			g.Expect(tagMap(written)).NotTo(HaveKey(ContainSubstring("/")))
 			expectNode(g, nodetemplate.FromAzureTags(tagMap(written)), capacity)
 		})
@@ -100,9 +109,13 @@ var _ = Describe("A shape", func() {
 	})
 
 	It("names an AMD GPU in the annotations, and denies an NVIDIA one in the tags", func() {
-		placed := place(&v1alpha1.Capacity{Resources: corev1.ResourceList{nvidiaGPU: resource.MustParse("0"), "amd.com/gpu": resource.MustParse("2")}}, nil)
-		Expect(placed.Annotations).To(Equal(map[string]string{capacityPrefix + "gpu-type": "amd.com/gpu", capacityPrefix + "gpu-count": "2"}))
-		Expect(placed.Tags).To(ContainElement(scalers.Tag{Key: awsTagPrefix + "resources/nvidia.com/gpu", Value: "0", Need: scalers.Derived}))
+		placed := place(&v1alpha1.Capacity{
+			Resources: corev1.ResourceList{nvidiaGPU: resource.MustParse("0"), "amd.com/gpu": resource.MustParse("2")},
+		}, nil)
+		Expect(placed.Annotations).
+			To(Equal(map[string]string{capacityPrefix + "gpu-type": "amd.com/gpu", capacityPrefix + "gpu-count": "2"}))
+		Expect(placed.Tags).
+			To(ContainElement(scalers.Tag{Key: awsTagPrefix + "resources/nvidia.com/gpu", Value: "0", Need: scalers.Derived}))
 	})
 
 	It("keeps the stricter of two taints with one key in the tags, and says so", func() {

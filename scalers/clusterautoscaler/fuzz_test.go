@@ -26,10 +26,13 @@ func FuzzStatus(f *testing.F) {
 	}
 	now := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	head := "time: " + now.String() + "\nautoscalerStatus: Running\n"
-	f.Add(head + "nodeGroups: [{name: web, scaleUp: {status: Backoff, backoffInfo: {errorMessage: " + strings.Repeat("x", 9000) + "}}}, null]")
+	f.Add(head + "nodeGroups: [{name: web, scaleUp: {status: Backoff, backoffInfo: {errorMessage: " + strings.Repeat("x",
+		9000) + "}}}, null]")
 	f.Add(head + "a: &a [x, x, x]\nb: &b [*a, *a, *a]\nc: &c [*b, *b, *b]\nnodeGroups: *c")
 	f.Fuzz(func(t *testing.T, document string) {
-		g, release := NewWithT(t), scalers.Release{Pools: []scalers.Pool{{Binding: "ours", Group: scalers.Group{Name: "web"}}}}
+		g, release := NewWithT(t), scalers.Release{
+			Pools: []scalers.Pool{{Binding: "ours", Group: scalers.Group{Name: "web"}}},
+		}
 		health := Scaler{}.Health(release, &corev1.ConfigMap{Data: map[string]string{"status": document}}, now)
 		g.Expect(health.Problem == nil).To(Equal(health.Pools != nil))
 		g.Expect(health.Pools).NotTo(HaveKey(Not(Equal("ours"))))
@@ -49,7 +52,8 @@ func FuzzGroupName(f *testing.F) {
 		name = strings.ToValidUTF8(name, "\uFFFD")
 		g := NewWithT(t)
 		var patterns map[int][]string
-		g.Expect(yaml.Unmarshal([]byte(priorities([]scalers.Pool{{Group: scalers.Group{Name: name}}})), &patterns)).To(Succeed())
+		g.Expect(yaml.Unmarshal([]byte(priorities([]scalers.Pool{{Group: scalers.Group{Name: name}}})), &patterns)).
+			To(Succeed())
 		g.Expect(patterns).To(And(HaveLen(1), HaveKeyWithValue(0, HaveLen(1))))
 		g.Expect(name).To(MatchRegexp(patterns[0][0]))
 		g.Expect(name + "x").NotTo(MatchRegexp(patterns[0][0]))

@@ -56,7 +56,8 @@ type healthStatus struct {
 
 func (h *healthStatus) counts() string {
 	nodes := h.NodeCounts
-	return fmt.Sprintf("%d ready, %d unready and %d unregistered nodes", nodes.Registered.Ready, nodes.Registered.Unready.Total, nodes.Unregistered+nodes.LongUnregistered)
+	return fmt.Sprintf("%d ready, %d unready and %d unregistered nodes", nodes.Registered.Ready,
+		nodes.Registered.Unready.Total, nodes.Unregistered+nodes.LongUnregistered)
 }
 
 type groupStatus struct {
@@ -88,13 +89,15 @@ func (Scaler) Health(release scalers.Release, heartbeat client.Object, now time.
 	health := scalers.Health{Pools: map[string]scalers.PoolHealth{}}
 	if whole := &document.ClusterWide.Health; whole.Status == unhealthy {
 		health.Problem = problem.New(v1alpha1.ReasonClusterUnhealthy,
-			"cluster-autoscaler scales no pool while it finds the cluster unhealthy, with %s; mend or remove those that are not ready", whole.counts())
+			"cluster-autoscaler scales no pool while it finds the cluster unhealthy, with %s; mend or remove those that are "+
+				"not ready", whole.counts())
 	}
 	warning := cmp.Or(unreadable, versionSkew(&release))
 	for i := range release.Pools {
 		if pool, group := &release.Pools[i], groups[release.Pools[i].Group.Name]; group != nil {
 			health.Pools[pool.Binding] = scalers.PoolHealth{
-				Target: group.Health.CloudProviderTarget, NoNodes: ptr.Equal(group.Health.NodeCounts.Registered.Total, new(int32(0))),
+				Target:  group.Health.CloudProviderTarget,
+				NoNodes: ptr.Equal(group.Health.NodeCounts.Registered.Total, new(int32(0))),
 				Problem: cmp.Or(unhealthyGroup(group), otherBounds(pool, &group.Health)), Notice: cmp.Or(backoff(group), warning),
 			}
 		}
@@ -107,7 +110,8 @@ func unhealthyGroup(group *groupStatus) *problem.Problem {
 		return nil
 	}
 	return problem.New(v1alpha1.ReasonPoolUnhealthy,
-		"cluster-autoscaler does not grow %s while it finds it unhealthy, with %s for a size of %d; find why its machines do not become Ready nodes",
+		"cluster-autoscaler does not grow %s while it finds it unhealthy, with %s for a size of %d; "+
+			"find why its machines do not become Ready nodes",
 		group.Name, group.Health.counts(), ptr.Deref(group.Health.CloudProviderTarget, 0))
 }
 
@@ -115,14 +119,16 @@ func unhealthyGroup(group *groupStatus) *problem.Problem {
 func otherBounds(pool *scalers.Pool, reported *healthStatus) *problem.Problem {
 	matches := func(seen *int32, given int32) bool {
 		// In ClusterAPI mode it reads annotations, which we may raise as far as the pool's size.
-		raised := seen != nil && pool.Group.Cloud == scalers.ClusterAPI && *seen > given && *seen <= ptr.Deref(reported.CloudProviderTarget, 0)
+		raised := seen != nil && pool.Group.Cloud == scalers.ClusterAPI && *seen > given &&
+			*seen <= ptr.Deref(reported.CloudProviderTarget, 0)
 		return seen == nil || *seen == given || raised
 	}
 	if matches(reported.MinSize, pool.Min) && matches(reported.MaxSize, pool.Max) {
 		return nil
 	}
 	return problem.New(v1alpha1.ReasonScalerStarting,
-		"cluster-autoscaler still reports the bounds %d to %d rather than %d to %d; if this lasts, see which pod holds its Lease",
+		"cluster-autoscaler still reports the bounds %d to %d rather than %d to %d; if this lasts, "+
+			"see which pod holds its Lease",
 		ptr.Deref(reported.MinSize, pool.Min), ptr.Deref(reported.MaxSize, pool.Max), pool.Min, pool.Max)
 }
 
@@ -145,10 +151,12 @@ func readStatus(release *scalers.Release, heartbeat client.Object, now time.Time
 	switch {
 	case parseErr != nil || timeErr != nil:
 		return nil, problem.New(v1alpha1.ReasonScalerStale,
-			"ConfigMap %s is not in the format of cluster-autoscaler 1.%d or later; check the profile's image", name, oldestMinor)
+			"ConfigMap %s is not in the format of cluster-autoscaler 1.%d or later; check the profile's image", name,
+			oldestMinor)
 	case now.Sub(written).Abs() > staleAfter:
 		return nil, problem.New(v1alpha1.ReasonScalerStale,
-			"cluster-autoscaler has not updated ConfigMap %s for more than %s; read its pod's log, and check its node's clock", name, staleAfter)
+			"cluster-autoscaler has not updated ConfigMap %s for more than %s; read its pod's log, and check its node's clock",
+			name, staleAfter)
 	case document.AutoscalerStatus != "Running":
 		return nil, problem.New(v1alpha1.ReasonScalerStarting,
 			"cluster-autoscaler is not looping yet (%.300s); if this lasts, read its pod's log",
@@ -163,5 +171,6 @@ func backoff(group *groupStatus) *problem.Problem {
 	}
 	info := group.ScaleUp.BackoffInfo
 	cause := cmp.Or(strings.Trim(info.ErrorCode+": "+info.ErrorMessage, ": "), "it gives no cause")
-	return problem.New(v1alpha1.ReasonBackingOff, "cluster-autoscaler could not grow %s and will try again: %.600s", group.Name, cause)
+	return problem.New(v1alpha1.ReasonBackingOff, "cluster-autoscaler could not grow %s and will try again: %.600s",
+		group.Name, cause)
 }

@@ -41,19 +41,25 @@ var _ = Describe("Health", func() {
 		Expect(health(text, written).Pools["gpu"].Notice).To(MatchError(ContainSubstring("Full: no capacity")))
 	})
 
-	DescribeTable("judges a pool by what the autoscaler says of it", func(cloud scalers.Cloud, from, to, reason, message string) {
-		pool := poolOf("gpu")
-		pool.Group.Cloud = cloud
-		text := document("running")
-		Expect(text).To(ContainSubstring(from))
-		found := Scaler{}.Health(releaseOf(pool), &corev1.ConfigMap{Data: map[string]string{"status": strings.Replace(text, from, to, 1)}}, written)
-		Expect(ptr.Deref(cmp.Or(found.Problem, found.Pools["gpu"].Problem), problem.Problem{})).To(And(HaveField("Reason", reason), HaveField("Message", ContainSubstring(message))))
-		Expect(found.Pools["gpu"].NoNodes).To(BeTrue())
-	},
+	DescribeTable("judges a pool by what the autoscaler says of it",
+		func(cloud scalers.Cloud, from, to, reason, message string) {
+			pool := poolOf("gpu")
+			pool.Group.Cloud = cloud
+			text := document("running")
+			Expect(text).To(ContainSubstring(from))
+			found := Scaler{}.Health(releaseOf(pool),
+				&corev1.ConfigMap{Data: map[string]string{"status": strings.Replace(text, from, to, 1)}}, written)
+			Expect(ptr.Deref(cmp.Or(found.Problem, found.Pools["gpu"].Problem), problem.Problem{})).
+				To(And(HaveField("Reason", reason), HaveField("Message", ContainSubstring(message))))
+			Expect(found.Pools["gpu"].NoNodes).To(BeTrue())
+		},
 		Entry("healthy", scalers.AWS, "", "", "", ""),
-		Entry("in an unhealthy cluster", scalers.AWS, "status: Healthy", "status: Unhealthy", "ClusterUnhealthy", "1 ready, 0 unready"),
-		Entry("unhealthy itself", scalers.AWS, "unregistered: 0\n    status: Healthy\n  name", "unregistered: 5\n    status: Unhealthy\n  name", "PoolUnhealthy", "5 unregistered"),
-		Entry("with an old maximum", scalers.AWS, "maxSize: 10", "maxSize: 20", "ScalerStarting", "0 to 20 rather than 0 to 10"),
+		Entry("in an unhealthy cluster", scalers.AWS, "status: Healthy", "status: Unhealthy", "ClusterUnhealthy",
+			"1 ready, 0 unready"),
+		Entry("unhealthy itself", scalers.AWS, "unregistered: 0\n    status: Healthy\n  name",
+			"unregistered: 5\n    status: Unhealthy\n  name", "PoolUnhealthy", "5 unregistered"),
+		Entry("with an old maximum", scalers.AWS, "maxSize: 10", "maxSize: 20", "ScalerStarting",
+			"0 to 20 rather than 0 to 10"),
 		Entry("with an old minimum", scalers.AWS, "minSize: 0", "minSize: 1", "ScalerStarting", "1 to 10"),
 		Entry("with a minimum that is held at its size", scalers.ClusterAPI, "minSize: 0", "minSize: 1", "", ""),
 		Entry("with one above that", scalers.ClusterAPI, "minSize: 0", "minSize: 2", "ScalerStarting", "2 to 10"),
@@ -64,10 +70,15 @@ var _ = Describe("Health", func() {
 		Expect(found.Problem).To(And(HaveField("Reason", reason), HaveField("Message", ContainSubstring(message))))
 		Expect(found.Pools).To(BeEmpty())
 	},
-		Entry("while it initializes", func() string { return document("initializing") }, -2*time.Minute, "ScalerStarting", "Initializing"),
-		Entry("when the document is old", func() string { return document("running") }, 3*time.Minute, "ScalerStale", "more than 2m0s"),
+		Entry("while it initializes", func() string { return document("initializing") }, -2*time.Minute, "ScalerStarting",
+			"Initializing"),
+		Entry("when the document is old", func() string { return document("running") }, 3*time.Minute, "ScalerStale",
+			"more than 2m0s"),
 		Entry("when it is from the future", func() string { return document("running") }, -time.Hour, "ScalerStale", "clock"),
-		Entry("when it is plain text", func() string { return "Cluster-autoscaler status at noon:\nHealthy" }, time.Duration(0), "ScalerStale", "format"),
-		Entry("when it is huge", func() string { return strings.Repeat("#", 600<<10) }, time.Duration(0), "ScalerStale", "512 KiB"),
+		Entry("when it is plain text", func() string {
+			return "Cluster-autoscaler status at noon:\nHealthy"
+		}, time.Duration(0), "ScalerStale", "format"),
+		Entry("when it is huge", func() string { return strings.Repeat("#", 600<<10) }, time.Duration(0), "ScalerStale",
+			"512 KiB"),
 	)
 })

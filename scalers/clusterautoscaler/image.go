@@ -20,7 +20,8 @@ var patches = map[uint]uint{30: 7, 31: 5, 32: 7, 33: 6, 34: 5, 35: 2, 36: 1}
 func defaultImage(minor uint, override string) (scalers.Image, error) {
 	if minor < oldestMinor && !scalers.Pinned(override) {
 		return scalers.Image{}, problem.New(v1alpha1.ReasonUnsupportedVersion,
-			"the workload cluster runs Kubernetes 1.%d, and the oldest supported is 1.%d; upgrade it, or set a tagged clusterAutoscaler.image in the ScalerProfile",
+			"the workload cluster runs Kubernetes 1.%d, and the oldest supported is 1.%d; upgrade it, "+
+				"or set a tagged clusterAutoscaler.image in the ScalerProfile",
 			minor, oldestMinor)
 	}
 	return scalers.Image{

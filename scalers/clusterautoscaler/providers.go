@@ -37,11 +37,13 @@ func (Scaler) Conflict(pool, other *scalers.Pool) *problem.Problem {
 	switch {
 	case own.Cloud != theirs.Cloud:
 		return problem.New(v1alpha1.ReasonScalerConflict,
-			"the cluster's one autoscaler runs with the provider %s, for ScalerBinding %s, and this pool needs %s; give all its bindings the same mode",
+			"the cluster's one autoscaler runs with the provider %s, for ScalerBinding %s, and this pool needs %s; "+
+				"give all its bindings the same mode",
 			theirs.Cloud, other.Binding, own.Cloud)
 	case own.Cloud == scalers.Azure && !strings.EqualFold(own.Parent, theirs.Parent):
 		return problem.New(v1alpha1.ReasonScalerConflict,
-			"the cluster's one autoscaler serves the resource group %s, for ScalerBinding %s, and this pool is in %s; use mode ClusterAPI for all its bindings",
+			"the cluster's one autoscaler serves the resource group %s, for ScalerBinding %s, and this pool is in %s; "+
+				"use mode ClusterAPI for all its bindings",
 			theirs.Parent, other.Binding, own.Parent)
 	}
 	return nil
@@ -54,7 +56,8 @@ func configureProvider(release *scalers.Release, values *scalers.Values) error {
 		return configureClusterAPI(release, values)
 	}
 	for _, pool := range release.Pools {
-		values.Args = append(values.Args, scalers.Literal(fmt.Sprintf("--nodes=%d:%d:%s", pool.Min, pool.Max, pool.Group.Name)))
+		values.Args = append(values.Args,
+			scalers.Literal(fmt.Sprintf("--nodes=%d:%d:%s", pool.Min, pool.Max, pool.Group.Name)))
 	}
 	if group.Cloud == scalers.Azure {
 		configureAzure(release, values)
@@ -96,13 +99,16 @@ func configureAzure(release *scalers.Release, values *scalers.Values) {
 func configureClusterAPI(release *scalers.Release, values *scalers.Values) error {
 	if release.Kubeconfig == nil {
 		return problem.New(v1alpha1.ReasonProfileConflict,
-			"in ClusterAPI mode the autoscaler needs the management cluster's API, so it cannot have placement Workload; remove placement from the ScalerProfile")
+			"in ClusterAPI mode the autoscaler needs the management cluster's API, so it cannot have placement Workload; "+
+				"remove placement from the ScalerProfile")
 	}
 	const capi = "cluster.x-k8s.io"
 	read := []string{"get", "list", "watch"}
 	values.Args = append(values.Args, "--clusterapi-cloud-config-authoritative")
 	values.ManagementRules = []rbacv1.PolicyRule{
-		{APIGroups: []string{capi}, Resources: []string{"machinedeployments", "machinepools", "machines", "machinesets"}, Verbs: read},
+		{APIGroups: []string{capi}, Resources: []string{
+			"machinedeployments", "machinepools", "machines", "machinesets",
+		}, Verbs: read},
 		// It annotates the Machine that is to go.
 		{APIGroups: []string{capi}, Resources: []string{"machines"}, Verbs: []string{"update"}},
 	}
@@ -110,8 +116,9 @@ func configureClusterAPI(release *scalers.Release, values *scalers.Values) error
 		values.Env = []corev1.EnvVar{{Name: "CAPI_VERSION", Value: olderAPI}}
 	}
 	discover := func(label, value string) {
-		values.Args = append(values.Args, fmt.Sprintf("--node-group-auto-discovery=clusterapi:namespace=%s,clusterName=%s,%s=%s",
-			release.Cluster.Namespace, release.Cluster.Name, label, value))
+		values.Args = append(values.Args,
+			fmt.Sprintf("--node-group-auto-discovery=clusterapi:namespace=%s,clusterName=%s,%s=%s",
+				release.Cluster.Namespace, release.Cluster.Name, label, value))
 	}
 	infrastructure := sets.New[string]()
 	for _, pool := range release.Pools {
@@ -122,14 +129,16 @@ func configureClusterAPI(release *scalers.Release, values *scalers.Values) error
 			discover(capi+"/deployment-name", name)
 		}
 		values.ManagementRules = append(values.ManagementRules, rbacv1.PolicyRule{
-			APIGroups: []string{capi}, Resources: []string{strings.ToLower(kind) + "s/scale"}, ResourceNames: []string{name}, Verbs: []string{"get", "patch", "update"},
+			APIGroups: []string{capi}, Resources: []string{strings.ToLower(kind) + "s/scale"}, ResourceNames: []string{name},
+			Verbs: []string{"get", "patch", "update"},
 		})
 		infrastructure.Insert(pool.Group.Parent)
 	}
 	// Without these its loop blocks on an informer.
 	for _, name := range sets.List(infrastructure) {
 		resource := schema.ParseGroupResource(name)
-		values.ManagementRules = append(values.ManagementRules, rbacv1.PolicyRule{APIGroups: []string{resource.Group}, Resources: []string{resource.Resource}, Verbs: read})
+		values.ManagementRules = append(values.ManagementRules,
+			rbacv1.PolicyRule{APIGroups: []string{resource.Group}, Resources: []string{resource.Resource}, Verbs: read})
 	}
 	return nil
 }

@@ -28,7 +28,9 @@ func (Scaler) Render(release scalers.Release) (scalers.Rendering, error) {
 		return scalers.Rendering{}, err
 	}
 	// No memory limit: use grows with the cluster, and an autoscaler that is killed for it scales nothing.
-	requests := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("300Mi")}
+	requests := corev1.ResourceList{
+		corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("300Mi"),
+	}
 	rendering := scalers.Rendering{Values: scalers.Values{
 		Runtime: release.Runtime(container, image, requests),
 		Args:    args(&release),

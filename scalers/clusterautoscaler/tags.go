@@ -66,7 +66,8 @@ func tags(candidate scalers.Candidate) (tags []scalers.Tag, notes []string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(capacity.Resources)) {
 		if cloud == scalers.Azure && strings.Contains(string(name), "_") {
-			notes = append(notes, fmt.Sprintf("resource %s is not in the tags, where the autoscaler would read its underscore as a slash", name))
+			notes = append(notes,
+				fmt.Sprintf("resource %s is not in the tags, where the autoscaler would read its underscore as a slash", name))
 			continue
 		}
 		amount := capacity.Resources[name]
@@ -74,7 +75,8 @@ func tags(candidate scalers.Candidate) (tags []scalers.Tag, notes []string) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(capacity.Labels)) {
 		source := capacity.Sources.Labels[key]
-		add("label", key, capacity.Labels[key], source, reportedByEKS(source) || source != v1alpha1.SourceBootstrap && assumesLabel(key, capacity.Labels[key]))
+		add("label", key, capacity.Labels[key], source,
+			reportedByEKS(source) || source != v1alpha1.SourceBootstrap && assumesLabel(key, capacity.Labels[key]))
 	}
 	slices.SortStableFunc(tags, func(a, b scalers.Tag) int { return cmp.Compare(a.Need, b.Need) })
 	return tags, notes
@@ -100,7 +102,8 @@ func assumesLabel(key, value string) bool {
 	switch key {
 	case corev1.LabelOSStable:
 		return value == "linux"
-	case corev1.LabelArchStable, corev1.LabelInstanceTypeStable, corev1.LabelTopologyRegion, corev1.LabelTopologyZone, "topology.ebs.csi.aws.com/zone":
+	case corev1.LabelArchStable, corev1.LabelInstanceTypeStable, corev1.LabelTopologyRegion, corev1.LabelTopologyZone,
+		"topology.ebs.csi.aws.com/zone":
 		return true
 	default:
 		return false
@@ -109,12 +112,15 @@ func assumesLabel(key, value string) bool {
 
 // oneTaintPerKey keeps the strictest effect of each key, since a tag is named after the key alone.
 func oneTaintPerKey(taints []v1alpha1.Taint) (kept []v1alpha1.Taint, notes []string) {
-	strictness := []corev1.TaintEffect{corev1.TaintEffectNoExecute, corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule}
+	strictness := []corev1.TaintEffect{
+		corev1.TaintEffectNoExecute, corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule,
+	}
 	for _, taint := range slices.SortedFunc(slices.Values(taints), func(a, b v1alpha1.Taint) int {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), slices.Index(strictness, a.Effect)-slices.Index(strictness, b.Effect))
 	}) {
 		if len(kept) > 0 && kept[len(kept)-1].Key == taint.Key {
-			notes = append(notes, fmt.Sprintf("taint %s:%s is not in the tags, which hold one effect for each key", taint.Key, taint.Effect))
+			notes = append(notes,
+				fmt.Sprintf("taint %s:%s is not in the tags, which hold one effect for each key", taint.Key, taint.Effect))
 			continue
 		}
 		kept = append(kept, taint)

@@ -40,7 +40,8 @@ func upsetsRollouts(release *scalers.Release) bool {
 }
 
 func readsOlderAPI(release *scalers.Release) bool {
-	return versionOf(release).LessThan(looksKindsUp) && slices.Contains(release.APIs.Versions["machinedeployments.cluster.x-k8s.io"], olderAPI)
+	return versionOf(release).LessThan(looksKindsUp) &&
+		slices.Contains(release.APIs.Versions["machinedeployments.cluster.x-k8s.io"], olderAPI)
 }
 
 // unreadableKind names a pool's kind that would stop the autoscaler's loop for all pools.
@@ -49,10 +50,12 @@ func unreadableKind(release *scalers.Release) *problem.Problem {
 		return nil
 	}
 	for _, pool := range release.Pools {
-		served, preferred := release.APIs.Versions[pool.Group.Parent], release.APIs.Preferred[schema.ParseGroupResource(pool.Group.Parent).Group]
+		served, preferred := release.APIs.Versions[pool.Group.Parent],
+			release.APIs.Preferred[schema.ParseGroupResource(pool.Group.Parent).Group]
 		if len(served) > 0 && !slices.Contains(served, preferred) {
 			return problem.New(v1alpha1.ReasonUnsupportedVersion,
-				"cluster-autoscaler %s stops looping once it needs the template of %s, because it reads %s at %s and only %s is served; "+
+				"cluster-autoscaler %s stops looping once it needs the template of %s, because it reads %s at %s and only %s is "+
+					"served; "+
 					"set clusterAutoscaler.image in the ScalerProfile to %s or later",
 				versionOf(release), pool.Name, pool.Group.Parent, preferred, problem.Some(served, 3), looksKindsUp)
 		}
@@ -65,6 +68,7 @@ func versionSkew(release *scalers.Release) *problem.Problem {
 		return nil
 	}
 	return problem.New(v1alpha1.ReasonVersionSkew,
-		"the ScalerProfile pins cluster-autoscaler %s and the cluster runs Kubernetes 1.%d, so the two may disagree on where a pod fits; "+
+		"the ScalerProfile pins cluster-autoscaler %s and the cluster runs Kubernetes 1.%d, so the two may disagree on "+
+			"where a pod fits; "+
 			"take the tag off clusterAutoscaler.image, and it follows the cluster", versionOf(release), release.Minor)
 }

@@ -19,19 +19,24 @@ const azureTemplates = "azuremachinetemplates.infrastructure.cluster.x-k8s.io"
 
 func clusterAPIRelease(image string, pools ...string) scalers.Release {
 	release := releaseOf()
-	release.Cluster, release.Kubeconfig, release.Profile.ClusterAutoscaler.Image = types.NamespacedName{Namespace: "prod", Name: "east"}, &scalers.Kubeconfig{}, image
+	release.Cluster, release.Kubeconfig, release.Profile.ClusterAutoscaler.Image = types.NamespacedName{
+		Namespace: "prod", Name: "east",
+	}, &scalers.Kubeconfig{}, image
 	for _, name := range pools {
-		release.Pools = append(release.Pools, scalers.Pool{Name: name, Group: scalers.Group{Cloud: scalers.ClusterAPI, Parent: azureTemplates, Label: path.Base(name)}})
+		release.Pools = append(release.Pools, scalers.Pool{
+			Name: name, Group: scalers.Group{Cloud: scalers.ClusterAPI, Parent: azureTemplates, Label: path.Base(name)},
+		})
 	}
 	return release
 }
 
 var _ = Describe("The autoscaler's version", func() {
-	DescribeTable("decides whether it is kept out of rollouts, and whether it matches a cluster on 1.34", func(image string, upsets, skewed bool) {
-		release := clusterAPIRelease(image)
-		Expect(upsetsRollouts(&release)).To(Equal(upsets))
-		Expect(versionSkew(&release) != nil).To(Equal(skewed))
-	},
+	DescribeTable("decides whether it is kept out of rollouts, and whether it matches a cluster on 1.34",
+		func(image string, upsets, skewed bool) {
+			release := clusterAPIRelease(image)
+			Expect(upsetsRollouts(&release)).To(Equal(upsets))
+			Expect(versionSkew(&release) != nil).To(Equal(skewed))
+		},
 		Entry(nil, "", true, false),
 		Entry(nil, "own.test:5000/ca", true, false),
 		Entry(nil, "own.test/ca:latest", true, false),
@@ -41,16 +46,21 @@ var _ = Describe("The autoscaler's version", func() {
 		Entry("a tag of the builder's own", "own.test/ca:1.2.3", true, false),
 	)
 
-	DescribeTable("decides how it reads a provider that lacks its group's preferred version", func(image, capi, provider string, older, warned bool) {
-		release := clusterAPIRelease(image, "MachineDeployment/web")
-		release.APIs = scalers.APIs{
-			Versions:  map[string][]string{"machinedeployments.cluster.x-k8s.io": {"v1beta2", capi}, azureTemplates: {provider}},
-			Preferred: map[string]string{"infrastructure.cluster.x-k8s.io": "v1beta2"},
-		}
-		Expect(slices.Contains(suite.Must(Scaler{}.Render(release)).Values.Env, corev1.EnvVar{Name: "CAPI_VERSION", Value: "v1beta1"})).To(Equal(older))
-		silent := Scaler{}.Health(release, nil, time.Now())
-		Expect(strings.Contains(silent.Problem.Message, azureTemplates+" at v1beta2 and only v1beta1 is served")).To(Equal(warned))
-	},
+	DescribeTable("decides how it reads a provider that lacks its group's preferred version",
+		func(image, capi, provider string, older, warned bool) {
+			release := clusterAPIRelease(image, "MachineDeployment/web")
+			release.APIs = scalers.APIs{
+				Versions: map[string][]string{
+					"machinedeployments.cluster.x-k8s.io": {"v1beta2", capi}, azureTemplates: {provider},
+				},
+				Preferred: map[string]string{"infrastructure.cluster.x-k8s.io": "v1beta2"},
+			}
+			Expect(slices.Contains(suite.Must(Scaler{}.Render(release)).Values.Env,
+				corev1.EnvVar{Name: "CAPI_VERSION", Value: "v1beta1"})).To(Equal(older))
+			silent := Scaler{}.Health(release, nil, time.Now())
+			Expect(strings.Contains(silent.Problem.Message, azureTemplates+" at v1beta2 and only v1beta1 is served")).
+				To(Equal(warned))
+		},
 		Entry("1.34 reads the older Cluster API", "", "v1beta1", "v1beta1", true, false),
 		Entry("as does 1.35.0", "ca:v1.35.0", "v1beta1", "v1beta1", true, false),
 		Entry("1.35.1 needs no help", "ca:v1.35.1", "v1beta1", "v1beta1", false, false),

@@ -33,7 +33,8 @@ func (Scaler) BuildEntry(ctx context.Context, candidate scalers.Candidate) (scal
 	}}
 
 	err = checkNodes(ctx, candidate.Workload, &options)
-	if deployed := candidate.Deployed; deployed == nil || deployed.Escalator == nil || !ptr.Equal(deployed.Escalator.NodeLabel, options.NodeLabel) {
+	if deployed := candidate.Deployed; deployed == nil || deployed.Escalator == nil ||
+		!ptr.Equal(deployed.Escalator.NodeLabel, options.NodeLabel) {
 		return entry, err
 	}
 	if danger, found := errors.AsType[*problem.Problem](err); found && danger.Reason == v1alpha1.ReasonUncountedPods {
@@ -49,7 +50,8 @@ func Counts(pod *corev1.Pod, options *v1alpha1.EscalatorOptions, capacity *v1alp
 		label, err = onlyLabel(capacity)
 	}
 	if err == nil && !selects(pod, label) {
-		err = fmt.Errorf("escalator counts only pods that select %s, by nodeSelector or a required affinity with In", written(label))
+		err = fmt.Errorf("escalator counts only pods that select %s, by nodeSelector or a required affinity with In",
+			written(label))
 	}
 	return err
 }
@@ -62,7 +64,8 @@ func onlyLabel(capacity *v1alpha1.Capacity) (*v1alpha1.NodeLabel, error) {
 		}
 	}
 	return nil, problem.New(v1alpha1.ReasonNodeLabelRequired,
-		"escalator finds a pool's nodes by one label with a value, and this pool's settings give %d labels; set spec.escalator.nodeLabel", len(labels))
+		"escalator finds a pool's nodes by one label with a value, and this pool's settings give %d labels; "+
+			"set spec.escalator.nodeLabel", len(labels))
 }
 
 // checkNodes finds what escalator would terminate that is not its to terminate.
@@ -80,7 +83,8 @@ func checkNodes(ctx context.Context, workload scalers.Workload, options *v1alpha
 	}
 	if len(strangers) > 0 {
 		return problem.New(v1alpha1.ReasonUncountedPods,
-			"the label %s is also on nodes outside the pool's group (%s), which escalator would taint; set a spec.escalator.nodeLabel that only this pool has",
+			"the label %s is also on nodes outside the pool's group (%s), which escalator would taint; "+
+				"set a spec.escalator.nodeLabel that only this pool has",
 			written(label), problem.Some(strangers, namedInMessage))
 	}
 	if options.AllowUncountedPods {
@@ -104,7 +108,8 @@ func checkNodes(ctx context.Context, workload scalers.Workload, options *v1alpha
 	}
 	slices.Sort(uncounted)
 	return problem.New(v1alpha1.ReasonUncountedPods,
-		"escalator counts only pods that select %s, so it would take the nodes of %s for empty and terminate them undrained; "+
+		"escalator counts only pods that select %s, so it would take the nodes of %s for empty and terminate them "+
+			"undrained; "+
 			"give those pods that nodeSelector, keep them off the pool with a taint, or set spec.escalator.allowUncountedPods",
 		written(label), problem.Some(uncounted, namedInMessage))
 }
@@ -112,7 +117,9 @@ func checkNodes(ctx context.Context, workload scalers.Workload, options *v1alpha
 // belongsToNode reports a DaemonSet's pod or a static one, neither of which is lost with its node.
 func belongsToNode(pod *corev1.Pod) bool {
 	_, static := pod.Annotations[corev1.MirrorPodAnnotationKey]
-	return static || slices.ContainsFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Kind == "DaemonSet" })
+	return static || slices.ContainsFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool {
+		return owner.Kind == "DaemonSet"
+	})
 }
 
 // selects follows escalator, which understands a node selector and a required affinity with In, and nothing else.
@@ -122,7 +129,8 @@ func selects(pod *corev1.Pod, label *v1alpha1.NodeLabel) bool {
 		return true
 	}
 	affinity := ptr.Deref(ptr.Deref(pod.Spec.Affinity, corev1.Affinity{}).NodeAffinity, corev1.NodeAffinity{})
-	for _, term := range ptr.Deref(affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.NodeSelector{}).NodeSelectorTerms {
+	for _, term := range ptr.Deref(affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.NodeSelector{}).
+		NodeSelectorTerms {
 		if slices.ContainsFunc(term.MatchExpressions, func(rule corev1.NodeSelectorRequirement) bool {
 			return rule.Key == key && rule.Operator == corev1.NodeSelectorOpIn && slices.Contains(rule.Values, value)
 		}) {

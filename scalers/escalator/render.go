@@ -13,7 +13,9 @@ import (
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-var image = scalers.Image{Variable: scalers.RelatedImagePrefix + "ESCALATOR", Reference: "ghcr.io/atlassian/escalator:v1.16.2"}
+var image = scalers.Image{
+	Variable: scalers.RelatedImagePrefix + "ESCALATOR", Reference: "ghcr.io/atlassian/escalator:v1.16.2",
+}
 
 // nodeGroup is an entry of escalator's configuration. The CRD's rules have the same defaults as nodeGroupOf.
 type nodeGroup struct {
@@ -78,7 +80,9 @@ func (Scaler) Render(release scalers.Release) (scalers.Rendering, error) {
 	if release.Kubeconfig != nil {
 		args = append(args, "--kubeconfig="+release.Kubeconfig.Path())
 	}
-	requests := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("50m"), corev1.ResourceMemory: resource.MustParse("128Mi")}
+	requests := corev1.ResourceList{
+		corev1.ResourceCPU: resource.MustParse("50m"), corev1.ResourceMemory: resource.MustParse("128Mi"),
+	}
 	return scalers.Rendering{Values: scalers.Values{
 		Runtime: release.Runtime(profile.Container, image, requests),
 		Args:    args,

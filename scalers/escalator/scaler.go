@@ -60,11 +60,13 @@ func (Scaler) Conflict(pool, other *scalers.Pool) *problem.Problem {
 		return nil
 	}
 	return problem.New(v1alpha1.ReasonScalerConflict,
-		"ScalerBinding %s selects its nodes by the same label, %s; give each pool a label of its own in spec.escalator.nodeLabel",
+		"ScalerBinding %s selects its nodes by the same label, %s; give each pool a label of its own in "+
+			"spec.escalator.nodeLabel",
 		other.Binding, written(pool.Escalator.NodeLabel))
 }
 
-// Health implements scalers.HeartbeatReader. Escalator reports nothing, but it exits if it cannot find every one of its groups.
+// Health implements scalers.HeartbeatReader. Escalator reports nothing, but it exits if it cannot find every one of its
+// groups.
 func (Scaler) Health(release scalers.Release, heartbeat client.Object, now time.Time) scalers.Health {
 	lease, exists := heartbeat.(*coordinationv1.Lease)
 	switch {
@@ -73,7 +75,8 @@ func (Scaler) Health(release scalers.Release, heartbeat client.Object, now time.
 			"escalator has not taken Lease %s/%s yet; if this lasts, read its pod's log", release.Namespace, leaseName)}
 	case now.Sub(lease.Spec.RenewTime.Time).Abs() > staleAfter:
 		return scalers.Health{Problem: problem.New(v1alpha1.ReasonScalerStale,
-			"escalator has not renewed Lease %s/%s for more than %s; read its pod's log, and check its node's clock", release.Namespace, leaseName, staleAfter)}
+			"escalator has not renewed Lease %s/%s for more than %s; read its pod's log, and check its node's clock",
+			release.Namespace, leaseName, staleAfter)}
 	}
 	health := scalers.Health{Pools: map[string]scalers.PoolHealth{}}
 	for _, pool := range release.Pools {

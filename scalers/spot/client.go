@@ -105,7 +105,8 @@ func do[T any](ctx context.Context, a *api, c call) ([]T, error) {
 	cause := fmt.Sprintf("HTTP %d", status)
 	if readable && len(reply.Response.Errors) > 0 {
 		first := reply.Response.Errors[0]
-		cause += strings.NewReplacer(a.token, "<token>", a.account, "<account>").Replace(", " + first.Code + ": " + first.Message)
+		cause += strings.NewReplacer(a.token, "<token>", a.account, "<account>").
+			Replace(", " + first.Code + ": " + first.Message)
 	} else if status == http.StatusOK {
 		cause = "its answer is not in the documented form"
 	}
@@ -131,7 +132,8 @@ func (a *api) send(ctx context.Context, c call) (status int, header http.Header,
 			return 0, nil, nil, err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, c.method, strings.TrimSuffix(a.base.String(), "/")+c.path()+"?"+query.Encode(), &body)
+	request, err := http.NewRequestWithContext(ctx, c.method,
+		strings.TrimSuffix(a.base.String(), "/")+c.path()+"?"+query.Encode(), &body)
 	if err != nil {
 		return 0, nil, nil, err
 	}
@@ -160,5 +162,6 @@ func resetAfter(header http.Header) time.Duration {
 }
 
 func unavailable(call, cause string) *problem.Problem {
-	return problem.New(v1alpha1.ReasonCloudUnavailable, "Spot's %s failed (%.300s); nothing is changed until it works", call, cause)
+	return problem.New(v1alpha1.ReasonCloudUnavailable, "Spot's %s failed (%.300s); nothing is changed until it works",
+		call, cause)
 }

@@ -19,7 +19,10 @@ import (
 
 // FuzzLink checks that a stored link is taken whole or not at all, and survives being stored again.
 func FuzzLink(f *testing.F) {
-	for _, seed := range []string{`{"id":"ols-1","labels":["a"],"taints":["b"]}`, `{"id":"ols-1","labels":7}`, `{"id":"ols-1"`, `{"taints":[null]}`, `null`, ``} {
+	for _, seed := range []string{
+		`{"id":"ols-1","labels":["a"],"taints":["b"]}`, `{"id":"ols-1","labels":7}`, `{"id":"ols-1"`, `{"taints":[null]}`,
+		`null`, ``,
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -47,7 +50,8 @@ func (c canned) RoundTrip(*http.Request) (*http.Response, error) {
 func FuzzReply(f *testing.F) {
 	const token, account = "marker-token", "marker-account"
 	for _, body := range []string{
-		`{"response":{"items":[{"id":"ols-1","labels":[{"key":"a"}]},null]}}`, `{"response":null}`, `{"response":{"items":7}}`, ``,
+		`{"response":{"items":[{"id":"ols-1","labels":[{"key":"a"}]},null]}}`, `{"response":null}`,
+		`{"response":{"items":7}}`, ``,
 		`{"response":{"items":[{}],"errors":[{"code":"` + account + `","message":"` + token + `"}]}}`,
 	} {
 		f.Add(uint16(http.StatusOK), body)
@@ -62,7 +66,8 @@ func FuzzReply(f *testing.F) {
 		groups, err := do[nodeGroup](t.Context(), spot, call{method: http.MethodGet, route: launchSpecs})
 		if err != nil {
 			g.Expect(groups).To(BeEmpty())
-			g.Expect(err).To(HaveField("Reason", BeElementOf(v1alpha1.ReasonCloudUnavailable, v1alpha1.ReasonInvalidCredentials)))
+			g.Expect(err).
+				To(HaveField("Reason", BeElementOf(v1alpha1.ReasonCloudUnavailable, v1alpha1.ReasonInvalidCredentials)))
 			g.Expect(err.Error()).NotTo(Or(ContainSubstring(token), ContainSubstring(account)))
 			return
 		}
@@ -77,7 +82,8 @@ func FuzzReply(f *testing.F) {
 
 // FuzzMerge checks that one update gives a group what its binding wants, keeps what others set, and is the last.
 func FuzzMerge(f *testing.F) {
-	const group = `{"labels":[{"key":"a","value":"1"},{"key":"b"}],"taints":[{"key":"a","effect":"NoExecute"},{"key":"b"}],"resourceLimits":{"minInstanceCount":1}}`
+	const group = `{"labels":[{"key":"a","value":"1"},{"key":"b"}],` +
+		`"taints":[{"key":"a","effect":"NoExecute"},{"key":"b"}],"resourceLimits":{"minInstanceCount":1}}`
 	f.Add(group, `{"labels":["b"],"taints":["b"]}`, "a", "2", int32(9))
 	f.Add(group, `{}`, "c", "", int32(0))
 	f.Add(`{"labels":[null,{"key":"a"},{"key":"a"}]}`, `{"labels":[""]}`, "a", "", int32(1))
@@ -90,8 +96,12 @@ func FuzzMerge(f *testing.F) {
 		wanted := &scalers.DesiredGroup{Max: &most, Labels: map[string]string{key: value}, Taints: []v1alpha1.Taint{
 			{Key: v1alpha1.LabelKey(key), Value: v1alpha1.LabelValue(value), Effect: corev1.TaintEffectNoSchedule},
 		}}
-		labels := slices.DeleteFunc(slices.Clone(have.Labels), func(one label) bool { return one.Key == key || slices.Contains(known.Labels, one.Key) })
-		taints := slices.DeleteFunc(slices.Clone(have.Taints), func(one taint) bool { return one.Key == key || slices.Contains(known.Taints, one.Key) })
+		labels := slices.DeleteFunc(slices.Clone(have.Labels), func(one label) bool {
+			return one.Key == key || slices.Contains(known.Labels, one.Key)
+		})
+		taints := slices.DeleteFunc(slices.Clone(have.Taints), func(one taint) bool {
+			return one.Key == key || slices.Contains(known.Taints, one.Key)
+		})
 		merged, changes := merge(have, wanted, known)
 		g.Expect(merged.Labels).To(ConsistOf(append(labels, label{key, value})))
 		g.Expect(merged.Taints).To(ConsistOf(append(taints, taint{key, value, "NoSchedule"})))

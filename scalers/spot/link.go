@@ -64,7 +64,8 @@ func (o *ocean) readPool(
 	// One that was imported before is never imported again: someone deleted it on purpose, or Spot's answer is wrong.
 	case id != "":
 		return unlinked(problem.New(v1alpha1.ReasonVirtualNodeGroupNotFound,
-			"Ocean cluster %s lists no virtual node group %s; name another in spec.spot.virtualNodeGroupID, or delete and recreate the binding to import anew",
+			"Ocean cluster %s lists no virtual node group %s; name another in spec.spot.virtualNodeGroupID, "+
+				"or delete and recreate the binding to import anew",
 			o.id, id)), nil
 	case pool.DesiredGroup == nil:
 		return unlinked(problem.New(v1alpha1.ReasonPending, "the pool has not been imported yet")), nil
@@ -113,7 +114,8 @@ func (o *ocean) readGroup(
 		health.Problem = problem.From(err, v1alpha1.ReasonCloudUnavailable)
 	} else if health.Linked.Nodes = &nodes; o.agent != liveAgent {
 		health.Problem = problem.New(v1alpha1.ReasonScalerStale,
-			"Ocean cluster %s has no live heartbeat from its agent (its state is %s); if this lasts, read the agent's log", o.id, o.agent)
+			"Ocean cluster %s has no live heartbeat from its agent (its state is %s); if this lasts, read the agent's log", o.id,
+			o.agent)
 	}
 	// A pool that only keeps its entry, such as a suspended one, gets no write.
 	wanted := pool.DesiredGroup

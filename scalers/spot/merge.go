@@ -14,7 +14,9 @@ import (
 // merge lays what a binding wants over a group's settings, and also returns just the parts that change. Labels, taints
 // and limits that the binding has never set stay as they are.
 func merge(have settings, wanted *scalers.DesiredGroup, known link) (merged, changes settings) {
-	merged = settings{Labels: []label{}, Taints: []taint{}, Limits: limits{Min: cmp.Or(wanted.Min, have.Limits.Min), Max: cmp.Or(wanted.Max, have.Limits.Max)}}
+	merged = settings{Labels: []label{}, Taints: []taint{}, Limits: limits{
+		Min: cmp.Or(wanted.Min, have.Limits.Min), Max: cmp.Or(wanted.Max, have.Limits.Max),
+	}}
 	for _, key := range slices.Sorted(maps.Keys(wanted.Labels)) {
 		merged.Labels = append(merged.Labels, label{Key: key, Value: wanted.Labels[key]})
 	}
@@ -25,7 +27,8 @@ func merge(have settings, wanted *scalers.DesiredGroup, known link) (merged, cha
 	}
 	oursNow := slices.Clone(known.Taints)
 	for _, one := range wanted.Taints {
-		merged.Taints = append(merged.Taints, taint{Key: string(one.Key), Value: string(one.Value), Effect: string(one.Effect)})
+		merged.Taints = append(merged.Taints,
+			taint{Key: string(one.Key), Value: string(one.Value), Effect: string(one.Effect)})
 		oursNow = append(oursNow, string(one.Key))
 	}
 	for _, one := range have.Taints {

@@ -74,7 +74,8 @@ func (a *api) findOcean(ctx context.Context, identifier string) (*ocean, error) 
 		}
 	}
 	return nil, problem.New(v1alpha1.ReasonOceanClusterNotFound,
-		"none of the %d Ocean clusters in the Spot account has the identifier %q; create it in Spot, or correct spot.clusterIdentifier in the ScalerProfile",
+		"none of the %d Ocean clusters in the Spot account has the identifier %q; create it in Spot, "+
+			"or correct spot.clusterIdentifier in the ScalerProfile",
 		len(clusters), identifier)
 }
 
@@ -108,7 +109,10 @@ func (o *ocean) listGroups(ctx context.Context) (err error) {
 
 // importGroup only returns a draft. Nothing exists until that is created.
 func (o *ocean) importGroup(ctx context.Context, group scalers.Group) (draft, error) {
-	c := call{method: http.MethodPost, route: launchSpecs + "/autoScalingGroup/import", query: url.Values{"oceanId": {o.id}}, body: wrapped[struct{}]{}}
+	c := call{
+		method: http.MethodPost, route: launchSpecs + "/autoScalingGroup/import", query: url.Values{"oceanId": {o.id}},
+		body: wrapped[struct{}]{},
+	}
 	if group.ManagedName == "" {
 		c.query.Set("autoScalingGroupName", group.Name)
 	} else {
@@ -133,7 +137,8 @@ func updateCall(id string, changes settings) call {
 
 func (o *ocean) countNodes(ctx context.Context, id string) (count int32, err error) {
 	nodes, err := do[struct{}](ctx, o.api, call{
-		method: http.MethodGet, route: "/ocean/aws/k8s/cluster/{id}/nodes", ids: []string{o.id}, query: url.Values{"launchSpecId": {id}},
+		method: http.MethodGet, route: "/ocean/aws/k8s/cluster/{id}/nodes", ids: []string{o.id},
+		query: url.Values{"launchSpecId": {id}},
 	})
 	return int32(len(nodes)), err //nolint:gosec // A reply's size is bounded.
 }

@@ -78,7 +78,8 @@ func (*Scaler) CredentialKeys(scalers.Cloud) []scalers.CredentialKey {
 
 // Recognizes implements scalers.Scaler, for both generations of the agent.
 func (*Scaler) Recognizes(container *corev1.Container, _ types.NamespacedName) bool {
-	return scalers.Runs(container, "spotinst-kubernetes-controller") || scalers.Runs(container, "kubernetes-cluster-controller")
+	return scalers.Runs(container, "spotinst-kubernetes-controller") ||
+		scalers.Runs(container, "kubernetes-cluster-controller")
 }
 
 // BuildEntry implements scalers.Scaler.
@@ -88,7 +89,9 @@ func (*Scaler) BuildEntry(_ context.Context, candidate scalers.Candidate) (scale
 	entry := candidate.Pool
 	return scalers.Entry{Pool: scalers.Pool{
 		Binding: entry.Binding, Name: entry.Name, Group: entry.Group, Link: entry.Link, Spot: candidate.Spec.Spot,
-		DesiredGroup: &scalers.DesiredGroup{Min: candidate.Spec.MinReplicas, Max: candidate.Spec.MaxReplicas, Labels: labels, Taints: candidate.Capacity.Taints},
+		DesiredGroup: &scalers.DesiredGroup{
+			Min: candidate.Spec.MinReplicas, Max: candidate.Spec.MaxReplicas, Labels: labels, Taints: candidate.Capacity.Taints,
+		},
 	}}, nil
 }
 
@@ -109,7 +112,8 @@ func (*Scaler) Conflict(pool, other *scalers.Pool) *problem.Problem {
 		"ScalerBinding %s is linked to the same virtual node group, %s; give each pool a group of its own", other.Binding, id)
 }
 
-// Render implements scalers.Scaler. The chart has no metrics-server, and no job through which the agent could update itself.
+// Render implements scalers.Scaler. The chart has no metrics-server, and no job through which the agent could update
+// itself.
 func (s *Scaler) Render(release scalers.Release) (scalers.Rendering, error) {
 	switch {
 	case release.Kubeconfig != nil:
@@ -117,19 +121,25 @@ func (s *Scaler) Render(release scalers.Release) (scalers.Rendering, error) {
 			"Spot's agent runs only in the workload cluster; use a ScalerProfile without placement Management")
 	case release.CredentialsSecret == "":
 		return scalers.Rendering{}, problem.New(v1alpha1.ReasonInvalidCredentials,
-			"Spot needs a token and an account; put them in a Secret, and name that in spot.credentials.secretRef of a ScalerProfile")
+			"Spot needs a token and an account; put them in a Secret, and name that in spot.credentials.secretRef of a "+
+				"ScalerProfile")
 	}
 	env := []corev1.EnvVar{
 		{Name: "CLUSTER_IDENTIFIER", Value: scalers.Literal(identifier(&release))},
 		{Name: "DISABLE_AUTO_UPDATE", Value: "true"},
 		{Name: "SPOTINST_LEADER_ELECTION_ENABLED", Value: "true"},
-		scalers.PodField("POD_ID", "metadata.uid"), scalers.PodField("POD_NAME", "metadata.name"), scalers.PodField("POD_NAMESPACE", "metadata.namespace"),
+		scalers.PodField("POD_ID", "metadata.uid"), scalers.PodField("POD_NAME", "metadata.name"),
+		scalers.PodField("POD_NAMESPACE", "metadata.namespace"),
 	}
 	if base := s.base.String(); base != DefaultURL {
 		env = append(env, corev1.EnvVar{Name: "BASE_SPOTINST_URL", Value: scalers.Literal(base)})
 	}
-	requests := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("256Mi")}
-	return scalers.Rendering{Values: scalers.Values{Runtime: release.Runtime(release.Profile.Spot.Container, image, requests), Env: env}}, nil
+	requests := corev1.ResourceList{
+		corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("256Mi"),
+	}
+	return scalers.Rendering{
+		Values: scalers.Values{Runtime: release.Runtime(release.Profile.Spot.Container, image, requests), Env: env},
+	}, nil
 }
 
 // Service implements scalers.ExternalGroups.

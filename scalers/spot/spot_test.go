@@ -60,15 +60,25 @@ var _ = Describe("Spot's API", func() {
 		Expect(syncGroups().Problem).NotTo(HaveOccurred())
 	})
 
-	DescribeTable("gives a clear problem, with no credentials in it, for", func(answer func(http.ResponseWriter), message string) {
-		scaler.http.Timeout = 2 * time.Second
-		always(answer)
-		Expect(syncGroups().Problem).To(MatchError(And(ContainSubstring(message), Not(ContainSubstring("marker")))))
-	},
-		Entry("a page of HTML", func(w http.ResponseWriter) { _, _ = w.Write([]byte("<html>")) }, "not in the documented form"),
-		Entry("an oversized answer", func(w http.ResponseWriter) { _, _ = w.Write([]byte(strings.Repeat(" ", cloudcall.MaxReply+1))) }, "32 MiB"),
-		Entry("a redirect", func(w http.ResponseWriter) { w.Header().Set("Location", "/elsewhere"); w.WriteHeader(http.StatusFound) }, "HTTP 302"),
-		Entry("an error that quotes the token", func(w http.ResponseWriter) { spotserver.Answer(w, http.StatusBadRequest, spotserver.Token) }, "<token>"),
+	DescribeTable("gives a clear problem, with no credentials in it, for",
+		func(answer func(http.ResponseWriter), message string) {
+			scaler.http.Timeout = 2 * time.Second
+			always(answer)
+			Expect(syncGroups().Problem).To(MatchError(And(ContainSubstring(message), Not(ContainSubstring("marker")))))
+		},
+		Entry("a page of HTML", func(w http.ResponseWriter) {
+			_, _ = w.Write([]byte("<html>"))
+		}, "not in the documented form"),
+		Entry("an oversized answer", func(w http.ResponseWriter) {
+			_, _ = w.Write([]byte(strings.Repeat(" ", cloudcall.MaxReply+1)))
+		}, "32 MiB"),
+		Entry("a redirect", func(w http.ResponseWriter) {
+			w.Header().Set("Location", "/elsewhere")
+			w.WriteHeader(http.StatusFound)
+		}, "HTTP 302"),
+		Entry("an error that quotes the token", func(w http.ResponseWriter) {
+			spotserver.Answer(w, http.StatusBadRequest, spotserver.Token)
+		}, "<token>"),
 		Entry("a dropped connection", func(http.ResponseWriter) { server.CloseClientConnections() }, "EOF"),
 	)
 
@@ -80,7 +90,9 @@ var _ = Describe("Spot's API", func() {
 
 		pool.DesiredGroup = &scalers.DesiredGroup{}
 		Expect(syncGroups(pool).Pools["b"].Link).To(MatchJSON(`{"id": "ols-1"}`))
-		Expect(server.Groups("c")).To(ConsistOf(And(ContainSubstring(`"userData":"eks-nodegroup"`), ContainSubstring(`"name":"scalerbinding-prod-c-web"`))))
+		Expect(server.Groups("c")).
+			To(ConsistOf(And(ContainSubstring(`"userData":"eks-nodegroup"`),
+				ContainSubstring(`"name":"scalerbinding-prod-c-web"`))))
 	})
 
 	It("creates no group from an empty draft", func() {
@@ -91,14 +103,18 @@ var _ = Describe("Spot's API", func() {
 			spotserver.Answer(w, http.StatusOK, "", map[string]any{})
 			return true
 		})
-		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true}, DesiredGroup: &scalers.DesiredGroup{}}
+		pool := scalers.Pool{
+			Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true},
+			DesiredGroup: &scalers.DesiredGroup{},
+		}
 		Expect(syncGroups(pool).Pools["b"].Problem).To(MatchError(ContainSubstring("its answer is empty")))
 		Expect(server.Groups("c")).To(BeEmpty())
 	})
 
 	Context("with a pool whose import was cut off before its id was stored", func() {
-		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true}, DesiredGroup: &scalers.DesiredGroup{},
-			Group: scalers.Group{Name: "asg"}}
+		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true},
+			DesiredGroup: &scalers.DesiredGroup{},
+			Group:        scalers.Group{Name: "asg"}}
 		answer := func(method, suffix, response string) {
 			server.Inject(func(w http.ResponseWriter, r *http.Request) bool {
 				if r.Method != method || !strings.HasSuffix(r.URL.Path, suffix) {
@@ -114,7 +130,8 @@ var _ = Describe("Spot's API", func() {
 			answer(http.MethodGet, "/launchSpec", response)
 			health := syncGroups(pool)
 			Expect(server.Groups("c")).To(HaveLen(1))
-			Expect(health.Problem).To(And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("incomplete"))))
+			Expect(health.Problem).
+				To(And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("incomplete"))))
 		},
 			Entry("neither items nor a count", `{"status": {"code": 200}}`),
 			Entry("null for its items", `{"items": null}`),
@@ -122,10 +139,11 @@ var _ = Describe("Spot's API", func() {
 			Entry("an item with no id", `{"items": [null], "count": 1}`),
 		)
 
-		DescribeTable("counts its nodes only from a whole answer", Label("faults"), func(response string, nodes OmegaMatcher) {
-			answer(http.MethodGet, "/nodes", response)
-			Expect(syncGroups(pool).Pools["b"].Linked.Nodes).To(nodes)
-		},
+		DescribeTable("counts its nodes only from a whole answer", Label("faults"),
+			func(response string, nodes OmegaMatcher) {
+				answer(http.MethodGet, "/nodes", response)
+				Expect(syncGroups(pool).Pools["b"].Linked.Nodes).To(nodes)
+			},
 			Entry("not one with no list", `{}`, BeNil()),
 			Entry("not one that is cut short", `{"items": [{}], "count": 7}`, BeNil()),
 			Entry("an empty list", `{"items": []}`, HaveValue(BeZero())),
@@ -135,13 +153,15 @@ var _ = Describe("Spot's API", func() {
 		It("stores no link to a new group that Spot does not name", Label("faults"), func() {
 			server.DeleteGroup("ols-1")
 			answer(http.MethodPost, "/launchSpec", `{"items": [{}], "count": 1}`)
-			Expect(syncGroups(pool).Pools["b"]).To(And(HaveField("Link", ""), HaveField("Problem", MatchError(ContainSubstring("incomplete")))))
+			Expect(syncGroups(pool).Pools["b"]).
+				To(And(HaveField("Link", ""), HaveField("Problem", MatchError(ContainSubstring("incomplete")))))
 		})
 	})
 
 	It("does not give one group to two pools", func() {
 		named := &scalers.Pool{Spot: &v1alpha1.SpotOptions{VirtualNodeGroupID: "ols-1"}}
-		Expect(scaler.Conflict(named, &scalers.Pool{Link: `{"id": "ols-1"}`})).To(HaveField("Reason", v1alpha1.ReasonScalerConflict))
+		Expect(scaler.Conflict(named, &scalers.Pool{Link: `{"id": "ols-1"}`})).
+			To(HaveField("Reason", v1alpha1.ReasonScalerConflict))
 		Expect(scaler.Conflict(&scalers.Pool{}, &scalers.Pool{})).To(Succeed())
 	})
 })

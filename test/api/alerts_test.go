@@ -57,7 +57,8 @@ var _ = Describe("The alerts", func() {
 		}
 		for _, alert := range alerts {
 			Expect(entries).To(HaveKeyWithValue(alert.Alert, ContainSubstring("\n1. ")))
-			Expect(alert.Annotations).To(HaveKeyWithValue("runbook_url", HaveSuffix("/docs/monitoring.md#"+strings.ToLower(alert.Alert))))
+			Expect(alert.Annotations).
+				To(HaveKeyWithValue("runbook_url", HaveSuffix("/docs/monitoring.md#"+strings.ToLower(alert.Alert))))
 		}
 		Expect(entries).To(HaveLen(len(alerts)))
 	})
@@ -80,7 +81,8 @@ var _ = Describe("The alerts", func() {
 		for _, alert := range alerts {
 			Expect(read("test", "api", "testdata", "alerts.yaml")).To(ContainSubstring(`alertname="` + alert.Alert + `"`))
 		}
-		Expect(promtool(rules, "check", "rules", "--lint-fatal", "rules.yaml")).To(ContainSubstring("SUCCESS: %d rules found", len(alerts)))
+		Expect(promtool(rules, "check", "rules", "--lint-fatal", "rules.yaml")).
+			To(ContainSubstring("SUCCESS: %d rules found", len(alerts)))
 		Expect(promtool(rules, "test", "rules", "alerts.yaml")).To(ContainSubstring("SUCCESS"))
 	})
 })
@@ -93,7 +95,9 @@ var _ = It("The dashboard's panels are valid PromQL", func() {
 	var queries []alert
 	for _, panel := range dashboard.Panels {
 		for _, target := range panel.Targets {
-			queries = append(queries, alert{Alert: fmt.Sprint("Query", len(queries)), Expr: strings.ReplaceAll(target.Expr, "$__rate_interval", "1m")})
+			queries = append(queries, alert{
+				Alert: fmt.Sprint("Query", len(queries)), Expr: strings.ReplaceAll(target.Expr, "$__rate_interval", "1m"),
+			})
 		}
 	}
 	Expect(queries).NotTo(BeEmpty())

@@ -34,7 +34,9 @@ var _ = BeforeSuite(func() {
 })
 
 func manifest(kind, name, spec string) string {
-	return fmt.Sprintf("apiVersion: scalerbinding.dev/v1alpha1\nkind: %s\nmetadata: {namespace: default, name: %s}\nspec: {%s}", kind, name, spec)
+	return fmt.Sprintf(
+		"apiVersion: scalerbinding.dev/v1alpha1\nkind: %s\nmetadata: {namespace: default, name: %s}\nspec: {%s}", kind, name,
+		spec)
 }
 
 // judge expects a spec to be accepted, or refused with a message that has the given text.
@@ -84,12 +86,15 @@ var _ = Describe("A ScalerBinding", func() {
 			HaveField("Spec.DeletionPolicy", v1alpha1.DeletionPolicyRelease), HaveField("Status.ObservedGeneration", int64(-1))))
 
 		Expect(server.Merge(ctx, &binding, "spec: {maxReplicas: 5}")).To(Succeed())
-		Expect(server.Merge(ctx, &binding, "spec: {poolRef: {name: other}}")).To(MatchError(ContainSubstring("poolRef cannot be changed")))
-		Expect(server.Merge(ctx, &binding, "spec: {scaler: escalator}")).To(MatchError(ContainSubstring("scaler cannot be changed")))
+		Expect(server.Merge(ctx, &binding, "spec: {poolRef: {name: other}}")).
+			To(MatchError(ContainSubstring("poolRef cannot be changed")))
+		Expect(server.Merge(ctx, &binding, "spec: {scaler: escalator}")).
+			To(MatchError(ContainSubstring("scaler cannot be changed")))
 		Expect(server.Merge(ctx, &binding, "spec: {mode: Cloud}")).To(MatchError(ContainSubstring("mode cannot be changed")))
 		Expect(server.Manifest(ctx, manifest("ScalerBinding", "moded", usual+"mode: Cloud"))).To(Succeed())
 		for _, spec := range []string{usual, usual + "mode: ClusterAPI"} {
-			Expect(server.Manifest(ctx, manifest("ScalerBinding", "moded", spec))).To(MatchError(ContainSubstring("mode cannot be changed")))
+			Expect(server.Manifest(ctx, manifest("ScalerBinding", "moded", spec))).
+				To(MatchError(ContainSubstring("mode cannot be changed")))
 		}
 	})
 })
@@ -98,19 +103,24 @@ var _ = DescribeTable("A ScalerProfile is judged", func(spec, refusal string) { 
 	Entry(nil, "", ""),
 	Entry(nil, "registryMirror: 'mirror.test:5000/k8s', namespace: scaling, placement: Management", ""),
 	Entry(nil, "registryMirror: 'https://mirror.test'", "spec.registryMirror"),
-	Entry(nil, "scheduling: {tolerations: [{operator: Exists}, {key: a, value: b, effect: NoExecute, tolerationSeconds: 5}]}", ""),
+	Entry(nil,
+		"scheduling: {tolerations: [{operator: Exists}, {key: a, value: b, effect: NoExecute, tolerationSeconds: 5}]}", ""),
 	Entry(nil, "scheduling: {tolerations: [{key: a, operator: Exists, value: b}]}", "Exists takes no value"),
 	Entry(nil, "scheduling: {tolerations: [{key: a, tolerationSeconds: 5}]}", "needs effect NoExecute"),
-	Entry(nil, "clusterAutoscaler: {scanInterval: 30s, extraArgs: [--v=4, --max-nodes-total=100, --nodes-extra, --leader-elect-lease-duration=30s]}", ""),
+	Entry(nil,
+		"clusterAutoscaler: {scanInterval: 30s, extraArgs: [--v=4, --max-nodes-total=100, --nodes-extra, "+
+			"--leader-elect-lease-duration=30s]}", ""),
 	Entry(nil, "clusterAutoscaler: {scanInterval: 0s}", "from 1s to 5m"),
 	Entry(nil, "clusterAutoscaler: {extraArgs: ['--nodes=0:9:other']}", "the operator sets this flag"),
 	Entry(nil, "clusterAutoscaler: {extraArgs: [--leader-elect]}", "the operator sets this flag"),
 	Entry(nil, "clusterAutoscaler: {extraArgs: [--node_group_auto_discovery=x]}", "--name=value"),
 	Entry(nil, "clusterAutoscaler: {extraArgs: ['--v 4']}", "--name=value"),
 	Entry(nil, "clusterAutoscaler: {extraArgs: [--scan-interval=1s]}", "a field of its own"),
-	Entry(nil, "clusterAutoscaler: {credentials: {podLabels: {a/b: c}, serviceAccountAnnotations: {a/b: 'any text'}}}", ""),
+	Entry(nil, "clusterAutoscaler: {credentials: {podLabels: {a/b: c}, serviceAccountAnnotations: {a/b: 'any text'}}}",
+		""),
 	Entry(nil, "clusterAutoscaler: {credentials: {podLabels: {scalerbinding.dev/scaler: x}}}", "labels itself"),
-	Entry(nil, "clusterAutoscaler: {credentials: {serviceAccountAnnotations: {helm.sh/resource-policy: keep}}}", "Helm's own"),
+	Entry(nil, "clusterAutoscaler: {credentials: {serviceAccountAnnotations: {helm.sh/resource-policy: keep}}}",
+		"Helm's own"),
 	Entry(nil, "clusterAutoscaler: {credentials: {serviceAccountAnnotations: {'a b': c}}}", "must be an annotation key"),
 	Entry(nil, "clusterAutoscaler: {credentials: {secretRef: {name: other/keys}}}", "secretRef.name"),
 )

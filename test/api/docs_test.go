@@ -54,14 +54,16 @@ func expectAccepted(place, manifest string) {
 			namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: object.GetNamespace()}}
 			Expect(client.IgnoreAlreadyExists(server.Create(ctx, namespace))).To(Succeed())
 		}
-		Expect(server.Apply(ctx, client.ApplyConfigurationFromUnstructured(&object), client.FieldOwner("reader"), client.ForceOwnership, client.DryRunAll)).To(
+		Expect(server.Apply(ctx, client.ApplyConfigurationFromUnstructured(&object), client.FieldOwner("reader"),
+			client.ForceOwnership, client.DryRunAll)).To(
 			Succeed(), "%s: %s %s", place, object.GetKind(), object.GetName())
 	}
 }
 
 var _ = Describe("What we show people", func() {
 	DescribeTable("is accepted: the kustomization", func(folder string) {
-		Expect(server.Run(ctx, "kubectl", "apply", "--dry-run=server", "--validate=strict", "-k", testbed.Root("config", folder))).To(ContainSubstring("(server dry run)"))
+		Expect(server.Run(ctx, "kubectl", "apply", "--dry-run=server", "--validate=strict", "-k",
+			testbed.Root("config", folder))).To(ContainSubstring("(server dry run)"))
 	}, Entry(nil, "samples"), Entry(nil, "policy"), Entry(nil, "prometheus"), Entry(nil, "grafana"))
 
 	It("is accepted: each sample, listed in its kustomization or not, and the examples for Argo CD", func() {
@@ -82,7 +84,8 @@ var _ = Describe("What we show people", func() {
 			for _, block := range suite.Must(markdown.Blocks(page)) {
 				switch {
 				case block.Language != "yaml":
-					Expect(block.Text).NotTo(MatchRegexp(`(?m)^\W*apiVersion\W`), "%s has a manifest; put it in a yaml block, where it is checked", block.Place)
+					Expect(block.Text).NotTo(MatchRegexp(`(?m)^\W*apiVersion\W`),
+						"%s has a manifest; put it in a yaml block, where it is checked", block.Place)
 				case strings.HasPrefix(block.Text, fragmentMark):
 					Expect(yaml.YAMLToJSONStrict([]byte(block.Text))).Error().NotTo(HaveOccurred(), block.Place)
 				default:
@@ -95,8 +98,10 @@ var _ = Describe("What we show people", func() {
 	})
 
 	It("adds the health check to Argo CD's settings and keeps the others, as a patch and as a component", func() {
-		const settings = "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: argocd-cm}, data: {timeout.reconciliation: 60s}}"
-		haveBoth := And(ContainSubstring("timeout.reconciliation: 60s"), ContainSubstring("resource.customizations.health.scalerbinding.dev_ScalerBinding:"))
+		const settings = "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: argocd-cm}, data: " +
+			"{timeout.reconciliation: 60s}}"
+		haveBoth := And(ContainSubstring("timeout.reconciliation: 60s"),
+			ContainSubstring("resource.customizations.health.scalerbinding.dev_ScalerBinding:"))
 		Expect(server.Manifest(ctx, settings)).To(Succeed())
 		Expect(server.Run(ctx, "kubectl", "patch", "configmap", "argocd-cm", "--type=merge", "-o", "yaml",
 			"--patch-file="+testbed.Root("config", "argocd", "argocd-cm.yaml"))).To(haveBoth)
@@ -104,7 +109,8 @@ var _ = Describe("What we show people", func() {
 		install := GinkgoT().TempDir()
 		Expect(os.CopyFS(filepath.Join(install, "health"), os.DirFS(testbed.Root("config", "argocd")))).To(Succeed())
 		Expect(os.WriteFile(filepath.Join(install, "settings.yaml"), []byte(settings), 0o600)).To(Succeed())
-		Expect(os.WriteFile(filepath.Join(install, "kustomization.yaml"), []byte("{resources: [settings.yaml], components: [health]}"), 0o600)).To(Succeed())
+		Expect(os.WriteFile(filepath.Join(install, "kustomization.yaml"),
+			[]byte("{resources: [settings.yaml], components: [health]}"), 0o600)).To(Succeed())
 		Expect(server.Run(ctx, "kubectl", "kustomize", install)).To(haveBoth)
 	})
 
@@ -119,7 +125,8 @@ var _ = Describe("What we show people", func() {
 					continue
 				}
 				var anchors []string
-				for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(string(suite.Must(os.ReadFile(target))), -1) {
+				for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).
+					FindAllStringSubmatch(string(suite.Must(os.ReadFile(target))), -1) {
 					anchors = append(anchors, strings.ReplaceAll(unwanted.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
 				}
 				Expect(anchors).To(ContainElement(match[2]), "%s links to %s", page, target)
@@ -129,7 +136,8 @@ var _ = Describe("What we show people", func() {
 
 	It("has an entry in the troubleshooting page for every reason", func() {
 		page := read("docs", "troubleshooting.md")
-		reasons := regexp.MustCompile(`Reason\w+ += "(\w+)"`).FindAllStringSubmatch(read("api", "v1alpha1", "conditions.go"), -1)
+		reasons := regexp.MustCompile(`Reason\w+ += "(\w+)"`).FindAllStringSubmatch(read("api", "v1alpha1", "conditions.go"),
+			-1)
 		Expect(reasons).NotTo(BeEmpty())
 		for _, reason := range reasons {
 			Expect(page).To(ContainSubstring("`" + reason[1] + "`"))

@@ -12,7 +12,8 @@ import (
 // unbounded returns the paths of the lists, maps and strings in a schema that have no limit.
 func unbounded(path string, schema *apiextensionsv1.JSONSchemaProps) (paths []string) {
 	limited := schema.MaxItems != nil || schema.MaxProperties != nil || schema.MaxLength != nil || schema.Enum != nil
-	if !limited && (schema.Type == "array" || schema.Type == "string" || schema.XIntOrString || schema.AdditionalProperties != nil) {
+	if !limited &&
+		(schema.Type == "array" || schema.Type == "string" || schema.XIntOrString || schema.AdditionalProperties != nil) {
 		paths = append(paths, path)
 	}
 	for name, field := range schema.Properties {

@@ -69,7 +69,8 @@ var _ = Describe("The policy for bound pools", Ordered, ContinueOnFailure, func(
 	as := func(user, fieldManager string) client.Client {
 		config := rest.CopyConfig(server.Config)
 		config.Impersonate.UserName = user
-		return client.WithFieldOwner(suite.Must(client.New(config, client.Options{Mapper: server.RESTMapper()})), fieldManager)
+		return client.WithFieldOwner(suite.Must(client.New(config, client.Options{Mapper: server.RESTMapper()})),
+			fieldManager)
 	}
 
 	BeforeAll(func() {
@@ -92,26 +93,34 @@ var _ = Describe("The policy for bound pools", Ordered, ContinueOnFailure, func(
 		Entry("setting the mark to false", "MachinePool", scaleSets, bound, "{"+mark+": 'false'}", forMark),
 		Entry("removing the claim first", "MachinePool", scaleSets, bound, "{"+claim+": null}", forClaim),
 		Entry("giving the mark another value", "MachinePool", scaleSets, bound, "{"+mark+": ''}", ""),
-		Entry("adding clusterctl's annotation for a move", "MachinePool", scaleSets, bound, "{clusterctl.cluster.x-k8s.io/delete-for-move: ''}", ""),
-		Entry("removing a mark of false", "MachinePool", scaleSets, "annotations: {"+mark+": 'false', "+claim+": web}", unmark, ""),
+		Entry("adding clusterctl's annotation for a move", "MachinePool", scaleSets, bound,
+			"{clusterctl.cluster.x-k8s.io/delete-for-move: ''}", ""),
+		Entry("removing a mark of false", "MachinePool", scaleSets, "annotations: {"+mark+": 'false', "+claim+": web}",
+			unmark, ""),
 		Entry("unmarking a pool that is not bound", "MachinePool", scaleSets, marked, strip, ""),
 		Entry("editing a pool that has no annotation", "MachinePool", scaleSets, "", "{team: web}", ""),
-		Entry("unmarking an orphan that its scaler still knows", "MachinePool", scaleSets, "annotations: {"+mark+": spot, "+orphaned+": spot}", unmark, forMark),
-		Entry("hiding that it does", "MachinePool", scaleSets, "annotations: {"+mark+": spot, "+orphaned+": spot}", "{"+orphaned+": null}", forClaim),
+		Entry("unmarking an orphan that its scaler still knows", "MachinePool", scaleSets,
+			"annotations: {"+mark+": spot, "+orphaned+": spot}", unmark, forMark),
+		Entry("hiding that it does", "MachinePool", scaleSets, "annotations: {"+mark+": spot, "+orphaned+": spot}",
+			"{"+orphaned+": null}", forClaim),
 		Entry("unmarking in ClusterAPI mode", "MachinePool", scaleSets, labelled+bound, unmark, ""),
-		Entry("stripping a MachineDeployment", "MachineDeployment", "AWSMachineTemplate", labelled+"annotations: {"+claim+": web}", strip, forClaim),
+		Entry("stripping a MachineDeployment", "MachineDeployment", "AWSMachineTemplate",
+			labelled+"annotations: {"+claim+": web}", strip, forClaim),
 		Entry("unmarking an AKS pool", "MachinePool", "AzureManagedMachinePool", bound, unmark, ""),
 		Entry("unmarking an AKS pool of ASO's", "MachinePool", "AzureASOManagedMachinePool", bound, unmark, ""),
 		Entry("stripping an AKS pool", "MachinePool", "AzureManagedMachinePool", bound, strip, forClaim),
 	)
 
 	It("lets the bounds change, but not together with the size", func() {
-		pool := newPool("MachineDeployment", "AWSMachineTemplate", labelled+"annotations: {"+claim+": web, "+clusterv1.AutoscalerMaxSizeAnnotation+": '9'}")
+		pool := newPool("MachineDeployment", "AWSMachineTemplate",
+			labelled+"annotations: {"+claim+": web, "+clusterv1.AutoscalerMaxSizeAnnotation+": '9'}")
 		Expect(server.Merge(ctx, pool, "spec: {replicas: 7}")).To(Succeed())
 		const dropped = "metadata: {annotations: {" + clusterv1.AutoscalerMaxSizeAnnotation + ": null}}"
-		Expect(server.Merge(ctx, pool, "{"+dropped+", spec: {replicas: 1}}")).To(MatchError(ContainSubstring("remove replicas from the manifest first")))
+		Expect(server.Merge(ctx, pool, "{"+dropped+", spec: {replicas: 1}}")).
+			To(MatchError(ContainSubstring("remove replicas from the manifest first")))
 		const lowered = "metadata: {annotations: {" + clusterv1.AutoscalerMaxSizeAnnotation + ": '5'}}"
-		Expect(server.Merge(ctx, pool, "{"+lowered+", spec: {replicas: 5}}")).To(MatchError(ContainSubstring("give those their live values")))
+		Expect(server.Merge(ctx, pool, "{"+lowered+", spec: {replicas: 5}}")).
+			To(MatchError(ContainSubstring("give those their live values")))
 		Expect(server.Merge(ctx, pool, dropped)).To(Succeed())
 	})
 
@@ -130,8 +139,10 @@ var _ = Describe("The policy for bound pools", Ordered, ContinueOnFailure, func(
 	It("has the way out that the docs give", func() {
 		pool := newPool("MachinePool", scaleSets, bound)
 		wayOut := []string{"--field-manager=scalerbinding", claim + "-", orphaned + "-"}
-		Expect(read("docs", "gitops.md")).To(ContainSubstring("kubectl -n prod annotate machinepool workers %s %s %s\n", wayOut[0], wayOut[1], wayOut[2]))
-		suite.Must(server.Run(ctx, "kubectl", append([]string{"-n", "prod", "annotate", "machinepool", pool.GetName()}, wayOut...)...))
+		Expect(read("docs", "gitops.md")).
+			To(ContainSubstring("kubectl -n prod annotate machinepool workers %s %s %s\n", wayOut[0], wayOut[1], wayOut[2]))
+		suite.Must(
+			server.Run(ctx, "kubectl", append([]string{"-n", "prod", "annotate", "machinepool", pool.GetName()}, wayOut...)...))
 		Expect(annotate(server, pool, unmark)).To(Succeed())
 	})
 })

@@ -7,7 +7,8 @@ import (
 )
 
 var _ = DescribeTable("A schedule is judged", func(spec, windows, refusal string) {
-	judge("ScalerBinding", spec+"schedules: ["+strings.ReplaceAll(windows, "~", "start: '0 8 * * *', duration: 10h")+"]", refusal)
+	judge("ScalerBinding", spec+"schedules: ["+strings.ReplaceAll(windows, "~", "start: '0 8 * * *', duration: 10h")+"]",
+		refusal)
 },
 	Entry(nil, usual, "{name: a, ~, minReplicas: 10, timeZone: Europe/Berlin}, {name: b, ~, maxReplicas: 1}", ""),
 	Entry(nil, usual, "{name: a, ~}", "set one"),
@@ -18,6 +19,8 @@ var _ = DescribeTable("A schedule is judged", func(spec, windows, refusal string
 	Entry(nil, usual+"maxReplicas: 5, ", "{name: a, ~, minReplicas: 10}", "set both"),
 	Entry(nil, usual+"minReplicas: 5, ", "{name: a, ~, maxReplicas: 2}", "set both"),
 	Entry(nil, "poolRef: {name: web}, scaler: escalator, ", "{name: a, ~, minReplicas: 1}", "remove schedules"),
-	Entry(nil, "poolRef: {name: web}, scaler: spot, spot: {import: true}, ", "{name: a, ~, minReplicas: 1}", "to go back to"),
-	Entry(nil, "poolRef: {name: web}, scaler: spot, spot: {import: true}, minReplicas: 0, maxReplicas: 9, ", "{name: a, ~, minReplicas: 1}", ""),
+	Entry(nil, "poolRef: {name: web}, scaler: spot, spot: {import: true}, ", "{name: a, ~, minReplicas: 1}",
+		"to go back to"),
+	Entry(nil, "poolRef: {name: web}, scaler: spot, spot: {import: true}, minReplicas: 0, maxReplicas: 9, ",
+		"{name: a, ~, minReplicas: 1}", ""),
 )

@@ -47,7 +47,8 @@ func newAWS(ctx context.Context, nodes []string) (source, error) {
 }
 
 func readASG(ctx context.Context, api *autoscaling.Client, spec *dynamic.NodeGroupSpec) (*group, error) {
-	answer, err := api.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{spec.Name}})
+	answer, err := api.DescribeAutoScalingGroups(ctx,
+		&autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{spec.Name}})
 	if err != nil || len(answer.AutoScalingGroups) == 0 {
 		return nil, err
 	}
@@ -56,7 +57,8 @@ func readASG(ctx context.Context, api *autoscaling.Client, spec *dynamic.NodeGro
 		tags[*tag.Key] = aws.ToString(tag.Value)
 	}
 	g := &group{
-		id: spec.Name, minimum: spec.MinSize, maximum: spec.MaxSize, size: int(*asg.DesiredCapacity), template: nodetemplate.FromAWSTags(tags),
+		id: spec.Name, minimum: spec.MinSize, maximum: spec.MaxSize, size: int(*asg.DesiredCapacity),
+		template: nodetemplate.FromAWSTags(tags),
 		resize: func(ctx context.Context, size int) error {
 			_, err := api.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{
 				AutoScalingGroupName: &spec.Name, DesiredCapacity: new(int32(size)),

@@ -62,7 +62,8 @@ func newClusterAPI(kubeconfig string, discovery []string) (source, error) {
 
 func (c *clusterAPI) selects(object client.Object, cluster string) bool {
 	return slices.ContainsFunc(c.rules, func(r rule) bool {
-		return r.namespace == object.GetNamespace() && (r.cluster == "" || r.cluster == cluster) && r.labels.AsSelector().Matches(labels.Set(object.GetLabels()))
+		return r.namespace == object.GetNamespace() && (r.cluster == "" || r.cluster == cluster) && r.labels.AsSelector().
+			Matches(labels.Set(object.GetLabels()))
 	})
 }
 
@@ -88,7 +89,8 @@ func (c *clusterAPI) groups(ctx context.Context) (groups []*group, _ error) {
 		for j := range machines.Items {
 			if machine := &machines.Items[j]; selector.Matches(labels.Set(machine.Labels)) {
 				c.addMachine(g, machine, slices.ContainsFunc(sets.Items, func(set clusterv1.MachineSet) bool {
-					return metav1.IsControlledBy(machine, &set) && metav1.IsControlledBy(&set, deployment) && c.selects(&set, set.Spec.ClusterName)
+					return metav1.IsControlledBy(machine, &set) && metav1.IsControlledBy(&set, deployment) &&
+						c.selects(&set, set.Spec.ClusterName)
 				}))
 			}
 		}
@@ -122,25 +124,32 @@ func (c *clusterAPI) groupOf(deployment *clusterv1.MachineDeployment) *group {
 	// A bound that is missing is 0, and a maximum of 0 leaves the pool out.
 	g.minimum, _ = strconv.Atoi(deployment.Annotations[clusterv1.AutoscalerMinSizeAnnotation])
 	g.maximum, _ = strconv.Atoi(deployment.Annotations[clusterv1.AutoscalerMaxSizeAnnotation])
-	if g.template != nil && (g.template.Status.Allocatable.Cpu().IsZero() || g.template.Status.Allocatable.Memory().IsZero()) {
+	if g.template != nil &&
+		(g.template.Status.Allocatable.Cpu().IsZero() || g.template.Status.Allocatable.Memory().IsZero()) {
 		g.template = nil
 	}
 	g.resize = func(ctx context.Context, size int) error {
 		return c.SubResource("scale").Patch(ctx, deployment.DeepCopy(),
-			client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%d}}`, size)), client.WithSubResourceBody(&autoscalingv1.Scale{}))
+			client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%d}}`, size)),
+			client.WithSubResourceBody(&autoscalingv1.Scale{}))
 	}
 	g.remove = func(ctx context.Context, providerID string) error { return c.remove(ctx, g, deployment, providerID) }
 	return g
 }
 
 // remove names the Machine that is to go, and lowers the size.
-func (c *clusterAPI) remove(ctx context.Context, g *group, deployment *clusterv1.MachineDeployment, providerID string) error {
+func (c *clusterAPI) remove(
+	ctx context.Context, g *group, deployment *clusterv1.MachineDeployment, providerID string,
+) error {
 	var machines clusterv1.MachineList
 	var current clusterv1.MachineDeployment
-	if err := errors.Join(c.List(ctx, &machines, client.InNamespace(deployment.Namespace)), c.Get(ctx, client.ObjectKeyFromObject(deployment), &current)); err != nil {
+	if err := errors.Join(c.List(ctx, &machines, client.InNamespace(deployment.Namespace)),
+		c.Get(ctx, client.ObjectKeyFromObject(deployment), &current)); err != nil {
 		return err
 	}
-	at := slices.IndexFunc(machines.Items, func(machine clusterv1.Machine) bool { return machine.Spec.ProviderID == providerID })
+	at := slices.IndexFunc(machines.Items, func(machine clusterv1.Machine) bool {
+		return machine.Spec.ProviderID == providerID
+	})
 	if at < 0 {
 		return fmt.Errorf("no Machine has the provider id %s", providerID)
 	}

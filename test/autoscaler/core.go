@@ -39,7 +39,9 @@ func autoscale(ctx context.Context, o *config.AutoscalingOptions, client kuberne
 	o.CSINodeAwareSchedulingEnabled = false
 	metrics.RegisterAll(false)
 	watches := informers.NewSharedInformerFactory(client, 0)
-	cloud := &provider{name: o.CloudProviderName, source: groups, limiter: autoscalercontext.NewResourceLimiterFromAutoscalingOptions(*o)}
+	cloud := &provider{
+		name: o.CloudProviderName, source: groups, limiter: autoscalercontext.NewResourceLimiterFromAutoscalingOptions(*o),
+	}
 	autoscaler, err := assemble(ctx, o, client, watches, cloud)
 	if err != nil {
 		return err
@@ -61,7 +63,10 @@ func autoscale(ctx context.Context, o *config.AutoscalingOptions, client kuberne
 }
 
 // assemble gives the core its default parts. The module's builder would also bring in the optional APIs.
-func assemble(ctx context.Context, o *config.AutoscalingOptions, client kubernetes.Interface, watches informers.SharedInformerFactory, cloud *provider) (core.Autoscaler, error) {
+func assemble(
+	ctx context.Context, o *config.AutoscalingOptions, client kubernetes.Interface,
+	watches informers.SharedInformerFactory, cloud *provider,
+) (core.Autoscaler, error) {
 	scheduler, err := framework.NewHandle(ctx, watches, o.SchedulerConfig, true, false)
 	if err != nil {
 		return nil, err
@@ -72,21 +77,31 @@ func assemble(ctx context.Context, o *config.AutoscalingOptions, client kubernet
 	if refusal != nil {
 		return nil, refusal
 	}
-	limits := estimator.NewThresholdBasedEstimationLimiter([]estimator.Threshold{estimator.NewSngCapacityThreshold(), estimator.NewClusterCapacityThreshold()})
-	estimates, err := estimator.NewEstimatorBuilder(o.EstimatorName, limits, estimator.NewDecreasingPodOrderer(), nil, false)
+	limits := estimator.NewThresholdBasedEstimationLimiter([]estimator.Threshold{
+		estimator.NewSngCapacityThreshold(), estimator.NewClusterCapacityThreshold(),
+	})
+	estimates, err := estimator.NewEstimatorBuilder(o.EstimatorName, limits, estimator.NewDecreasingPodOrderer(), nil,
+		false)
 	if err != nil {
 		return nil, err
 	}
-	steps, failures, deletion := processors.DefaultProcessors(*o), scaleupfailures.NewRegistry(), simulator.NewNodeDeleteOptions(*o)
+	steps, failures, deletion := processors.DefaultProcessors(*o), scaleupfailures.NewRegistry(),
+		simulator.NewNodeDeleteOptions(*o)
 	steps.PodListProcessor = podlistprocessor.NewDefaultPodListProcessor(scheduling.ScheduleAnywhere)
 	quotas := func(from resourcequotas.Provider) resourcequotas.TrackerOptions {
-		return resourcequotas.TrackerOptions{QuotaProvider: from, CustomResourcesProcessor: steps.CustomResourcesProcessor, NodeFilter: utils.VirtualKubeletNodeFilter{}}
+		return resourcequotas.TrackerOptions{
+			QuotaProvider: from, CustomResourcesProcessor: steps.CustomResourcesProcessor,
+			NodeFilter: utils.VirtualKubeletNodeFilter{},
+		}
 	}
 	return core.NewStaticAutoscaler(*o, scheduler,
 		predicate.NewPredicateSnapshot(store.NewDeltaSnapshotStore(), scheduler, true, o.PredicateParallelism, false, 0),
 		clients, steps, []loopstart.Observer{failures}, cloud, strategy, estimates,
-		backoff.NewIdBasedExponentialBackoff(o.InitialNodeGroupBackoffDuration, o.MaxNodeGroupBackoffDuration, o.NodeGroupBackoffResetTimeout),
-		failures, debuggingsnapshot.NewDebuggingSnapshotter(false), pdb.NewBasicRemainingPdbTracker(), nil, deletion, rules.Default(deletion),
-		dra.NewProviderFromInformers(watches), quotas(resourcequotas.NewCloudQuotasProvider(cloud)), quotas(resourcequotas.NewCloudMinProvider(cloud)),
+		backoff.NewIdBasedExponentialBackoff(o.InitialNodeGroupBackoffDuration, o.MaxNodeGroupBackoffDuration,
+			o.NodeGroupBackoffResetTimeout),
+		failures, debuggingsnapshot.NewDebuggingSnapshotter(false), pdb.NewBasicRemainingPdbTracker(), nil, deletion,
+		rules.Default(deletion),
+		dra.NewProviderFromInformers(watches), quotas(resourcequotas.NewCloudQuotasProvider(cloud)),
+		quotas(resourcequotas.NewCloudMinProvider(cloud)),
 		nil, nil), nil
 }

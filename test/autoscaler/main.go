@@ -1,4 +1,5 @@
-// The autoscaler command is cluster-autoscaler's real core, with its own flags, and two small providers for the test bed.
+// The autoscaler command is cluster-autoscaler's real core, with its own flags, and two small providers for the test
+// bed.
 package main
 
 import (
@@ -55,7 +56,8 @@ func run(ctx context.Context) error {
 	ended := make(chan error, 2)
 	go leaderelection.RunOrDie(ctx, leaderelection.LeaderElectionConfig{
 		Lock: &resourcelock.LeaseLock{
-			LeaseMeta: metav1.ObjectMeta{Namespace: options.ConfigNamespace, Name: "cluster-autoscaler"}, Client: client.CoordinationV1(),
+			LeaseMeta:  metav1.ObjectMeta{Namespace: options.ConfigNamespace, Name: "cluster-autoscaler"},
+			Client:     client.CoordinationV1(),
 			LockConfig: resourcelock.ResourceLockConfig{Identity: rand.String(10)},
 		},
 		// As upstream, a pod that is told to stop does not give its lease up.

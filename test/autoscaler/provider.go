@@ -120,7 +120,9 @@ func (g *group) DecreaseTargetSize(ctx context.Context, delta int) error {
 
 func (g *group) DeleteNodes(ctx context.Context, nodes []*corev1.Node) error {
 	for _, node := range nodes {
-		if err := g.changeSize(-1, g.minimum, math.MaxInt, func() error { return g.remove(ctx, node.Spec.ProviderID) }); err != nil {
+		if err := g.changeSize(-1, g.minimum, math.MaxInt, func() error {
+			return g.remove(ctx, node.Spec.ProviderID)
+		}); err != nil {
 			return err
 		}
 	}
@@ -146,7 +148,9 @@ func (g *group) TemplateNodeInfo(context.Context) (*framework.NodeInfo, error) {
 	}
 	node := g.template.DeepCopy()
 	node.Name = "template"
-	node.Labels = labels.Merge(labels.Set{corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64", corev1.LabelHostname: node.Name}, node.Labels)
+	node.Labels = labels.Merge(labels.Set{
+		corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64", corev1.LabelHostname: node.Name,
+	}, node.Labels)
 	if node.Status.Allocatable.Pods().IsZero() {
 		node.Status.Allocatable[corev1.ResourcePods] = resource.MustParse("110")
 	}
@@ -154,7 +158,9 @@ func (g *group) TemplateNodeInfo(context.Context) (*framework.NodeInfo, error) {
 	return framework.NewNodeInfo(node, nil, framework.NewPodInfo(cloudprovider.BuildKubeProxy("template"), nil)), nil
 }
 
-func (*group) GetOptions(context.Context, config.NodeGroupAutoscalingOptions) (*config.NodeGroupAutoscalingOptions, error) {
+func (*group) GetOptions(
+	context.Context, config.NodeGroupAutoscalingOptions,
+) (*config.NodeGroupAutoscalingOptions, error) {
 	return nil, cloudprovider.ErrNotImplemented
 }
 

@@ -71,7 +71,10 @@ func (s *Server) Calls(actions ...string) (count int) {
 
 // Reads and Writes are all the actions that the server knows.
 var (
-	Reads  = []string{"DescribeAutoScalingGroups", "DescribeNodegroup", "DescribeLaunchTemplateVersions", "DescribeImages", "DescribeInstanceTypes"}
+	Reads = []string{
+		"DescribeAutoScalingGroups", "DescribeNodegroup", "DescribeLaunchTemplateVersions", "DescribeImages",
+		"DescribeInstanceTypes",
+	}
 	Writes = []string{"CreateOrUpdateTags", "DeleteTags"}
 )
 
@@ -97,10 +100,13 @@ func (s *Server) answer(to *bytes.Buffer, action string, r *http.Request) (known
 	switch action {
 	case "DescribeNodegroup":
 		name := path.Base(r.URL.Path)
-		fmt.Fprintf(to, `{"nodegroup": {"scalingConfig": {"desiredSize": %d}, "resources": {"autoScalingGroups": [{"name": %q}]}}}`, s.group(name).size, name)
+		fmt.Fprintf(to,
+			`{"nodegroup": {"scalingConfig": {"desiredSize": %d}, "resources": {"autoScalingGroups": [{"name": %q}]}}}`,
+			s.group(name).size, name)
 		return true
 	case "DescribeAutoScalingGroups":
-		body = "<DescribeAutoScalingGroupsResult><AutoScalingGroups>" + s.describe(r.Form) + "</AutoScalingGroups></DescribeAutoScalingGroupsResult>"
+		body = "<DescribeAutoScalingGroupsResult><AutoScalingGroups>" + s.describe(r.Form) +
+			"</AutoScalingGroups></DescribeAutoScalingGroupsResult>"
 	case "CreateOrUpdateTags", "DeleteTags":
 		for i := 1; r.Form.Has(fmt.Sprintf("Tags.member.%d.Key", i)); i++ {
 			field := func(name string) string { return r.Form.Get(fmt.Sprintf("Tags.member.%d.%s", i, name)) }
@@ -110,12 +116,14 @@ func (s *Server) answer(to *bytes.Buffer, action string, r *http.Request) (known
 			}
 		}
 	case "DescribeLaunchTemplateVersions":
-		body = "<launchTemplateVersionSet><item><launchTemplateData><imageId>ami-1</imageId><instanceType>m5.large</instanceType>" +
+		body = "<launchTemplateVersionSet><item><launchTemplateData><imageId>ami-1</imageId>" +
+			"<instanceType>m5.large</instanceType>" +
 			"</launchTemplateData></item></launchTemplateVersionSet>"
 	case "DescribeImages":
 		body = "<imagesSet><item><architecture>x86_64</architecture></item></imagesSet>"
 	case "DescribeInstanceTypes":
-		body = "<instanceTypeSet><item><vCpuInfo><defaultVCpus>2</defaultVCpus></vCpuInfo><memoryInfo><sizeInMiB>8192</sizeInMiB></memoryInfo></item></instanceTypeSet>"
+		body = "<instanceTypeSet><item><vCpuInfo><defaultVCpus>2</defaultVCpus></vCpuInfo><memoryInfo>" +
+			"<sizeInMiB>8192</sizeInMiB></memoryInfo></item></instanceTypeSet>"
 	default:
 		return false
 	}
@@ -131,15 +139,20 @@ func (s *Server) describe(form url.Values) string {
 		}
 		name := names[0]
 		found := s.group(name)
-		fmt.Fprintf(&members, "<member><AutoScalingGroupName>%[1]s</AutoScalingGroupName><AutoScalingGroupARN>arn:aws:autoscaling:::%[1]s</AutoScalingGroupARN>"+
-			"<MinSize>0</MinSize><MaxSize>10</MaxSize><DesiredCapacity>%d</DesiredCapacity><AvailabilityZones><member>us-east-1a</member></AvailabilityZones>"+
-			"<LaunchTemplate><LaunchTemplateId>lt-%[1]s</LaunchTemplateId></LaunchTemplate><Instances>", name, found.size)
+		fmt.Fprintf(&members,
+			"<member><AutoScalingGroupName>%[1]s</AutoScalingGroupName>"+
+				"<AutoScalingGroupARN>arn:aws:autoscaling:::%[1]s</AutoScalingGroupARN>"+
+				"<MinSize>0</MinSize><MaxSize>10</MaxSize><DesiredCapacity>%d</DesiredCapacity><AvailabilityZones>"+
+				"<member>us-east-1a</member></AvailabilityZones>"+
+				"<LaunchTemplate><LaunchTemplateId>lt-%[1]s</LaunchTemplateId></LaunchTemplate><Instances>", name, found.size)
 		for i := range found.size {
-			fmt.Fprintf(&members, "<member><InstanceId>i-%s-%d</InstanceId><LifecycleState>InService</LifecycleState></member>", name, i)
+			fmt.Fprintf(&members, "<member><InstanceId>i-%s-%d</InstanceId><LifecycleState>InService</LifecycleState></member>",
+				name, i)
 		}
 		members.WriteString("</Instances><Tags>")
 		for key, value := range found.tags {
-			fmt.Fprintf(&members, "<member><Key>%s</Key><Value>%s</Value></member>", html.EscapeString(key), html.EscapeString(value))
+			fmt.Fprintf(&members, "<member><Key>%s</Key><Value>%s</Value></member>", html.EscapeString(key),
+				html.EscapeString(value))
 		}
 		members.WriteString("</Tags></member>")
 	}

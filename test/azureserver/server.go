@@ -41,7 +41,8 @@ type ScaleSet struct {
 
 // ID is the scale set's resource id.
 func (s *ScaleSet) ID() string {
-	return "/subscriptions/sub/resourceGroups/" + s.ResourceGroup + "/providers/Microsoft.Compute/virtualMachineScaleSets/" + s.Name
+	return "/subscriptions/sub/resourceGroups/" + s.ResourceGroup +
+		"/providers/Microsoft.Compute/virtualMachineScaleSets/" + s.Name
 }
 
 // Fault answers a request in the server's place, or returns false to let it through.
@@ -70,10 +71,16 @@ func New() *Server { return &Server{} }
 func (s *Server) fakes() map[string]route {
 	return map[string]route{
 		"virtualMachineScaleSets": {"VirtualMachineScaleSetsClient.NewListPager",
-			computefake.NewVirtualMachineScaleSetsServerTransport(&computefake.VirtualMachineScaleSetsServer{NewListPager: s.listScaleSets})},
+			computefake.NewVirtualMachineScaleSetsServerTransport(&computefake.VirtualMachineScaleSetsServer{
+				NewListPager: s.listScaleSets,
+			})},
 		"virtualMachines": {"VirtualMachineScaleSetVMsClient.NewListPager",
-			computefake.NewVirtualMachineScaleSetVMsServerTransport(&computefake.VirtualMachineScaleSetVMsServer{NewListPager: s.listMachines})},
-		"skus": {"ResourceSKUsClient.NewListPager", computefake.NewResourceSKUsServerTransport(&computefake.ResourceSKUsServer{NewListPager: listSKUs})},
+			computefake.NewVirtualMachineScaleSetVMsServerTransport(
+				&computefake.VirtualMachineScaleSetVMsServer{NewListPager: s.listMachines})},
+		"skus": {
+			"ResourceSKUsClient.NewListPager",
+			computefake.NewResourceSKUsServerTransport(&computefake.ResourceSKUsServer{NewListPager: listSKUs}),
+		},
 		"default": {"TagsClient.BeginUpdateAtScope",
 			resourcesfake.NewTagsServerTransport(&resourcesfake.TagsServer{BeginUpdateAtScope: s.updateTags})},
 	}
@@ -83,9 +90,12 @@ func (s *Server) fakes() map[string]route {
 func (s *Server) With(resourceGroup, name string, use func(*ScaleSet)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	at := slices.IndexFunc(s.scaleSets, func(set *ScaleSet) bool { return set.ResourceGroup == resourceGroup && set.Name == name })
+	at := slices.IndexFunc(s.scaleSets, func(set *ScaleSet) bool {
+		return set.ResourceGroup == resourceGroup && set.Name == name
+	})
 	if at < 0 {
-		at, s.scaleSets = len(s.scaleSets), append(s.scaleSets, &ScaleSet{ResourceGroup: resourceGroup, Name: name, Tags: map[string]string{}})
+		at, s.scaleSets = len(s.scaleSets), append(s.scaleSets,
+			&ScaleSet{ResourceGroup: resourceGroup, Name: name, Tags: map[string]string{}})
 	}
 	use(s.scaleSets[at])
 }
@@ -171,10 +181,13 @@ func signIn(w http.ResponseWriter, r *http.Request) {
 	how := "managed"
 	switch {
 	case strings.HasSuffix(r.URL.Path, "/discovery/instance"):
-		_, _ = fmt.Fprintf(w, `{"tenant_discovery_endpoint": "%s/v2.0/.well-known/openid-configuration", "metadata": []}`, tenant)
+		_, _ = fmt.Fprintf(w, `{"tenant_discovery_endpoint": "%s/v2.0/.well-known/openid-configuration", "metadata": []}`,
+			tenant)
 		return
 	case strings.HasSuffix(r.URL.Path, "/openid-configuration"):
-		_, _ = fmt.Fprintf(w, `{"token_endpoint": "%[1]s/oauth2/v2.0/token", "authorization_endpoint": "%[1]s/authorize", "issuer": "%[1]s/v2.0"}`, tenant)
+		_, _ = fmt.Fprintf(w,
+			`{"token_endpoint": "%[1]s/oauth2/v2.0/token", "authorization_endpoint": "%[1]s/authorize", "issuer": "%[1]s/v2.0"}`,
+			tenant)
 		return
 	case r.FormValue("client_assertion") == "federated":
 		how = "federated"
@@ -186,10 +199,13 @@ func signIn(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, `{"error": "invalid_client"}`, http.StatusUnauthorized)
 		return
 	}
-	_, _ = fmt.Fprintf(w, `{"access_token": "%s-by-%s", "expires_in": 3600, "token_type": "Bearer"}`, r.FormValue("client_id"), how)
+	_, _ = fmt.Fprintf(w, `{"access_token": "%s-by-%s", "expires_in": 3600, "token_type": "Bearer"}`,
+		r.FormValue("client_id"), how)
 }
 
-func (s *Server) listScaleSets(group string, _ *armcompute.VirtualMachineScaleSetsClientListOptions) (pages azfake.PagerResponder[armcompute.VirtualMachineScaleSetsClientListResponse]) {
+func (s *Server) listScaleSets(
+	group string, _ *armcompute.VirtualMachineScaleSetsClientListOptions,
+) (pages azfake.PagerResponder[armcompute.VirtualMachineScaleSetsClientListResponse]) {
 	var page armcompute.VirtualMachineScaleSetsClientListResponse
 	// The SDK would leave a nil list out, which Azure never does.
 	page.Value = []*armcompute.VirtualMachineScaleSet{}
@@ -198,7 +214,10 @@ func (s *Server) listScaleSets(group string, _ *armcompute.VirtualMachineScaleSe
 		if !strings.EqualFold(set.ResourceGroup, group) {
 			continue
 		}
-		item := &armcompute.VirtualMachineScaleSet{ID: new(set.ID()), Name: new(set.Name), SKU: &armcompute.SKU{Capacity: new(set.Capacity)}, Tags: map[string]*string{}}
+		item := &armcompute.VirtualMachineScaleSet{
+			ID: new(set.ID()), Name: new(set.Name), SKU: &armcompute.SKU{Capacity: new(set.Capacity)},
+			Tags: map[string]*string{},
+		}
 		for key, value := range set.Tags {
 			item.Tags[key] = &value
 		}
@@ -211,14 +230,17 @@ func (s *Server) listScaleSets(group string, _ *armcompute.VirtualMachineScaleSe
 	return pages
 }
 
-func (s *Server) listMachines(group, name string, _ *armcompute.VirtualMachineScaleSetVMsClientListOptions) (pages azfake.PagerResponder[armcompute.VirtualMachineScaleSetVMsClientListResponse]) {
+func (s *Server) listMachines(
+	group, name string, _ *armcompute.VirtualMachineScaleSetVMsClientListOptions,
+) (pages azfake.PagerResponder[armcompute.VirtualMachineScaleSetVMsClientListResponse]) {
 	var page armcompute.VirtualMachineScaleSetVMsClientListResponse
 	page.Value = []*armcompute.VirtualMachineScaleSetVM{}
 	for _, set := range s.scaleSets {
 		for _, number := range set.Deleting {
 			if strings.EqualFold(set.ResourceGroup, group) && set.Name == name {
 				page.Value = append(page.Value, &armcompute.VirtualMachineScaleSetVM{
-					ID: new(fmt.Sprint(set.ID(), "/virtualMachines/", number)), Properties: &armcompute.VirtualMachineScaleSetVMProperties{ProvisioningState: new("Deleting")},
+					ID:         new(fmt.Sprint(set.ID(), "/virtualMachines/", number)),
+					Properties: &armcompute.VirtualMachineScaleSetVMProperties{ProvisioningState: new("Deleting")},
 				})
 			}
 		}
@@ -227,7 +249,10 @@ func (s *Server) listMachines(group, name string, _ *armcompute.VirtualMachineSc
 	return pages
 }
 
-func (s *Server) updateTags(_ context.Context, scope string, patch armresources.TagsPatchResource, _ *armresources.TagsClientBeginUpdateAtScopeOptions) (
+func (s *Server) updateTags(
+	_ context.Context, scope string, patch armresources.TagsPatchResource,
+	_ *armresources.TagsClientBeginUpdateAtScopeOptions,
+) (
 	answer azfake.PollerResponder[armresources.TagsClientUpdateAtScopeResponse], failure azfake.ErrorResponder,
 ) {
 	at := slices.IndexFunc(s.scaleSets, func(set *ScaleSet) bool { return set.ID() == "/"+scope })
@@ -249,7 +274,9 @@ func (s *Server) updateTags(_ context.Context, scope string, patch armresources.
 	return answer, failure
 }
 
-func listSKUs(*armcompute.ResourceSKUsClientListOptions) (pages azfake.PagerResponder[armcompute.ResourceSKUsClientListResponse]) {
+func listSKUs(
+	*armcompute.ResourceSKUsClientListOptions,
+) (pages azfake.PagerResponder[armcompute.ResourceSKUsClientListResponse]) {
 	for name, capabilities := range map[string]string{
 		"Standard_D2s_v3":    "vCPUs=2 MemoryGB=8 CpuArchitectureType=x64",
 		"Standard_DS1_v2":    "vCPUs=1 MemoryGB=3.5 CpuArchitectureType=x64",

@@ -11,7 +11,8 @@ import (
 
 func TestAnAbandonedListLeavesNoOldPageForAnother(t *testing.T) {
 	g, server := NewWithT(t), New()
-	const first = "https://management.azure.com/subscriptions/sub/resourceGroups/rg/providers/Microsoft.Compute/virtualMachineScaleSets"
+	const first = "https://management.azure.com/subscriptions/sub/resourceGroups/rg" +
+		"/providers/Microsoft.Compute/virtualMachineScaleSets"
 	// read follows up to that many links, and returns the sizes that it saw and the link that is left.
 	read := func(link string, pages int) (sizes []int64, _ string) {
 		for ; link != "" && pages > 0; pages-- {

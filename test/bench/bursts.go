@@ -73,7 +73,8 @@ func (b *bench) hanging(ctx context.Context, f *fleet.Fleet) error {
 	bindErr := f.Bind(ctx, nth(1, clusters[half:])...)
 	troubled, err := slowest(nth(2, clusters[:half]))
 	ratio := troubled.Seconds() / calm.Seconds()
-	b.add("Slowest of 10 new bindings, to Ready, while half of 20 clusters hang", "2 times as long as with none", ratio <= 2,
+	b.add("Slowest of 10 new bindings, to Ready, while half of 20 clusters hang", "2 times as long as with none",
+		ratio <= 2,
 		"%.2f s, against %.2f s: %.2f", troubled.Seconds(), calm.Seconds(), ratio)
 	return errors.Join(calmErr, bindErr, err)
 }

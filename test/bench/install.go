@@ -47,7 +47,8 @@ func (b *bench) install(ctx context.Context, f *fleet.Fleet) error {
 	m.Kill()
 	theirs, err := helmInstall(ctx, f, clusters)
 	ratio := ours.Seconds() / theirs.Seconds()
-	b.add(fmt.Sprintf("%d clusters, from bindings created to releases deployed", b.small), "1/3 of `helm install`'s time", ratio <= 1.0/3,
+	b.add(fmt.Sprintf("%d clusters, from bindings created to releases deployed", b.small), "1/3 of `helm install`'s time",
+		ratio <= 1.0/3,
 		"%.1f s, against %.1f s: %.2f", ours.Seconds(), theirs.Seconds(), ratio)
 	return err
 }
@@ -65,7 +66,8 @@ func helmInstall(ctx context.Context, f *fleet.Fleet, clusters []fleet.Cluster) 
 	}
 	return timed(func() error {
 		return fleet.Each(clusters, func(c fleet.Cluster) error {
-			_, err := f.Workload.Run(ctx, "helm", "install", chart, testbed.Root("charts", chart), "-n", "helm-"+c.Name, "-f", file)
+			_, err := f.Workload.Run(ctx, "helm", "install", chart, testbed.Root("charts", chart), "-n", "helm-"+c.Name, "-f",
+				file)
 			return err
 		})
 	})

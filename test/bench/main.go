@@ -52,7 +52,8 @@ func main() {
 	}
 	fmt.Println("\n| Measure | Target | Measured | Met |\n|---|---|---|---|")
 	for _, r := range b.rows {
-		fmt.Printf("| %s | %s | %s | %s |\n", r.measure, r.target, r.measured, map[bool]string{true: "yes", false: "**no**"}[r.met])
+		fmt.Printf("| %s | %s | %s | %s |\n", r.measure, r.target, r.measured,
+			map[bool]string{true: "yes", false: "**no**"}[r.met])
 	}
 }
 
@@ -62,7 +63,9 @@ func (b *bench) run(parts []string) error {
 	if b.small = b.large / 10; b.small < 1 {
 		return errors.New("-clusters must be at least 10")
 	}
-	known := map[string][]scenario{"install": {b.install}, "bursts": {b.burst, b.hanging}, "scale": {b.smallFleet, b.largeFleet}}
+	known := map[string][]scenario{
+		"install": {b.install}, "bursts": {b.burst, b.hanging}, "scale": {b.smallFleet, b.largeFleet},
+	}
 	var scenarios []scenario
 	for _, part := range parts {
 		if known[part] == nil {

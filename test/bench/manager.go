@@ -110,7 +110,8 @@ func accountFor(ctx context.Context, f *fleet.Fleet, m *manager) (done func()) {
 					requests = append(requests, fmt.Sprintf("%.0f %s", count, kind))
 				}
 			}
-			log.Printf("  the %s API server: %.1f s of CPU, for %s", []string{"management", "workload"}[i], after.cpu-before[i].cpu, strings.Join(requests, ", "))
+			log.Printf("  the %s API server: %.1f s of CPU, for %s", []string{"management", "workload"}[i],
+				after.cpu-before[i].cpu, strings.Join(requests, ", "))
 		}
 	}
 }

@@ -28,7 +28,8 @@ func (b *bench) largeFleet(ctx context.Context, f *fleet.Fleet) error {
 		return err
 	}
 	ratio := took.Seconds() / b.smallTime.Seconds()
-	b.add(fmt.Sprintf("%d clusters with 3 pools each, to releases deployed", b.large), fmt.Sprintf("12 times the time for %d", b.small), ratio <= 12,
+	b.add(fmt.Sprintf("%d clusters with 3 pools each, to releases deployed", b.large),
+		fmt.Sprintf("12 times the time for %d", b.small), ratio <= 12,
 		"%.1f s, against %.1f s: %.1f", took.Seconds(), b.smallTime.Seconds(), ratio)
 
 	f.Scalers.Run(ctx)
@@ -48,7 +49,8 @@ func (b *bench) mirrorLag(ctx context.Context, f *fleet.Fleet, pools []fleet.Poo
 	if err := f.Management.List(ctx, &existing, client.Limit(1)); err != nil {
 		return err
 	}
-	changes, err := f.Management.Watch(ctx, &existing, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: existing.ResourceVersion}})
+	changes, err := f.Management.Watch(ctx, &existing,
+		&client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: existing.ResourceVersion}})
 	if err != nil {
 		return err
 	}
@@ -72,7 +74,8 @@ func (b *bench) mirrorLag(ctx context.Context, f *fleet.Fleet, pools []fleet.Poo
 			if !open {
 				return errors.New("the watch of pools ended")
 			}
-			if pool, ok := change.Object.(*clusterv1.MachinePool); ok && *pool.Spec.Replicas == size && !reported[pool.Name].IsZero() {
+			if pool, ok := change.Object.(*clusterv1.MachinePool); ok && *pool.Spec.Replicas == size &&
+				!reported[pool.Name].IsZero() {
 				lags = append(lags, time.Since(reported[pool.Name]))
 				delete(reported, pool.Name)
 			}
@@ -113,13 +116,16 @@ func (b *bench) quiet(ctx context.Context, f *fleet.Fleet, m *manager, groups in
 	after, afterErr := f.Writes()
 	peak = max(peak, restarted.peakMiB())
 
-	b.add("The same fleet: peak resident memory", "400 MiB", peak > 0 && peak <= 400, "%d MiB (and %.2f cores once settled)", peak, cores)
+	b.add("The same fleet: peak resident memory", "400 MiB", peak > 0 && peak <= 400,
+		"%d MiB (and %.2f cores once settled)", peak, cores)
 	for _, part := range []struct {
 		name   string
 		writes fleet.Writes
 	}{{"Settled fleet", settled.Since(before)}, {"A restart over it", after.Since(settled)}} {
-		b.add(part.name+": API, Helm and cloud writes", "none", part.writes == fleet.Writes{}, "%d, %d and %d", part.writes.API, part.writes.Helm, part.writes.Cloud)
+		b.add(part.name+": API, Helm and cloud writes", "none", part.writes == fleet.Writes{}, "%d, %d and %d",
+			part.writes.API, part.writes.Helm, part.writes.Cloud)
 	}
-	b.add(fmt.Sprintf("Settled fleet: AWS reads in a sync period, for %d groups", groups), strconv.Itoa(allowed), perPeriod <= float64(allowed), "%g", perPeriod)
+	b.add(fmt.Sprintf("Settled fleet: AWS reads in a sync period, for %d groups", groups), strconv.Itoa(allowed),
+		perPeriod <= float64(allowed), "%g", perPeriod)
 	return errors.Join(beforeErr, settledErr, afterErr, ctx.Err())
 }

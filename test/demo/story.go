@@ -129,7 +129,9 @@ func (s *story) cycle(ctx context.Context) error {
 			var binding v1alpha1.ScalerBinding
 			pool, err := s.pool.Get(ctx)
 			err = errors.Join(busyErr, err, s.bed.Management.Get(ctx, bindingName, &binding))
-			counts := []int{len(nodes), len(busy), int(ptr.Deref(pool.Spec.Replicas, -1)), int(ptr.Deref(binding.Status.Replicas, -1))}
+			counts := []int{
+				len(nodes), len(busy), int(ptr.Deref(pool.Spec.Replicas, -1)), int(ptr.Deref(binding.Status.Replicas, -1)),
+			}
 			return slices.Min(counts) == step.pods && slices.Max(counts) == step.pods, err
 		})
 		if err = errors.Join(err, s.showSize(ctx), s.showBindings(ctx)); err != nil {
@@ -165,7 +167,8 @@ func (s *story) handBack(ctx context.Context) error {
 		return err
 	}
 	if _, marked := pool.Annotations[clusterv1.ReplicasManagedByAnnotation]; marked || *pool.Spec.Replicas != 3 {
-		return fmt.Errorf("the pool was not handed back at 3: it has %d replicas and the annotations %v", *pool.Spec.Replicas, pool.Annotations)
+		return fmt.Errorf("the pool was not handed back at 3: it has %d replicas and the annotations %v", *pool.Spec.Replicas,
+			pool.Annotations)
 	}
 	heading("Handed back: the mark is off, and no node was lost")
 	return s.showSize(ctx)
@@ -180,8 +183,12 @@ func (s *story) stay(ctx context.Context) error {
 		return err
 	}
 	heading("The pool is bound again, and the test bed stays up until Ctrl-C. In another shell:")
-	say(fmt.Sprintf("export KUBECONFIG=%s PATH=%s:%s:$PATH\nkubectl scalerbinding status gpu -n prod\n\nThe workload cluster's kubeconfig is %s\nAWS is at %s",
-		s.bed.Management.Kubeconfig, testbed.Root("bin"), filepath.Dir(kubectl), s.cluster.Workload.Kubeconfig, s.bed.AWS.URL))
+	say(
+		fmt.Sprintf(
+			"export KUBECONFIG=%s PATH=%s:%s:$PATH\nkubectl scalerbinding status gpu -n prod\n\nThe workload cluster's "+
+				"kubeconfig is %s\nAWS is at %s",
+			s.bed.Management.Kubeconfig, testbed.Root("bin"), filepath.Dir(kubectl), s.cluster.Workload.Kubeconfig,
+			s.bed.AWS.URL))
 	<-ctx.Done()
 	return nil
 }

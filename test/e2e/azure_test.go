@@ -20,10 +20,12 @@ const bounded = "minReplicas: 0\n  maxReplicas: 10"
 func useAzure() (resourceGroup string) {
 	GinkgoHelper()
 	applyKeys("{clientSecret: " + azureserver.Secret + ", ARM_TENANT_ID: t, ARM_CLIENT_ID: c, ARM_CLIENT_SECRET: s}")
-	Expect(bed.Management.ApplyInfrastructure(ctx, "AzureClusterIdentity", cluster.Name, "capz", "spec: {type: ServicePrincipal, tenantID: tenant, "+
-		"clientID: capz, allowedNamespaces: {}, clientSecret: {name: keys, namespace: "+cluster.Name+"}}")).To(Succeed())
+	Expect(bed.Management.ApplyInfrastructure(ctx, "AzureClusterIdentity", cluster.Name, "capz",
+		"spec: {type: ServicePrincipal, tenantID: tenant, "+
+			"clientID: capz, allowedNamespaces: {}, clientSecret: {name: keys, namespace: "+cluster.Name+"}}")).To(Succeed())
 	Expect(cluster.UseInfrastructure(ctx, "AzureCluster",
-		"spec: {subscriptionID: sub, location: westeurope, resourceGroup: RG-"+cluster.Name+", identityRef: {kind: AzureClusterIdentity, name: capz}}")).To(Succeed())
+		"spec: {subscriptionID: sub, location: westeurope, resourceGroup: RG-"+cluster.Name+
+			", identityRef: {kind: AzureClusterIdentity, name: capz}}")).To(Succeed())
 	return "RG-" + cluster.Name
 }
 
@@ -35,9 +37,11 @@ func addScaleSet(resourceGroup, name string, size int32) (pool *testbed.Pool, id
 	bed.Azure().With(resourceGroup, "Set-"+name, func(set *azureserver.ScaleSet) {
 		set.Capacity, set.Zones, set.Tags["owner"], id = int64(size), []string{"2"}, "capz", set.ID()
 	})
-	providerID := "azure://" + strings.NewReplacer(resourceGroup, strings.ToLower(resourceGroup), "Set-", "set-").Replace(id)
+	providerID := "azure://" + strings.NewReplacer(resourceGroup, strings.ToLower(resourceGroup), "Set-", "set-").
+		Replace(id)
 	return must(cluster.AddPoolOf(ctx, "MachinePool", name, "AzureMachinePool",
-		"spec: {location: westeurope, providerID: '"+providerID+"', template: {"+azureMachine+"}}", testbed.PoolSpec{Replicas: &size})), id
+		"spec: {location: westeurope, providerID: '"+providerID+"', template: {"+azureMachine+"}}",
+		testbed.PoolSpec{Replicas: &size})), id
 }
 
 func tagsOn(resourceGroup, scaleSet string) (tags map[string]string) {
@@ -59,13 +63,16 @@ var _ = Describe("An Azure scale set", func() {
 		b.edit("minReplicas: 0, capacity: {labels: {example.com/team_name: ml}}")
 		Eventually(b.ready).Should(beTrue("Ready"))
 		Expect(scaledGroups()).To(ConsistOf("0:10:Set-gpu"))
-		Expect(must(autoscaler()).Spec.Template.Spec.Containers[0].Env).To(ContainElement(corev1.EnvVar{Name: "ARM_RESOURCE_GROUP", Value: group}))
-		published := And(HaveKeyWithValue(tagAt+"resources_nvidia.com_gpu", "2"), HaveKeyWithValue(tagAt+"label_example.com_team~2name", "ml"),
+		Expect(must(autoscaler()).Spec.Template.Spec.Containers[0].Env).
+			To(ContainElement(corev1.EnvVar{Name: "ARM_RESOURCE_GROUP", Value: group}))
+		published := And(HaveKeyWithValue(tagAt+"resources_nvidia.com_gpu", "2"),
+			HaveKeyWithValue(tagAt+"label_example.com_team~2name", "ml"),
 			HaveKeyWithValue(tagAt+"label_topology.kubernetes.io_zone", "westeurope-2"), HaveKeyWithValue("owner", "capz"))
 		Expect(tags()).To(published)
 
 		Expect(cluster.AddPendingPod(ctx, "train", `{nodeSelector: {example.com/team_name: ml},
-      containers: [{name: c, image: c, resources: {limits: {nvidia.com/gpu: 2, ephemeral-storage: 80Gi}}}]}`)).To(Succeed())
+      containers: [{name: c, image: c, resources: {limits: {nvidia.com/gpu: 2, ephemeral-storage: 80Gi}}}]}`)).
+			To(Succeed())
 		Eventually(replicasOf(pool)).Should(Equal(1))
 
 		By("after CAPZ has erased the tags, and through Azure's refusals")
@@ -75,8 +82,9 @@ var _ = Describe("An Azure scale set", func() {
 		Eventually(tags).Should(published)
 		Eventually(replicasOf(pool)).Should(Equal(6))
 		for mention, fault := range map[string]azureserver.Fault{
-			"HTTP 429": azureserver.Refuse(http.StatusTooManyRequests, "Throttled"), "AuthorizationFailed": azureserver.Refuse(http.StatusForbidden, "AuthorizationFailed"),
-			"does not list": azureserver.Refuse(http.StatusNotFound, "ResourceGroupNotFound"),
+			"HTTP 429":            azureserver.Refuse(http.StatusTooManyRequests, "Throttled"),
+			"AuthorizationFailed": azureserver.Refuse(http.StatusForbidden, "AuthorizationFailed"),
+			"does not list":       azureserver.Refuse(http.StatusNotFound, "ResourceGroupNotFound"),
 		} {
 			bed.Azure().Inject(fault)
 			Eventually(b.ready).Should(beFalse("CloudUnavailable", mention))
@@ -98,28 +106,29 @@ var _ = Describe("An Azure scale set", func() {
 		Expect(replicasOf(pool)()).To(Equal(6))
 	})
 
-	DescribeTable("is bound, upgraded and unbound by an operator that dies at each write", Label("faults"), func(lands bool) {
-		group := useAzure()
-		applyProfile("default", "{clusterAutoscaler: {credentials: {secretRef: {name: keys}}}}")
-		pool, _ := addScaleSet(group, "web", 3)
-		survive := cutOffAtEachWrite(lands, keepsReplicas(pool))
-		b := bind(pool, bounded)
-		Expect(survive(b.isReady)).To(ContainElement(HaveSuffix("/tags/default")))
+	DescribeTable("is bound, upgraded and unbound by an operator that dies at each write", Label("faults"),
+		func(lands bool) {
+			group := useAzure()
+			applyProfile("default", "{clusterAutoscaler: {credentials: {secretRef: {name: keys}}}}")
+			pool, _ := addScaleSet(group, "web", 3)
+			survive := cutOffAtEachWrite(lands, keepsReplicas(pool))
+			b := bind(pool, bounded)
+			Expect(survive(b.isReady)).To(ContainElement(HaveSuffix("/tags/default")))
 
-		bed.Azure().With(group, "Set-web", func(set *azureserver.ScaleSet) { set.Capacity = 5 })
-		b.edit("maxReplicas: 8")
-		Expect(survive(func(g Gomega) {
-			b.isReady(g)
-			g.Expect(scaledGroups()).To(ConsistOf("0:8:Set-web"))
-		})).To(ContainElement(MatchRegexp("POST .*secrets pending-upgrade")))
+			bed.Azure().With(group, "Set-web", func(set *azureserver.ScaleSet) { set.Capacity = 5 })
+			b.edit("maxReplicas: 8")
+			Expect(survive(func(g Gomega) {
+				b.isReady(g)
+				g.Expect(scaledGroups()).To(ConsistOf("0:8:Set-web"))
+			})).To(ContainElement(MatchRegexp("POST .*secrets pending-upgrade")))
 
-		b.delete()
-		Expect(survive(b.isGone)).To(ContainElement(HaveSuffix("/tags/default")))
-		Expect(tagsOn(group, "Set-web")).To(Equal(map[string]string{"owner": "capz"}))
-		Expect(annotationsOf(pool)()).NotTo(HaveKey(mark))
-		Expect(replicasOf(pool)()).To(Equal(5))
-		expectNoScalerLeft("cluster-autoscaler")
-	}, bothSides)
+			b.delete()
+			Expect(survive(b.isGone)).To(ContainElement(HaveSuffix("/tags/default")))
+			Expect(tagsOn(group, "Set-web")).To(Equal(map[string]string{"owner": "capz"}))
+			Expect(annotationsOf(pool)()).NotTo(HaveKey(mark))
+			Expect(replicasOf(pool)()).To(Equal(5))
+			expectNoScalerLeft("cluster-autoscaler")
+		}, bothSides)
 
 	It("conflicts with another resource group or mode, and can have ClusterAPI mode instead", func() {
 		group := useAzure()

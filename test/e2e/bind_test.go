@@ -54,16 +54,20 @@ var _ = Describe("Binding", func() {
 	})
 
 	It("adopts a mark that was set by hand, and leaves it and the old annotations at unbind", func() {
-		pool := addPool("web", 2, testbed.PoolSpec{Pool: "metadata: {annotations: {" + mark + ": by-hand, " + capacity + `cpu: "64"}}`})
+		pool := addPool("web", 2, testbed.PoolSpec{
+			Pool: "metadata: {annotations: {" + mark + ": by-hand, " + capacity + `cpu: "64"}}`,
+		})
 		b := bindReady(pool)
 		Expect(annotationsOf(pool)()).To(And(HaveKeyWithValue(mark, "by-hand"), HaveKeyWithValue(capacity+"cpu", "64")))
 		Expect(tagsOf(pool)()).To(HaveKeyWithValue(templateAt+"resources/cpu", "64"))
 
 		b.deleteAndWait()
-		Expect(annotationsOf(pool)()).To(Equal(map[string]string{mark: "by-hand", capacity + "cpu": "64", minSize: "0", maxSize: "10"}))
+		Expect(annotationsOf(pool)()).
+			To(Equal(map[string]string{mark: "by-hand", capacity + "cpu": "64", minSize: "0", maxSize: "10"}))
 	})
 
-	It("puts back a mark that a replace-style sync has stripped, without waiting for the provider", Label("faults"), func() {
+	It("puts back a mark that a replace-style sync has stripped, without waiting for the provider", Label(
+		"faults"), func() {
 		pool := addPool("web", 6)
 		b := bindReady(pool)
 		pauseProvider(pool)

@@ -56,14 +56,16 @@ func bindReady(pool *testbed.Pool, extra ...string) binding {
 func applyProfile(name, spec string) {
 	GinkgoHelper()
 	Expect(bed.Management.Manifest(ctx, fmt.Sprintf(
-		"apiVersion: scalerbinding.dev/v1alpha1\nkind: ScalerProfile\nmetadata: {namespace: %s, name: %s}\nspec: %s", cluster.Name, name, spec))).To(Succeed())
+		"apiVersion: scalerbinding.dev/v1alpha1\nkind: ScalerProfile\nmetadata: {namespace: %s, name: %s}\nspec: %s",
+		cluster.Name, name, spec))).To(Succeed())
 }
 
 // applyKeys applies the Secret named keys.
 func applyKeys(stringData string) {
 	GinkgoHelper()
 	Expect(bed.Management.Manifest(ctx, fmt.Sprintf(
-		"apiVersion: v1\nkind: Secret\nmetadata: {namespace: %s, name: keys}\nstringData: %s", cluster.Name, stringData))).To(Succeed())
+		"apiVersion: v1\nkind: Secret\nmetadata: {namespace: %s, name: keys}\nstringData: %s", cluster.Name,
+		stringData))).To(Succeed())
 }
 
 func (b binding) object() *v1alpha1.ScalerBinding {
@@ -84,7 +86,8 @@ func (b binding) status() (v1alpha1.ScalerBindingStatus, error) {
 func (b binding) condition(kind string) func() (metav1.Condition, error) {
 	return func() (metav1.Condition, error) {
 		object, err := b.get()
-		if found := meta.FindStatusCondition(object.Status.Conditions, kind); found != nil && found.ObservedGeneration == object.Generation {
+		if found := meta.FindStatusCondition(object.Status.Conditions, kind); found != nil &&
+			found.ObservedGeneration == object.Generation {
 			return *found, err
 		}
 		return metav1.Condition{}, err
@@ -117,7 +120,8 @@ func (b binding) deleteAndWait() {
 // events returns the reasons of the binding's events.
 func (b binding) events() ([]string, error) {
 	var list eventsv1.EventList
-	err := bed.Management.List(ctx, &list, client.InNamespace(cluster.Name), client.MatchingFields{"regarding.kind": "ScalerBinding", "regarding.name": string(b)})
+	err := bed.Management.List(ctx, &list, client.InNamespace(cluster.Name),
+		client.MatchingFields{"regarding.kind": "ScalerBinding", "regarding.name": string(b)})
 	var reasons []string
 	for _, event := range list.Items {
 		reasons = append(reasons, event.Reason)

@@ -16,12 +16,15 @@ import (
 )
 
 const gpuPod = `{nodeSelector: {team: ml}, tolerations: [{key: gpu, operator: Exists}],
-  containers: [{name: train, image: train, resources: {limits: {nvidia.com/gpu: 1, ephemeral-storage: 80Gi, cpu: 3, memory: 12Gi}}}]}`
+  containers: [{name: train, image: train, resources: {limits: {nvidia.com/gpu: 1, ephemeral-storage: 80Gi, cpu: 3, ` +
+	`memory: 12Gi}}}]}`
 
 var gpuPool = testbed.PoolSpec{
 	Infrastructure: "awsLaunchTemplate: {instanceType: g4dn.xlarge, rootVolume: {size: 100}}",
-	Bootstrap: `joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: node-labels, value: "team=ml, host={{ ds.meta_data.hostname }},"},
-	  {name: register-with-taints, value: "gpu:NoSchedule,node.cilium.io/agent-not-ready=true:NoExecute,example.com/warming:NoSchedule"}]}}`,
+	Bootstrap: `joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: node-labels, value: "team=ml, ` +
+		`host={{ ds.meta_data.hostname }},"},
+	  {name: register-with-taints, value: ` +
+		`"gpu:NoSchedule,node.cilium.io/agent-not-ready=true:NoExecute,example.com/warming:NoSchedule"}]}}`,
 }
 
 // These specs run the real cluster-autoscaler when CLUSTER_AUTOSCALER_BIN names one.
@@ -40,7 +43,9 @@ var _ = Describe("Waking from zero", Label("real-scaler"), func() {
 		var pod corev1.Pod
 		Expect(cluster.Workload.Get(ctx, client.ObjectKey{Namespace: "default", Name: "train"}, &pod)).To(Succeed())
 		group := must(pool.Group(ctx))
-		for _, node := range []*corev1.Node{nodetemplate.FromAWSTags(group.Tags), nodetemplate.FromAnnotations(must(annotationsOf(pool)()))} {
+		for _, node := range []*corev1.Node{
+			nodetemplate.FromAWSTags(group.Tags), nodetemplate.FromAnnotations(must(annotationsOf(pool)())),
+		} {
 			Expect(nodetemplate.Fits(&pod, node)).To(BeTrue())
 			Expect(node.Spec.Taints).To(ConsistOf(corev1.Taint{Key: "gpu", Effect: corev1.TaintEffectNoSchedule}))
 			Expect(node.Status.Allocatable.StorageEphemeral().String()).To(Equal("100Gi"))
@@ -51,7 +56,8 @@ var _ = Describe("Waking from zero", Label("real-scaler"), func() {
 			}
 		}
 		Expect(group.Tags).To(HaveKeyWithValue(templateAt+"autoscaling-options/scaledownunneededtime", "5m"))
-		Expect(autoscalerArgs()).To(ContainElements("--startup-taint=node.cilium.io/agent-not-ready", "--startup-taint=example.com/warming"))
+		Expect(autoscalerArgs()).
+			To(ContainElements("--startup-taint=node.cilium.io/agent-not-ready", "--startup-taint=example.com/warming"))
 		Expect(pool.LaunchTemplateVersion(ctx)).To(Equal(version))
 		Expect(must(b.status()).Capacity).To(And(
 			HaveField("Sources.Resources", HaveKeyWithValue(corev1.ResourceName("nvidia.com/gpu"), v1alpha1.SourceMachineType)),
@@ -63,7 +69,8 @@ var _ = Describe("Waking from zero", Label("real-scaler"), func() {
 		applyProfile("default", "{clusterAutoscaler: {scanInterval: 1s}}")
 		pool := addPool("web", 0)
 		b := bindReady(pool)
-		Expect(cluster.AddPendingPod(ctx, "dongle", "{containers: [{name: c, image: c, resources: {limits: {example.com/dongle: 1}}}]}")).To(Succeed())
+		Expect(cluster.AddPendingPod(ctx, "dongle",
+			"{containers: [{name: c, image: c, resources: {limits: {example.com/dongle: 1}}}]}")).To(Succeed())
 		Consistently(sizeOf(pool)).Should(BeZero())
 
 		b.edit("capacity: {resources: {example.com/dongle: 2}}")
@@ -79,9 +86,12 @@ var _ = Describe("Capacity", func() {
 		nodes := must(pool.RegisterNodes(ctx, func(node *corev1.Node) {
 			node.Status.Allocatable[corev1.ResourceMemory] = resource.MustParse("15000Mi")
 			node.Status.Allocatable["nvidia.com/gpu"] = resource.MustParse("0")
-			node.Spec.Taints = []corev1.Taint{{Key: "aws-node-termination-handler/spot-itn", Effect: corev1.TaintEffectNoSchedule}}
+			node.Spec.Taints = []corev1.Taint{
+				{Key: "aws-node-termination-handler/spot-itn", Effect: corev1.TaintEffectNoSchedule},
+			}
 		}))
-		observed := And(HaveKeyWithValue(templateAt+"resources/memory", "15000Mi"), HaveKeyWithValue(templateAt+"resources/nvidia.com/gpu", "1"),
+		observed := And(HaveKeyWithValue(templateAt+"resources/memory", "15000Mi"),
+			HaveKeyWithValue(templateAt+"resources/nvidia.com/gpu", "1"),
 			Not(HaveKey(ContainSubstring("spot-itn"))))
 		Eventually(tagsOf(pool)).Should(observed)
 		Expect(cluster.Scalers.Starts()).To(Equal(1), "the autoscaler has seen that node itself")
@@ -91,25 +101,32 @@ var _ = Describe("Capacity", func() {
 		Expect(client.IgnoreNotFound(cluster.Workload.Delete(ctx, testbed.Object("v1", "Node", "", nodes[0])))).To(Succeed())
 		startOperator()
 		Consistently(tagsOf(pool)).Should(observed)
-		Expect(must(b.status()).Capacity.Sources.Resources).To(HaveKeyWithValue(corev1.ResourceMemory, v1alpha1.SourceObserved))
+		Expect(must(b.status()).Capacity.Sources.Resources).
+			To(HaveKeyWithValue(corev1.ResourceMemory, v1alpha1.SourceObserved))
 
-		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "spec: {awsLaunchTemplate: {instanceType: m5.2xlarge}}")).To(Succeed())
-		Eventually(tagsOf(pool)).Should(And(HaveKeyWithValue(templateAt+"resources/memory", "32Gi"), Not(HaveKey(templateAt+"resources/nvidia.com/gpu"))))
+		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "spec: {awsLaunchTemplate: {instanceType: m5.2xlarge}}")).
+			To(Succeed())
+		Eventually(tagsOf(pool)).Should(And(HaveKeyWithValue(templateAt+"resources/memory", "32Gi"),
+			Not(HaveKey(templateAt+"resources/nvidia.com/gpu"))))
 		Eventually(annotationsOf(pool)).ShouldNot(HaveKey(capacity + "gpu-count"))
 		Eventually(cluster.Scalers.Starts).Should(Equal(2))
 	})
 
 	It("comes from the image that CAPA's own lookup found", func() {
-		pool := addPool("win", 0, testbed.PoolSpec{Infrastructure: "awsLaunchTemplate: {ami: null, imageLookupBaseOS: windows-2022}"})
+		pool := addPool("win", 0, testbed.PoolSpec{
+			Infrastructure: "awsLaunchTemplate: {ami: null, imageLookupBaseOS: windows-2022}",
+		})
 		bindReady(pool)
 		Eventually(tagsOf(pool)).Should(And(
-			HaveKeyWithValue(templateAt+"label/kubernetes.io/os", "windows"), HaveKeyWithValue(templateAt+"resources/ephemeral-storage", "15Gi")))
+			HaveKeyWithValue(templateAt+"label/kubernetes.io/os", "windows"),
+			HaveKeyWithValue(templateAt+"resources/ephemeral-storage", "15Gi")))
 
 		By("even when CAPA's status is lost")
 		pauseProvider(pool)
 		awaitReads(3)
 		changes := changesSince()
-		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "status: {launchTemplateID: null, launchTemplateVersion: null}")).To(Succeed())
+		Expect(bed.Management.Merge(ctx, pool.Infrastructure(),
+			"status: {launchTemplateID: null, launchTemplateVersion: null}")).To(Succeed())
 		Consistently(changes).Should(BeEmpty())
 	})
 
@@ -118,7 +135,8 @@ var _ = Describe("Capacity", func() {
 		b := bindReady(pool)
 		pauseProvider(pool)
 		tags := must(tagsOf(pool)())
-		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "spec: {awsLaunchTemplate: {instanceType: z9.future}}")).To(Succeed())
+		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "spec: {awsLaunchTemplate: {instanceType: z9.future}}")).
+			To(Succeed())
 		Eventually(b.ready).Should(beFalse("UnknownMachineType", "z9.future", "spec.capacity.resources"))
 		Expect(tagsOf(pool)()).To(Equal(tags))
 		Expect(scaledGroups()).To(ConsistOf("0:10:web"))
@@ -134,7 +152,8 @@ var _ = Describe("Capacity", func() {
 		Expect(bed.AWS.Tag(ctx, pool.GroupName, theirs)).To(Succeed())
 		before := must(tagsOf(pool)())
 		b := bindReady(pool)
-		Expect(b.condition(v1alpha1.ConditionCapacityPublished)()).To(beTrue("PartlyPublished", "resources/ephemeral-storage"))
+		Expect(b.condition(v1alpha1.ConditionCapacityPublished)()).
+			To(beTrue("PartlyPublished", "resources/ephemeral-storage"))
 
 		Expect(bed.AWS.Tag(ctx, pool.GroupName, map[string]string{templateAt + "resources/cpu": "99"})).To(Succeed())
 		Eventually(tagsOf(pool)).Should(HaveKeyWithValue(templateAt+"resources/cpu", "2"))

@@ -23,15 +23,19 @@ var _ = Describe("ClusterAPI mode", func() {
 		return must(cluster.AddPoolOf(ctx, "MachineDeployment", name, kind, body, append(specs, testbed.PoolSpec{})[0]))
 	}
 	bindDeployment := func(name string, extra ...string) binding {
-		return apply(name, append([]string{"poolRef: {kind: MachineDeployment, name: " + name + "}", "scaler: cluster-autoscaler", bounded}, extra...)...)
+		return apply(name, append([]string{
+			"poolRef: {kind: MachineDeployment, name: " + name + "}", "scaler: cluster-autoscaler", bounded,
+		}, extra...)...)
 	}
 	// Its AWSMachines are paused, so that CAPA starts no instance.
 	awsTemplate := func(instanceType, image string) string {
-		return `spec: {template: {metadata: {annotations: {cluster.x-k8s.io/paused: ""}}, spec: {instanceType: ` + instanceType +
+		return `spec: {template: {metadata: {annotations: {cluster.x-k8s.io/paused: ""}}, spec: {instanceType: ` +
+			instanceType +
 			", rootVolume: {size: 60}, ami: {id: " + image + "}}}}"
 	}
 
-	It("serves a MachineDeployment with an AWSMachineTemplate from the management cluster, and no other pool", Label("real-scaler"), func() {
+	It("serves a MachineDeployment with an AWSMachineTemplate from the management cluster, and no other pool", Label(
+		"real-scaler"), func() {
 		cluster.Scalers.UseRealScalers()
 		applyProfile("default", "{clusterAutoscaler: {scanInterval: 1s}}")
 		addDeployment("unbound", "AWSMachineTemplate", awsTemplate("m5.large", testbed.LinuxImage))
@@ -41,53 +45,67 @@ var _ = Describe("ClusterAPI mode", func() {
 		b := bindDeployment("arm", "clusterAutoscaler: {scaleDownUnneededTime: 20m}")
 		Eventually(b.ready).Should(beTrue("Ready"))
 		Expect(b.status()).To(HaveField("Mode", v1alpha1.ModeClusterAPI))
-		Expect(annotationsOf(pool)()).To(And(Not(HaveKey(mark)), HaveKeyWithValue(maxSize, "10"), HaveKeyWithValue(capacity+"memory", "16Gi"),
-			HaveKeyWithValue("cluster.x-k8s.io/autoscaling-options-scaledownunneededtime", "20m"),
-			HaveKeyWithValue(capacity+"labels", HavePrefix("kubernetes.io/arch=arm64,kubernetes.io/os=linux,node-role.kubernetes.io/arm="))))
+		Expect(annotationsOf(pool)()).
+			To(And(Not(HaveKey(mark)), HaveKeyWithValue(maxSize, "10"), HaveKeyWithValue(capacity+"memory", "16Gi"),
+				HaveKeyWithValue("cluster.x-k8s.io/autoscaling-options-scaledownunneededtime", "20m"),
+				HaveKeyWithValue(capacity+"labels",
+					HavePrefix("kubernetes.io/arch=arm64,kubernetes.io/os=linux,node-role.kubernetes.io/arm="))))
 		Expect(managementReleases()).To(ConsistOf(HaveField("Name", cluster.Name+"-cluster-autoscaler")))
 		Expect(releases()).To(BeEmpty())
 		for request, allowed := range map[[2]string]bool{
 			{"patch", "machinedeployments/arm"}: true, {"patch", "machinedeployments/unbound"}: false,
 		} {
-			answer, _ := bed.Management.Run(ctx, "kubectl", "auth", "can-i", request[0], request[1], "--subresource=scale", "-n", cluster.Name,
+			answer, _ := bed.Management.Run(ctx, "kubectl", "auth", "can-i", request[0], request[1], "--subresource=scale", "-n",
+				cluster.Name,
 				"--as=system:serviceaccount:"+cluster.Name+":"+cluster.Name+"-cluster-autoscaler")
 			Expect(answer).To(HavePrefix(map[bool]string{true: "yes", false: "no"}[allowed]))
 		}
 		Expect(bed.Management.Run(ctx, "kubectl", "auth", "can-i", "watch", "awsmachinetemplates", "-n", cluster.Name,
 			"--as=system:serviceaccount:"+cluster.Name+":"+cluster.Name+"-cluster-autoscaler")).To(HavePrefix("yes"))
 
-		Expect(cluster.AddPendingPod(ctx, "build", `{nodeSelector: {kubernetes.io/arch: arm64, topology.kubernetes.io/zone: us-east-1a},
+		Expect(cluster.AddPendingPod(ctx, "build",
+			`{nodeSelector: {kubernetes.io/arch: arm64, topology.kubernetes.io/zone: us-east-1a},
       containers: [{name: c, image: c, resources: {requests: {ephemeral-storage: 50Gi}}}]}`)).To(Succeed())
 		Eventually(replicasOf(pool)).Should(Equal(1))
 
 		By("after a rollout to a new template")
-		Expect(bed.Management.ApplyInfrastructure(ctx, "AWSMachineTemplate", cluster.Name, "bigger", awsTemplate("m6g.2xlarge", testbed.ArmImage))).To(Succeed())
-		Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {template: {spec: {infrastructureRef: {name: bigger}}}}")).To(Succeed())
+		Expect(bed.Management.ApplyInfrastructure(ctx, "AWSMachineTemplate", cluster.Name, "bigger",
+			awsTemplate("m6g.2xlarge", testbed.ArmImage))).To(Succeed())
+		Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {template: {spec: {infrastructureRef: {name: bigger}}}}")).
+			To(Succeed())
 		Eventually(annotationsOf(pool)).Should(HaveKeyWithValue(capacity+"memory", "32Gi"))
 
 		b.deleteAndWait()
 		Expect(managementReleases()).To(BeEmpty())
-		Expect(bed.Management.Run(ctx, "kubectl", "get", "roles,rolebindings", "-n", cluster.Name, "-o", "name")).To(BeEmpty())
-		Expect(pool.Get(ctx)).To(And(HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(1))), HaveField("Labels", Not(HaveKey(v1alpha1.PoolLabel))),
+		Expect(bed.Management.Run(ctx, "kubectl", "get", "roles,rolebindings", "-n", cluster.Name, "-o", "name")).
+			To(BeEmpty())
+		Expect(pool.Get(ctx)).To(And(HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(1))),
+			HaveField("Labels", Not(HaveKey(v1alpha1.PoolLabel))),
 			HaveField("Annotations", Not(HaveKey(MatchRegexp("capacity|autoscaling-options|scalerbinding"))))))
 	})
 
 	It("serves any provider, even one installed after the operator started, from its status or its nodes", func() {
-		published := addDeployment("published", "ExampleMachineTemplate", "{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}, nodeInfo: {architecture: s390x}}}")
+		published := addDeployment("published", "ExampleMachineTemplate",
+			"{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}, nodeInfo: {architecture: s390x}}}")
 		Eventually(bindDeployment("published").ready).Should(beTrue("Ready"))
 		Expect(annotationsOf(published)()).To(And(HaveKeyWithValue(capacity+"cpu", "8"),
 			HaveKeyWithValue(capacity+"labels", "kubernetes.io/arch=s390x,kubernetes.io/os=linux")))
 
-		silent := must(cluster.AddPoolOf(ctx, "MachinePool", "silent", "ExampleMachinePool", "{spec: {}, status: {infrastructureMachineKind: ExampleMachine}}",
+		silent := must(cluster.AddPoolOf(ctx, "MachinePool", "silent", "ExampleMachinePool",
+			"{spec: {}, status: {infrastructureMachineKind: ExampleMachine}}",
 			testbed.PoolSpec{Replicas: new(int32(1)), Pool: "spec: {providerIDList: ['example://one']}"}))
 		b := bind(silent, bounded)
 		Eventually(b.ready).Should(beFalse("UnknownMachineType", "status.capacity"))
 		Expect(cluster.AddNode(ctx, &corev1.Node{
-			ObjectMeta: metav1.ObjectMeta{Name: "one", Labels: map[string]string{corev1.LabelArchStable: "arm64"}}, Spec: corev1.NodeSpec{ProviderID: "example://one"},
-			Status: corev1.NodeStatus{Allocatable: corev1.ResourceList{"cpu": resource.MustParse("3"), "memory": resource.MustParse("5Gi")}},
+			ObjectMeta: metav1.ObjectMeta{Name: "one", Labels: map[string]string{corev1.LabelArchStable: "arm64"}},
+			Spec:       corev1.NodeSpec{ProviderID: "example://one"},
+			Status: corev1.NodeStatus{
+				Allocatable: corev1.ResourceList{"cpu": resource.MustParse("3"), "memory": resource.MustParse("5Gi")},
+			},
 		})).To(Succeed())
 		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(annotationsOf(silent)()).To(And(HaveKeyWithValue(capacity+"memory", "5Gi"), HaveKeyWithValue(capacity+"labels", HavePrefix("kubernetes.io/arch=arm64"))))
+		Expect(annotationsOf(silent)()).To(And(HaveKeyWithValue(capacity+"memory", "5Gi"),
+			HaveKeyWithValue(capacity+"labels", HavePrefix("kubernetes.io/arch=arm64"))))
 
 		By("but not a marked pool, nor from the workload cluster")
 		editNode("one", beingRemoved)
@@ -104,18 +122,23 @@ var _ = Describe("ClusterAPI mode", func() {
 
 	It("goes by the capacity annotations that the pool's owner wrote, and gives them back", func() {
 		pool := addDeployment("ci", "ExampleMachineTemplate", "spec: {}", testbed.PoolSpec{Pool: fmt.Sprintf(
-			"metadata: {annotations: {%[1]scpu: '2', %[1]smemory: 6144Mi, %[1]smaxPods: '240', %[1]slabels: pool=ci}}", capacity)})
+			"metadata: {annotations: {%[1]scpu: '2', %[1]smemory: 6144Mi, %[1]smaxPods: '240', %[1]slabels: pool=ci}}",
+			capacity)})
 		b := bindDeployment("ci")
 		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(annotationsOf(pool)()).To(And(HaveKeyWithValue(capacity+"memory", "6144Mi"), HaveKeyWithValue(capacity+"maxPods", "240"),
-			HaveKeyWithValue(capacity+"labels", "kubernetes.io/arch=amd64,kubernetes.io/os=linux,pool=ci")))
+		Expect(annotationsOf(pool)()).
+			To(And(HaveKeyWithValue(capacity+"memory", "6144Mi"), HaveKeyWithValue(capacity+"maxPods", "240"),
+				HaveKeyWithValue(capacity+"labels", "kubernetes.io/arch=amd64,kubernetes.io/os=linux,pool=ci")))
 		Expect(b.status()).To(HaveField("Capacity.Sources.Labels", HaveKeyWithValue("pool", v1alpha1.SourceAnnotation)))
 
-		Expect(bed.Management.Merge(ctx, pool.Object(), "metadata: {annotations: {"+capacity+"labels: pool=build}}")).To(Succeed())
+		Expect(bed.Management.Merge(ctx, pool.Object(), "metadata: {annotations: {"+capacity+"labels: pool=build}}")).
+			To(Succeed())
 		b.edit("capacity: {resources: {cpu: 3}}")
-		Eventually(annotationsOf(pool)).Should(And(HaveKeyWithValue(capacity+"cpu", "3"), HaveKeyWithValue(capacity+"labels", HaveSuffix("linux,pool=build"))))
+		Eventually(annotationsOf(pool)).Should(
+			And(HaveKeyWithValue(capacity+"cpu", "3"), HaveKeyWithValue(capacity+"labels", HaveSuffix("linux,pool=build"))))
 		b.deleteAndWait()
-		Expect(annotationsOf(pool)()).To(And(HaveKeyWithValue(capacity+"cpu", "2"), HaveKeyWithValue(capacity+"labels", "pool=build")))
+		Expect(annotationsOf(pool)()).
+			To(And(HaveKeyWithValue(capacity+"cpu", "2"), HaveKeyWithValue(capacity+"labels", "pool=build")))
 	})
 
 	It("keeps an autoscaler before 1.35 from shrinking a MachineDeployment that is rolling out", func() {
@@ -154,8 +177,9 @@ var _ = Describe("ClusterAPI mode", func() {
 	It("keeps the size when one sync drops replicas along with bounds that were already right", func() {
 		pool := addDeployment("web", "ExampleMachineTemplate", "{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}")
 		sync := func(metadata, spec string) {
-			Expect(bed.Management.Manifest(ctx, "{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {namespace: "+cluster.Name+
-				", name: web, "+metadata+"}, "+spec+"}", client.FieldOwner("git"))).To(Succeed())
+			Expect(bed.Management.Manifest(ctx,
+				"{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {namespace: "+cluster.Name+
+					", name: web, "+metadata+"}, "+spec+"}", client.FieldOwner("git"))).To(Succeed())
 		}
 		sync("annotations: {"+minSize+": '0', "+maxSize+": '10'}", "spec: {replicas: 4}")
 		Eventually(bindDeployment("web").ready).Should(beTrue("Ready"))
@@ -163,89 +187,105 @@ var _ = Describe("ClusterAPI mode", func() {
 		Expect(replicasOf(pool)()).To(Equal(4))
 	})
 
-	DescribeTable("is bound, upgraded and unbound by an operator that dies at each write", Label("faults"), func(lands bool) {
-		const template = "{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}"
-		pool := addDeployment("web", "ExampleMachineTemplate", template, testbed.PoolSpec{Replicas: new(int32(3))})
-		addDeployment("batch", "ExampleMachineTemplate", template)
-		survive := cutOffAtEachWrite(lands, keepsReplicas(pool))
-		web := bindDeployment("web")
-		Expect(survive(web.isReady)).To(ContainElements(
-			MatchRegexp("machinedeployments/web .*"+v1alpha1.PoolLabel), MatchRegexp("POST .*secrets pending-install"), MatchRegexp("/roles/")))
+	DescribeTable("is bound, upgraded and unbound by an operator that dies at each write", Label("faults"),
+		func(lands bool) {
+			const template = "{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}"
+			pool := addDeployment("web", "ExampleMachineTemplate", template, testbed.PoolSpec{Replicas: new(int32(3))})
+			addDeployment("batch", "ExampleMachineTemplate", template)
+			survive := cutOffAtEachWrite(lands, keepsReplicas(pool))
+			web := bindDeployment("web")
+			Expect(survive(web.isReady)).To(ContainElements(
+				MatchRegexp("machinedeployments/web .*"+v1alpha1.PoolLabel), MatchRegexp("POST .*secrets pending-install"),
+				MatchRegexp("/roles/")))
 
-		Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {replicas: 5}")).To(Succeed())
-		batch := bindDeployment("batch")
-		Expect(survive(batch.isReady)).To(ContainElement(MatchRegexp("POST .*secrets pending-upgrade")))
-		Eventually(managementReleases).Should(ConsistOf(HaveField("Status", "deployed")))
+			Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {replicas: 5}")).To(Succeed())
+			batch := bindDeployment("batch")
+			Expect(survive(batch.isReady)).To(ContainElement(MatchRegexp("POST .*secrets pending-upgrade")))
+			Eventually(managementReleases).Should(ConsistOf(HaveField("Status", "deployed")))
 
-		web.delete()
-		batch.delete()
-		Expect(survive(func(g Gomega) {
-			web.isGone(g)
-			batch.isGone(g)
-		})).To(ContainElements(MatchRegexp("PUT .*secrets.* uninstalling"), MatchRegexp("machinedeployments/web .*"+v1alpha1.ClaimAnnotation+`":null`)))
-		Expect(pool.Get(ctx)).To(And(HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(5))), HaveField("Labels", Not(HaveKey(v1alpha1.PoolLabel))),
-			HaveField("Annotations", Not(HaveKey(MatchRegexp("capacity|scalerbinding|"+mark))))))
-		expectNoScalerLeft("cluster-autoscaler")
-	}, bothSides)
+			web.delete()
+			batch.delete()
+			Expect(survive(func(g Gomega) {
+				web.isGone(g)
+				batch.isGone(g)
+			})).To(ContainElements(MatchRegexp("PUT .*secrets.* uninstalling"),
+				MatchRegexp("machinedeployments/web .*"+v1alpha1.ClaimAnnotation+`":null`)))
+			Expect(pool.Get(ctx)).To(And(HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(5))),
+				HaveField("Labels", Not(HaveKey(v1alpha1.PoolLabel))),
+				HaveField("Annotations", Not(HaveKey(MatchRegexp("capacity|scalerbinding|"+mark))))))
+			expectNoScalerLeft("cluster-autoscaler")
+		}, bothSides)
 
 	It("takes an AzureMachineTemplate's shape from its SKU", func() {
 		useAzure()
 		pool := addDeployment("gpu", "AzureMachineTemplate", "spec: {template: {spec: {"+azureMachine+"}}}")
 		Eventually(bindDeployment("gpu").ready).Should(beTrue("Ready"))
-		Expect(annotationsOf(pool)()).To(And(HaveKeyWithValue(capacity+"memory", "224Gi"), HaveKeyWithValue(capacity+"ephemeral-disk", "100Gi")))
+		Expect(annotationsOf(pool)()).
+			To(And(HaveKeyWithValue(capacity+"memory", "224Gi"), HaveKeyWithValue(capacity+"ephemeral-disk", "100Gi")))
 	})
 
 	It("takes an OpenStackMachineTemplate's shape from its flavor and image", func() {
 		openstack := openstackserver.Start()
 		DeferCleanup(openstack.Close)
 		applyKeys(string(must(json.Marshal(openstack.Secret()))))
-		Expect(cluster.UseInfrastructure(ctx, "OpenStackCluster", "spec: {identityRef: {name: keys, cloudName: openstack}}")).To(Succeed())
+		Expect(cluster.UseInfrastructure(ctx, "OpenStackCluster", "spec: {identityRef: {name: keys, cloudName: openstack}}")).
+			To(Succeed())
 		pool := addDeployment("gpu", "OpenStackMachineTemplate",
-			"spec: {template: {spec: {flavor: {filter: {name: gpu}}, image: {filter: {name: ubuntu-arm}}, rootVolume: {sizeGiB: 70}}}}")
+			"spec: {template: {spec: {flavor: {filter: {name: gpu}}, image: {filter: {name: ubuntu-arm}}, rootVolume: "+
+				"{sizeGiB: 70}}}}")
 		openstack.Refuse("nova", http.StatusForbidden)
 		b := bindDeployment("gpu")
 		Eventually(b.ready).Should(beFalse("CloudUnavailable", "Nova", "HTTP 403"))
 		openstack.Refuse("nova", 0)
 		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(annotationsOf(pool)()).To(And(HaveKeyWithValue(capacity+"cpu", "16"), HaveKeyWithValue(capacity+"gpu-count", "2"),
-			HaveKeyWithValue(capacity+"ephemeral-disk", "70Gi"), HaveKeyWithValue(capacity+"labels", HavePrefix("kubernetes.io/arch=arm64"))))
+		Expect(annotationsOf(pool)()).
+			To(And(HaveKeyWithValue(capacity+"cpu", "16"), HaveKeyWithValue(capacity+"gpu-count", "2"),
+				HaveKeyWithValue(capacity+"ephemeral-disk", "70Gi"),
+				HaveKeyWithValue(capacity+"labels", HavePrefix("kubernetes.io/arch=arm64"))))
 	})
 })
 
-var _ = DescribeTable("A ClusterClass pool is found by its entry, and bound once that has no replicas", func(kind, list, label string) {
-	labels := "metadata: {labels: {topology.cluster.x-k8s.io/" + label + ": workers}}"
-	var pool *testbed.Pool
-	if kind == "MachinePool" {
-		pool = addPool("workers-x7k2p", 2, testbed.PoolSpec{Pool: labels})
-	} else {
-		pool = must(cluster.AddPoolOf(ctx, kind, "workers-x7k2p", "ExampleMachineTemplate", "{spec: {}, status: {capacity: {cpu: 1, memory: 1Gi}}}", testbed.PoolSpec{Pool: labels}))
-	}
-	// There is no such class, so Cluster API's topology controller leaves the pool alone.
-	setTopology := func(replicas string) {
-		GinkgoHelper()
-		Expect(bed.Management.Merge(ctx, cluster.Object(), "metadata: {labels: {"+testbed.UncheckedLabel+": ''}}")).To(Succeed())
-		Expect(bed.Management.Merge(ctx, cluster.Object(), "spec: {topology: {classRef: {name: none}, version: v1.34.3, workers: {"+
-			list+": [{class: c, name: workers"+replicas+"}]}}}")).To(Succeed())
-	}
-	setTopology(", replicas: 2")
-	b := apply("workers", "poolRef: {kind: "+kind+", clusterName: "+cluster.Name+", topologyName: workers}", "scaler: cluster-autoscaler", bounded)
-	Eventually(b.ready).Should(beFalse("TopologySetsReplicas", "itself the annotations"))
-	Expect(annotationsOf(pool)()).NotTo(HaveKey(v1alpha1.ClaimAnnotation))
+var _ = DescribeTable("A ClusterClass pool is found by its entry, and bound once that has no replicas",
+	func(kind, list, label string) {
+		labels := "metadata: {labels: {topology.cluster.x-k8s.io/" + label + ": workers}}"
+		var pool *testbed.Pool
+		if kind == "MachinePool" {
+			pool = addPool("workers-x7k2p", 2, testbed.PoolSpec{Pool: labels})
+		} else {
+			pool = must(cluster.AddPoolOf(ctx, kind, "workers-x7k2p", "ExampleMachineTemplate",
+				"{spec: {}, status: {capacity: {cpu: 1, memory: 1Gi}}}", testbed.PoolSpec{Pool: labels}))
+		}
+		// There is no such class, so Cluster API's topology controller leaves the pool alone.
+		setTopology := func(replicas string) {
+			GinkgoHelper()
+			Expect(bed.Management.Merge(ctx, cluster.Object(), "metadata: {labels: {"+testbed.UncheckedLabel+": ''}}")).
+				To(Succeed())
+			Expect(
+				bed.Management.Merge(ctx, cluster.Object(),
+					"spec: {topology: {classRef: {name: none}, version: v1.34.3, workers: {"+
+						list+": [{class: c, name: workers"+replicas+"}]}}}")).To(Succeed())
+		}
+		setTopology(", replicas: 2")
+		b := apply("workers", "poolRef: {kind: "+kind+", clusterName: "+cluster.Name+", topologyName: workers}",
+			"scaler: cluster-autoscaler", bounded)
+		Eventually(b.ready).Should(beFalse("TopologySetsReplicas", "itself the annotations"))
+		Expect(annotationsOf(pool)()).NotTo(HaveKey(v1alpha1.ClaimAnnotation))
 
-	setTopology("")
-	Eventually(b.ready).Should(beTrue("Ready"))
-	Expect(b.status()).To(HaveField("Pool.Name", "workers-x7k2p"))
-	Eventually(apply("by-name", "poolRef: {kind: "+kind+", name: workers-x7k2p}", "scaler: cluster-autoscaler").ready).Should(beFalse("PoolAlreadyBound"))
+		setTopology("")
+		Eventually(b.ready).Should(beTrue("Ready"))
+		Expect(b.status()).To(HaveField("Pool.Name", "workers-x7k2p"))
+		Eventually(apply("by-name", "poolRef: {kind: "+kind+", name: workers-x7k2p}", "scaler: cluster-autoscaler").ready).
+			Should(beFalse("PoolAlreadyBound"))
 
-	setTopology(", replicas: 2")
-	Eventually(b.ready).Should(beFalse("TopologySetsReplicas"))
-	if kind == "MachinePool" {
-		b.delete()
-		Eventually(b.ready).Should(beFalse("TopologySetsReplicas", "stays marked"))
-	} else {
-		Eventually(managementReleases).Should(BeEmpty())
-	}
-},
+		setTopology(", replicas: 2")
+		Eventually(b.ready).Should(beFalse("TopologySetsReplicas"))
+		if kind == "MachinePool" {
+			b.delete()
+			Eventually(b.ready).Should(beFalse("TopologySetsReplicas", "stays marked"))
+		} else {
+			Eventually(managementReleases).Should(BeEmpty())
+		}
+	},
 	Entry(nil, "MachinePool", "machinePools", "pool-name"),
 	Entry(nil, "MachineDeployment", "machineDeployments", "deployment-name"),
 )

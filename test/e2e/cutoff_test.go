@@ -75,6 +75,8 @@ func cutOffAtEachWrite(lands bool, unharmed func()) func(done func(Gomega)) []st
 func expectNoScalerLeft(name string) {
 	GinkgoHelper()
 	const kinds = "deployments,secrets,configmaps,serviceaccounts,roles,rolebindings"
-	Expect(cluster.Workload.Run(ctx, "kubectl", "get", "-A", "-o", "name", kinds+",leases,clusterroles,clusterrolebindings")).NotTo(ContainSubstring(name))
-	Expect(bed.Management.Run(ctx, "kubectl", "get", "-n", cluster.Name, "-o", "name", kinds)).NotTo(ContainSubstring(name))
+	Expect(cluster.Workload.Run(ctx, "kubectl", "get", "-A", "-o", "name",
+		kinds+",leases,clusterroles,clusterrolebindings")).NotTo(ContainSubstring(name))
+	Expect(bed.Management.Run(ctx, "kubectl", "get", "-n", cluster.Name, "-o", "name", kinds)).
+		NotTo(ContainSubstring(name))
 }

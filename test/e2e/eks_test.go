@@ -29,12 +29,14 @@ var _ = Describe("An EKS node group", func() {
 			HaveKeyWithValue(capacity+"labels", ContainSubstring("team=web")), HaveKeyWithValue(capacity+"maxPods", "11")))
 
 		b.edit("clusterAutoscaler: {scaleDownUnneededTime: 1m}")
-		Eventually(b.ready).Should(beFalse("TagsRequired", "spec.additionalTags of AWSManagedMachinePool eks", "replaces no node"))
+		Eventually(b.ready).
+			Should(beFalse("TagsRequired", "spec.additionalTags of AWSManagedMachinePool eks", "replaces no node"))
 		_, lines, _ := strings.Cut(must(b.ready()).Message, "\n")
 		var advised map[string]string
 		Expect(yaml.Unmarshal([]byte(lines), &advised)).To(Succeed())
 		Expect(advised).To(Equal(map[string]string{
-			templateAt + "autoscaling-options/scaledownunneededtime": "1m", templateAt + "resources/ephemeral-storage": "50Gi", templateAt + "resources/pods": "11",
+			templateAt + "autoscaling-options/scaledownunneededtime": "1m", templateAt + "resources/ephemeral-storage": "50Gi",
+			templateAt + "resources/pods": "11",
 		}))
 		Expect(bed.AWS.Tag(ctx, pool.GroupName, advised)).To(Succeed())
 		Eventually(b.condition(v1alpha1.ConditionCapacityPublished)).Should(beTrue("Published"))
@@ -58,7 +60,8 @@ var _ = It("An EKS node group can also be bound to escalator or to Spot", func()
 	applyKeys(fmt.Sprintf("{SPOTINST_TOKEN: %s, SPOTINST_ACCOUNT: %q}", spotserver.Token, spotserver.Account))
 	applyProfile("default", "{spot: {credentials: {secretRef: {name: keys}}}}")
 	for scaler, options := range map[string]string{"escalator": "escalator: {}", "spot": "spot: {import: true}"} {
-		must(cluster.AddManagedPool(ctx, scaler, "t3.small", testbed.PoolSpec{Replicas: ptr.To[int32](1), Infrastructure: "labels: {pool: " + scaler + "}"}))
+		must(cluster.AddManagedPool(ctx, scaler, "t3.small",
+			testbed.PoolSpec{Replicas: ptr.To[int32](1), Infrastructure: "labels: {pool: " + scaler + "}"}))
 		Eventually(apply(scaler, "poolRef: {name: "+scaler+"}", "scaler: "+scaler, options).ready).Should(beTrue("Ready"))
 	}
 	Expect(escalatorConfig()).To(ContainSubstring(`"label_value": "escalator"`))
@@ -103,7 +106,8 @@ var _ = Describe("Placement in the management cluster", func() {
 	})
 
 	It("follows EKS's rotating token without restarting the scaler", func() {
-		must(cluster.Workload.Run(ctx, "kubectl", "create", "clusterrolebinding", "eks", "--clusterrole=cluster-admin", "--serviceaccount=default:eks"))
+		must(cluster.Workload.Run(ctx, "kubectl", "create", "clusterrolebinding", "eks", "--clusterrole=cluster-admin",
+			"--serviceaccount=default:eks"))
 		rotate()
 		applyProfile("default", "{placement: Management}")
 		pool := addPool("web", 1)

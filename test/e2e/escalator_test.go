@@ -14,7 +14,10 @@ import (
 )
 
 func labelled(value string) testbed.PoolSpec {
-	return testbed.PoolSpec{Bootstrap: "joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: node-labels, value: pool=" + value + "}]}}"}
+	return testbed.PoolSpec{
+		Bootstrap: "joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: node-labels, value: pool=" +
+			value + "}]}}",
+	}
 }
 
 func bindEscalator(pool *testbed.Pool) binding {
@@ -32,8 +35,9 @@ var _ = Describe("Escalator", func() {
 	asBatch := func(node *corev1.Node) { node.Labels["pool"] = "batch" }
 	runPod := func(name, node, metadata, spec string) {
 		GinkgoHelper()
-		Expect(cluster.Workload.Manifest(ctx, fmt.Sprintf("{apiVersion: v1, kind: Pod, metadata: {namespace: default, name: %s, %s}, "+
-			"spec: {nodeName: %s, containers: [{name: c, image: c}], %s}}", name, metadata, node, spec))).To(Succeed())
+		Expect(cluster.Workload.Manifest(ctx,
+			fmt.Sprintf("{apiVersion: v1, kind: Pod, metadata: {namespace: default, name: %s, %s}, "+
+				"spec: {nodeName: %s, containers: [{name: c, image: c}], %s}}", name, metadata, node, spec))).To(Succeed())
 	}
 
 	It("is bound, rolled, mirrored and unbound beside cluster-autoscaler", Label("real-scaler"), func() {
@@ -47,7 +51,9 @@ var _ = Describe("Escalator", func() {
 		Expect(scaledGroups()).To(ConsistOf("0:10:web"))
 		Expect(annotationsOf(batch)()).To(HaveKeyWithValue(mark, "escalator"))
 
-		Expect(cluster.AddPendingPod(ctx, "job", "{nodeSelector: {pool: batch}, containers: [{name: c, image: c, resources: {requests: {cpu: 1, memory: 1Gi}}}]}")).To(Succeed())
+		Expect(cluster.AddPendingPod(ctx, "job",
+			"{nodeSelector: {pool: batch}, containers: [{name: c, image: c, resources: {requests: {cpu: 1, memory: 1Gi}}}]}")).
+			To(Succeed())
 		Eventually(replicasOf(batch)).Should(Equal(1))
 		node := must(batch.RegisterNodes(ctx, asBatch))[0]
 
@@ -61,7 +67,8 @@ var _ = Describe("Escalator", func() {
 		Eventually(replicasOf(batch)).Should(Equal(4))
 		cluster.Scalers.HoldOldPods(true)
 		b.delete()
-		editNode(node, fmt.Sprintf(`spec: {taints: [{key: atlassian.com/escalator, value: "%d", effect: NoSchedule}]}`, time.Now().Unix()))
+		editNode(node,
+			fmt.Sprintf(`spec: {taints: [{key: atlassian.com/escalator, value: "%d", effect: NoSchedule}]}`, time.Now().Unix()))
 		cluster.Scalers.HoldOldPods(false)
 		Eventually(b.exists).Should(BeFalse())
 		Expect(nodeSpec(node)()).To(beSchedulable)
@@ -70,28 +77,31 @@ var _ = Describe("Escalator", func() {
 		Expect(web.ready()).To(beTrue("Ready"))
 	})
 
-	DescribeTable("is bound, upgraded and unbound by an operator that dies at each write", Label("faults"), func(lands bool) {
-		pool := addPool("batch", 2, labelled("batch"))
-		node := must(pool.RegisterNodes(ctx, asBatch))[0]
-		survive := cutOffAtEachWrite(lands, keepsInstances(pool))
-		b := bindEscalator(pool)
-		Expect(survive(b.isReady)).To(ContainElements(MatchRegexp("POST .*secrets pending-install"), MatchRegexp("configmaps/escalator")))
+	DescribeTable("is bound, upgraded and unbound by an operator that dies at each write", Label("faults"),
+		func(lands bool) {
+			pool := addPool("batch", 2, labelled("batch"))
+			node := must(pool.RegisterNodes(ctx, asBatch))[0]
+			survive := cutOffAtEachWrite(lands, keepsInstances(pool))
+			b := bindEscalator(pool)
+			Expect(survive(b.isReady)).
+				To(ContainElements(MatchRegexp("POST .*secrets pending-install"), MatchRegexp("configmaps/escalator")))
 
-		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 4)).To(Succeed())
-		b.edit("escalator: {scaleUpThreshold: 95}")
-		Expect(survive(func(g Gomega) {
-			b.isReady(g)
-			g.Expect(escalatorConfig()).To(ContainSubstring(`"scale_up_threshold_percent": 95`))
-		})).To(ContainElements(MatchRegexp("POST .*secrets pending-upgrade"), MatchRegexp("configmaps/escalator")))
+			Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 4)).To(Succeed())
+			b.edit("escalator: {scaleUpThreshold: 95}")
+			Expect(survive(func(g Gomega) {
+				b.isReady(g)
+				g.Expect(escalatorConfig()).To(ContainSubstring(`"scale_up_threshold_percent": 95`))
+			})).To(ContainElements(MatchRegexp("POST .*secrets pending-upgrade"), MatchRegexp("configmaps/escalator")))
 
-		editNode(node, `spec: {taints: [{key: atlassian.com/escalator, value: "1", effect: NoSchedule}]}`)
-		b.delete()
-		Expect(survive(b.isGone)).To(ContainElements(MatchRegexp("PUT .*secrets.* uninstalling"), MatchRegexp("PATCH .*nodes/")))
-		Expect(annotationsOf(pool)()).NotTo(HaveKey(mark))
-		Expect([]int{must(replicasOf(pool)()), must(sizeOf(pool)())}).To(HaveEach(4))
-		Expect(nodeSpec(node)()).To(beSchedulable)
-		expectNoScalerLeft("escalator")
-	}, bothSides)
+			editNode(node, `spec: {taints: [{key: atlassian.com/escalator, value: "1", effect: NoSchedule}]}`)
+			b.delete()
+			Expect(survive(b.isGone)).
+				To(ContainElements(MatchRegexp("PUT .*secrets.* uninstalling"), MatchRegexp("PATCH .*nodes/")))
+			Expect(annotationsOf(pool)()).NotTo(HaveKey(mark))
+			Expect([]int{must(replicasOf(pool)()), must(sizeOf(pool)())}).To(HaveEach(4))
+			Expect(nodeSpec(node)()).To(beSchedulable)
+			expectNoScalerLeft("escalator")
+		}, bothSides)
 
 	It("gets no pool whose pods it would not count, and warns of those that come later", func() {
 		pool := addPool("batch", 1, labelled("batch"))
@@ -101,7 +111,8 @@ var _ = Describe("Escalator", func() {
 		runPod("database", node, "", "")
 		changes := changesSince()
 		b := bindEscalator(pool)
-		Eventually(b.ready).Should(And(beFalse("UncountedPods", "default/database", "pool=batch"), HaveField("Message", Not(MatchRegexp("default/(counted|agent)")))))
+		Eventually(b.ready).Should(And(beFalse("UncountedPods", "default/database", "pool=batch"),
+			HaveField("Message", Not(MatchRegexp("default/(counted|agent)")))))
 
 		By("nor one whose label is on other nodes, even if such pods are allowed")
 		editNode("control-plane", "metadata: {labels: {pool: batch}}")
@@ -126,7 +137,8 @@ var _ = Describe("Escalator", func() {
 		b, vanishing := bindEscalator(first), bindEscalator(gone)
 		Eventually(b.ready).Should(beTrue("Ready"))
 		Eventually(vanishing.ready).Should(beTrue("Ready"))
-		Eventually(bindEscalator(addPool("twin", 0, labelled("shared"))).ready).Should(beFalse("ScalerConflict", "ScalerBinding first", "pool=shared"))
+		Eventually(bindEscalator(addPool("twin", 0, labelled("shared"))).ready).
+			Should(beFalse("ScalerConflict", "ScalerBinding first", "pool=shared"))
 		Eventually(bindEscalator(addPool("bare", 0)).ready).Should(beFalse("NodeLabelRequired", "spec.escalator.nodeLabel"))
 
 		pauseProvider(gone)
@@ -137,7 +149,8 @@ var _ = Describe("Escalator", func() {
 		By("and is not Ready once its lease is stale")
 		cluster.Scalers.Silence(true)
 		Eventually(func() (metav1.Condition, error) {
-			Expect(cluster.Workload.Merge(ctx, testbed.Object("coordination.k8s.io/v1", "Lease", "kube-system", "escalator-leader-elect"),
+			Expect(cluster.Workload.Merge(ctx,
+				testbed.Object("coordination.k8s.io/v1", "Lease", "kube-system", "escalator-leader-elect"),
 				`spec: {renewTime: "2020-01-01T00:00:00.000000Z"}`)).To(Succeed())
 			return b.ready()
 		}).Should(beFalse("ScalerStale", "escalator-leader-elect"))

@@ -43,7 +43,8 @@ var _ = Describe("A fault", Label("faults"), func() {
 		front.Close()
 		outlast("connection refused", 5)
 		By("a deleted kubeconfig")
-		Expect(bed.Management.Delete(ctx, testbed.Object("v1", "Secret", cluster.Name, cluster.Name+"-kubeconfig"))).To(Succeed())
+		Expect(bed.Management.Delete(ctx, testbed.Object("v1", "Secret", cluster.Name, cluster.Name+"-kubeconfig"))).
+			To(Succeed())
 		outlast("is missing", 6)
 
 		frontWorkload()
@@ -117,7 +118,8 @@ var _ = Describe("A fault", Label("faults"), func() {
 			&client.ListOptions{Namespace: cluster.Name, Raw: &metav1.ListOptions{ResourceVersion: "0"}}))
 		DeferCleanup(history.Stop)
 		letGo()
-		Eventually(history.ResultChan()).Should(Receive(HaveField("Object", HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(5))))))
+		Eventually(history.ResultChan()).
+			Should(Receive(HaveField("Object", HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(5))))))
 
 		Eventually(b.exists).Should(BeFalse())
 		Expect(replicasOf(pool)()).To(Equal(9))
@@ -132,7 +134,8 @@ var _ = Describe("A fault", Label("faults"), func() {
 		Eventually(replicasOf(pool)).Should(Equal(6))
 		annotations, tags := must(annotationsOf(pool)()), must(tagsOf(pool)())
 
-		Expect(bed.Management.Merge(ctx, pool.Object(), fmt.Sprintf("metadata: {annotations: {%scpu: null, %s: null}}", capacity, maxSize))).To(Succeed())
+		Expect(bed.Management.Merge(ctx, pool.Object(),
+			fmt.Sprintf("metadata: {annotations: {%scpu: null, %s: null}}", capacity, maxSize))).To(Succeed())
 		Eventually(annotationsOf(pool)).Should(Equal(annotations))
 
 		Expect(bed.AWS.DeleteGroup(ctx, pool.GroupName)).To(Succeed())

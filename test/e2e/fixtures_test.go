@@ -47,11 +47,13 @@ func record(pool *testbed.Pool) *fixture {
 	GinkgoHelper()
 	live := must(pool.Get(ctx))
 	f := &fixture{
-		Binding: *must(binding("web").get()), Pool: metav1.ObjectMeta{Labels: live.Labels, Annotations: live.Annotations}, Tags: groupTags(pool),
+		Binding: *must(binding("web").get()), Pool: metav1.ObjectMeta{Labels: live.Labels, Annotations: live.Annotations},
+		Tags:     groupTags(pool),
 		Workload: releaseObjects(cluster.Workload), Management: releaseObjects(bed.Management),
 	}
 	f.Binding.ObjectMeta = metav1.ObjectMeta{
-		Namespace: cluster.Name, Name: "web", Labels: f.Binding.Labels, Annotations: f.Binding.Annotations, Finalizers: f.Binding.Finalizers,
+		Namespace: cluster.Name, Name: "web", Labels: f.Binding.Labels, Annotations: f.Binding.Annotations,
+		Finalizers: f.Binding.Finalizers,
 	}
 	for _, entry := range live.ManagedFields {
 		if strings.HasPrefix(entry.Manager, "scalerbinding") {
@@ -74,8 +76,11 @@ func record(pool *testbed.Pool) *fixture {
 func releaseObjects(server *testbed.APIServer) []unstructured.Unstructured {
 	GinkgoHelper()
 	var list unstructured.UnstructuredList
-	Expect(list.UnmarshalJSON([]byte(must(server.Run(ctx, "kubectl", "get", "-A", "-o", "json", "--show-managed-fields", "-l", v1alpha1.ClusterNameLabel+"="+cluster.Name,
-		"secrets,configmaps,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings,deployments"))))).To(Succeed())
+	Expect(
+		list.UnmarshalJSON([]byte(must(server.Run(ctx, "kubectl", "get", "-A", "-o", "json", "--show-managed-fields", "-l",
+			v1alpha1.ClusterNameLabel+"="+cluster.Name,
+			"secrets,configmaps,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings,deployments"))))).
+		To(Succeed())
 	for _, object := range list.Items {
 		for _, field := range []string{"uid", "resourceVersion", "creationTimestamp", "generation"} {
 			unstructured.RemoveNestedField(object.Object, "metadata", field)
@@ -92,7 +97,8 @@ func (f *fixture) restore(pool *testbed.Pool) {
 		recorded, _ := group["id"].(string)
 		delete(group, "id")
 		id := bed.Spot.AddGroup(cluster.Name, 0, group)
-		f.Pool.Annotations[v1alpha1.LinkAnnotation] = strings.Replace(f.Pool.Annotations[v1alpha1.LinkAnnotation], recorded, id, 1)
+		f.Pool.Annotations[v1alpha1.LinkAnnotation] = strings.Replace(f.Pool.Annotations[v1alpha1.LinkAnnotation], recorded,
+			id, 1)
 		f.Binding.Status.LinkedGroup.ID = id
 	}
 	switch pool.Infrastructure().GetKind() {
@@ -100,14 +106,18 @@ func (f *fixture) restore(pool *testbed.Pool) {
 		Expect(bed.AWS.Tag(ctx, pool.GroupName, f.Tags)).To(Succeed())
 		f.Binding.Status.Group = *must(pool.Group(ctx)).Raw.AutoScalingGroupARN
 	case "AzureMachinePool":
-		bed.Azure().With("RG-"+cluster.Name, "Set-"+pool.Name, func(set *azureserver.ScaleSet) { set.Tags = maps.Clone(f.Tags) })
+		bed.Azure().With("RG-"+cluster.Name, "Set-"+pool.Name, func(set *azureserver.ScaleSet) {
+			set.Tags = maps.Clone(f.Tags)
+		})
 	case "AzureManagedMachinePool":
 		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), f.Scaling)).To(Succeed())
 	}
 
 	// The second patch only says who wrote what.
 	object := pool.Object()
-	for _, metadata := range []metav1.ObjectMeta{{Labels: f.Pool.Labels, Annotations: f.Pool.Annotations}, {ManagedFields: f.Pool.ManagedFields}} {
+	for _, metadata := range []metav1.ObjectMeta{
+		{Labels: f.Pool.Labels, Annotations: f.Pool.Annotations}, {ManagedFields: f.Pool.ManagedFields},
+	} {
 		Expect(bed.Management.Merge(ctx, object, "metadata: "+string(must(json.Marshal(metadata))))).To(Succeed())
 	}
 	status := f.Binding.Status
@@ -116,7 +126,9 @@ func (f *fixture) restore(pool *testbed.Pool) {
 	f.Binding.Status = status
 	Expect(bed.Management.Status().Update(ctx, &f.Binding)).To(Succeed())
 
-	for server, objects := range map[*testbed.APIServer][]unstructured.Unstructured{cluster.Workload: f.Workload, bed.Management: f.Management} {
+	for server, objects := range map[*testbed.APIServer][]unstructured.Unstructured{
+		cluster.Workload: f.Workload, bed.Management: f.Management,
+	} {
 		for _, object := range objects {
 			Expect(server.Create(ctx, &object)).To(Succeed())
 		}

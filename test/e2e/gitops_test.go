@@ -20,20 +20,24 @@ import (
 
 // poolInGit is the manifest of a pool that addPool made. An extra is YAML entries that end with a comma.
 func poolInGit(pool *testbed.Pool, extraMetadata, extraSpec string) string {
-	return fmt.Sprintf("{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, metadata: {%s namespace: %s, name: %s}, spec: {%s clusterName: %[2]s, "+
-		"template: {spec: {clusterName: %[2]s, version: v1.34.3, bootstrap: {dataSecretName: bootstrap}, "+
-		"infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSMachinePool, name: %[5]s}}}}}",
+	return fmt.Sprintf(
+		"{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, metadata: {%s namespace: %s, name: %s}, spec: "+
+			"{%s clusterName: %[2]s, "+
+			"template: {spec: {clusterName: %[2]s, version: v1.34.3, bootstrap: {dataSecretName: bootstrap}, "+
+			"infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSMachinePool, name: %[5]s}}}}}",
 		extraMetadata, cluster.Name, pool.Name, extraSpec, pool.Infrastructure().GetName())
 }
 
 var _ = Describe("GitOps", func() {
 	It("shows Argo CD, Flux and kubectl each state of a binding", func() {
 		look := func(argoCD string, status kstatus.Status, flux, message string) types.GomegaMatcher {
-			return And(HaveField("ArgoCD", argoCD), HaveField("KStatus", status), HaveField("Flux", flux), HaveField("Message", ContainSubstring(message)))
+			return And(HaveField("ArgoCD", argoCD), HaveField("KStatus", status), HaveField("Flux", flux),
+				HaveField("Message", ContainSubstring(message)))
 		}
 		unseen := look("Progressing", kstatus.InProgressStatus, "inProgress", "yet to act")
 		wait := func(timeout string) (string, error) {
-			return bed.Management.Run(ctx, "kubectl", "-n", cluster.Name, "wait", "--for=condition=Ready", "sb/web", "--timeout="+timeout)
+			return bed.Management.Run(ctx, "kubectl", "-n", cluster.Name, "wait", "--for=condition=Ready", "sb/web",
+				"--timeout="+timeout)
 		}
 
 		By("new, then waiting for its pool, then Ready")
@@ -78,17 +82,20 @@ var _ = Describe("GitOps", func() {
 		}]("argocd", "applicationset.yaml").Spec.Template.Spec
 		ignoringNothing := application{SyncPolicy: example.SyncPolicy}
 		profile := func(placement string) string {
-			return "{apiVersion: scalerbinding.dev/v1alpha1, kind: ScalerProfile, metadata: {name: default}, spec: {placement: " + placement +
+			return "{apiVersion: scalerbinding.dev/v1alpha1, kind: ScalerProfile, metadata: {name: default}, spec: " +
+				"{placement: " + placement +
 				", clusterAutoscaler: {credentials: {secretRef: {name: keys}}}}}"
 		}
 		others := []string{
-			"{apiVersion: v1, kind: Secret, metadata: {name: keys}, stringData: {AWS_ACCESS_KEY_ID: id, AWS_SECRET_ACCESS_KEY: key}}",
+			"{apiVersion: v1, kind: Secret, metadata: {name: keys}, stringData: {AWS_ACCESS_KEY_ID: id, " +
+				"AWS_SECRET_ACCESS_KEY: key}}",
 			profile("Workload"),
 			"{apiVersion: scalerbinding.dev/v1alpha1, kind: ScalerBinding, metadata: {name: workers}, " +
 				"spec: {poolRef: {name: workers}, scaler: cluster-autoscaler, clusterAutoscaler: {priority: 5}}}",
 		}
 		pool, b := addPool("workers", 2), binding("workers")
-		outdated, bare := poolInGit(pool, "annotations: {"+minSize+": '1', "+maxSize+": '3'},", "replicas: 2,"), poolInGit(pool, "", "")
+		outdated, bare := poolInGit(pool, "annotations: {"+minSize+": '1', "+maxSize+": '3'},",
+			"replicas: 2,"), poolInGit(pool, "", "")
 		example.sync(append(others, outdated)...)
 		Eventually(b.ready).Should(beTrue("Ready"))
 		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 6)).To(Succeed())
@@ -133,13 +140,17 @@ var _ = Describe("GitOps", func() {
 
 	It("leaves the size alone in ClusterAPI mode too, where the pool's own count decides it", func() {
 		example := readConfig[struct{ Spec application }]("argocd", "application.yaml").Spec
-		pool := must(cluster.AddPoolOf(ctx, "MachineDeployment", "batch", "ExampleMachineTemplate", "{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}", testbed.PoolSpec{}))
-		outdated := "{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {name: batch, annotations: {" + minSize + ": '0', " + maxSize + ": '3'}}}"
-		Eventually(apply("batch", "poolRef: {kind: MachineDeployment, name: batch}", "scaler: cluster-autoscaler", bounded).ready).Should(beTrue("Ready"))
+		pool := must(cluster.AddPoolOf(ctx, "MachineDeployment", "batch", "ExampleMachineTemplate",
+			"{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}", testbed.PoolSpec{}))
+		outdated := "{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {name: batch, annotations: {" +
+			minSize + ": '0', " + maxSize + ": '3'}}}"
+		Eventually(apply("batch", "poolRef: {kind: MachineDeployment, name: batch}", "scaler: cluster-autoscaler", bounded).
+			ready).Should(beTrue("Ready"))
 		// With the operator down, no repair can hide what a sync did.
 		bed.KillOperator()
 		for size := 4; size < 9; size++ {
-			must(bed.Management.Run(ctx, "kubectl", "-n", cluster.Name, "scale", "machinedeployment/batch", fmt.Sprint("--replicas=", size)))
+			must(bed.Management.Run(ctx, "kubectl", "-n", cluster.Name, "scale", "machinedeployment/batch",
+				fmt.Sprint("--replicas=", size)))
 			example.sync(outdated)
 			Expect(replicasOf(pool)()).To(Equal(size))
 			Expect(annotationsOf(pool)()).To(HaveKeyWithValue(maxSize, "10"))
@@ -179,8 +190,10 @@ var _ = Describe("GitOps", func() {
 		pauseProvider(pool)
 		chart := GinkgoT().TempDir()
 		Expect(os.Mkdir(filepath.Join(chart, "templates"), 0o700)).To(Succeed())
-		Expect(os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("{apiVersion: v2, name: by-hand, version: 1.0.0}"), 0o600)).To(Succeed())
-		Expect(os.WriteFile(filepath.Join(chart, "templates", "deployment.yaml"), fmt.Appendf(nil, handInstalled, "kube-system", "cluster-autoscaler", 1), 0o600)).To(Succeed())
+		Expect(os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("{apiVersion: v2, name: by-hand, version: 1.0.0}"),
+			0o600)).To(Succeed())
+		Expect(os.WriteFile(filepath.Join(chart, "templates", "deployment.yaml"),
+			fmt.Appendf(nil, handInstalled, "kube-system", "cluster-autoscaler", 1), 0o600)).To(Succeed())
 		must(cluster.Workload.Run(ctx, "helm", "install", "-n", "kube-system", "cluster-autoscaler", chart))
 
 		// The guide's steps are its code blocks.
@@ -216,7 +229,8 @@ func tracked(server *testbed.APIServer, namespace, release string) (names []stri
 	Expect(server.Run(ctx, "helm", "get", "all", "-n", namespace, release)).NotTo(ContainSubstring(trackedBy))
 	var list unstructured.UnstructuredList
 	Expect(json.Unmarshal([]byte(must(server.Run(ctx, "kubectl", "get", "-n", namespace, "-o", "json",
-		"deployments,pods,serviceaccounts,secrets,configmaps,roles,rolebindings,clusterroles,clusterrolebindings,events"))), &list)).To(Succeed())
+		"deployments,pods,serviceaccounts,secrets,configmaps,roles,rolebindings,clusterroles,clusterrolebindings,events"))),
+		&list)).To(Succeed())
 	var all []string
 	for _, object := range list.Items {
 		name := object.GetKind() + "/" + object.GetName()

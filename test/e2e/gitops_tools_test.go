@@ -36,7 +36,8 @@ const trackedBy = "tracked-by-argo"
 
 func readConfig[T any](path ...string) (value T) {
 	GinkgoHelper()
-	Expect(yaml.Unmarshal(must(os.ReadFile(filepath.Join(testbed.Root("config"), filepath.Join(path...)))), &value)).To(Succeed())
+	Expect(yaml.Unmarshal(must(os.ReadFile(filepath.Join(testbed.Root("config"), filepath.Join(path...)))), &value)).
+		To(Succeed())
 	return value
 }
 
@@ -67,7 +68,8 @@ func (a application) sync(manifests ...string) {
 		if slices.Contains(a.SyncPolicy.SyncOptions, "RespectIgnoreDifferences=true") {
 			a.keepIgnoredFields(object)
 		}
-		Expect(bed.Management.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("argocd-controller"), client.ForceOwnership)).To(Succeed())
+		Expect(bed.Management.Apply(ctx, client.ApplyConfigurationFromUnstructured(object),
+			client.FieldOwner("argocd-controller"), client.ForceOwnership)).To(Succeed())
 	}
 }
 
@@ -109,7 +111,9 @@ func (b binding) health() health {
 	object := testbed.Object("scalerbinding.dev/v1alpha1", "ScalerBinding", cluster.Name, string(b))
 	Expect(bed.Management.Get(ctx, client.ObjectKeyFromObject(object), object)).To(Succeed())
 	status, message := runHealthCheck(object)
-	return health{ArgoCD: status, Message: message, KStatus: must(kstatus.Compute(object)).Status, Flux: runHealthExpressions(object)}
+	return health{
+		ArgoCD: status, Message: message, KStatus: must(kstatus.Compute(object)).Status, Flux: runHealthExpressions(object),
+	}
 }
 
 // runHealthCheck opens only Lua's base functions, which is less than Argo CD does.
@@ -119,7 +123,8 @@ func runHealthCheck(object *unstructured.Unstructured) (status, message string) 
 	defer state.Close()
 	lua.OpenBase(state)
 	state.SetGlobal("obj", toLua(state, object.Object))
-	script := readConfig[corev1.ConfigMap]("argocd", "argocd-cm.yaml").Data["resource.customizations.health."+object.GroupVersionKind().Group+"_"+object.GetKind()]
+	script := readConfig[corev1.ConfigMap]("argocd", "argocd-cm.yaml").
+		Data["resource.customizations.health."+object.GroupVersionKind().Group+"_"+object.GetKind()]
 	Expect(state.DoString(script)).To(Succeed())
 	result := state.CheckTable(-1)
 	return result.RawGetString("status").String(), result.RawGetString("message").String()

@@ -28,21 +28,25 @@ var _ = Describe("An installation", func() {
 		var replicas []*testbed.Process
 		metricsAt := must(testbed.FreeAddress())
 		for _, address := range []string{metricsAt, "0"} {
-			replica := must(bed.RunManagerOn(ctx, bare, "--leader-elect", "--leader-election-namespace=scalerbinding-system", "--cloud-sync-period=1s",
+			replica := must(bed.RunManagerOn(ctx, bare, "--leader-elect", "--leader-election-namespace=scalerbinding-system",
+				"--cloud-sync-period=1s",
 				"--metrics-secure=false", "--metrics-bind-address="+address))
 			DeferCleanup(replica.Kill)
 			replicas = append(replicas, replica)
 		}
 		early := &v1alpha1.ScalerBinding{
 			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "web"},
-			Spec:       v1alpha1.ScalerBindingSpec{PoolRef: v1alpha1.PoolReference{Name: "web"}, Scaler: v1alpha1.ScalerClusterAutoscaler},
+			Spec: v1alpha1.ScalerBindingSpec{
+				PoolRef: v1alpha1.PoolReference{Name: "web"}, Scaler: v1alpha1.ScalerClusterAutoscaler,
+			},
 		}
 		Expect(bare.Create(ctx, early)).To(Succeed())
 		conditions := func() ([]metav1.Condition, error) {
 			err := bare.Get(ctx, client.ObjectKeyFromObject(early), early)
 			return early.Status.Conditions, err
 		}
-		Eventually(conditions).Should(ContainElement(beFalse("MissingCRDs", "machinepools.cluster.x-k8s.io v1beta2", "install Cluster API")))
+		Eventually(conditions).
+			Should(ContainElement(beFalse("MissingCRDs", "machinepools.cluster.x-k8s.io v1beta2", "install Cluster API")))
 		for _, replica := range replicas {
 			Expect([]int{must(probe(replica, "/healthz")), must(probe(replica, "/readyz"))}).To(HaveEach(http.StatusOK))
 		}

@@ -34,7 +34,8 @@ var _ = Describe("The pool's size", func() {
 
 		table := must(bed.Management.Run(ctx, "kubectl", "get", "sb", "-n", cluster.Name))
 		Expect(strings.Fields(table)[:19]).To(Equal(strings.Fields(
-			"NAME CLUSTER POOL SCALER MIN REPLICAS MAX READY REASON AGE web " + cluster.Name + " web cluster-autoscaler 0 5 10 True Ready")))
+			"NAME CLUSTER POOL SCALER MIN REPLICAS MAX READY REASON AGE web " + cluster.Name +
+				" web cluster-autoscaler 0 5 10 True Ready")))
 		Expect(b.status()).To(And(
 			HaveField("Mode", BeEquivalentTo("Cloud")), HaveField("Group", HaveSuffix("/"+pool.GroupName)),
 			HaveField("Scaler.Image", "registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.5")))
@@ -69,7 +70,8 @@ var _ = Describe("The pool's size", func() {
 		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 6)).To(Succeed())
 		reported := time.Now()
 		Eventually(replicasOf(pool)).Should(Equal(6))
-		AddReportEntry("From the scaler's report to spec.replicas", time.Since(reported), ReportEntryVisibilityFailureOrVerbose)
+		AddReportEntry("From the scaler's report to spec.replicas", time.Since(reported),
+			ReportEntryVisibilityFailureOrVerbose)
 
 		cluster.Scalers.Silence(true)
 		Expect(bed.AWS.Resize(ctx, pool.GroupName, 7)).To(Succeed())
@@ -102,10 +104,12 @@ var _ = Describe("The pool's size", func() {
 		pool := addPool("web", 7)
 		b := bindReady(pool)
 		reapply := func() {
-			Expect(bed.Management.Manifest(ctx, "{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, metadata: {name: web, namespace: "+
-				cluster.Name+"}, spec: {replicas: 2}}", client.FieldOwner("argocd-controller"))).To(Succeed())
+			Expect(bed.Management.Manifest(ctx,
+				"{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, metadata: {name: web, namespace: "+
+					cluster.Name+"}, spec: {replicas: 2}}", client.FieldOwner("argocd-controller"))).To(Succeed())
 		}
-		Eventually(func() (any, error) { reapply(); return b.ready() }).Should(beFalse("CompetingWriter", `"argocd-controller"`, "spec.replicas"))
+		Eventually(func() (any, error) { reapply(); return b.ready() }).
+			Should(beFalse("CompetingWriter", `"argocd-controller"`, "spec.replicas"))
 
 		pauseProvider(pool)
 		changes, start := changesSince(), time.Now()
@@ -113,7 +117,8 @@ var _ = Describe("The pool's size", func() {
 			reapply()
 			Expect(sizeOf(pool)()).To(Equal(7))
 		}
-		Expect(len(changes())).To(BeNumerically("<=", 2+int(time.Since(start)/syncPeriod)), "one repair a period, and one that loses a race")
+		Expect(len(changes())).To(BeNumerically("<=", 2+int(time.Since(start)/syncPeriod)),
+			"one repair a period, and one that loses a race")
 
 		b.delete()
 		Eventually(func() (any, error) { reapply(); return b.ready() }).Should(beFalse("CompetingWriter", "stays marked"))
@@ -181,7 +186,9 @@ var _ = Describe("The pool's size", func() {
 		// This is long enough to take in a survey of the release, which comes every tenth period.
 		awaitReads(12)
 		calls := bed.AWS.Front.Calls(testbed.Action("DescribeAutoScalingGroups"))[reads:]
-		Expect(slices.DeleteFunc(calls, func(call testbed.Call) bool { return call.Form.Has("AutoScalingGroupNames.member.2") })).To(BeEmpty())
+		Expect(slices.DeleteFunc(calls, func(call testbed.Call) bool {
+			return call.Form.Has("AutoScalingGroupNames.member.2")
+		})).To(BeEmpty())
 		startOperator()
 		awaitReads(5)
 		Expect(writes()).To(BeEmpty())

@@ -43,12 +43,15 @@ var _ = Describe("Monitoring", func() {
 		endpoint := monitor.Endpoints[0]
 		Expect(endpoint.HonorLabels).To(BeTrue(), "the metrics have a namespace of their own")
 		var services corev1.ServiceList
-		Expect(bed.Management.List(ctx, &services, client.InNamespace(operatorNamespace), client.MatchingLabels(monitor.Selector.MatchLabels))).To(Succeed())
+		Expect(bed.Management.List(ctx, &services, client.InNamespace(operatorNamespace),
+			client.MatchingLabels(monitor.Selector.MatchLabels))).To(Succeed())
 		Expect(services.Items).To(ConsistOf(HaveField("Spec.Ports", ContainElement(HaveField("Name", endpoint.Port)))))
 
 		address := must(testbed.FreeAddress())
 		useOperator("--metrics-bind-address="+address, "--leader-elect", "--leader-election-namespace="+operatorNamespace)
-		prometheus := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: endpoint.TLSConfig.InsecureSkipVerify}}}
+		prometheus := &http.Client{
+			Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: endpoint.TLSConfig.InsecureSkipVerify}},
+		}
 		scrapeWith := func(token string) (model.Vector, error) {
 			return scrape(prometheus, endpoint.Scheme+"://"+address+endpoint.Path, token)
 		}
@@ -64,25 +67,31 @@ var _ = Describe("Monitoring", func() {
 		cluster.Scalers.BackOff(pool.GroupName, "no capacity")
 		Eventually(b.ready).Should(beTrue("BackingOff"))
 		ofBinding := func(name, moreLabels string, value int) string {
-			return fmt.Sprintf(`scalerbinding_%s{cluster=%[2]q, name="web", namespace=%[2]q, %[3]s} %[4]d`, name, cluster.Name, moreLabels, value)
+			return fmt.Sprintf(`scalerbinding_%s{cluster=%[2]q, name="web", namespace=%[2]q, %[3]s} %[4]d`, name, cluster.Name,
+				moreLabels, value)
 		}
 		const scaler = `scaler="cluster-autoscaler"`
 		Eventually(samples).Should(WithTransform(asLines, ContainElements(
 			ofBinding("replicas", scaler, 7), ofBinding("min_replicas", scaler, 1), ofBinding("max_replicas", scaler, 7),
 			ofBinding("condition", `reason="BackingOff", `+scaler+`, type="ScalerReady"`, 1))))
 		bed.AWS.Front.Inject(testbed.Refuse("DescribeAutoScalingGroups", http.StatusBadRequest, "Throttling"))
-		Eventually(samples).Should(WithTransform(asLines, ContainElement(ofBinding("ready", `reason="CloudUnavailable", `+scaler, 0))))
+		Eventually(samples).
+			Should(WithTransform(asLines, ContainElement(ofBinding("ready", `reason="CloudUnavailable", `+scaler, 0))))
 		for _, counted := range []string{
-			`mirror_lag_seconds_count`, `helm_actions_total{action="install", result="success"}`, `helm_action_duration_seconds_count{action="install"}`,
+			`mirror_lag_seconds_count`, `helm_actions_total{action="install", result="success"}`,
+			`helm_action_duration_seconds_count{action="install"}`,
 			`cloud_calls_total{cloud="aws", operation="DescribeAutoScalingGroups", result="success"}`,
-			`cloud_calls_total{cloud="aws", operation="DescribeAutoScalingGroups", result="throttled"}`, `cloud_throttles_total{cloud="aws"}`,
+			`cloud_calls_total{cloud="aws", operation="DescribeAutoScalingGroups", result="throttled"}`,
+			`cloud_throttles_total{cloud="aws"}`,
 		} {
-			Expect(asLines(must(samples()))).To(ContainElement(MatchRegexp(`^scalerbinding_%s [1-9]`, regexp.QuoteMeta(counted))))
+			Expect(asLines(must(samples()))).
+				To(ContainElement(MatchRegexp(`^scalerbinding_%s [1-9]`, regexp.QuoteMeta(counted))))
 		}
 
 		By("refusing a scrape with no token, or with one that lacks the role")
 		Expect(scrapeWith("")).Error().To(MatchError(ContainSubstring("401")))
-		Expect(scrapeWith(must(bed.Management.Token(ctx, operatorNamespace, "scalerbinding-manager")))).Error().To(MatchError(ContainSubstring("403")))
+		Expect(scrapeWith(must(bed.Management.Token(ctx, operatorNamespace, "scalerbinding-manager")))).Error().
+			To(MatchError(ContainSubstring("403")))
 
 		By("finding all that is named")
 		// Prometheus adds these itself.
@@ -107,11 +116,13 @@ var _ = Describe("Monitoring", func() {
 		}
 		var served []string
 		for name := range labelsOf {
-			if family := regexp.MustCompile(`_(bucket|sum|count)$`).ReplaceAllString(name, ""); strings.HasPrefix(family, "scalerbinding_") {
+			if family := regexp.MustCompile(`_(bucket|sum|count)$`).ReplaceAllString(name, ""); strings.HasPrefix(family,
+				"scalerbinding_") {
 				served = append(served, family)
 			}
 		}
-		documented := regexp.MustCompile(`scalerbinding_\w+`).FindAllString(string(must(os.ReadFile(testbed.Root("docs", "monitoring.md")))), -1)
+		documented := regexp.MustCompile(`scalerbinding_\w+`).
+			FindAllString(string(must(os.ReadFile(testbed.Root("docs", "monitoring.md")))), -1)
 		Expect(distinct(documented)).To(ConsistOf(distinct(served)))
 	})
 })
@@ -119,16 +130,19 @@ var _ = Describe("Monitoring", func() {
 // installScraper applies the shipped identity, and returns the token that the token controller would put in its Secret.
 func installScraper(secretName string) string {
 	GinkgoHelper()
-	for manifest := range strings.SplitSeq(must(bed.Management.Run(ctx, "kubectl", "kustomize", testbed.Root("config", "prometheus"))), "\n---\n") {
+	for manifest := range strings.SplitSeq(
+		must(bed.Management.Run(ctx, "kubectl", "kustomize", testbed.Root("config", "prometheus"))), "\n---\n") {
 		if !strings.HasPrefix(manifest, "apiVersion: monitoring.coreos.com/") {
 			Expect(bed.Management.Manifest(ctx, manifest)).To(Succeed())
 		}
 	}
 	DeferCleanup(func() {
-		must(bed.Management.Run(ctx, "kubectl", "delete", "-n", operatorNamespace, "-f", testbed.Root("config", "prometheus", "scraper.yaml")))
+		must(bed.Management.Run(ctx, "kubectl", "delete", "-n", operatorNamespace, "-f",
+			testbed.Root("config", "prometheus", "scraper.yaml")))
 	})
 	var secret corev1.Secret
-	Expect(bed.Management.Get(ctx, client.ObjectKey{Namespace: operatorNamespace, Name: secretName}, &secret)).To(Succeed())
+	Expect(bed.Management.Get(ctx, client.ObjectKey{Namespace: operatorNamespace, Name: secretName}, &secret)).
+		To(Succeed())
 	return must(bed.Management.Token(ctx, operatorNamespace, secret.Annotations[corev1.ServiceAccountNameKey]))
 }
 
@@ -145,7 +159,9 @@ func scrape(prometheus *http.Client, url, token string) (all model.Vector, err e
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("the scrape got %s", response.Status)
 	}
-	decoder := expfmt.SampleDecoder{Dec: expfmt.NewDecoder(response.Body, expfmt.ResponseFormat(response.Header)), Opts: &expfmt.DecodeOptions{}}
+	decoder := expfmt.SampleDecoder{
+		Dec: expfmt.NewDecoder(response.Body, expfmt.ResponseFormat(response.Header)), Opts: &expfmt.DecodeOptions{},
+	}
 	for {
 		var family model.Vector
 		if err := decoder.Decode(&family); errors.Is(err, io.EOF) {
@@ -197,7 +213,8 @@ func shippedQueries() (queries []string) {
 	}
 	for _, variable := range dashboard.Templating.List {
 		if variable.Type == "query" {
-			queries = append(queries, regexp.MustCompile(`^label_values\((.*), (\w+)\)$`).ReplaceAllString(variable.Query, "max by ($2) ($1)"))
+			queries = append(queries,
+				regexp.MustCompile(`^label_values\((.*), (\w+)\)$`).ReplaceAllString(variable.Query, "max by ($2) ($1)"))
 		}
 	}
 	return queries
@@ -208,11 +225,13 @@ func shippedQueries() (queries []string) {
 func namesIn(query string) (metrics, labels []string) {
 	word := regexp.MustCompile(`\b[a-zA-Z_]\w*`)
 	query = regexp.MustCompile(`"[^"]*"|\[[^]]*]`).ReplaceAllString(query, "")
-	query = regexp.MustCompile(`\b(?:by|ignoring|on|without) \([^)]*\)|\{[^}]*}`).ReplaceAllStringFunc(query, func(list string) string {
-		labels = append(labels, word.FindAllString(list[strings.IndexAny(list, "({"):], -1)...)
-		return ""
-	})
-	return word.FindAllString(regexp.MustCompile(`\w+\s*\(|\b(?:and|or|unless)\b`).ReplaceAllString(query, " "), -1), labels
+	query = regexp.MustCompile(`\b(?:by|ignoring|on|without) \([^)]*\)|\{[^}]*}`).
+		ReplaceAllStringFunc(query, func(list string) string {
+			labels = append(labels, word.FindAllString(list[strings.IndexAny(list, "({"):], -1)...)
+			return ""
+		})
+	return word.FindAllString(regexp.MustCompile(`\w+\s*\(|\b(?:and|or|unless)\b`).ReplaceAllString(query, " "),
+		-1), labels
 }
 
 func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

@@ -80,12 +80,14 @@ func nudge(pool *testbed.Pool) {
 // pauseProvider keeps CAPA from mirroring, so that whatever happens to spec.replicas is the operator's doing.
 func pauseProvider(pool *testbed.Pool) {
 	GinkgoHelper()
-	Expect(bed.Management.Merge(ctx, pool.Infrastructure(), `metadata: {annotations: {cluster.x-k8s.io/paused: ""}}`)).To(Succeed())
+	Expect(bed.Management.Merge(ctx, pool.Infrastructure(), `metadata: {annotations: {cluster.x-k8s.io/paused: ""}}`)).
+		To(Succeed())
 }
 
 func resumeProvider(pool *testbed.Pool) {
 	GinkgoHelper()
-	Expect(bed.Management.Merge(ctx, pool.Infrastructure(), `metadata: {annotations: {cluster.x-k8s.io/paused: null}}`)).To(Succeed())
+	Expect(bed.Management.Merge(ctx, pool.Infrastructure(), `metadata: {annotations: {cluster.x-k8s.io/paused: null}}`)).
+		To(Succeed())
 }
 
 type helmRelease struct{ Name, Namespace, Revision, Status string }

@@ -16,17 +16,21 @@ import (
 
 func pointAt(pool *testbed.Pool, kind, name string) {
 	GinkgoHelper()
-	Expect(bed.Management.Merge(ctx, pool.Object(), fmt.Sprintf("spec: {template: {spec: {infrastructureRef: {kind: %s, name: %s}}}}", kind, name))).To(Succeed())
+	Expect(bed.Management.Merge(ctx, pool.Object(),
+		fmt.Sprintf("spec: {template: {spec: {infrastructureRef: {kind: %s, name: %s}}}}", kind, name))).To(Succeed())
 }
 
 var _ = Describe("One group has one owner", func() {
 	const ownedBy = "sigs.k8s.io/cluster-api-provider-aws/cluster/"
 	awsPool := func() string {
-		return fmt.Sprintf("spec: {minSize: 0, maxSize: 10, subnets: [{id: %s}], awsLaunchTemplate: {instanceType: m5.large, sshKeyName: '', ami: {id: %s}}}",
+		return fmt.Sprintf(
+			"spec: {minSize: 0, maxSize: 10, subnets: [{id: %s}], awsLaunchTemplate: {instanceType: m5.large, sshKeyName: '', "+
+				"ami: {id: %s}}}",
 			bed.AWS.Subnets[0], testbed.LinuxImage)
 	}
 
-	It("so a copy of a pool that kept its infrastructureRef is refused, and a bound pool that takes another's leaves the scaler", func() {
+	It("so a copy of a pool that kept its infrastructureRef is refused, and a bound pool that takes another's leaves the "+
+		"scaler", func() {
 		original, other := addPool("web", 3), addPool("other", 1)
 		bound, unharmed := bindReady(other), keepsInstances(original)
 		copied := must(original.Get(ctx))
@@ -75,10 +79,13 @@ var _ = Describe("One group has one owner", func() {
 		Expect(changes()).To(BeEmpty())
 
 		By("or if both have recorded it, and the other is bound")
-		Expect(bed.Management.Manifest(ctx, "{apiVersion: scalerbinding.dev/v1alpha1, kind: ScalerBinding, metadata: {name: batch, namespace: "+neighbour.Name+
-			"}, spec: {poolRef: {name: batch}, scaler: cluster-autoscaler}}")).To(Succeed())
-		must(bed.Management.Run(ctx, "kubectl", "wait", "-n", neighbour.Name, "--for=condition=Ready", "sb/batch", "--timeout=60s"))
-		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "spec: {providerID: '"+*must(theirs.Group(ctx)).Raw.AutoScalingGroupARN+"'}")).To(Succeed())
+		Expect(bed.Management.Manifest(ctx,
+			"{apiVersion: scalerbinding.dev/v1alpha1, kind: ScalerBinding, metadata: {name: batch, namespace: "+neighbour.Name+
+				"}, spec: {poolRef: {name: batch}, scaler: cluster-autoscaler}}")).To(Succeed())
+		must(bed.Management.Run(ctx, "kubectl", "wait", "-n", neighbour.Name, "--for=condition=Ready", "sb/batch",
+			"--timeout=60s"))
+		Expect(bed.Management.Merge(ctx, pool.Infrastructure(),
+			"spec: {providerID: '"+*must(theirs.Group(ctx)).Raw.AutoScalingGroupARN+"'}")).To(Succeed())
 		Eventually(b.ready).Should(beFalse("ForeignGroup", "ScalerBinding "+neighbour.Name+"/batch"))
 		Expect(annotationsOf(pool)()).NotTo(HaveKey(mark))
 		Expect(releases()).To(BeEmpty())
@@ -95,17 +102,20 @@ var _ = Describe("One group has one owner", func() {
 		Expect(tagsOn(group, "Set-web")).To(HaveLen(2))
 	})
 
-	DescribeTable("so a copy of an infrastructure object that kept its group's name is refused", func(kind, spec, scaler string) {
-		if strings.HasPrefix(kind, "AWS") {
-			Expect(cluster.BecomeEKS(ctx)).To(Succeed())
-		}
-		must(cluster.AddPoolOf(ctx, "MachinePool", "web", kind, spec, testbed.PoolSpec{}))
-		must(cluster.AddPoolOf(ctx, "MachinePool", "copy", kind, spec, testbed.PoolSpec{}))
-		changes := changesSince()
-		Eventually(apply("copy", "poolRef: {name: copy}", "scaler: "+scaler, bounded).ready).Should(beFalse("ForeignGroup", "of MachinePool web"))
-		Eventually(apply("web", "poolRef: {name: web}", "scaler: "+scaler, bounded).ready).Should(beFalse("ForeignGroup", "of MachinePool copy"))
-		Expect(changes()).To(BeEmpty())
-	},
+	DescribeTable("so a copy of an infrastructure object that kept its group's name is refused",
+		func(kind, spec, scaler string) {
+			if strings.HasPrefix(kind, "AWS") {
+				Expect(cluster.BecomeEKS(ctx)).To(Succeed())
+			}
+			must(cluster.AddPoolOf(ctx, "MachinePool", "web", kind, spec, testbed.PoolSpec{}))
+			must(cluster.AddPoolOf(ctx, "MachinePool", "copy", kind, spec, testbed.PoolSpec{}))
+			changes := changesSince()
+			Eventually(apply("copy", "poolRef: {name: copy}", "scaler: "+scaler, bounded).ready).
+				Should(beFalse("ForeignGroup", "of MachinePool web"))
+			Eventually(apply("web", "poolRef: {name: web}", "scaler: "+scaler, bounded).ready).
+				Should(beFalse("ForeignGroup", "of MachinePool copy"))
+			Expect(changes()).To(BeEmpty())
+		},
 		Entry("on EKS", "AWSManagedMachinePool", "spec: {eksNodegroupName: web}", "cluster-autoscaler"),
 		Entry("on AKS", "AzureManagedMachinePool", "spec: {name: web, mode: User, sku: small}", "aks"),
 	)
@@ -113,7 +123,8 @@ var _ = Describe("One group has one owner", func() {
 	It("so a bound AKS pool is reported once it has a copy, and leaves another's object alone when it is unbound", func() {
 		agentPool := func(name, agentPool string) *testbed.Pool {
 			return must(cluster.AddPoolOf(ctx, "MachinePool", name, "AzureManagedMachinePool",
-				"{spec: {name: "+agentPool+", mode: User, sku: small, scaling: {minSize: 2, maxSize: 5}}, status: {ready: true, replicas: 3}}",
+				"{spec: {name: "+agentPool+
+					", mode: User, sku: small, scaling: {minSize: 2, maxSize: 5}}, status: {ready: true, replicas: 3}}",
 				testbed.PoolSpec{Replicas: new(int32(3)), Pool: "metadata: {annotations: {" + mark + ": aks}}"}))
 		}
 		pool := agentPool("web", "web")
@@ -123,12 +134,15 @@ var _ = Describe("One group has one owner", func() {
 		copied := other.Infrastructure()
 		Eventually(b.ready).Should(beFalse("ForeignGroup", "of MachinePool copy"))
 
-		owner := "{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, name: copy, uid: " + string(must(other.Get(ctx)).UID) + "}"
-		Expect(bed.Management.Merge(ctx, copied, "{metadata: {ownerReferences: ["+owner+"]}, spec: {scaling: {maxSize: 9}}}")).To(Succeed())
+		owner := "{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, name: copy, uid: " + string(must(other.Get(ctx)).
+			UID) + "}"
+		Expect(bed.Management.Merge(ctx, copied,
+			"{metadata: {ownerReferences: ["+owner+"]}, spec: {scaling: {maxSize: 9}}}")).To(Succeed())
 		pointAt(pool, "AzureManagedMachinePool", copied.GetName())
 		Eventually(b.ready).Should(beFalse("ForeignGroup", "belongs to MachinePool copy"))
 		b.deleteAndWait()
-		Expect(bed.Management.Run(ctx, "kubectl", "get", "azuremanagedmachinepool", "-n", cluster.Name, copied.GetName(), "-o", "jsonpath={.spec.scaling.maxSize}")).To(Equal("9"))
+		Expect(bed.Management.Run(ctx, "kubectl", "get", "azuremanagedmachinepool", "-n", cluster.Name, copied.GetName(),
+			"-o", "jsonpath={.spec.scaling.maxSize}")).To(Equal("9"))
 	})
 
 	It("so a group that is not recorded leaves the scaler, and does not hold up a deletion", func() {
@@ -139,7 +153,8 @@ var _ = Describe("One group has one owner", func() {
 		bed.KillOperator()
 		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "spec: {providerID: null}")).To(Succeed())
 		// Format 1 gave the scaler such a group, and its claim names no object.
-		Expect(bed.Management.Merge(ctx, pool.Object(), `metadata: {annotations: {scalerbinding.dev/claim: '{"binding":"web"}'}}`)).To(Succeed())
+		Expect(bed.Management.Merge(ctx, pool.Object(),
+			`metadata: {annotations: {scalerbinding.dev/claim: '{"binding":"web"}'}}`)).To(Succeed())
 		startOperator()
 		Eventually(scaledGroups).Should(ConsistOf("0:10:other"))
 		b.deleteAndWait()
@@ -215,7 +230,8 @@ var _ = Describe("One group has one owner", func() {
 		node := must(pool.RegisterNodes(ctx))[0]
 		b := bindReady(pool, bounded)
 		editNode(node, beingRemoved)
-		Expect(bed.Management.ApplyInfrastructure(ctx, "ExampleMachinePool", cluster.Name, "web", "{spec: {}, status: {infrastructureMachineKind: ExampleMachine}}")).To(Succeed())
+		Expect(bed.Management.ApplyInfrastructure(ctx, "ExampleMachinePool", cluster.Name, "web",
+			"{spec: {}, status: {infrastructureMachineKind: ExampleMachine}}")).To(Succeed())
 		pointAt(pool, "ExampleMachinePool", "web")
 		Eventually(b.ready).Should(beFalse("UnsupportedPool", "bound in mode Cloud"))
 		Expect(b.status()).To(HaveField("Mode", v1alpha1.ModeCloud))

@@ -25,7 +25,8 @@ func plugin(input string, args ...string) testbed.Outcome {
 }
 
 func bindingFile(name, spec string) string {
-	return fmt.Sprintf("---\napiVersion: scalerbinding.dev/v1alpha1\nkind: ScalerBinding\nmetadata: {name: %s, namespace: %s}\nspec: {%s}\n", name, cluster.Name, spec)
+	return fmt.Sprintf("---\napiVersion: scalerbinding.dev/v1alpha1\nkind: ScalerBinding\nmetadata: {name: %s, "+
+		"namespace: %s}\nspec: {%s}\n", name, cluster.Name, spec)
 }
 
 type plannedChange struct {
@@ -44,7 +45,9 @@ func liveStateOf(change plannedChange) (state any) {
 	server := map[bool]*testbed.APIServer{true: cluster.Workload, false: bed.Management}[inWorkload]
 	namespace, name := path.Split(name)
 	read := func(tool string, args ...string) (decoded map[string]any) {
-		Expect(json.Unmarshal([]byte(must(server.Run(ctx, tool, append(args, name, "-n", path.Clean(namespace), "-o", "json")...))), &decoded)).To(Succeed())
+		Expect(
+			json.Unmarshal([]byte(must(server.Run(ctx, tool, append(args, name, "-n", path.Clean(namespace), "-o", "json")...))),
+				&decoded)).To(Succeed())
 		return decoded
 	}
 	switch change.Kind {
@@ -56,7 +59,8 @@ func liveStateOf(change plannedChange) (state any) {
 		Expect(bed.Spot.Calls()).To(ContainElement(HavePrefix("PUT")))
 		var sent struct{ LaunchSpec map[string]any }
 		var group map[string]any
-		Expect(errors.Join(json.Unmarshal(change.After, &sent), json.Unmarshal([]byte(bed.Spot.Groups(cluster.Name)[0]), &group))).To(Succeed())
+		Expect(errors.Join(json.Unmarshal(change.After, &sent),
+			json.Unmarshal([]byte(bed.Spot.Groups(cluster.Name)[0]), &group))).To(Succeed())
 		maps.DeleteFunc(group, func(field string, _ any) bool { return sent.LaunchSpec[field] == nil })
 		return map[string]any{"launchSpec": group}
 	}
@@ -72,7 +76,8 @@ func liveStateOf(change plannedChange) (state any) {
 		return map[string]any{"keys": slices.Sorted(maps.Keys(object["data"].(map[string]any)))}
 	case "ScalerBinding":
 		// No plan can know the UID of a binding that has yet to be created.
-		if annotations, _ := metadata["annotations"].(map[string]any); !strings.Contains(string(change.Before), v1alpha1.BindingUIDAnnotation) {
+		if annotations, _ := metadata["annotations"].(map[string]any); !strings.Contains(string(change.Before),
+			v1alpha1.BindingUIDAnnotation) {
 			delete(annotations, v1alpha1.BindingUIDAnnotation)
 		}
 		return map[string]any{"metadata": metadata}
@@ -82,7 +87,8 @@ func liveStateOf(change plannedChange) (state any) {
 	return map[string]any{"spec": spec}
 }
 
-// expectPlanToComeTrue plans a file and applies it. The operator must then make exactly the planned changes, of these kinds.
+// expectPlanToComeTrue plans a file and applies it. The operator must then make exactly the planned changes, of these
+// kinds.
 func expectPlanToComeTrue(file string, done func(Gomega), kinds ...string) {
 	GinkgoHelper()
 	writes, spotCalls := changesSince(), len(bed.Spot.Calls())
@@ -121,7 +127,8 @@ var _ = Describe("The plugin's plan", func() {
 		nodes := must(web.RegisterNodes(ctx))
 		applyKeys("{AWS_ACCESS_KEY_ID: marker-id, AWS_SECRET_ACCESS_KEY: marker-key}")
 		const autoscaled = "poolRef: {name: web}, scaler: cluster-autoscaler, clusterAutoscaler: {priority: 3}"
-		file := "{apiVersion: scalerbinding.dev/v1alpha1, kind: ScalerProfile, metadata: {name: default, namespace: " + cluster.Name +
+		file := "{apiVersion: scalerbinding.dev/v1alpha1, kind: ScalerProfile, metadata: {name: default, namespace: " +
+			cluster.Name +
 			"}, spec: {clusterAutoscaler: {credentials: {secretRef: {name: keys}}}}}\n" +
 			bindingFile("web", autoscaled) + bindingFile("batch", "poolRef: {name: batch}, scaler: escalator")
 
@@ -129,46 +136,58 @@ var _ = Describe("The plugin's plan", func() {
 		bare := must(testbed.StartAPIServer(GinkgoT().TempDir()))
 		DeferCleanup(bare.Stop)
 		Expect(bare.InstallProviderCRDs(append(testbed.NeededCRDs, "kubeadmconfigs")...)).To(Succeed())
-		for _, object := range append(clusterObjects(), web.Object(), web.Infrastructure(), batch.Object(), batch.Infrastructure(),
-			testbed.Object(testbed.BootstrapAPI, "KubeadmConfig", cluster.Name, "batch"), testbed.Object("v1", "Secret", cluster.Name, "keys")) {
+		for _, object := range append(clusterObjects(), web.Object(), web.Infrastructure(), batch.Object(),
+			batch.Infrastructure(),
+			testbed.Object(testbed.BootstrapAPI, "KubeadmConfig", cluster.Name, "batch"),
+			testbed.Object("v1", "Secret", cluster.Name, "keys")) {
 			transplant(bare, object)
 		}
 		diff := plugin(file, planArgs()...)
 		uids := regexp.MustCompile("pool-uid: .*")
-		Expect(uids.ReplaceAllString(must(bed.RunPlugin(ctx, bare, file, planArgs()...)).Out, "")).To(Equal(uids.ReplaceAllString(diff.Out, "")))
-		Expect(diff.Out).To(And(ContainSubstring("\n+    "+mark+": escalator\n"), ContainSubstring("+++ planned: HelmRelease kube-system/escalator"),
+		Expect(uids.ReplaceAllString(must(bed.RunPlugin(ctx, bare, file, planArgs()...)).Out, "")).
+			To(Equal(uids.ReplaceAllString(diff.Out, "")))
+		Expect(diff.Out).To(And(ContainSubstring("\n+    "+mark+": escalator\n"),
+			ContainSubstring("+++ planned: HelmRelease kube-system/escalator"),
 			Not(ContainSubstring("marker")), Not(ContainSubstring("\x1b"))))
 
 		expectPlanToComeTrue(file, allReady("web", "batch"),
-			"ScalerBinding", "ScalerBinding", "MachinePool", "MachinePool", "Tags", "HelmRelease", "HelmRelease", "ConfigMap", "Secret")
+			"ScalerBinding", "ScalerBinding", "MachinePool", "MachinePool", "Tags", "HelmRelease", "HelmRelease", "ConfigMap",
+			"Secret")
 		expectPlanToComeTrue(bindingFile("web", autoscaled+", maxReplicas: 7"), allReady("web"), "MachinePool", "HelmRelease")
 		editNode(nodes[0], beingRemoved)
 		Expect(plugin(bindingFile("web", autoscaled+", freeze: true"), planArgs()...)).To(And(
-			HaveField("Out", And(ContainSubstring("\n-  unschedulable: true\n"), ContainSubstring("\n-- --nodes=0:7:"))), HaveField("Err", ContainSubstring("Frozen"))))
+			HaveField("Out", And(ContainSubstring("\n-  unschedulable: true\n"), ContainSubstring("\n-- --nodes=0:7:"))),
+			HaveField("Err", ContainSubstring("Frozen"))))
 		Expect(nodeSpec(nodes[0])()).NotTo(beSchedulable)
 
 		By("or else the refusal")
 		for input, said := range map[string]string{
-			bindingFile("second", autoscaled):                                    "refused: ScalerBinding " + cluster.Name + "/second: PoolAlreadyBound",
-			bindingFile("web", autoscaled+", maxReplicas: 11"):                   "BoundsOutOfRange",
-			bindingFile("typo", "poolRef: {name: wbe}, scaler: escalator"):       "PoolNotFound",
-			bindingFile("web", "poolRef: {name: web}, scaler: escalator"):        "scaler cannot be changed",
-			bindingFile("web", autoscaled+", maxReplica: 3"):                     "standard input: ScalerBinding web: unknown field spec.maxReplica",
+			bindingFile("second", autoscaled): "refused: ScalerBinding " + cluster.Name +
+				"/second: PoolAlreadyBound",
+			bindingFile("web", autoscaled+", maxReplicas: 11"):             "BoundsOutOfRange",
+			bindingFile("typo", "poolRef: {name: wbe}, scaler: escalator"): "PoolNotFound",
+			bindingFile("web", "poolRef: {name: web}, scaler: escalator"):  "scaler cannot be changed",
+			bindingFile("web", autoscaled+
+				", maxReplica: 3"): "standard input: ScalerBinding web: unknown field spec.maxReplica",
 			bindingFile("web", autoscaled) + bindingFile("web", autoscaled):      "keep one of them",
 			strings.Replace(bindingFile("web", autoscaled), "v1alpha1", "v1", 1): "use scalerbinding.dev/v1alpha1",
 		} {
 			Expect(plugin(input, planArgs()...)).To(And(HaveField("Code", 2), HaveField("Err", ContainSubstring(said))))
 		}
 		limited := func(maxSize int) string {
-			return fmt.Sprintf("{apiVersion: %s, kind: AWSMachinePool, metadata: {name: %s}, spec: {maxSize: %d}}\n", testbed.InfrastructureAPI, web.GroupName, maxSize) +
+			return fmt.Sprintf("{apiVersion: %s, kind: AWSMachinePool, metadata: {name: %s}, spec: {maxSize: %d}}\n",
+				testbed.InfrastructureAPI, web.GroupName, maxSize) +
 				bindingFile("web", autoscaled+", maxReplicas: 11")
 		}
 		Expect(plugin(limited(10), planArgs()...).Code).To(Equal(2))
-		Expect(plugin(limited(11), planArgs()...)).To(And(HaveField("Code", 1), HaveField("Err", ContainSubstring("changed in the files"))))
+		Expect(plugin(limited(11), planArgs()...)).
+			To(And(HaveField("Code", 1), HaveField("Err", ContainSubstring("changed in the files"))))
 
 		By("or that the user may not read enough")
-		must(bed.Management.Run(ctx, "kubectl", "create", "rolebinding", "ci", "-n", cluster.Name, "--clusterrole=cluster-admin", "--user=ci"))
-		Expect(plugin(limited(10), planArgs("--as=ci")...)).To(And(HaveField("Code", 2), HaveField("Err", ContainSubstring("the right to read"))))
+		must(bed.Management.Run(ctx, "kubectl", "create", "rolebinding", "ci", "-n", cluster.Name,
+			"--clusterrole=cluster-admin", "--user=ci"))
+		Expect(plugin(limited(10), planArgs("--as=ci")...)).
+			To(And(HaveField("Code", 2), HaveField("Err", ContainSubstring("the right to read"))))
 	})
 
 	It("is what the operator then writes for Spot", func() {
@@ -178,10 +197,12 @@ var _ = Describe("The plugin's plan", func() {
 		id := bed.Spot.AddGroup(cluster.Name, 1, spotserver.Group{})
 		addPool("web", 2, labelled("web"))
 		Expect(plugin(bindingFile("web", "poolRef: {name: web}, scaler: spot, spot: {import: true}"), planArgs()...)).To(And(
-			HaveField("Code", 1), HaveField("Out", ContainSubstring("+  name: scalerbinding-"+cluster.Name)), HaveField("Err", ContainSubstring("would be imported"))))
+			HaveField("Code", 1), HaveField("Out", ContainSubstring("+  name: scalerbinding-"+cluster.Name)),
+			HaveField("Err", ContainSubstring("would be imported"))))
 		Expect(bed.Spot.Groups(cluster.Name)).To(HaveLen(1))
 
-		expectPlanToComeTrue(bindingFile("web", "poolRef: {name: web}, scaler: spot, maxReplicas: 50, spot: {virtualNodeGroupID: "+id+"}"), allReady("web"),
+		expectPlanToComeTrue(bindingFile("web",
+			"poolRef: {name: web}, scaler: spot, maxReplicas: 50, spot: {virtualNodeGroupID: "+id+"}"), allReady("web"),
 			"ScalerBinding", "MachinePool", "HelmRelease", "Secret", "SpotRequest")
 
 		By("and a window's bounds do not outlive the binding")
@@ -193,11 +214,14 @@ var _ = Describe("The plugin's plan", func() {
 	})
 
 	It("is what the operator then writes for AKS and in ClusterAPI mode", func() {
-		must(cluster.AddPoolOf(ctx, "MachinePool", "system", "AzureManagedMachinePool", "spec: {mode: System, sku: small}", testbed.PoolSpec{Replicas: new(int32(3))}))
-		must(cluster.AddPoolOf(ctx, "MachineDeployment", "workers", "ExampleMachineTemplate", "{spec: {}, status: {capacity: {cpu: 2, memory: 4Gi}}}", testbed.PoolSpec{}))
+		must(cluster.AddPoolOf(ctx, "MachinePool", "system", "AzureManagedMachinePool", "spec: {mode: System, sku: small}",
+			testbed.PoolSpec{Replicas: new(int32(3))}))
+		must(cluster.AddPoolOf(ctx, "MachineDeployment", "workers", "ExampleMachineTemplate",
+			"{spec: {}, status: {capacity: {cpu: 2, memory: 4Gi}}}", testbed.PoolSpec{}))
 		expectPlanToComeTrue(
 			bindingFile("system", "poolRef: {name: system}, scaler: aks, minReplicas: 1, maxReplicas: 9")+
-				bindingFile("workers", "poolRef: {kind: MachineDeployment, name: workers}, scaler: cluster-autoscaler, minReplicas: 0, maxReplicas: 9"),
+				bindingFile("workers",
+					"poolRef: {kind: MachineDeployment, name: workers}, scaler: cluster-autoscaler, minReplicas: 0, maxReplicas: 9"),
 			func(g Gomega) {
 				g.Expect(binding("system").ready()).To(beFalse("WaitingForProvider", "not confirmed"))
 				allReady("workers")(g)

@@ -57,14 +57,19 @@ var _ = Describe("Bad input", func() {
 
 		By("min above max")
 		pool := addPool("web", 2)
-		Expect(bed.Management.Manifest(ctx, "{apiVersion: scalerbinding.dev/v1alpha1, kind: ScalerBinding, metadata: {name: web, namespace: "+cluster.Name+
-			"}, spec: {poolRef: {name: web}, scaler: cluster-autoscaler, minReplicas: 5, maxReplicas: 2}}")).To(MatchError(ContainSubstring("lower minReplicas")))
+		Expect(bed.Management.Manifest(ctx,
+			"{apiVersion: scalerbinding.dev/v1alpha1, kind: ScalerBinding, metadata: {name: web, namespace: "+cluster.Name+
+				"}, spec: {poolRef: {name: web}, scaler: cluster-autoscaler, minReplicas: 5, maxReplicas: 2}}")).
+			To(MatchError(ContainSubstring("lower minReplicas")))
 
 		By("an unsupported pool or mode")
 		must(cluster.AddPoolOf(ctx, "MachinePool", "other", "ExampleMachinePool", "spec: {}", testbed.PoolSpec{}))
-		Eventually(bindAs("other", "other", "maxReplicas: 5").ready).Should(beFalse("UnsupportedPool", "ExampleMachinePool", "could grow but never shrink"))
-		Eventually(apply("escalator", "poolRef: {name: other}", "scaler: escalator").ready).Should(beFalse("UnsupportedPool", "cluster-autoscaler (mode ClusterAPI)"))
-		Eventually(apply("aks", "poolRef: {name: web}", "scaler: aks").ready).Should(beFalse("UnsupportedPool", "escalator or spot"))
+		Eventually(bindAs("other", "other", "maxReplicas: 5").ready).
+			Should(beFalse("UnsupportedPool", "ExampleMachinePool", "could grow but never shrink"))
+		Eventually(apply("escalator", "poolRef: {name: other}", "scaler: escalator").ready).
+			Should(beFalse("UnsupportedPool", "cluster-autoscaler (mode ClusterAPI)"))
+		Eventually(apply("aks", "poolRef: {name: web}", "scaler: aks").ready).
+			Should(beFalse("UnsupportedPool", "escalator or spot"))
 		Eventually(bindAs("mode", "web", "mode: ClusterAPI").ready).Should(beFalse("UnsupportedPool", "mode Cloud"))
 
 		By("a group with no room to scale")
@@ -73,7 +78,8 @@ var _ = Describe("Bad input", func() {
 
 		By("someone else's mark")
 		for _, value := range []string{"false", "rosa"} {
-			marked := addPool("mark-"+value, 1, testbed.PoolSpec{Pool: fmt.Sprintf("metadata: {annotations: {%s: %q}}", mark, value)})
+			marked := addPool("mark-"+value, 1,
+				testbed.PoolSpec{Pool: fmt.Sprintf("metadata: {annotations: {%s: %q}}", mark, value)})
 			Eventually(bind(marked).ready).Should(beFalse("ForeignManager", value))
 		}
 
@@ -85,7 +91,8 @@ var _ = Describe("Bad input", func() {
 		Eventually(b.ready).Should(beFalse("InvalidCredentials", "AWS_SECRET_ACCESS_KEY"))
 
 		By("a kubeconfig that would run a program")
-		unsafe := must(cluster.Workload.KubeconfigFor(&clientcmdapi.AuthInfo{Exec: &clientcmdapi.ExecConfig{Command: "true"}}))
+		unsafe := must(
+			cluster.Workload.KubeconfigFor(&clientcmdapi.AuthInfo{Exec: &clientcmdapi.ExecConfig{Command: "true"}}))
 		Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": unsafe})).To(Succeed())
 		Eventually(b.ready).Should(beFalse("UnsafeKubeconfig", "exec plugin"))
 
@@ -100,7 +107,8 @@ var _ = Describe("Bad input", func() {
 		Eventually(b.ready).Should(beFalse("ForeignScaler", "default/ours-by-hand"))
 
 		By("stopped, but under the name that ours needs")
-		Expect(cluster.Workload.Manifest(ctx, fmt.Sprintf(handInstalled, "kube-system", "cluster-autoscaler", 0))).To(Succeed())
+		Expect(cluster.Workload.Manifest(ctx, fmt.Sprintf(handInstalled, "kube-system", "cluster-autoscaler", 0))).
+			To(Succeed())
 		Expect(cluster.Workload.Manifest(ctx, fmt.Sprintf(handInstalled, "default", "ours-by-hand", 0))).To(Succeed())
 		Eventually(b.ready).Should(beFalse("ForeignScaler", "kube-system/cluster-autoscaler", "has the name"))
 
@@ -110,7 +118,8 @@ var _ = Describe("Bad input", func() {
 		Eventually(b.ready).Should(beFalse("ForeignScaler", "Lease"))
 		Expect(changes()).To(BeEmpty())
 
-		Expect(cluster.Workload.Delete(ctx, testbed.Object("coordination.k8s.io/v1", "Lease", "kube-system", "cluster-autoscaler"))).To(Succeed())
+		Expect(cluster.Workload.Delete(ctx,
+			testbed.Object("coordination.k8s.io/v1", "Lease", "kube-system", "cluster-autoscaler"))).To(Succeed())
 		Eventually(b.ready).Should(beTrue("Ready"))
 	})
 })

@@ -24,9 +24,11 @@ var _ = Describe("The scaler", func() {
 		Eventually(b.ready).Should(beFalse("ScalerStarting", "has not written ConfigMap"))
 		write := func(age time.Duration, state, group string) {
 			GinkgoHelper()
-			document := fmt.Sprintf("{time: %s, autoscalerStatus: %s, nodeGroups: [{name: %s}]}", time.Now().Add(-age).UTC(), state, group)
+			document := fmt.Sprintf("{time: %s, autoscalerStatus: %s, nodeGroups: [{name: %s}]}", time.Now().Add(-age).UTC(),
+				state, group)
 			Expect(cluster.Workload.Manifest(ctx, fmt.Sprintf(
-				"{apiVersion: v1, kind: ConfigMap, metadata: {namespace: kube-system, name: cluster-autoscaler-status}, data: {status: %q}}", document))).To(Succeed())
+				"{apiVersion: v1, kind: ConfigMap, metadata: {namespace: kube-system, name: cluster-autoscaler-status}, data: "+
+					"{status: %q}}", document))).To(Succeed())
 		}
 		write(0, "Initializing", pool.GroupName)
 		Eventually(b.ready).Should(beFalse("ScalerStarting", "Initializing"))
@@ -67,7 +69,8 @@ var _ = Describe("The scaler", func() {
 			err := cluster.Workload.Get(ctx, client.ObjectKey{Namespace: "kube-system", Name: name}, &secret)
 			return secret.Data, err
 		}
-		Expect(copied()).To(Equal(map[string][]byte{"AWS_ACCESS_KEY_ID": []byte("marker-id"), "AWS_SECRET_ACCESS_KEY": []byte("marker-one")}))
+		Expect(copied()).
+			To(Equal(map[string][]byte{"AWS_ACCESS_KEY_ID": []byte("marker-id"), "AWS_SECRET_ACCESS_KEY": []byte("marker-one")}))
 
 		applyKeys("{AWS_ACCESS_KEY_ID: marker-id, AWS_SECRET_ACCESS_KEY: marker-two}")
 		Eventually(cluster.Scalers.Starts).Should(Equal(2))
@@ -81,11 +84,14 @@ var _ = Describe("The scaler", func() {
 		}
 
 		By("moving to a web-identity role")
-		applyProfile("default", `{clusterAutoscaler: {credentials: {serviceAccountAnnotations: {eks.amazonaws.com/role-arn: "arn:aws:iam::1:role/ca"}}}}`)
+		applyProfile("default",
+			`{clusterAutoscaler: {credentials: {serviceAccountAnnotations: {eks.amazonaws.com/role-arn: `+
+				`"arn:aws:iam::1:role/ca"}}}}`)
 		Eventually(cluster.Scalers.Starts).Should(Equal(3))
 		Eventually(func() error { _, err := copied(); return err }).Should(MatchError(ContainSubstring("not found")))
 		var account corev1.ServiceAccount
-		Expect(cluster.Workload.Get(ctx, client.ObjectKey{Namespace: "kube-system", Name: "cluster-autoscaler"}, &account)).To(Succeed())
+		Expect(cluster.Workload.Get(ctx, client.ObjectKey{Namespace: "kube-system", Name: "cluster-autoscaler"}, &account)).
+			To(Succeed())
 		Expect(account.Annotations).To(HaveKeyWithValue("eks.amazonaws.com/role-arn", "arn:aws:iam::1:role/ca"))
 		Eventually(b.ready).Should(beTrue("Ready"))
 	})
@@ -105,7 +111,8 @@ var _ = Describe("The scaler", func() {
 		Eventually(scaledGroups).Should(ConsistOf("0:5:a", "0:10:b"))
 		Eventually(a.ready).Should(beTrue("Ready"))
 
-		Expect(bed.Management.Delete(ctx, testbed.Object("scalerbinding.dev/v1alpha1", "ScalerProfile", cluster.Name, "fast"))).To(Succeed())
+		Expect(bed.Management.Delete(ctx,
+			testbed.Object("scalerbinding.dev/v1alpha1", "ScalerProfile", cluster.Name, "fast"))).To(Succeed())
 		startOperator()
 		Eventually(b.ready).Should(beFalse("ProfileNotFound"))
 		a.deleteAndWait()
@@ -116,15 +123,19 @@ var _ = Describe("The scaler", func() {
 	It("gets its priorities in a ConfigMap, and someone else's holds up only the pool that needs it", func() {
 		priorities := func() (map[string]string, error) {
 			var configMap corev1.ConfigMap
-			err := cluster.Workload.Get(ctx, client.ObjectKey{Namespace: "kube-system", Name: "cluster-autoscaler-priority-expander"}, &configMap)
+			err := cluster.Workload.Get(ctx, client.ObjectKey{
+				Namespace: "kube-system", Name: "cluster-autoscaler-priority-expander",
+			}, &configMap)
 			return configMap.Data, client.IgnoreNotFound(err)
 		}
-		must(cluster.Workload.Run(ctx, "kubectl", "create", "configmap", "-n", "kube-system", "cluster-autoscaler-priority-expander"))
+		must(cluster.Workload.Run(ctx, "kubectl", "create", "configmap", "-n", "kube-system",
+			"cluster-autoscaler-priority-expander"))
 		b := bind(addPool("first", 1), "clusterAutoscaler: {priority: 7}")
 		Eventually(b.ready).Should(beFalse("ForeignScaler", "priority-expander"))
 		bindReady(addPool("other", 1))
 
-		must(cluster.Workload.Run(ctx, "kubectl", "delete", "configmap", "-n", "kube-system", "cluster-autoscaler-priority-expander"))
+		must(cluster.Workload.Run(ctx, "kubectl", "delete", "configmap", "-n", "kube-system",
+			"cluster-autoscaler-priority-expander"))
 		Eventually(priorities).Should(HaveKeyWithValue("priorities", MatchRegexp(`0: .*other.*\n7: .*first`)))
 		b.edit("clusterAutoscaler: null")
 		Eventually(priorities).Should(BeEmpty())
@@ -145,7 +156,8 @@ var _ = Describe("The scaler", func() {
 		b := bindReady(addPool("web", 1))
 		Expect(b.status()).To(HaveField("Scaler.Image", HaveSuffix(":v1.33.6")))
 		minor.Store(34)
-		Eventually(autoscaler).Should(HaveField("Spec.Template.Spec.Containers", ConsistOf(HaveField("Image", HaveSuffix(":v1.34.5")))))
+		Eventually(autoscaler).
+			Should(HaveField("Spec.Template.Spec.Containers", ConsistOf(HaveField("Image", HaveSuffix(":v1.34.5")))))
 	})
 
 	It("stops in one place before it starts in another", func() {

@@ -35,20 +35,25 @@ var _ = Describe("Spot", func() {
 	})
 
 	It("keeps a group in step, mirrors the ASG apart from it, and leaves both alone at unbind", func() {
-		id := bed.Spot.AddGroup(cluster.Name, 7, spotserver.Group{"imageId": "theirs", "labels": []any{map[string]string{"key": "own", "value": "x"}}})
+		id := bed.Spot.AddGroup(cluster.Name, 7,
+			spotserver.Group{"imageId": "theirs", "labels": []any{map[string]string{"key": "own", "value": "x"}}})
 		pool := addPool("web", 2, labelled("web"))
-		b := bindSpot(pool, "spot: {virtualNodeGroupID: "+id+"}", "maxReplicas: 50", "capacity: {taints: [{key: spot, effect: NoSchedule}]}")
+		b := bindSpot(pool, "spot: {virtualNodeGroupID: "+id+"}", "maxReplicas: 50",
+			"capacity: {taints: [{key: spot, effect: NoSchedule}]}")
 		Eventually(b.ready).Should(beTrue("Ready"))
 		expected := func(labels, taints, limits string) OmegaMatcher {
-			return ConsistOf(MatchJSON(fmt.Sprintf(`{"id": %q, "oceanId": "o-%s", "imageId": "theirs", "labels": [%s{"key": "own", "value": "x"}],
+			return ConsistOf(MatchJSON(
+				fmt.Sprintf(`{"id": %q, "oceanId": "o-%s", "imageId": "theirs", "labels": [%s{"key": "own", "value": "x"}],
 				"taints": [%s], "resourceLimits": {%s}}`, id, cluster.Name, labels, taints, limits)))
 		}
 		const poolLabel = `{"key": "pool", "value": "web"},`
 		Expect(groups()).To(expected(poolLabel, `{"key": "spot", "effect": "NoSchedule"}`, `"maxInstanceCount": 50`))
-		Expect(b.status()).To(And(HaveField("Replicas", HaveValue(BeEquivalentTo(2))), HaveField("MaxReplicas", HaveValue(BeEquivalentTo(50))),
-			HaveField("LinkedGroup", Equal(&v1alpha1.LinkedGroup{ID: id, Nodes: ptr.To[int32](7), Heartbeat: "ACTIVE"}))))
+		Expect(b.status()).
+			To(And(HaveField("Replicas", HaveValue(BeEquivalentTo(2))), HaveField("MaxReplicas", HaveValue(BeEquivalentTo(50))),
+				HaveField("LinkedGroup", Equal(&v1alpha1.LinkedGroup{ID: id, Nodes: ptr.To[int32](7), Heartbeat: "ACTIVE"}))))
 		release := must(cluster.Workload.Run(ctx, "helm", "get", "all", "-n", "kube-system", "spot-controller"))
-		Expect(release).To(And(ContainSubstring(`{"name":"DISABLE_AUTO_UPDATE","value":"true"}`), Not(MatchRegexp("marker|AUTO_UPDATE_JOB|kind: (Job|APIService)"))))
+		Expect(release).To(And(ContainSubstring(`{"name":"DISABLE_AUTO_UPDATE","value":"true"}`),
+			Not(MatchRegexp("marker|AUTO_UPDATE_JOB|kind: (Job|APIService)"))))
 
 		b.edit("minReplicas: 1, capacity: null")
 		Eventually(groups).Should(expected(poolLabel, "", `"minInstanceCount": 1, "maxInstanceCount": 50`))
@@ -102,7 +107,8 @@ var _ = Describe("Spot", func() {
 		Eventually(bed.Operator.Running).Should(BeFalse())
 		startOperator()
 		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(groups()).To(ConsistOf(And(ContainSubstring(`"userData":"`+pool.GroupName), ContainSubstring(`"maxInstanceCount":20`))))
+		Expect(groups()).
+			To(ConsistOf(And(ContainSubstring(`"userData":"`+pool.GroupName), ContainSubstring(`"maxInstanceCount":20`))))
 
 		bed.Spot.DeleteGroup(must(b.status()).LinkedGroup.ID)
 		startOperator()
@@ -110,26 +116,30 @@ var _ = Describe("Spot", func() {
 		Consistently(groups).Should(BeEmpty())
 	})
 
-	DescribeTable("is bound, changed and unbound by an operator that dies at each write", Label("faults"), func(lands bool) {
-		pool := addPool("web", 2)
-		survive := cutOffAtEachWrite(lands, keepsInstances(pool))
-		b := bindSpot(pool, "spot: {import: true}", "maxReplicas: 5", "capacity: {labels: {team: a}}")
-		Expect(survive(b.isReady)).To(ContainElements(
-			MatchRegexp("POST .*/launchSpec$"), MatchRegexp("machinepools/web .*"+v1alpha1.LinkAnnotation), MatchRegexp("POST .*secrets pending-install")))
+	DescribeTable("is bound, changed and unbound by an operator that dies at each write", Label("faults"),
+		func(lands bool) {
+			pool := addPool("web", 2)
+			survive := cutOffAtEachWrite(lands, keepsInstances(pool))
+			b := bindSpot(pool, "spot: {import: true}", "maxReplicas: 5", "capacity: {labels: {team: a}}")
+			Expect(survive(b.isReady)).To(ContainElements(
+				MatchRegexp("POST .*/launchSpec$"), MatchRegexp("machinepools/web .*"+v1alpha1.LinkAnnotation),
+				MatchRegexp("POST .*secrets pending-install")))
 
-		b.edit("maxReplicas: 9, capacity: {labels: {team: null, squad: b}}")
-		Expect(survive(func(g Gomega) {
-			b.isReady(g)
-			g.Expect(annotationsOf(pool)()).To(HaveKeyWithValue(v1alpha1.LinkAnnotation, ContainSubstring("squad")))
-		})).To(ContainElement(MatchRegexp("PUT .*/launchSpec/")))
+			b.edit("maxReplicas: 9, capacity: {labels: {team: null, squad: b}}")
+			Expect(survive(func(g Gomega) {
+				b.isReady(g)
+				g.Expect(annotationsOf(pool)()).To(HaveKeyWithValue(v1alpha1.LinkAnnotation, ContainSubstring("squad")))
+			})).To(ContainElement(MatchRegexp("PUT .*/launchSpec/")))
 
-		b.delete()
-		Expect(survive(b.isGone)).To(ContainElements(MatchRegexp("PUT .*secrets.* uninstalling"), MatchRegexp("machinepools/web .*"+mark+`":null`)))
-		Expect(groups()).To(ConsistOf(And(ContainSubstring(`"maxInstanceCount":9`), ContainSubstring("squad"), Not(ContainSubstring("team")))))
-		Expect(annotationsOf(pool)()).NotTo(HaveKey(Or(Equal(mark), HavePrefix("scalerbinding.dev/"))))
-		Expect([]int{must(replicasOf(pool)()), must(sizeOf(pool)())}).To(HaveEach(2))
-		expectNoScalerLeft("spot-controller")
-	}, bothSides)
+			b.delete()
+			Expect(survive(b.isGone)).
+				To(ContainElements(MatchRegexp("PUT .*secrets.* uninstalling"), MatchRegexp("machinepools/web .*"+mark+`":null`)))
+			Expect(groups()).To(
+				ConsistOf(And(ContainSubstring(`"maxInstanceCount":9`), ContainSubstring("squad"), Not(ContainSubstring("team")))))
+			Expect(annotationsOf(pool)()).NotTo(HaveKey(Or(Equal(mark), HavePrefix("scalerbinding.dev/"))))
+			Expect([]int{must(replicasOf(pool)()), must(sizeOf(pool)())}).To(HaveEach(2))
+			expectNoScalerLeft("spot-controller")
+		}, bothSides)
 
 	It("says what is wrong with Spot's answers, and loses nothing", func() {
 		pool := addPool("web", 2)

@@ -16,9 +16,10 @@ import (
 // holdLease renews the autoscaler's lease, as a pod outside the workload cluster would.
 func holdLease(seconds int) {
 	GinkgoHelper()
-	Expect(cluster.Workload.Manifest(ctx, fmt.Sprintf("{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {namespace: kube-system, "+
-		"name: cluster-autoscaler}, spec: {holderIdentity: elsewhere, leaseDurationSeconds: %d, renewTime: %q}}",
-		seconds, time.Now().UTC().Format(metav1.RFC3339Micro)))).To(Succeed())
+	Expect(cluster.Workload.Manifest(ctx,
+		fmt.Sprintf("{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {namespace: kube-system, "+
+			"name: cluster-autoscaler}, spec: {holderIdentity: elsewhere, leaseDurationSeconds: %d, renewTime: %q}}",
+			seconds, time.Now().UTC().Format(metav1.RFC3339Micro)))).To(Succeed())
 }
 
 var _ = Describe("Status tells the truth", func() {
@@ -47,8 +48,10 @@ var _ = Describe("Status tells the truth", func() {
 		limitPods("5")
 		for _, broken := range [][2]string{
 			{"{scheduling: {nodeSelector: {zone: nowhere}}}", "didn't match Pod's node affinity/selector"},
-			{"{clusterAutoscaler: {image: " + testbed.UnpullableImage + "}}", `Back-off pulling image "` + testbed.UnpullableImage},
-			{"{clusterAutoscaler: {extraArgs: [" + testbed.UnknownFlag + "]}}", `exited with code 2 (Error), saying "unknown flag: --no-such-flag"`},
+			{"{clusterAutoscaler: {image: " + testbed.UnpullableImage + "}}", `Back-off pulling image "` +
+				testbed.UnpullableImage},
+			{"{clusterAutoscaler: {extraArgs: [" + testbed.UnknownFlag +
+				"]}}", `exited with code 2 (Error), saying "unknown flag: --no-such-flag"`},
 		} {
 			applyProfile("default", broken[0])
 			Eventually(b.ready).Should(beFalse("ScalerStarting", broken[1]))
@@ -69,14 +72,16 @@ spec:
     resourceRules:
     - {apiGroups: [apps], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [deployments]}
   validations:
-  - {expression: "object.spec.template.spec.containers.all(c, c.image.startsWith('registry.k8s.io/'))", message: not from `+cluster.Name+`'s registry}
+  - {expression: "object.spec.template.spec.containers.all(c, c.image.startsWith('registry.k8s.io/'))", message: `+
+			`not from `+cluster.Name+`'s registry}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata: {name: images}
 spec: {policyName: images, validationActions: [Deny]}`)).To(Succeed())
 		Eventually(func() error {
-			return cluster.Workload.Manifest(ctx, fmt.Sprintf(handInstalled, "default", fmt.Sprint("probe-", time.Now().UnixNano()), 0))
+			return cluster.Workload.Manifest(ctx,
+				fmt.Sprintf(handInstalled, "default", fmt.Sprint("probe-", time.Now().UnixNano()), 0))
 		}).ShouldNot(Succeed())
 
 		bed.KillOperator()
@@ -85,8 +90,10 @@ spec: {policyName: images, validationActions: [Deny]}`)).To(Succeed())
 		startOperator()
 		Eventually(b.ready).Should(beFalse("ReleaseFailed", "registry"))
 		Expect(b.status()).To(And(haveMaximum(5), HaveField("Scaler.Image", HavePrefix("registry.k8s.io/"))))
-		Eventually(func() int { return len(must(helmRecords(cluster.Workload, ""))) }).Should(BeNumerically(">=", 5), "it is retried")
-		Expect(strings.Count(string(must(os.ReadFile(bed.Operator.Log))), "not from "+cluster.Name+"'s registry")).To(Equal(1))
+		Eventually(func() int { return len(must(helmRecords(cluster.Workload, ""))) }).
+			Should(BeNumerically(">=", 5), "it is retried")
+		Expect(strings.Count(string(must(os.ReadFile(bed.Operator.Log))), "not from "+cluster.Name+"'s registry")).
+			To(Equal(1))
 
 		b.edit("freeze: true")
 		Eventually(b.ready).Should(beFalse("Frozen"))
@@ -101,15 +108,17 @@ spec: {policyName: images, validationActions: [Deny]}`)).To(Succeed())
 	})
 
 	It("about a lease that our own pod may have left in a move, and about an autoscaler for another Cluster", func() {
-		Expect(cluster.Workload.Manifest(ctx, strings.Replace(fmt.Sprintf(handInstalled, "default", "theirs", 1), "name: scaler,",
-			"name: scaler, args: ['--node-group-auto-discovery=clusterapi:clusterName=another'],", 1))).To(Succeed())
+		Expect(
+			cluster.Workload.Manifest(ctx, strings.Replace(fmt.Sprintf(handInstalled, "default", "theirs", 1), "name: scaler,",
+				"name: scaler, args: ['--node-group-auto-discovery=clusterapi:clusterName=another'],", 1))).To(Succeed())
 		applyProfile("default", "{placement: Management}")
 		b := bindReady(addPool("web", 1))
 
 		// The new management cluster has the binding and the claim, but no release.
 		bed.KillOperator()
 		must(bed.Management.Run(ctx, "helm", "uninstall", "-n", cluster.Name, cluster.Name+"-cluster-autoscaler"))
-		Eventually(bed.Management.Run).WithArguments(ctx, "kubectl", "get", "pods", "-n", cluster.Name, "-o", "name").Should(BeEmpty())
+		Eventually(bed.Management.Run).WithArguments(ctx, "kubectl", "get", "pods", "-n", cluster.Name, "-o", "name").
+			Should(BeEmpty())
 		holdLease(5)
 		startOperator()
 		Eventually(b.ready).Should(beFalse("ScalerStopping", "Lease"))

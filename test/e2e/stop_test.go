@@ -25,8 +25,11 @@ func canGrow(pool *testbed.Pool, size int32) func() bool {
 // limitPods gives kube-system a quota.
 func limitPods(count string) {
 	GinkgoHelper()
-	Expect(cluster.Workload.Manifest(ctx, "{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: kube-system, name: tight}, spec: {hard: {pods: '"+count+"'}}}")).To(Succeed())
-	Eventually(cluster.Workload.Run).WithArguments(ctx, "kubectl", "get", "quota", "-n", "kube-system", "tight", "-o", "jsonpath={.status.hard.pods}").Should(Equal(count))
+	Expect(cluster.Workload.Manifest(ctx,
+		"{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: kube-system, name: tight}, spec: {hard: {pods: '"+
+			count+"'}}}")).To(Succeed())
+	Eventually(cluster.Workload.Run).WithArguments(ctx, "kubectl", "get", "quota", "-n", "kube-system", "tight", "-o",
+		"jsonpath={.status.hard.pods}").Should(Equal(count))
 }
 
 var _ = Describe("A stop is a stop", Label("faults"), func() {
@@ -89,7 +92,8 @@ var _ = Describe("A stop is a stop", Label("faults"), func() {
 		cluster.Scalers.HoldOldPods(true)
 		bed.KillOperator()
 		pauseProvider(web)
-		Expect(bed.Management.Merge(ctx, web.Object(), "metadata: {annotations: {cluster.x-k8s.io/paused: ''}}")).To(Succeed())
+		Expect(bed.Management.Merge(ctx, web.Object(), "metadata: {annotations: {cluster.x-k8s.io/paused: ''}}")).
+			To(Succeed())
 		Expect(bed.Management.Delete(ctx, web.Object())).To(Succeed())
 		Expect(bed.Management.Merge(ctx, web.Object(), "metadata: {finalizers: null}")).To(Succeed())
 		web = must(cluster.AddPool(ctx, "web", testbed.PoolSpec{Replicas: new(int32(2))}))
@@ -138,10 +142,14 @@ var _ = Describe("A stop is a stop", Label("faults"), func() {
 	It("while a policy refuses every change to the pool", func() {
 		web = addPool("web", 2)
 		b = bindReady(web)
-		policy := "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy%s, metadata: {name: " + cluster.Name + "}, spec: %s}"
-		Expect(bed.Management.Manifest(ctx, fmt.Sprintf(policy, "", `{validations: [{expression: "request.namespace != '`+cluster.Name+`'"}], matchConstraints: `+
-			"{resourceRules: [{apiGroups: [cluster.x-k8s.io], apiVersions: ['*'], operations: [UPDATE], resources: [machinepools]}]}}"))).To(Succeed())
-		Expect(bed.Management.Manifest(ctx, fmt.Sprintf(policy, "Binding", "{policyName: "+cluster.Name+", validationActions: [Deny]}"))).To(Succeed())
+		policy := "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy%s, metadata: {name: " +
+			cluster.Name + "}, spec: %s}"
+		Expect(bed.Management.Manifest(ctx, fmt.Sprintf(policy, "",
+			`{validations: [{expression: "request.namespace != '`+cluster.Name+`'"}], matchConstraints: `+
+				"{resourceRules: [{apiGroups: [cluster.x-k8s.io], apiVersions: ['*'], operations: [UPDATE], resources: "+
+				"[machinepools]}]}}"))).To(Succeed())
+		Expect(bed.Management.Manifest(ctx,
+			fmt.Sprintf(policy, "Binding", "{policyName: "+cluster.Name+", validationActions: [Deny]}"))).To(Succeed())
 		label := func() error { return bed.Management.Merge(ctx, web.Object(), "metadata: {labels: {tried: 'yes'}}") }
 		Eventually(label).Should(MatchError(ContainSubstring("denied")))
 
@@ -150,13 +158,16 @@ var _ = Describe("A stop is a stop", Label("faults"), func() {
 		Eventually(b.status).Should(haveMaximum(3))
 		Expect(b.ready()).To(beFalse("ReconcileFailed", "denied"))
 
-		must(bed.Management.Run(ctx, "kubectl", "delete", "validatingadmissionpolicy,validatingadmissionpolicybinding", cluster.Name))
+		must(bed.Management.Run(ctx, "kubectl", "delete", "validatingadmissionpolicy,validatingadmissionpolicybinding",
+			cluster.Name))
 		Eventually(label).Should(Succeed())
 		Eventually(b.ready).Should(beTrue("Ready"))
 	})
 
 	It("for a manager whose lease has run out", func() {
-		elected := []string{"--leader-elect", "--leader-election-namespace=scalerbinding-system", "--namespace=" + cluster.Name}
+		elected := []string{
+			"--leader-elect", "--leader-election-namespace=scalerbinding-system", "--namespace=" + cluster.Name,
+		}
 		useOperator(elected...)
 		web = addPool("web", 2)
 		b = bindReady(web)
@@ -171,7 +182,8 @@ var _ = Describe("A stop is a stop", Label("faults"), func() {
 		changes := changesSince()
 		Expect(first.Signal(syscall.SIGCONT)).To(Succeed())
 		Eventually(first.Running).Should(BeFalse())
-		Expect(slices.DeleteFunc(changes(), func(write string) bool { return strings.Contains(write, "/leases/") })).To(BeEmpty())
+		Expect(slices.DeleteFunc(changes(), func(write string) bool { return strings.Contains(write, "/leases/") })).
+			To(BeEmpty())
 		Expect(annotationsOf(web)()).NotTo(HaveKey(mark))
 	})
 })

@@ -56,7 +56,8 @@ func startOperator(args ...string) {
 }
 
 func tryOperator(args ...string) error {
-	return bed.StartOperator(ctx, append([]string{"--cloud-sync-period=" + syncPeriod.String(), "--handover-period=1s"}, args...)...)
+	return bed.StartOperator(ctx,
+		append([]string{"--cloud-sync-period=" + syncPeriod.String(), "--handover-period=1s"}, args...)...)
 }
 
 // useOperator runs the operator with other flags until the spec ends.
@@ -101,10 +102,12 @@ var _ = AfterEach(func() {
 	logged := string(must(os.ReadFile(bed.Operator.Log)))
 	Expect(strings.Contains(logged, "DATA RACE")).To(BeFalse(), "see the race in %s", bed.Operator.Log)
 	Expect(secretIn(logged)).To(BeEmpty(), "in the log")
-	Expect(secretIn(must(bed.Management.Run(ctx, "kubectl", "get", "events", "-n", cluster.Name, "-o", "yaml")))).To(BeEmpty(), "in an event")
+	Expect(secretIn(must(bed.Management.Run(ctx, "kubectl", "get", "events", "-n", cluster.Name, "-o", "yaml")))).
+		To(BeEmpty(), "in an event")
 	Expect(bed.AWS.Strays()).To(BeEmpty(), "nothing may try to leave loopback")
 	Expect(bed.AWS.Front.Calls(testbed.Call.Writes)).To(
-		Or(BeEmpty(), HaveEach(HaveField("Action", BeElementOf("CreateOrUpdateTags", "DeleteTags")))), "the operator may only write tags")
+		Or(BeEmpty(), HaveEach(HaveField("Action", BeElementOf("CreateOrUpdateTags", "DeleteTags")))),
+		"the operator may only write tags")
 })
 
 func must[T any](value T, err error) T {

@@ -41,7 +41,8 @@ var _ = Describe("When the surroundings go", Label("faults"), func() {
 		annotations := must(annotationsOf(pool)())
 
 		Expect(bed.Management.Merge(ctx, cluster.Object(), "spec: {paused: true}")).To(Succeed())
-		Expect(bed.Management.Merge(ctx, b.object(), `metadata: {annotations: {clusterctl.cluster.x-k8s.io/delete-for-move: ""}}`)).To(Succeed())
+		Expect(bed.Management.Merge(ctx, b.object(),
+			`metadata: {annotations: {clusterctl.cluster.x-k8s.io/delete-for-move: ""}}`)).To(Succeed())
 		b.deleteAndWait()
 		startOperator()
 		Eventually(bind(pool).ready).Should(beFalse("Paused"))
@@ -73,10 +74,12 @@ var _ = Describe("When the surroundings go", Label("faults"), func() {
 	})
 
 	It("serves only the Clusters that its watch filter or namespace names", func() {
-		useOperator("--watch-filter=blue", "--namespace="+cluster.Name, "--leader-elect", "--leader-election-namespace=scalerbinding-system")
+		useOperator("--watch-filter=blue", "--namespace="+cluster.Name, "--leader-elect",
+			"--leader-election-namespace=scalerbinding-system")
 		b := bind(addPool("web", 1))
 		Consistently(b.status).Should(HaveField("ObservedGeneration", BeEquivalentTo(-1)))
-		Expect(bed.Management.Merge(ctx, cluster.Object(), "metadata: {labels: {cluster.x-k8s.io/watch-filter: blue}}")).To(Succeed())
+		Expect(bed.Management.Merge(ctx, cluster.Object(), "metadata: {labels: {cluster.x-k8s.io/watch-filter: blue}}")).
+			To(Succeed())
 		Eventually(b.ready).Should(beTrue("Ready"))
 	})
 })

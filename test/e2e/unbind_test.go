@@ -12,8 +12,10 @@ import (
 )
 
 const (
-	beingRemoved = `spec: {unschedulable: true, taints: [{key: ToBeDeletedByClusterAutoscaler, value: "1", effect: NoSchedule}]}`
-	candidate    = `spec: {taints: [{key: DeletionCandidateOfClusterAutoscaler, value: "1", effect: PreferNoSchedule}, {key: own, effect: NoSchedule}]}`
+	beingRemoved = `spec: {unschedulable: true, taints: [{key: ToBeDeletedByClusterAutoscaler, value: "1", effect: ` +
+		`NoSchedule}]}`
+	candidate = `spec: {taints: [{key: DeletionCandidateOfClusterAutoscaler, value: "1", effect: PreferNoSchedule}, ` +
+		`{key: own, effect: NoSchedule}]}`
 )
 
 var beSchedulable = And(HaveField("Unschedulable", false), HaveField("Taints", BeEmpty()))
@@ -96,7 +98,8 @@ var _ = Describe("Unbinding", func() {
 		Eventually(b.ready).Should(beFalse("ClusterUnreachable", "stays marked", "Orphan"))
 
 		bed.AWS.Front.Inject(testbed.Refuse("DescribeAutoScalingGroups", http.StatusForbidden, "AccessDenied"))
-		Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": must(os.ReadFile(cluster.Workload.Kubeconfig))})).To(Succeed())
+		Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": must(os.ReadFile(cluster.Workload.Kubeconfig))})).
+			To(Succeed())
 		Eventually(b.ready).Should(beFalse("CloudUnavailable", "stays marked"))
 		Consistently(annotationsOf(pool)).Should(HaveKey(mark))
 
@@ -123,7 +126,8 @@ var _ = Describe("Unbinding", func() {
 		Expect(annotationsOf(pool)()).To(And(HaveKey(mark), Not(HaveKey(v1alpha1.ClaimAnnotation))))
 
 		startOperator()
-		Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": must(os.ReadFile(cluster.Workload.Kubeconfig))})).To(Succeed())
+		Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": must(os.ReadFile(cluster.Workload.Kubeconfig))})).
+			To(Succeed())
 		Eventually(releases).Should(BeEmpty())
 		Eventually(annotationsOf(pool)).ShouldNot(HaveKey(HavePrefix("scalerbinding.dev/")))
 		Expect(annotationsOf(pool)()).To(HaveKey(mark))

@@ -49,12 +49,14 @@ var _ = Describe("An upheaval", Label("faults"), func() {
 
 		Expect(bed.Management.Merge(ctx, cluster.Object(), "spec: {paused: true}")).To(Succeed())
 		starts, cloudWrites := cluster.Scalers.Starts(), len(bed.AWS.Front.Calls(testbed.Call.Writes))
-		moved := append(clusterObjects(), pool.Infrastructure(), pool.Object(), testbed.Object(v1alpha1.GroupVersion.String(), "ScalerBinding", cluster.Name, string(b)))
+		moved := append(clusterObjects(), pool.Infrastructure(), pool.Object(),
+			testbed.Object(v1alpha1.GroupVersion.String(), "ScalerBinding", cluster.Name, string(b)))
 		for _, object := range moved {
 			transplant(target, object)
 		}
 		for _, object := range slices.Backward(moved[2:]) {
-			Expect(bed.Management.Merge(ctx, object, `metadata: {annotations: {clusterctl.cluster.x-k8s.io/delete-for-move: ""}}`)).To(Succeed())
+			Expect(bed.Management.Merge(ctx, object,
+				`metadata: {annotations: {clusterctl.cluster.x-k8s.io/delete-for-move: ""}}`)).To(Succeed())
 			Expect(bed.Management.Delete(ctx, object)).To(Succeed())
 			Expect(client.IgnoreNotFound(bed.Management.Merge(ctx, object, "metadata: {finalizers: null}"))).To(Succeed())
 		}
@@ -70,14 +72,16 @@ var _ = Describe("An upheaval", Label("faults"), func() {
 		must(target.Run(ctx, "kubectl", "delete", "-n", cluster.Name, "sb/web", "--timeout=60s"))
 		var handedBack clusterv1.MachinePool
 		Expect(target.Get(ctx, client.ObjectKeyFromObject(pool.Object()), &handedBack)).To(Succeed())
-		Expect(handedBack).To(And(HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(4))), HaveField("Annotations", Equal(map[string]string{minSize: "0", maxSize: "10"}))))
+		Expect(handedBack).To(And(HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(4))),
+			HaveField("Annotations", Equal(map[string]string{minSize: "0", maxSize: "10"}))))
 	})
 
 	It("that uninstalls the operator but not its CRDs leaves the scaler at work, and the next install catches up", func() {
 		web, batch := addPool("web", 2), addPool("batch", 2)
 		kept, deleted := bindReady(web), bindReady(batch)
 		bed.KillOperator()
-		must(bed.Management.Run(ctx, "kubectl", "delete", "-n", testbed.OperatorNamespace, "-l", "app.kubernetes.io/name=scalerbinding",
+		must(bed.Management.Run(ctx, "kubectl", "delete", "-n", testbed.OperatorNamespace, "-l",
+			"app.kubernetes.io/name=scalerbinding",
 			"deployments,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings"))
 		DeferCleanup(func() { Expect(bed.Management.InstallOperator(ctx)).To(Succeed()) })
 		pauseProvider(batch)
@@ -102,16 +106,19 @@ var _ = Describe("An upheaval", Label("faults"), func() {
 		}
 		Eventually(b.exists).Should(BeFalse())
 		Eventually(func() (string, error) {
-			return bed.Management.Run(ctx, "kubectl", "get", "deployments,serviceaccounts,secrets", "-n", cluster.Name, "-o", "name")
+			return bed.Management.Run(ctx, "kubectl", "get", "deployments,serviceaccounts,secrets", "-n", cluster.Name, "-o",
+				"name")
 		}).Should(BeEmpty())
 	})
 
 	It("that makes the management cluster its own workload cluster confuses no placement with the other", func() {
-		Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": must(os.ReadFile(bed.Management.Kubeconfig))})).To(Succeed())
+		Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": must(os.ReadFile(bed.Management.Kubeconfig))})).
+			To(Succeed())
 		applyProfile("default", "{namespace: "+cluster.Name+"}")
 		pool := addPool("web", 2)
 		b := bindReady(pool)
-		Consistently(managementReleases).Should(ConsistOf(And(HaveField("Name", "cluster-autoscaler"), HaveField("Revision", "1"))))
+		Consistently(managementReleases).
+			Should(ConsistOf(And(HaveField("Name", "cluster-autoscaler"), HaveField("Revision", "1"))))
 
 		applyProfile("default", "{namespace: "+cluster.Name+", placement: Management}")
 		Eventually(managementReleases).Should(ConsistOf(HaveField("Name", cluster.Name+"-cluster-autoscaler")))

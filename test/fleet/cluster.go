@@ -77,8 +77,9 @@ func (f *Fleet) Add(ctx context.Context, clusters ...Cluster) error {
 func (c *Cluster) manifest() string {
 	var documents []string
 	add := func(api, kind, name, body string) {
-		documents = append(documents, fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s, labels: {%s: %[3]s, %[6]s: %[7]q}}, %s}",
-			api, kind, c.Name, name, clusterv1.ClusterNameLabel, clusterv1.WatchLabel, c.Shard, body))
+		documents = append(documents,
+			fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s, labels: {%s: %[3]s, %[6]s: %[7]q}}, %s}",
+				api, kind, c.Name, name, clusterv1.ClusterNameLabel, clusterv1.WatchLabel, c.Shard, body))
 	}
 	ref := func(api, kind, name string) string {
 		return fmt.Sprintf("{apiGroup: %s, kind: %s, name: %s}", path.Dir(api), kind, name)
@@ -89,19 +90,23 @@ func (c *Cluster) manifest() string {
 	settings := "infrastructureRef: " + ref(testbed.InfrastructureAPI, "AWSCluster", c.Name)
 	if c.EKS {
 		settings = "controlPlaneRef: " + ref(testbed.ControlPlaneAPI, "AWSManagedControlPlane", c.Name)
-		add(testbed.ControlPlaneAPI, "AWSManagedControlPlane", c.Name, "spec: {region: "+testbed.Region+", eksClusterName: "+c.Name+"}")
+		add(testbed.ControlPlaneAPI, "AWSManagedControlPlane", c.Name,
+			"spec: {region: "+testbed.Region+", eksClusterName: "+c.Name+"}")
 	} else {
 		add(testbed.InfrastructureAPI, "AWSCluster", c.Name, "spec: {region: "+testbed.Region+"}")
 	}
 	add(clusterv1.GroupVersion.String(), "Cluster", c.Name, "spec: {"+settings+"}")
 	for _, pool := range PoolsOf(*c) {
-		kind, spec := "AWSMachinePool", "providerID: created, minSize: 0, maxSize: 10, awsLaunchTemplate: {instanceType: m5.large, rootVolume: {size: 80}}"
+		kind, spec := "AWSMachinePool",
+			"providerID: created, minSize: 0, maxSize: 10, awsLaunchTemplate: {instanceType: m5.large, rootVolume: {size: 80}}"
 		if c.EKS {
-			kind, spec = "AWSManagedMachinePool", "eksNodegroupName: "+pool.Name+", instanceType: m5.large, scaling: {minSize: 0, maxSize: 10}"
+			kind, spec = "AWSManagedMachinePool", "eksNodegroupName: "+pool.Name+
+				", instanceType: m5.large, scaling: {minSize: 0, maxSize: 10}"
 		}
 		add(testbed.InfrastructureAPI, kind, pool.Name, "spec: {"+spec+"}")
 		add(clusterv1.GroupVersion.String(), "MachinePool", pool.Name, fmt.Sprintf(
-			"spec: {clusterName: %[1]s, replicas: %d, template: {spec: {clusterName: %[1]s, bootstrap: {dataSecretName: bootstrap}, infrastructureRef: %[3]s}}}",
+			"spec: {clusterName: %[1]s, replicas: %d, template: {spec: {clusterName: %[1]s, bootstrap: {dataSecretName: "+
+				"bootstrap}, infrastructureRef: %[3]s}}}",
 			c.Name, awsserver.InitialSize, ref(testbed.InfrastructureAPI, kind, pool.Name)))
 	}
 	return strings.Join(documents, "\n---\n")
@@ -109,15 +114,22 @@ func (c *Cluster) manifest() string {
 
 // addNodes gives the workload API server as many nodes as a cluster of three pools has. Every cluster sees them.
 func (f *Fleet) addNodes(ctx context.Context) error {
-	node := corev1.Node{ObjectMeta: metav1.ObjectMeta{GenerateName: "node-", Labels: map[string]string{}}, Status: corev1.NodeStatus{Allocatable: corev1.ResourceList{}}}
-	for _, name := range []corev1.ResourceName{"cpu", "memory", "pods", "ephemeral-storage", "hugepages-1Gi", "hugepages-2Mi"} {
+	node := corev1.Node{ObjectMeta: metav1.ObjectMeta{
+		GenerateName: "node-", Labels: map[string]string{},
+	}, Status: corev1.NodeStatus{Allocatable: corev1.ResourceList{}}}
+	for _, name := range []corev1.ResourceName{
+		"cpu", "memory", "pods", "ephemeral-storage", "hugepages-1Gi", "hugepages-2Mi",
+	} {
 		node.Status.Allocatable[name] = resource.MustParse("8")
 	}
 	for i := range 15 {
 		node.Labels[fmt.Sprint("example.com/label-", i)] = "a-usual-value"
-		node.Status.Images = append(node.Status.Images, corev1.ContainerImage{Names: []string{fmt.Sprintf("example.com/image@sha256:%064d", i)}})
+		node.Status.Images = append(node.Status.Images,
+			corev1.ContainerImage{Names: []string{fmt.Sprintf("example.com/image@sha256:%064d", i)}})
 	}
-	return Each(slices.Repeat([]corev1.Node{node}, 3*awsserver.InitialSize), func(node corev1.Node) error { return f.Workload.Create(ctx, node.DeepCopy()) })
+	return Each(slices.Repeat([]corev1.Node{node}, 3*awsserver.InitialSize), func(node corev1.Node) error {
+		return f.Workload.Create(ctx, node.DeepCopy())
+	})
 }
 
 // Bind creates the pools' bindings.
@@ -125,7 +137,9 @@ func (f *Fleet) Bind(ctx context.Context, pools ...Pool) error {
 	return Each(pools, func(pool Pool) error {
 		return f.Management.Create(ctx, &v1alpha1.ScalerBinding{
 			ObjectMeta: metav1.ObjectMeta{Namespace: pool.Cluster, Name: pool.Name},
-			Spec:       v1alpha1.ScalerBindingSpec{PoolRef: v1alpha1.PoolReference{Name: pool.Name}, Scaler: v1alpha1.ScalerClusterAutoscaler},
+			Spec: v1alpha1.ScalerBindingSpec{
+				PoolRef: v1alpha1.PoolReference{Name: pool.Name}, Scaler: v1alpha1.ScalerClusterAutoscaler,
+			},
 		})
 	})
 }
@@ -139,7 +153,8 @@ func (f *Fleet) AwaitReady(ctx context.Context, pools ...Pool) error {
 			return meta.IsStatusConditionTrue(binding.Status.Conditions, v1alpha1.ConditionReady), err
 		})
 		if err != nil {
-			return fmt.Errorf("%w; it says %v", err, meta.FindStatusCondition(binding.Status.Conditions, v1alpha1.ConditionReady))
+			return fmt.Errorf("%w; it says %v", err,
+				meta.FindStatusCondition(binding.Status.Conditions, v1alpha1.ConditionReady))
 		}
 	}
 	return nil

@@ -45,11 +45,13 @@ var _ = Describe("A fleet", Ordered, func() {
 	}
 
 	It("is split between shards by the Cluster's label alone, each with a lease of its own", func() {
-		blue, green := Clusters(2, Cluster{Name: "blue", Pools: 2, Shard: "blue"}), Clusters(2, Cluster{Name: "green", Pools: 2, Shard: "green"})
+		blue, green := Clusters(2, Cluster{Name: "blue", Pools: 2, Shard: "blue"}), Clusters(2,
+			Cluster{Name: "green", Pools: 2, Shard: "green"})
 		Expect(f.Add(ctx, slices.Concat(blue, green)...)).To(Succeed())
 		Expect(f.Bind(ctx, PoolsOf(slices.Concat(blue, green)...)...)).To(Succeed())
 		stray := PoolsOf(green...)[0]
-		suite.Must(f.Management.Run(ctx, "kubectl", "label", "--overwrite", "-n", stray.Cluster, "sb/"+stray.Name, "machinepool/"+stray.Name, clusterv1.WatchLabel+"=blue"))
+		suite.Must(f.Management.Run(ctx, "kubectl", "label", "--overwrite", "-n", stray.Cluster, "sb/"+stray.Name,
+			"machinepool/"+stray.Name, clusterv1.WatchLabel+"=blue"))
 		// touched returns the clusters that anything was written for since it was last called.
 		var seen [2]int
 		touched := func() []string {
@@ -96,8 +98,10 @@ var _ = Describe("A fleet", Ordered, func() {
 		Expect(f.Revision(ctx, wide.Name)).To(BeNumerically("~", 2, 1))
 	})
 
-	It("that has settled costs no write, even across a restart, and one read for each 50 groups and each node group", func() {
-		clusters := append(Clusters(4, Cluster{Name: "plain", Pools: 3, Shard: "quiet"}), Cluster{Name: "eks", Pools: 2, EKS: true, Shard: "quiet"})
+	It("that has settled costs no write, even across a restart, and one read for each 50 groups and each "+
+		"node group", func() {
+		clusters := append(Clusters(4, Cluster{Name: "plain", Pools: 3, Shard: "quiet"}),
+			Cluster{Name: "eks", Pools: 2, EKS: true, Shard: "quiet"})
 		Expect(f.Add(ctx, clusters...)).To(Succeed())
 		manager := run("--watch-filter=quiet")
 		Expect(f.Bind(ctx, PoolsOf(clusters...)...)).To(Succeed())
@@ -119,7 +123,8 @@ var _ = Describe("A fleet", Ordered, func() {
 
 		By("and each cluster is followed through a connection of its own")
 		pool := PoolsOf(clusters...)[4]
-		Expect(f.Management.Delete(ctx, testbed.Object("v1", "Secret", pool.Cluster, pool.Cluster+"-kubeconfig"))).To(Succeed())
+		Expect(f.Management.Delete(ctx, testbed.Object("v1", "Secret", pool.Cluster, pool.Cluster+"-kubeconfig"))).
+			To(Succeed())
 		Eventually(func() (string, error) {
 			return f.Management.Run(ctx, "kubectl", "get", "sb", "-A", "-o",
 				`jsonpath={range .items[*]}{.status.conditions[?(@.reason=="ClusterUnreachable")].type}{.metadata.namespace} {end}`)

@@ -35,14 +35,16 @@ func watchScalers(f *Fleet) (*Scalers, error) {
 	}
 	s := &Scalers{fleet: f, due: workqueue.NewTypedDelayingQueue[string]()}
 	rollOut := func(object any) {
-		if deployment, ok := object.(*appsv1.Deployment); ok && deployment.Status.ObservedGeneration != deployment.Generation {
+		if deployment, ok := object.(*appsv1.Deployment); ok &&
+			deployment.Status.ObservedGeneration != deployment.Generation {
 			s.due.Add(deployment.Namespace)
 		}
 	}
 	var informer cache.Controller
 	s.deployments, informer = cache.NewInformerWithOptions(cache.InformerOptions{
-		ListerWatcher: cache.NewListWatchFromClient(clients.AppsV1().RESTClient(), "deployments", "", fields.Everything()), ObjectType: &appsv1.Deployment{},
-		Handler: cache.ResourceEventHandlerFuncs{AddFunc: rollOut, UpdateFunc: func(_, object any) { rollOut(object) }},
+		ListerWatcher: cache.NewListWatchFromClient(clients.AppsV1().RESTClient(), "deployments", "", fields.Everything()),
+		ObjectType:    &appsv1.Deployment{},
+		Handler:       cache.ResourceEventHandlerFuncs{AddFunc: rollOut, UpdateFunc: func(_, object any) { rollOut(object) }},
 	})
 	ctx, stop := context.WithCancel(context.Background())
 	f.cleanups = append(f.cleanups, stop, s.due.ShutDown)
@@ -89,16 +91,22 @@ func (s *Scalers) rollOut(ctx context.Context, cluster string) error {
 	if deployment == nil || deployment.Status.ObservedGeneration == deployment.Generation {
 		return nil
 	}
-	deployment.Status = appsv1.DeploymentStatus{ObservedGeneration: deployment.Generation, Replicas: 1, UpdatedReplicas: 1, ReadyReplicas: 1, AvailableReplicas: 1}
+	deployment.Status = appsv1.DeploymentStatus{
+		ObservedGeneration: deployment.Generation, Replicas: 1, UpdatedReplicas: 1, ReadyReplicas: 1, AvailableReplicas: 1,
+	}
 	return s.fleet.Workload.Status().Update(ctx, deployment)
 }
 
 func (s *Scalers) report(ctx context.Context, cluster string) error {
 	document := fmt.Sprintf("autoscalerStatus: Running\ntime: %s\nnodeGroups:\n", time.Now().UTC())
 	for _, name := range s.groups(cluster) {
-		document += fmt.Sprintf("- {name: %s, health: {status: Healthy, cloudProviderTarget: %d}, scaleUp: {status: NoActivity}}\n", name, s.fleet.AWS.Size(name))
+		document += fmt.Sprintf(
+			"- {name: %s, health: {status: Healthy, cloudProviderTarget: %d}, scaleUp: {status: NoActivity}}\n", name,
+			s.fleet.AWS.Size(name))
 	}
-	status := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: cluster, Name: "cluster-autoscaler-status"}, Data: map[string]string{"status": document}}
+	status := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+		Namespace: cluster, Name: "cluster-autoscaler-status",
+	}, Data: map[string]string{"status": document}}
 	if err := s.fleet.Workload.Update(ctx, status); !apierrors.IsNotFound(err) {
 		return err
 	}

@@ -15,7 +15,9 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 )
 
-var effects = []corev1.TaintEffect{corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute}
+var effects = []corev1.TaintEffect{
+	corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute,
+}
 
 func emptyNode() *corev1.Node {
 	node := &corev1.Node{Status: corev1.NodeStatus{Allocatable: corev1.ResourceList{}}}
@@ -37,7 +39,8 @@ func FromAWSTags(tags map[string]string) *corev1.Node {
 		case "taint":
 			// The colon is needed even with no value.
 			if value, effect, found := strings.Cut(value, ":"); found && slices.Contains(effects, corev1.TaintEffect(effect)) {
-				node.Spec.Taints = append(node.Spec.Taints, corev1.Taint{Key: name, Value: value, Effect: corev1.TaintEffect(effect)})
+				node.Spec.Taints = append(node.Spec.Taints,
+					corev1.Taint{Key: name, Value: value, Effect: corev1.TaintEffect(effect)})
 			}
 		case "resources":
 			if amount, err := resource.ParseQuantity(value); err == nil {

@@ -20,10 +20,14 @@ var (
 		`{"id": "f2", "name": "gpu", "vcpus": 16, "ram": 122880, "disk": 0}`,
 		`{"id": "f3", "name": "vgpu", "vcpus": 4, "ram": 7500, "disk": 40}`,
 	}
-	extraSpecs = map[string]string{"f1": `{}`, "f2": `{"pci_passthrough:alias": "a100:2, nvme:1"}`, "f3": `{"resources:VGPU": "1"}`}
-	images     = map[string]string{
-		"ubuntu":     `{"id": "00000000-0000-0000-0000-000000000001", "name": "ubuntu", "min_disk": 8, "architecture": "x86_64", "os_type": "linux"}`,
-		"ubuntu-arm": `{"id": "00000000-0000-0000-0000-000000000002", "name": "ubuntu-arm", "min_disk": 8, "hw_architecture": "aarch64"}`,
+	extraSpecs = map[string]string{
+		"f1": `{}`, "f2": `{"pci_passthrough:alias": "a100:2, nvme:1"}`, "f3": `{"resources:VGPU": "1"}`,
+	}
+	images = map[string]string{
+		"ubuntu": `{"id": "00000000-0000-0000-0000-000000000001", "name": "ubuntu", "min_disk": 8, "architecture": ` +
+			`"x86_64", "os_type": "linux"}`,
+		"ubuntu-arm": `{"id": "00000000-0000-0000-0000-000000000002", "name": "ubuntu-arm", "min_disk": 8, ` +
+			`"hw_architecture": "aarch64"}`,
 	}
 )
 
@@ -41,10 +45,16 @@ func Start() *Server {
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v3/auth/tokens", s.signIn)
 	for pattern, answer := range map[string]func(*http.Request) string{
-		"GET /nova/v2.1/flavors/detail":              s.listFlavors,
-		"GET /nova/v2.1/flavors/{id}":                func(r *http.Request) string { return wrap("flavor", withID(flavors, r.PathValue("id"))) },
-		"GET /nova/v2.1/flavors/{id}/os-extra_specs": func(r *http.Request) string { return wrap("extra_specs", extraSpecs[r.PathValue("id")]) },
-		"GET /glance/{$}":                            func(*http.Request) string { return `{"versions": [{"id": "v2.16", "status": "CURRENT"}]}` },
+		"GET /nova/v2.1/flavors/detail": s.listFlavors,
+		"GET /nova/v2.1/flavors/{id}": func(r *http.Request) string {
+			return wrap("flavor", withID(flavors, r.PathValue("id")))
+		},
+		"GET /nova/v2.1/flavors/{id}/os-extra_specs": func(r *http.Request) string {
+			return wrap("extra_specs", extraSpecs[r.PathValue("id")])
+		},
+		"GET /glance/{$}": func(*http.Request) string {
+			return `{"versions": [{"id": "v2.16", "status": "CURRENT"}]}`
+		},
 		"GET /nova/v2.1/{$}": func(*http.Request) string {
 			return `{"version": {"id": "v2.1", "status": "CURRENT", "min_version": "2.1", "version": "2.96"}}`
 		},
@@ -84,11 +94,14 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	service := func(kind, path string) string {
-		return fmt.Sprintf(`{"type": %q, "endpoints": [{"interface": "public", "region": "One", "region_id": "One", "url": "%s/%s"}]}`, kind, s.URL, path)
+		return fmt.Sprintf(
+			`{"type": %q, "endpoints": [{"interface": "public", "region": "One", "region_id": "One", "url": "%s/%s"}]}`, kind,
+			s.URL, path)
 	}
 	w.Header().Set("X-Subject-Token", "token")
 	w.WriteHeader(http.StatusCreated)
-	_, _ = fmt.Fprintf(w, `{"token": {"expires_at": "2100-01-01T00:00:00Z", "catalog": [%s, %s]}}`, service("compute", "nova/v2.1"), service("image", "glance"))
+	_, _ = fmt.Fprintf(w, `{"token": {"expires_at": "2100-01-01T00:00:00Z", "catalog": [%s, %s]}}`,
+		service("compute", "nova/v2.1"), service("image", "glance"))
 }
 
 func (s *Server) listFlavors(r *http.Request) string {

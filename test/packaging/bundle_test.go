@@ -23,7 +23,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
-// clusterServiceVersion has the fields that these tests read. OLM's own types would bring its libraries into the module.
+// clusterServiceVersion has the fields that these tests read. OLM's own types would bring its libraries into the
+// module.
 type clusterServiceVersion struct {
 	Metadata metav1.ObjectMeta `json:"metadata"`
 	Spec     struct {
@@ -72,7 +73,9 @@ func fromBundle(permissionsKind string) (all manifests) {
 	grant := func(name, kind string, permissions []permission) {
 		for _, granted := range permissions {
 			role := rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: kind, Name: name}
-			subjects := []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: granted.ServiceAccountName}}
+			subjects := []rbacv1.Subject{
+				{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: granted.ServiceAccountName},
+			}
 			if kind == "Role" {
 				add(name, &rbacv1.Role{Rules: granted.Rules})
 				add(name, &rbacv1.RoleBinding{RoleRef: role, Subjects: subjects})
@@ -100,7 +103,8 @@ var _ = Describe("For OLM", Ordered, ContinueOnFailure, func() {
 	}
 	BeforeAll(func() {
 		server = startCluster()
-		suite.Must(apply("-f", samples+"/v1/namespace.yaml", "-f", samples+"/v1/installer.yaml", "-f", samples+"/v1/installer_roles.yaml"))
+		suite.Must(apply("-f", samples+"/v1/namespace.yaml", "-f", samples+"/v1/installer.yaml", "-f",
+			samples+"/v1/installer_roles.yaml"))
 	})
 
 	It("v0's own CRDs accept the samples and the ClusterServiceVersion", func() {
@@ -109,8 +113,10 @@ var _ = Describe("For OLM", Ordered, ContinueOnFailure, func() {
 		dir := suite.Must(run("go", "-C", testbed.Root("hack", "packaging"), "list", "-m", "-f", "{{.Dir}}", module))
 		applyCRDs(server, filepath.Join(strings.TrimSpace(dir), "crds"))
 
-		Expect(apply("-k", samples+"/v0")).To(And(ContainSubstring("catalogsource."), ContainSubstring("operatorgroup."), ContainSubstring("subscription.")))
-		Expect(apply("-n", namespace, "-f", testbed.Root("bundle", "manifests", "scalerbinding.clusterserviceversion.yaml"))).To(ContainSubstring("clusterserviceversion."))
+		Expect(apply("-k", samples+"/v0")).
+			To(And(ContainSubstring("catalogsource."), ContainSubstring("operatorgroup."), ContainSubstring("subscription.")))
+		Expect(apply("-n", namespace, "-f", testbed.Root("bundle", "manifests", "scalerbinding.clusterserviceversion.yaml"))).
+			To(ContainSubstring("clusterserviceversion."))
 	})
 
 	It("v1's CRDs accept the samples", func() {
@@ -118,28 +124,35 @@ var _ = Describe("For OLM", Ordered, ContinueOnFailure, func() {
 		Expect(apply("-k", samples+"/v1")).To(And(ContainSubstring("clustercatalog."), ContainSubstring("clusterextension.")))
 	})
 
-	It("v1's installer may create, change, watch and delete all that the bundle describes, whose examples and pod are accepted", func() {
+	It("v1's installer may create, change, watch and delete all that the bundle describes, whose examples and pod are "+
+		"accepted", func() {
 		config := rest.CopyConfig(server.Config)
 		config.Impersonate.UserName = "system:serviceaccount:" + namespace + ":scalerbinding-installer"
-		installer := client.NewNamespacedClient(suite.Must(client.New(config, client.Options{FieldValidation: metav1.FieldValidationStrict})), namespace)
+		installer := client.NewNamespacedClient(
+			suite.Must(client.New(config, client.Options{FieldValidation: metav1.FieldValidationStrict})), namespace)
 		objects := fromBundle("ClusterRole")
 		for _, object := range objects {
 			Expect(installer.Create(ctx, object.DeepCopy())).To(Succeed())
 			Expect(installer.Patch(ctx, object.DeepCopy(), client.Merge, client.DryRunAll)).To(Succeed())
 			resource, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
 			for _, verb := range []string{"list", "watch"} {
-				Expect(server.Run(ctx, "kubectl", "auth", "can-i", verb, resource.GroupResource().String(), "--all-namespaces", "--as="+config.Impersonate.UserName)).To(
+				Expect(server.Run(ctx, "kubectl", "auth", "can-i", verb, resource.GroupResource().String(), "--all-namespaces",
+					"--as="+config.Impersonate.UserName)).To(
 					ContainSubstring("yes"), "%s %s", verb, resource.Resource)
 			}
 		}
 		expectRestrictedPod(server, "scalerbinding-manager")
 
 		var examples []unstructured.Unstructured
-		Expect(json.Unmarshal([]byte(only[clusterServiceVersion](bundleFiles(), "ClusterServiceVersion").Metadata.Annotations["alm-examples"]), &examples)).To(Succeed())
+		Expect(
+			json.Unmarshal(
+				[]byte(only[clusterServiceVersion](bundleFiles(), "ClusterServiceVersion").Metadata.Annotations["alm-examples"]),
+				&examples)).To(Succeed())
 		Expect(examples).NotTo(BeEmpty())
 		for _, example := range examples {
 			example.SetNamespace(namespace)
-			Eventually(server.Create).WithArguments(ctx, &example, client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict)).Should(Succeed())
+			Eventually(server.Create).WithArguments(ctx, &example, client.DryRunAll,
+				client.FieldValidation(metav1.FieldValidationStrict)).Should(Succeed())
 		}
 
 		for _, object := range objects {

@@ -38,7 +38,8 @@ podAnnotations: {a: "true"}
 podLabels: {b: "1", app.kubernetes.io/name: ignored}
 nodeSelector: {role: system}
 tolerations: [{operator: Exists}]
-affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {matchExpressions: [{key: c, operator: Exists}]}}]}}
+affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: ` +
+	`{matchExpressions: [{key: c, operator: Exists}]}}]}}
 priorityClassName: system-cluster-critical
 topologySpreadConstraints:
 - {maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule}
@@ -47,7 +48,8 @@ topologySpreadConstraints:
 
 var _ = Describe("The chart", func() {
 	DescribeTable("passes helm lint --strict", func(values string) {
-		Expect(helm("lint", "--strict", chart, "--kube-version", "1.34.0", "--values", valuesFile(values))).To(ContainSubstring("0 chart(s) failed"))
+		Expect(helm("lint", "--strict", chart, "--kube-version", "1.34.0", "--values", valuesFile(values))).
+			To(ContainSubstring("0 chart(s) failed"))
 	},
 		Entry("as it is", ""),
 		Entry("with every value", everything+"serviceMonitor: {enabled: true, interval: 1m, labels: {release: x}}"),
@@ -55,8 +57,10 @@ var _ = Describe("The chart", func() {
 
 	It("puts each value where it belongs", func() {
 		objects := fromChart(everything)
-		Expect(only[corev1.ServiceAccount](objects, "ServiceAccount")).To(And(HaveField("Name", "own"), HaveField("Annotations", HaveKey("eks.amazonaws.com/role-arn"))))
-		Expect(grants(objects)).To(And(HaveKey(namespace+"/own by a ClusterRoleBinding"), HaveKey(namespace+"/own by a RoleBinding")))
+		Expect(only[corev1.ServiceAccount](objects, "ServiceAccount")).
+			To(And(HaveField("Name", "own"), HaveField("Annotations", HaveKey("eks.amazonaws.com/role-arn"))))
+		Expect(grants(objects)).
+			To(And(HaveKey(namespace+"/own by a ClusterRoleBinding"), HaveKey(namespace+"/own by a RoleBinding")))
 
 		deployment := only[appsv1.Deployment](objects, "Deployment").Spec
 		Expect(deployment.Replicas).To(HaveValue(BeEquivalentTo(3)))
@@ -64,18 +68,23 @@ var _ = Describe("The chart", func() {
 			HaveField("Labels", And(HaveKeyWithValue("b", "1"), HaveKeyWithValue("app.kubernetes.io/name", "scalerbinding")))))
 		Expect(deployment.Template.Spec).To(And(
 			HaveField("ServiceAccountName", "own"), HaveField("ImagePullSecrets", ConsistOf(HaveField("Name", "pull"))),
-			HaveField("NodeSelector", HaveKey("role")), HaveField("Tolerations", HaveLen(1)), HaveField("Affinity.NodeAffinity", Not(BeNil())),
+			HaveField("NodeSelector", HaveKey("role")), HaveField("Tolerations", HaveLen(1)),
+			HaveField("Affinity.NodeAffinity", Not(BeNil())),
 			HaveField("PriorityClassName", "system-cluster-critical"), HaveField("Volumes", ConsistOf(HaveField("Name", "tls"))),
 			HaveField("TopologySpreadConstraints", HaveExactElements(
-				HaveField("LabelSelector", deployment.Selector), HaveField("LabelSelector.MatchLabels", map[string]string{"b": "1"}))),
+				HaveField("LabelSelector", deployment.Selector),
+				HaveField("LabelSelector.MatchLabels", map[string]string{"b": "1"}))),
 		))
 		manager := deployment.Template.Spec.Containers[0]
 		Expect(manager).To(And(
 			HaveField("Image", "registry.test:5000/scalerbinding:1.10"), HaveField("ImagePullPolicy", corev1.PullAlways),
-			HaveField("Args", ContainElements("--leader-elect", "--namespace=prod", "--watch-filter=blue", "--capa-namespace={{ not a template }}")),
-			HaveField("Env", ContainElements(HaveField("Name", "AWS_REGION"), HaveField("Name", "RELATED_IMAGE_SPOT_CONTROLLER"), HaveField("Value", "mirror.test/escalator:1"))),
+			HaveField("Args", ContainElements("--leader-elect", "--namespace=prod", "--watch-filter=blue",
+				"--capa-namespace={{ not a template }}")),
+			HaveField("Env", ContainElements(HaveField("Name", "AWS_REGION"), HaveField("Name", "RELATED_IMAGE_SPOT_CONTROLLER"),
+				HaveField("Value", "mirror.test/escalator:1"))),
 			HaveField("Env", Not(ContainElement(HaveField("Value", ContainSubstring("atlassian"))))),
-			HaveField("EnvFrom", ConsistOf(HaveField("SecretRef.Name", "other"))), HaveField("VolumeMounts", ConsistOf(HaveField("MountPath", "/tls"))),
+			HaveField("EnvFrom", ConsistOf(HaveField("SecretRef.Name", "other"))),
+			HaveField("VolumeMounts", ConsistOf(HaveField("MountPath", "/tls"))),
 		))
 		Expect(manager.Resources.Limits.Memory().String()).To(Equal("1Gi"))
 	})
@@ -87,12 +96,15 @@ var _ = Describe("The chart", func() {
 	})
 
 	It("leaves out what is turned off", func() {
-		Expect(fromChart("{crds: {install: false}, serviceAccount: {create: false}, podDisruptionBudget: {enabled: false}}")).NotTo(
-			ContainElement(HaveField("GetKind()", BeElementOf("CustomResourceDefinition", "ServiceAccount", "PodDisruptionBudget", "ServiceMonitor"))))
+		Expect(fromChart("{crds: {install: false}, serviceAccount: {create: false}, podDisruptionBudget: {enabled: false}}")).
+			NotTo(
+				ContainElement(HaveField("GetKind()",
+					BeElementOf("CustomResourceDefinition", "ServiceAccount", "PodDisruptionBudget", "ServiceMonitor"))))
 	})
 
 	DescribeTable("has Prometheus check the certificate only when told how", func(given string, want map[string]any) {
-		monitor := only[unstructured.Unstructured](fromChart("serviceMonitor: {enabled: true, tlsConfig: "+given+"}"), "ServiceMonitor")
+		monitor := only[unstructured.Unstructured](fromChart("serviceMonitor: {enabled: true, tlsConfig: "+given+"}"),
+			"ServiceMonitor")
 		Expect(monitor.Object["spec"]).To(HaveKeyWithValue("endpoints", ConsistOf(HaveKeyWithValue("tlsConfig", want))))
 	},
 		Entry(nil, "{}", map[string]any{"insecureSkipVerify": true}),
@@ -101,7 +113,8 @@ var _ = Describe("The chart", func() {
 
 	It("has Prometheus scrape its Service with a token that can only read metrics", func() {
 		objects := fromChart("serviceMonitor: {enabled: true, interval: 1m, labels: {release: x}}")
-		monitor, service, token := only[unstructured.Unstructured](objects, "ServiceMonitor"), only[corev1.Service](objects, "Service"), only[corev1.Secret](objects, "Secret")
+		monitor, service, token := only[unstructured.Unstructured](objects, "ServiceMonitor"), only[corev1.Service](objects,
+			"Service"), only[corev1.Secret](objects, "Secret")
 		Expect(monitor.GetLabels()).To(HaveKeyWithValue("release", "x"))
 		selector, _, _ := unstructured.NestedStringMap(monitor.Object, "spec", "selector", "matchLabels")
 		Expect(selector).NotTo(BeEmpty())
@@ -132,17 +145,21 @@ var _ = Describe("The chart", func() {
 var _ = It("The chart's ServiceMonitor is accepted by the Prometheus Operator's CRD", func() {
 	server := startCluster()
 	Expect(server.InstallAddonCRDs()).To(Succeed())
-	for _, values := range []string{"{enabled: true}", "{enabled: true, interval: 1m, labels: {release: x}, tlsConfig: {serverName: metrics}}"} {
+	for _, values := range []string{
+		"{enabled: true}", "{enabled: true, interval: 1m, labels: {release: x}, tlsConfig: {serverName: metrics}}",
+	} {
 		monitor := only[unstructured.Unstructured](fromChart("serviceMonitor: "+values), "ServiceMonitor")
 		monitor.SetNamespace(metav1.NamespaceDefault)
-		Expect(server.Create(ctx, &monitor, client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict))).To(Succeed())
+		Expect(server.Create(ctx, &monitor, client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict))).
+			To(Succeed())
 	}
 })
 
 var _ = Describe("The chart, in a cluster,", Ordered, func() {
 	var server *testbed.APIServer
 	install := func(release, from, values string) error {
-		_, err := server.Run(ctx, "helm", "upgrade", "--install", release, from, "--namespace", namespace, "--values", valuesFile(values))
+		_, err := server.Run(ctx, "helm", "upgrade", "--install", release, from, "--namespace", namespace, "--values",
+			valuesFile(values))
 		return err
 	}
 	shortNames := func() []string {
@@ -152,7 +169,9 @@ var _ = Describe("The chart, in a cluster,", Ordered, func() {
 	}
 	binding := &v1alpha1.ScalerBinding{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "kept"},
-		Spec:       v1alpha1.ScalerBindingSpec{PoolRef: v1alpha1.PoolReference{Name: "kept"}, Scaler: v1alpha1.ScalerClusterAutoscaler},
+		Spec: v1alpha1.ScalerBindingSpec{
+			PoolRef: v1alpha1.PoolReference{Name: "kept"}, Scaler: v1alpha1.ScalerClusterAutoscaler,
+		},
 	}
 
 	BeforeAll(func() {
@@ -167,14 +186,16 @@ var _ = Describe("The chart, in a cluster,", Ordered, func() {
 	})
 
 	It("refuses a second operator that would serve the same bindings", func() {
-		Expect(install("second", chart, "crds: {install: false}")).To(MatchError(ContainSubstring("cannot be imported into the current release")))
+		Expect(install("second", chart, "crds: {install: false}")).
+			To(MatchError(ContainSubstring("cannot be imported into the current release")))
 	})
 
 	It("upgrades the CRDs", func() {
 		next := GinkgoT().TempDir()
 		Expect(os.CopyFS(next, os.DirFS(chart))).To(Succeed())
 		crd := filepath.Join(next, "generated", "crds", "scalerbindings.scalerbinding.dev.yaml")
-		Expect(os.WriteFile(crd, []byte(strings.Replace(string(suite.Must(os.ReadFile(crd))), "- sb\n", "- next\n", 1)), 0o600)).To(Succeed())
+		Expect(os.WriteFile(crd, []byte(strings.Replace(string(suite.Must(os.ReadFile(crd))), "- sb\n", "- next\n", 1)),
+			0o600)).To(Succeed())
 
 		Expect(shortNames()).To(ConsistOf("sb"))
 		Expect(install("scalerbinding", next, "watchFilter: green")).To(Succeed())
@@ -189,10 +210,14 @@ var _ = Describe("The chart, in a cluster,", Ordered, func() {
 			var deployment appsv1.Deployment
 			var budget policyv1.PodDisruptionBudget
 			var service corev1.Service
-			for object, suffix := range map[client.Object]string{&deployment: "-manager", &budget: "-manager", &service: "-metrics"} {
+			for object, suffix := range map[client.Object]string{
+				&deployment: "-manager", &budget: "-manager", &service: "-metrics",
+			} {
 				Expect(server.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name + suffix}, object)).To(Succeed())
 			}
-			Expect([]map[string]string{deployment.Spec.Selector.MatchLabels, budget.Spec.Selector.MatchLabels, service.Spec.Selector}).To(
+			Expect([]map[string]string{
+				deployment.Spec.Selector.MatchLabels, budget.Spec.Selector.MatchLabels, service.Spec.Selector,
+			}).To(
 				HaveEach(HaveKeyWithValue("app.kubernetes.io/instance", release)))
 		}
 	})
@@ -210,7 +235,8 @@ var _ = Describe("The chart, in a cluster,", Ordered, func() {
 
 		Expect(install("scalerbinding", chart, "crds: {install: true}")).To(Succeed())
 		suite.Must(server.Run(ctx, "helm", "uninstall", "scalerbinding", "blue", "--namespace", namespace))
-		Expect(server.Run(ctx, "kubectl", "get", "deployments,clusterroles", "--all-namespaces", "-l", "app.kubernetes.io/name=scalerbinding", "-o", "name")).To(BeEmpty())
+		Expect(server.Run(ctx, "kubectl", "get", "deployments,clusterroles", "--all-namespaces", "-l",
+			"app.kubernetes.io/name=scalerbinding", "-o", "name")).To(BeEmpty())
 		expectKept()
 	})
 })

@@ -15,7 +15,8 @@ import (
 var _ = Describe("The installer", func() {
 	build := func(settings ...string) (path string, err error) {
 		path = filepath.Join(GinkgoT().TempDir(), "install.yaml")
-		_, err = run("make", append([]string{"-C", testbed.Root(), "build-installer", "PIN=", "INSTALLER=" + path}, settings...)...)
+		_, err = run("make",
+			append([]string{"-C", testbed.Root(), "build-installer", "PIN=", "INSTALLER=" + path}, settings...)...)
 		return path, err
 	}
 
@@ -28,7 +29,8 @@ var _ = Describe("The installer", func() {
 		Expect(only[appsv1.Deployment](objects, "Deployment").Spec.Template.Spec.Containers[0].Image).To(Equal(image))
 
 		server := startCluster()
-		suite.Must(server.Run(ctx, "kubectl", "apply", "--server-side", "--validate=strict", "--warnings-as-errors", "-f", path))
+		suite.Must(server.Run(ctx, "kubectl", "apply", "--server-side", "--validate=strict", "--warnings-as-errors", "-f",
+			path))
 		expectRestrictedPod(server, "scalerbinding-manager")
 	})
 

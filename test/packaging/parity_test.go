@@ -20,9 +20,11 @@ const (
 func grants(all manifests) map[string][]rbacv1.PolicyRule {
 	GinkgoHelper()
 	// The namespaced kinds have no field that the others lack.
-	bindings := append(ofKind[rbacv1.ClusterRoleBinding](all, "ClusterRoleBinding"), ofKind[rbacv1.ClusterRoleBinding](all, "RoleBinding")...)
+	bindings := append(ofKind[rbacv1.ClusterRoleBinding](all, "ClusterRoleBinding"),
+		ofKind[rbacv1.ClusterRoleBinding](all, "RoleBinding")...)
 	roles := map[rbacv1.RoleRef][]rbacv1.PolicyRule{}
-	for _, role := range append(ofKind[rbacv1.ClusterRole](all, "ClusterRole"), ofKind[rbacv1.ClusterRole](all, "Role")...) {
+	for _, role := range append(ofKind[rbacv1.ClusterRole](all, "ClusterRole"),
+		ofKind[rbacv1.ClusterRole](all, "Role")...) {
 		roles[rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: role.Kind, Name: role.Name}] = role.Rules
 	}
 	granted := map[string][]rbacv1.PolicyRule{}
@@ -45,7 +47,9 @@ var _ = It("config/default runs two replicas that elect a leader, with probes on
 	Expect(deployment.Replicas).To(HaveValue(BeEquivalentTo(2)))
 	manager := deployment.Template.Spec.Containers[0]
 	Expect(manager.Args).To(And(ContainElement("--leader-elect"), Not(ContainElement(HavePrefix("--metrics-secure")))))
-	for path, probe := range map[string]*corev1.Probe{"/healthz": manager.LivenessProbe, "/readyz": manager.ReadinessProbe} {
+	for path, probe := range map[string]*corev1.Probe{
+		"/healthz": manager.LivenessProbe, "/readyz": manager.ReadinessProbe,
+	} {
 		Expect(probe).To(HaveField("HTTPGet.Path", path))
 		var port corev1.ContainerPort
 		Expect(manager.Ports).To(ContainElement(HaveField("Name", probe.HTTPGet.Port.StrVal), &port))
@@ -58,7 +62,8 @@ var _ = DescribeTableSubtree("Beside config/default,", func(load func() manifest
 	BeforeEach(func() { config, packaged = fromConfig(), load() })
 
 	It("grants the same rules", func() {
-		Expect(grants(config)).To(And(HaveKeyWithValue(managerEverywhere, Not(BeEmpty())), HaveKeyWithValue(managerAtHome, Not(BeEmpty()))))
+		Expect(grants(config)).
+			To(And(HaveKeyWithValue(managerEverywhere, Not(BeEmpty())), HaveKeyWithValue(managerAtHome, Not(BeEmpty()))))
 		Expect(grants(packaged)).To(BeComparableTo(grants(config)))
 	})
 
@@ -75,7 +80,8 @@ var _ = DescribeTableSubtree("Beside config/default,", func(load func() manifest
 			deployment := only[appsv1.Deployment](all, "Deployment")
 			spec := deployment.Spec.Template.Spec
 			// These are each package's own business.
-			spec.Containers[0].Image, spec.Containers[0].ImagePullPolicy, spec.TopologySpreadConstraints[0].LabelSelector = "", "", nil
+			spec.Containers[0].Image, spec.Containers[0].ImagePullPolicy, spec.TopologySpreadConstraints[0].LabelSelector = "",
+				"", nil
 			return []any{deployment.Name, deployment.Spec.Replicas, deployment.Spec.Strategy, spec}
 		}
 		Expect(pods(packaged)).To(BeComparableTo(pods(config)))
@@ -89,7 +95,8 @@ var _ = DescribeTable("No wildcard verb, and no way to gain rights, is granted b
 	granted := grants(load())
 	Expect(granted).NotTo(BeEmpty())
 	for holder, rules := range granted {
-		Expect(rules).To(HaveEach(HaveField("Verbs", Not(ContainElement(BeElementOf("*", "escalate", "bind", "impersonate"))))), holder)
+		Expect(rules).
+			To(HaveEach(HaveField("Verbs", Not(ContainElement(BeElementOf("*", "escalate", "bind", "impersonate"))))), holder)
 	}
 },
 	Entry("config/default", fromConfig),

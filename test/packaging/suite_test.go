@@ -98,13 +98,15 @@ func only[T any](all manifests, kind string) T {
 
 func kustomize(folder ...string) manifests {
 	GinkgoHelper()
-	return parse(suite.Must(run(suite.Must(testbed.Tool("kubectl")), "kustomize", testbed.Root("config", filepath.Join(folder...)))))
+	return parse(
+		suite.Must(run(suite.Must(testbed.Tool("kubectl")), "kustomize", testbed.Root("config", filepath.Join(folder...)))))
 }
 
 func fromConfig() manifests { return kustomize("default") }
 
 func renderChart(release, values string) (string, error) {
-	return helm("template", release, chart, "--kube-version", "1.34.1-eks-1", "--namespace", namespace, "--values", valuesFile(values))
+	return helm("template", release, chart, "--kube-version", "1.34.1-eks-1", "--namespace", namespace, "--values",
+		valuesFile(values))
 }
 
 func fromChart(values string) manifests {
@@ -117,12 +119,16 @@ func expectRestrictedPod(server *testbed.APIServer, name string) {
 	GinkgoHelper()
 	var deployment appsv1.Deployment
 	Expect(server.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, &deployment)).To(Succeed())
-	Expect(server.Get(ctx, client.ObjectKey{Namespace: namespace, Name: deployment.Spec.Template.Spec.ServiceAccountName}, &corev1.ServiceAccount{})).To(Succeed())
-	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: deployment.Spec.Template.Labels}, Spec: deployment.Spec.Template.Spec}
+	Expect(server.Get(ctx, client.ObjectKey{Namespace: namespace, Name: deployment.Spec.Template.Spec.ServiceAccountName},
+		&corev1.ServiceAccount{})).To(Succeed())
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{
+		Namespace: namespace, Name: name, Labels: deployment.Spec.Template.Labels,
+	}, Spec: deployment.Spec.Template.Spec}
 	Expect(server.Create(ctx, pod.DeepCopy(), client.DryRunAll)).To(Succeed())
 
 	pod.Spec.SecurityContext = nil
-	Expect(server.Create(ctx, pod, client.DryRunAll)).To(MatchError(ContainSubstring(`violates PodSecurity "restricted`)), "the namespace must enforce the standard")
+	Expect(server.Create(ctx, pod, client.DryRunAll)).To(MatchError(ContainSubstring(`violates PodSecurity "restricted`)),
+		"the namespace must enforce the standard")
 }
 
 // applyCRDs installs the CRDs in a file or a folder.

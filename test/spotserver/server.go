@@ -46,7 +46,9 @@ type handler func(r *http.Request, body Group) (items []any, refusal string)
 
 // Start serves an empty account on loopback.
 func Start() *Server {
-	s := &Server{Routes: http.NewServeMux(), beats: map[string]time.Time{}, groups: map[string]Group{}, nodes: map[string]int{}}
+	s := &Server{
+		Routes: http.NewServeMux(), beats: map[string]time.Time{}, groups: map[string]Group{}, nodes: map[string]int{},
+	}
 	const specs = "/ocean/aws/k8s/launchSpec"
 	for pattern, handle := range map[string]handler{
 		"GET /ocean/aws/k8s/cluster": s.listOceans, "GET /ocean/aws/k8s/cluster/{id}/nodes": s.listNodes,
@@ -74,12 +76,15 @@ func (s *Server) with(change func()) {
 
 // Answer writes Spot's envelope.
 func Answer(w http.ResponseWriter, status int, code string, items ...any) {
-	response := map[string]any{"status": map[string]any{"code": status, "message": http.StatusText(status)}, "items": items, "count": len(items)}
+	response := map[string]any{
+		"status": map[string]any{"code": status, "message": http.StatusText(status)}, "items": items, "count": len(items),
+	}
 	if code != "" {
 		response["errors"] = []map[string]string{{"code": code, "message": "refused by the stand-in"}}
 	}
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(map[string]any{"request": map[string]any{"id": time.Now().String()}, "response": response})
+	_ = json.NewEncoder(w).
+		Encode(map[string]any{"request": map[string]any{"id": time.Now().String()}, "response": response})
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle handler) {
@@ -140,7 +145,9 @@ func (s *Server) draft(r *http.Request, _ Group) ([]any, string) {
 	if source == "" || query.Get("oceanId") == "" {
 		return nil, "ValidationError"
 	}
-	return []any{Group{"name": "imported", "oceanId": query.Get("oceanId"), "imageId": "ami-imported", "userData": source}}, ""
+	return []any{
+		Group{"name": "imported", "oceanId": query.Get("oceanId"), "imageId": "ami-imported", "userData": source},
+	}, ""
 }
 
 func (s *Server) create(_ *http.Request, group Group) ([]any, string) {
@@ -168,7 +175,8 @@ func (s *Server) update(r *http.Request, changes Group) ([]any, string) {
 
 func hasBuiltInLabel(group Group) bool {
 	labels, _ := json.Marshal(group["labels"])
-	return strings.Contains(string(labels), `"kubernetes.io/`) || strings.Contains(string(labels), `"topology.kubernetes.io/`)
+	return strings.Contains(string(labels), `"kubernetes.io/`) ||
+		strings.Contains(string(labels), `"topology.kubernetes.io/`)
 }
 
 // AddOcean makes an Ocean cluster whose id is "o-" and its identifier.

@@ -29,7 +29,9 @@ func Must[T any](value T, err error) T {
 // Seed fixes rapid's seed and its number of cases, unless -rapid.seed and -rapid.checks give others.
 func Seed(t rapid.TB, cases int) {
 	t.Helper()
-	for name, value := range map[string]string{"rapid.seed": "20261", "rapid.checks": strconv.Itoa(cases), "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{
+		"rapid.seed": "20261", "rapid.checks": strconv.Itoa(cases), "rapid.nofailfile": "true",
+	} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			if err := f.Value.Set(value); err != nil {
 				t.Fatal(err)

@@ -12,7 +12,8 @@ import (
 // those projects' Go types, unless ADDON_CRDS names a folder with other versions.
 func (s *APIServer) InstallAddonCRDs() error {
 	folder := cmp.Or(os.Getenv("ADDON_CRDS"), Root("bin", "tools", "addon-crds"))
-	if _, err := envtest.InstallCRDs(s.Config, envtest.CRDInstallOptions{Paths: []string{folder}, ErrorIfPathMissing: true}); err != nil {
+	if _, err := envtest.InstallCRDs(s.Config,
+		envtest.CRDInstallOptions{Paths: []string{folder}, ErrorIfPathMissing: true}); err != nil {
 		return fmt.Errorf("installing the CRDs that `make testbed` generates: %w", err)
 	}
 	return nil

@@ -38,7 +38,9 @@ import (
 // Scheme has every type that the tests use.
 var Scheme = func() *runtime.Scheme {
 	scheme := runtime.NewScheme()
-	for _, add := range []func(*runtime.Scheme) error{clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, clusterv1.AddToScheme, v1alpha1.AddToScheme} {
+	for _, add := range []func(*runtime.Scheme) error{
+		clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, clusterv1.AddToScheme, v1alpha1.AddToScheme,
+	} {
 		utilruntime.Must(add(scheme))
 	}
 	return scheme
@@ -62,10 +64,12 @@ func StartAPIServer(dir string) (*APIServer, error) {
 		return nil, err
 	}
 	s := &APIServer{dir: dir, Kubeconfig: filepath.Join(dir, "kubeconfig"), environment: &envtest.Environment{
-		BinaryAssetsDirectory: filepath.Dir(binary), UseExistingCluster: ptr.To(false), ControlPlaneStartTimeout: startTimeout,
+		BinaryAssetsDirectory: filepath.Dir(binary), UseExistingCluster: ptr.To(false),
+		ControlPlaneStartTimeout: startTimeout,
 	}}
 	policy := filepath.Join(dir, "audit-policy.yaml")
-	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(policy, []byte(auditPolicy), 0o600), choosePorts(&s.environment.ControlPlane)); err != nil {
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(policy, []byte(auditPolicy), 0o600),
+		choosePorts(&s.environment.ControlPlane)); err != nil {
 		return nil, err
 	}
 	s.environment.ControlPlane.GetAPIServer().Configure().
@@ -161,8 +165,11 @@ func (s *APIServer) Run(ctx context.Context, tool string, args ...string) (strin
 
 // Token returns a ServiceAccount's token.
 func (s *APIServer) Token(ctx context.Context, namespace, name string) (string, error) {
-	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: ptr.To[int64](7 * 24 * 3600)}}
-	err := s.SubResource("token").Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}, request)
+	request := &authenticationv1.TokenRequest{
+		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: ptr.To[int64](7 * 24 * 3600)},
+	}
+	err := s.SubResource("token").
+		Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}, request)
 	return request.Status.Token, err
 }
 

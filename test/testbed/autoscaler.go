@@ -41,17 +41,21 @@ func (s *standIn) autoscale(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	document := fmt.Sprintf("autoscalerStatus: Running\ntime: %s\nclusterWide: {health: {%s}}\nnodeGroups:\n", time.Now().UTC(), s.health(""))
+	document := fmt.Sprintf("autoscalerStatus: Running\ntime: %s\nclusterWide: {health: {%s}}\nnodeGroups:\n",
+		time.Now().UTC(), s.health(""))
 	for _, group := range append(groups, s.configured(ctx)...) {
 		minimum, _ := strconv.ParseInt(group.minimum, 10, 32)
 		target := max(group.size, int32(minimum))
-		if target == 0 && slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return unschedulable(&pod) && nodetemplate.Fits(&pod, group.template) }) {
+		if target == 0 && slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool {
+			return unschedulable(&pod) && nodetemplate.Fits(&pod, group.template)
+		}) {
 			target = 1
 		}
 		scaleUp := "{status: NoActivity}"
 		s.kubelet.with(func() {
 			if message := s.kubelet.backoffs[group.name]; message != "" {
-				scaleUp = fmt.Sprintf("{status: Backoff, backoffInfo: {errorCode: placeholder-cannot-be-fulfilled, errorMessage: %q}}", message)
+				scaleUp = fmt.Sprintf(
+					"{status: Backoff, backoffInfo: {errorCode: placeholder-cannot-be-fulfilled, errorMessage: %q}}", message)
 				target = group.size
 			}
 		})
@@ -60,11 +64,14 @@ func (s *standIn) autoscale(ctx context.Context) error {
 				return err
 			}
 		}
-		document += fmt.Sprintf("- {name: %q, health: {%s, cloudProviderTarget: %d, minSize: %s, maxSize: %s}, scaleUp: %s}\n",
+		document += fmt.Sprintf(
+			"- {name: %q, health: {%s, cloudProviderTarget: %d, minSize: %s, maxSize: %s}, scaleUp: %s}\n",
 			group.name, s.health(group.name), target, group.minimum, group.maximum, scaleUp)
 	}
 
-	status := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.pod.flags("namespace")[0], Name: "cluster-autoscaler-status"}}
+	status := &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.pod.flags("namespace")[0], Name: "cluster-autoscaler-status"},
+	}
 	_, err = controllerutil.CreateOrUpdate(ctx, s.workload, status, func() error {
 		status.Data = map[string]string{"status": document}
 		return nil
@@ -130,10 +137,13 @@ func (s *standIn) discover(ctx context.Context) (groups []nodeGroup, err error) 
 				}
 				replicas, _, _ := unstructured.NestedInt64(pool.Object, "spec", "replicas")
 				groups = append(groups, nodeGroup{
-					name: kind + "/" + namespace + "/" + pool.GetName(), minimum: pool.GetAnnotations()[clusterv1.AutoscalerMinSizeAnnotation],
-					maximum: pool.GetAnnotations()[clusterv1.AutoscalerMaxSizeAnnotation], size: int32(replicas), template: nodetemplate.FromAnnotations(pool.GetAnnotations()),
+					name:    kind + "/" + namespace + "/" + pool.GetName(),
+					minimum: pool.GetAnnotations()[clusterv1.AutoscalerMinSizeAnnotation],
+					maximum: pool.GetAnnotations()[clusterv1.AutoscalerMaxSizeAnnotation], size: int32(replicas),
+					template: nodetemplate.FromAnnotations(pool.GetAnnotations()),
 					resize: func(size int32) error {
-						return s.own.SubResource("scale").Patch(ctx, &pool, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%d}}`, size)))
+						return s.own.SubResource("scale").
+							Patch(ctx, &pool, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%d}}`, size)))
 					},
 				})
 			}

@@ -116,7 +116,8 @@ func (b *Bed) RunManager(ctx context.Context, args ...string) (*Process, error) 
 
 // RunManagerOn is RunManager for another management cluster.
 func (b *Bed) RunManagerOn(ctx context.Context, server *APIServer, args ...string) (*Process, error) {
-	return server.RunManager(ctx, b.Dir, slices.Concat(b.AWS.Env(b.AWS.Front.URL), b.AWS.outside.interception(), b.OperatorEnv),
+	return server.RunManager(ctx, b.Dir,
+		slices.Concat(b.AWS.Env(b.AWS.Front.URL), b.AWS.outside.interception(), b.OperatorEnv),
 		append([]string{"--spot-api-url=" + b.Spot.URL}, args...)...)
 }
 
@@ -127,7 +128,8 @@ func (s *APIServer) RunManager(ctx context.Context, dir string, env []string, ar
 	if err = errors.Join(err, s.writeKubeconfigAs(ctx, kubeconfig, OperatorNamespace, operatorAccount)); err != nil {
 		return nil, err
 	}
-	return startServer(ctx, dir, "manager", address, append([]string{"--kubeconfig=" + kubeconfig, "--health-probe-bind-address=" + address}, args...), env)
+	return startServer(ctx, dir, "manager", address,
+		append([]string{"--kubeconfig=" + kubeconfig, "--health-probe-bind-address=" + address}, args...), env)
 }
 
 // Azure is the stand-in that the operator's calls to Azure reach.

@@ -102,7 +102,8 @@ func (c *Cluster) create(ctx context.Context) error {
 	if poll(ctx, func(ctx context.Context) (bool, error) {
 		last = errors.Join(
 			management.Manifest(ctx, fmt.Sprintf(clusterManifest, c.Name, Region, aws.VPC, aws.Subnets[0], aws.Subnets[1])),
-			c.Workload.Merge(ctx, Object("v1", "Namespace", "", "kube-system"), "metadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}"))
+			c.Workload.Merge(ctx, Object("v1", "Namespace", "", "kube-system"),
+				"metadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}"))
 		return last == nil, nil
 	}) != nil {
 		return last
@@ -111,7 +112,8 @@ func (c *Cluster) create(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	status := fmt.Sprintf("status: {ready: true, networkStatus: {securityGroups: {node: {id: %s, name: a}, lb: {id: %s, name: b}}}}",
+	status := fmt.Sprintf(
+		"status: {ready: true, networkStatus: {securityGroups: {node: {id: %s, name: a}, lb: {id: %s, name: b}}}}",
 		aws.securityGroups[0], aws.securityGroups[1])
 	err = errors.Join(
 		c.SetKubeconfig(ctx, map[string][]byte{"value": kubeconfig}),
@@ -138,8 +140,10 @@ func (c *Cluster) Object() *clusterv1.Cluster {
 // SetKubeconfig replaces the data of the Secret that Cluster API keeps the kubeconfig in.
 func (c *Cluster) SetKubeconfig(ctx context.Context, data map[string][]byte) error {
 	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: c.Name, Name: c.Name + "-kubeconfig", Labels: map[string]string{clusterv1.ClusterNameLabel: c.Name}},
-		Type:       clusterv1.ClusterSecretType, Data: data,
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: c.Name, Name: c.Name + "-kubeconfig", Labels: map[string]string{clusterv1.ClusterNameLabel: c.Name},
+		},
+		Type: clusterv1.ClusterSecretType, Data: data,
 	}
 	if err := c.bed.Management.Update(ctx, secret); client.IgnoreNotFound(err) != nil || err == nil {
 		return err
@@ -150,10 +154,15 @@ func (c *Cluster) SetKubeconfig(ctx context.Context, data map[string][]byte) err
 // AddNode registers a node as Ready, as its kubelet and the node lifecycle controller would.
 func (c *Cluster) AddNode(ctx context.Context, node *corev1.Node) error {
 	node.Status.Capacity = node.Status.Allocatable
-	node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()}}
+	node.Status.Conditions = []corev1.NodeCondition{
+		{Type: corev1.NodeReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()},
+	}
 	// Cluster API takes a Machine for available only once its kubelet has reported these.
-	for _, pressure := range []corev1.NodeConditionType{corev1.NodeMemoryPressure, corev1.NodeDiskPressure, corev1.NodePIDPressure} {
-		node.Status.Conditions = append(node.Status.Conditions, corev1.NodeCondition{Type: pressure, Status: corev1.ConditionFalse})
+	for _, pressure := range []corev1.NodeConditionType{
+		corev1.NodeMemoryPressure, corev1.NodeDiskPressure, corev1.NodePIDPressure,
+	} {
+		node.Status.Conditions = append(node.Status.Conditions,
+			corev1.NodeCondition{Type: pressure, Status: corev1.ConditionFalse})
 	}
 	return client.IgnoreAlreadyExists(c.Workload.Create(ctx, node.DeepCopy()))
 }
@@ -165,7 +174,8 @@ func (c *Cluster) Remove(ctx context.Context) error {
 	for _, kind := range [][2]string{
 		{clusterv1.GroupVersion.String(), "Cluster"}, {"scalerbinding.dev/v1alpha1", "ScalerBinding"},
 		{clusterv1.GroupVersion.String(), "MachinePool"}, {clusterv1.GroupVersion.String(), "MachineDeployment"},
-		{clusterv1.GroupVersion.String(), "MachineSet"}, {clusterv1.GroupVersion.String(), "Machine"}, {InfrastructureAPI, "AWSMachinePool"},
+		{clusterv1.GroupVersion.String(), "MachineSet"}, {clusterv1.GroupVersion.String(), "Machine"},
+		{InfrastructureAPI, "AWSMachinePool"},
 	} {
 		var list unstructured.UnstructuredList
 		list.SetGroupVersionKind(Object(kind[0], kind[1]+"List", "", "").GroupVersionKind())

@@ -67,7 +67,9 @@ func clientFor(kubeconfig string, server *APIServer) (client.Client, error) {
 }
 
 func (k *Kubelet) prepare(ctx context.Context, p *pod) (*container, error) {
-	c := &container{dir: filepath.Join(k.cluster.bed.Dir, "pods", p.object.Name), env: k.cluster.bed.AWS.Env(k.cluster.bed.AWS.URL)}
+	c := &container{
+		dir: filepath.Join(k.cluster.bed.Dir, "pods", p.object.Name), env: k.cluster.bed.AWS.Env(k.cluster.bed.AWS.URL),
+	}
 	if err := os.MkdirAll(c.dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -144,7 +146,8 @@ func (k *Kubelet) runAutoscaler(p *pod, c *container) error {
 	binary := cmp.Or(os.Getenv("CLUSTER_AUTOSCALER_BIN"), Root("bin", "tools", "autoscaler"))
 	var overrides strings.Builder
 	for i, service := range []string{"autoscaling", "ec2", "eks"} {
-		fmt.Fprintf(&overrides, "[ServiceOverride \"%d\"]\nService=%s\nRegion=%[3]s\nSigningRegion=%[3]s\nURL=%s\n", i+1, service, Region, k.cluster.bed.AWS.URL)
+		fmt.Fprintf(&overrides, "[ServiceOverride \"%d\"]\nService=%s\nRegion=%[3]s\nSigningRegion=%[3]s\nURL=%s\n", i+1,
+			service, Region, k.cluster.bed.AWS.URL)
 	}
 	cloudConfig := filepath.Join(c.dir, "cloud-config")
 	if len(p.flags("node-group-auto-discovery")) > 0 {
@@ -154,7 +157,8 @@ func (k *Kubelet) runAutoscaler(p *pod, c *container) error {
 	if err := os.WriteFile(cloudConfig, []byte(overrides.String()), 0o600); err != nil {
 		return err
 	}
-	return p.start(c, binary, "--cloud-config="+cloudConfig, "--aws-use-static-instance-list=true", "--address=127.0.0.1:0")
+	return p.start(c, binary, "--cloud-config="+cloudConfig, "--aws-use-static-instance-list=true",
+		"--address=127.0.0.1:0")
 }
 
 func (p *pod) start(c *container, binary string, extra ...string) error {

@@ -28,7 +28,8 @@ const (
 func (c *Cluster) RunControllers(ctx context.Context) error {
 	node := Object("v1", "Node", "", "control-plane")
 	err := errors.Join(
-		c.Workload.Merge(ctx, node, "metadata: {labels: {kubernetes.io/os: linux, node-role.kubernetes.io/control-plane: ''}}"),
+		c.Workload.Merge(ctx, node,
+			"metadata: {labels: {kubernetes.io/os: linux, node-role.kubernetes.io/control-plane: ''}}"),
 		c.Workload.Merge(ctx, node, "status: {capacity: &offered {cpu: 4, memory: 16Gi, pods: 110}, allocatable: *offered}"))
 	if err != nil {
 		return err
@@ -43,7 +44,8 @@ func (c *Cluster) RunControllers(ctx context.Context) error {
 			return err
 		}
 		process, err := startProcess(filepath.Join(c.Workload.dir, name+".log"), path,
-			append(args, "--kubeconfig="+c.Workload.Kubeconfig, "--leader-elect=false", "--secure-port=0"), c.bed.AWS.Env(c.bed.AWS.URL))
+			append(args, "--kubeconfig="+c.Workload.Kubeconfig, "--leader-elect=false", "--secure-port=0"),
+			c.bed.AWS.Env(c.bed.AWS.URL))
 		if err != nil {
 			return err
 		}
@@ -95,7 +97,8 @@ func (k *Kubelet) startPod(ctx context.Context, object *corev1.Pod) error {
 			}
 		}
 		status.Ready, status.State.Running, object.Status.Phase = true, &corev1.ContainerStateRunning{}, corev1.PodRunning
-		object.Status.Conditions = append(object.Status.Conditions, corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()})
+		object.Status.Conditions = append(object.Status.Conditions,
+			corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()})
 	}
 	object.Status.ContainerStatuses = []corev1.ContainerStatus{status}
 	return client.IgnoreNotFound(started.server.Status().Patch(ctx, object, client.StrategicMergeFrom(before)))
@@ -106,15 +109,21 @@ func (p *pod) obstacle(ctx context.Context) (*corev1.ContainerStateWaiting, *cor
 	spec := p.container()
 	for _, source := range spec.EnvFrom {
 		if _, err := p.secret(ctx, source.SecretRef.Name); err != nil {
-			return &corev1.ContainerStateWaiting{Reason: "CreateContainerConfigError", Message: fmt.Sprintf("secret %q not found", source.SecretRef.Name)}, nil
+			return &corev1.ContainerStateWaiting{
+				Reason: "CreateContainerConfigError", Message: fmt.Sprintf("secret %q not found", source.SecretRef.Name),
+			}, nil
 		}
 	}
 	switch {
 	case strings.HasPrefix(spec.Image, UnpullableImage):
-		return &corev1.ContainerStateWaiting{Reason: "ImagePullBackOff", Message: fmt.Sprintf("Back-off pulling image %q", spec.Image)}, nil
+		return &corev1.ContainerStateWaiting{
+			Reason: "ImagePullBackOff", Message: fmt.Sprintf("Back-off pulling image %q", spec.Image),
+		}, nil
 	case slices.Contains(spec.Args, UnknownFlag):
 		return &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff", Message: "back-off 10s restarting failed container"},
-			&corev1.ContainerStateTerminated{Reason: "Error", ExitCode: 2, Message: "Usage of /cluster-autoscaler:\nunknown flag: --no-such-flag\n"}
+			&corev1.ContainerStateTerminated{
+				Reason: "Error", ExitCode: 2, Message: "Usage of /cluster-autoscaler:\nunknown flag: --no-such-flag\n",
+			}
 	}
 	return nil, nil
 }

@@ -19,11 +19,13 @@ const eksRole = "arn:aws:iam::123456789012:role/eks"
 // BecomeEKS gives the cluster an AWSManagedControlPlane, and an EKS cluster of the same name.
 func (c *Cluster) BecomeEKS(ctx context.Context) error {
 	_, err := c.bed.AWS.EKS.CreateCluster(ctx, &eks.CreateClusterInput{
-		Name: &c.Name, RoleArn: aws.String(eksRole), ResourcesVpcConfig: &ekstypes.VpcConfigRequest{SubnetIds: c.bed.AWS.Subnets[:]},
+		Name: &c.Name, RoleArn: aws.String(eksRole),
+		ResourcesVpcConfig: &ekstypes.VpcConfigRequest{SubnetIds: c.bed.AWS.Subnets[:]},
 	})
 	return errors.Join(err,
 		c.bed.Management.Manifest(ctx, fmt.Sprintf(
-			"apiVersion: %s\nkind: AWSManagedControlPlane\nmetadata: {namespace: %[2]s, name: %[2]s}\nspec: {region: %s, eksClusterName: %[2]s}",
+			"apiVersion: %s\nkind: AWSManagedControlPlane\nmetadata: {namespace: %[2]s, name: %[2]s}\nspec: {region: %s, "+
+				"eksClusterName: %[2]s}",
 			ControlPlaneAPI, c.Name, Region)),
 		c.bed.Management.Merge(ctx, c.Object(), "spec: {controlPlaneRef: {kind: AWSManagedControlPlane}}"))
 }
@@ -34,7 +36,9 @@ func (c *Cluster) AddManagedPool(ctx context.Context, name, instanceType string,
 	created, err := cloud.EKS.CreateNodegroup(ctx, &eks.CreateNodegroupInput{
 		ClusterName: &c.Name, NodegroupName: &name, NodeRole: aws.String(eksRole), Subnets: cloud.Subnets[:1],
 		InstanceTypes: []string{instanceType}, AmiType: ekstypes.AMITypesAl2023X8664Standard,
-		ScalingConfig: &ekstypes.NodegroupScalingConfig{MinSize: aws.Int32(0), MaxSize: aws.Int32(10), DesiredSize: spec.Replicas},
+		ScalingConfig: &ekstypes.NodegroupScalingConfig{
+			MinSize: aws.Int32(0), MaxSize: aws.Int32(10), DesiredSize: spec.Replicas,
+		},
 	})
 	if err != nil {
 		return nil, err
@@ -46,7 +50,8 @@ func (c *Cluster) AddManagedPool(ctx context.Context, name, instanceType string,
 	return p, errors.Join(
 		cloud.CreateGroup(ctx, p.GroupName, instanceType, *spec.Replicas),
 		cloud.Tag(ctx, p.GroupName, map[string]string{"eks:cluster-name": c.Name, "eks:nodegroup-name": name}),
-		p.apply(ctx, spec, fmt.Sprintf("{eksNodegroupName: %s, instanceType: %s, scaling: {minSize: 0, maxSize: 10}}", name, instanceType)),
+		p.apply(ctx, spec,
+			fmt.Sprintf("{eksNodegroupName: %s, instanceType: %s, scaling: {minSize: 0, maxSize: 10}}", name, instanceType)),
 		c.bed.Management.Merge(ctx, p.Infrastructure(), "status: {ready: true}"))
 }
 
@@ -76,6 +81,7 @@ func (a *AWS) CreateGroup(ctx context.Context, name, instanceType string, size i
 
 // DeleteGroup deletes an Auto Scaling group behind its provider's back.
 func (a *AWS) DeleteGroup(ctx context.Context, name string) error {
-	_, err := a.Autoscaling.DeleteAutoScalingGroup(ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &name, ForceDelete: aws.Bool(true)})
+	_, err := a.Autoscaling.DeleteAutoScalingGroup(ctx,
+		&autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &name, ForceDelete: aws.Bool(true)})
 	return err
 }

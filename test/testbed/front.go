@@ -114,7 +114,8 @@ func Refuse(action string, status int, code string) Fault {
 		w.WriteHeader(status)
 		cause := fmt.Sprintf("<Error><Code>%s</Code><Message>refused by the test</Message></Error>", code)
 		// EC2 nests the error one level deeper than the other services.
-		_, _ = fmt.Fprintf(w, "<ErrorResponse>%[1]s<Errors>%[1]s</Errors><RequestId>%p</RequestId></ErrorResponse>", cause, &call)
+		_, _ = fmt.Fprintf(w, "<ErrorResponse>%[1]s<Errors>%[1]s</Errors><RequestId>%p</RequestId></ErrorResponse>", cause,
+			&call)
 		return true
 	}
 }

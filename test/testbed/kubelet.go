@@ -119,7 +119,8 @@ func (k *Kubelet) Violations() (violations []string) {
 
 func (k *Kubelet) sync(ctx context.Context, server *APIServer) error {
 	var deployments appsv1.DeploymentList
-	if err := server.List(ctx, &deployments, client.MatchingLabels{v1alpha1.ClusterNameLabel: k.cluster.Name}); err != nil {
+	if err := server.List(ctx, &deployments,
+		client.MatchingLabels{v1alpha1.ClusterNameLabel: k.cluster.Name}); err != nil {
 		return err
 	}
 	current := map[*pod]bool{}
@@ -158,7 +159,9 @@ func (k *Kubelet) sync(ctx context.Context, server *APIServer) error {
 func statusOf(deployment *appsv1.Deployment, unready bool) appsv1.DeploymentStatus {
 	n := min(*deployment.Spec.Replicas, 1)
 	status := appsv1.DeploymentStatus{ObservedGeneration: deployment.Generation, Replicas: n, UpdatedReplicas: n}
-	progress := appsv1.DeploymentCondition{Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, Reason: "ReplicaSetUpdated"}
+	progress := appsv1.DeploymentCondition{
+		Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, Reason: "ReplicaSetUpdated",
+	}
 	if !unready {
 		status.ReadyReplicas, status.AvailableReplicas, progress.Reason = n, n, "NewReplicaSetAvailable"
 	} else if deployment.Status.ObservedGeneration == deployment.Generation && len(deployment.Status.Conditions) > 0 {
@@ -175,12 +178,14 @@ func (k *Kubelet) ensurePod(ctx context.Context, server *APIServer, deployment *
 			return running, nil
 		}
 	}
-	started := &pod{server: server, template: template, deployment: string(deployment.UID), tick: make(chan struct{}, 1), object: &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: deployment.Namespace, Name: deployment.Name + "-" + rand.String(5), Labels: template.Labels, Annotations: template.Annotations,
-		},
-		Spec: *template.Spec.DeepCopy(),
-	}}
+	started := &pod{server: server, template: template, deployment: string(deployment.UID), tick: make(chan struct{}, 1),
+		object: &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{
+				Namespace: deployment.Namespace, Name: deployment.Name + "-" + rand.String(5), Labels: template.Labels,
+				Annotations: template.Annotations,
+			},
+			Spec: *template.Spec.DeepCopy(),
+		}}
 	if err := server.Create(ctx, started.object); err != nil {
 		return nil, err
 	}
@@ -219,14 +224,18 @@ func (k *Kubelet) checkMarks(ctx context.Context, scaler *pod, moment string) {
 		_, marked := pool.Annotations[clusterv1.ReplicasManagedByAnnotation]
 		group := pool.Spec.Template.Spec.InfrastructureRef.Name
 		// Only on AWS do the pod's arguments name a group as the pool does.
-		listed := slices.Contains(strings.Fields(scaler.template.Annotations["scalerbinding.dev/pools"]), "MachinePool/"+pool.Name)
+		listed := slices.Contains(strings.Fields(scaler.template.Annotations["scalerbinding.dev/pools"]),
+			"MachinePool/"+pool.Name)
 		// A copy of a pool names a group whose provider follows the original.
 		copied := slices.ContainsFunc(pools.Items, func(other clusterv1.MachinePool) bool {
-			return other.Spec.Template.Spec.InfrastructureRef.Name == group && other.CreationTimestamp.Before(&pool.CreationTimestamp)
+			return other.Spec.Template.Spec.InfrastructureRef.Name == group &&
+				other.CreationTimestamp.Before(&pool.CreationTimestamp)
 		})
-		if !marked && (scaler.knows(group) && !copied || listed && !slices.Contains(scaler.flags("cloud-provider"), "clusterapi")) {
+		if !marked &&
+			(scaler.knows(group) && !copied || listed && !slices.Contains(scaler.flags("cloud-provider"), "clusterapi")) {
 			k.with(func() {
-				k.violations = append(k.violations, fmt.Sprintf("pod %s %s with the unmarked pool %s", scaler.object.Name, moment, pool.Name))
+				k.violations = append(k.violations,
+					fmt.Sprintf("pod %s %s with the unmarked pool %s", scaler.object.Name, moment, pool.Name))
 			})
 		}
 	}
@@ -246,7 +255,8 @@ func (p *pod) flags(name string) []string {
 }
 
 func (p *pod) knows(group string) bool {
-	return strings.Contains(p.config, `"`+group+`"`) || slices.ContainsFunc(p.flags("nodes"), func(nodes string) bool { return strings.HasSuffix(nodes, ":"+group) })
+	return strings.Contains(p.config, `"`+group+`"`) ||
+		slices.ContainsFunc(p.flags("nodes"), func(nodes string) bool { return strings.HasSuffix(nodes, ":"+group) })
 }
 
 // allows reports whether the pod knows a group, and was given no maximum for it that is under size.

@@ -69,7 +69,10 @@ func StartAWS(ctx context.Context, dir string) (*AWS, error) {
 
 // Config is an SDK configuration that reads nothing from the environment.
 func Config(endpoint string) aws.Config {
-	return aws.Config{Region: Region, BaseEndpoint: &endpoint, Credentials: credentials.NewStaticCredentialsProvider("testbed", "testbed", "")}
+	return aws.Config{
+		Region: Region, BaseEndpoint: &endpoint,
+		Credentials: credentials.NewStaticCredentialsProvider("testbed", "testbed", ""),
+	}
 }
 
 // Env is LoopbackEnv with the bed's own proxy.
@@ -78,7 +81,8 @@ func (a *AWS) Env(endpoint string) []string { return LoopbackEnv(endpoint, a.out
 // LoopbackEnv keeps a process on loopback: the SDKs are pointed at endpoint, and whatever ignores that meets the proxy.
 func LoopbackEnv(endpoint, proxy string) []string {
 	return []string{
-		"AWS_EC2_METADATA_DISABLED=true", "AWS_REGION=" + Region, "AWS_ACCESS_KEY_ID=testbed", "AWS_SECRET_ACCESS_KEY=testbed",
+		"AWS_EC2_METADATA_DISABLED=true", "AWS_REGION=" + Region, "AWS_ACCESS_KEY_ID=testbed",
+		"AWS_SECRET_ACCESS_KEY=testbed",
 		"AWS_ENDPOINT_URL=" + endpoint, "HTTPS_PROXY=" + proxy, "HTTP_PROXY=" + proxy, "NO_PROXY=127.0.0.1,localhost",
 	}
 }
@@ -107,7 +111,8 @@ func (a *AWS) createNetwork(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		group, err := a.EC2.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{VpcId: &a.VPC, GroupName: &zone, Description: &zone})
+		group, err := a.EC2.CreateSecurityGroup(ctx,
+			&ec2.CreateSecurityGroupInput{VpcId: &a.VPC, GroupName: &zone, Description: &zone})
 		if err != nil {
 			return err
 		}
@@ -127,7 +132,8 @@ type Group struct {
 
 // Group reads an Auto Scaling group. It is an error if there is none.
 func (a *AWS) Group(ctx context.Context, name string) (*Group, error) {
-	answer, err := a.Autoscaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{name}})
+	answer, err := a.Autoscaling.DescribeAutoScalingGroups(ctx,
+		&autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{name}})
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +153,8 @@ func (a *AWS) Group(ctx context.Context, name string) (*Group, error) {
 
 // Resize sets a group's desired size, as a scaler or a person would.
 func (a *AWS) Resize(ctx context.Context, name string, size int32) error {
-	_, err := a.Autoscaling.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &name, DesiredCapacity: &size})
+	_, err := a.Autoscaling.SetDesiredCapacity(ctx,
+		&autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &name, DesiredCapacity: &size})
 	return err
 }
 
@@ -156,7 +163,8 @@ func (a *AWS) Tag(ctx context.Context, name string, tags map[string]string) erro
 	var input autoscaling.CreateOrUpdateTagsInput
 	for key, value := range tags {
 		input.Tags = append(input.Tags, astypes.Tag{
-			ResourceId: &name, ResourceType: aws.String("auto-scaling-group"), Key: &key, Value: &value, PropagateAtLaunch: aws.Bool(false),
+			ResourceId: &name, ResourceType: aws.String("auto-scaling-group"), Key: &key, Value: &value,
+			PropagateAtLaunch: aws.Bool(false),
 		})
 	}
 	_, err := a.Autoscaling.CreateOrUpdateTags(ctx, &input)

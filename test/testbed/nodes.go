@@ -59,11 +59,14 @@ func (p *Pool) KeepGoneNodes(keep bool) { p.nodes.with(func() { p.nodes.keepGone
 func (p *Pool) Replace(ctx context.Context, node string) error {
 	bed := p.cluster.bed
 	if p.kind == "MachineDeployment" {
-		return bed.Management.Delete(ctx, &clusterv1.Machine{ObjectMeta: metav1.ObjectMeta{Namespace: p.cluster.Name, Name: node}})
+		return bed.Management.Delete(ctx, &clusterv1.Machine{
+			ObjectMeta: metav1.ObjectMeta{Namespace: p.cluster.Name, Name: node},
+		})
 	}
-	_, err := bed.AWS.Autoscaling.TerminateInstanceInAutoScalingGroup(ctx, &autoscaling.TerminateInstanceInAutoScalingGroupInput{
-		InstanceId: &node, ShouldDecrementDesiredCapacity: new(false),
-	})
+	_, err := bed.AWS.Autoscaling.TerminateInstanceInAutoScalingGroup(ctx,
+		&autoscaling.TerminateInstanceInAutoScalingGroupInput{
+			InstanceId: &node, ShouldDecrementDesiredCapacity: new(false),
+		})
 	return err
 }
 
@@ -75,7 +78,8 @@ func (n *nodes) bootstrap(ctx context.Context) error {
 	err := management.List(ctx, &configs, client.InNamespace(n.pool.cluster.Name))
 	for _, config := range configs.Items {
 		if config.Object["status"] == nil {
-			err = errors.Join(err, client.IgnoreNotFound(management.Merge(ctx, &config, "status: {dataSecretName: bootstrap, initialization: {dataSecretCreated: true}}")))
+			err = errors.Join(err, client.IgnoreNotFound(
+				management.Merge(ctx, &config, "status: {dataSecretName: bootstrap, initialization: {dataSecretCreated: true}}")))
 		}
 	}
 	return err
@@ -96,12 +100,15 @@ func (n *nodes) instances(ctx context.Context) (map[string]string, error) {
 	}
 	management := p.cluster.bed.Management
 	var machines clusterv1.MachineList
-	err := management.List(ctx, &machines, client.InNamespace(p.cluster.Name), client.MatchingLabels{clusterv1.MachineDeploymentNameLabel: p.Name})
+	err := management.List(ctx, &machines, client.InNamespace(p.cluster.Name),
+		client.MatchingLabels{clusterv1.MachineDeploymentNameLabel: p.Name})
 	for _, machine := range machines.Items {
 		id := "aws:///" + Region + "a/" + machine.Name
 		configs[id] = machine.Spec.Bootstrap.ConfigRef.Name
-		if infra := Object(InfrastructureAPI, "AWSMachine", p.cluster.Name, machine.Spec.InfrastructureRef.Name); machine.Spec.ProviderID == "" {
-			err = errors.Join(err, management.Merge(ctx, infra, fmt.Sprintf("spec: {providerID: %q}", id)), management.Merge(ctx, infra, "status: {ready: true}"))
+		if infra := Object(InfrastructureAPI, "AWSMachine", p.cluster.Name,
+			machine.Spec.InfrastructureRef.Name); machine.Spec.ProviderID == "" {
+			err = errors.Join(err, management.Merge(ctx, infra, fmt.Sprintf("spec: {providerID: %q}", id)),
+				management.Merge(ctx, infra, "status: {ready: true}"))
 		}
 	}
 	return configs, err
@@ -118,7 +125,8 @@ func (n *nodes) sync(ctx context.Context) error {
 	for id, present := range n.joined {
 		if _, running := instances[id]; present && !running && !n.keepGone {
 			err = errors.Join(err, client.IgnoreNotFound(workload.Delete(ctx, Object("v1", "Node", "", path.Base(id)))),
-				workload.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace("default"), client.MatchingFields{"spec.nodeName": path.Base(id)}, client.GracePeriodSeconds(0)))
+				workload.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace("default"),
+					client.MatchingFields{"spec.nodeName": path.Base(id)}, client.GracePeriodSeconds(0)))
 			n.joined[id] = false
 		}
 	}
@@ -151,7 +159,8 @@ func (n *nodes) join(ctx context.Context, providerID, configName string) error {
 	name := path.Base(providerID)
 	node := &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{
-			corev1.LabelHostname: name, corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64", corev1.LabelInstanceTypeStable: "g4dn.xlarge",
+			corev1.LabelHostname: name, corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64",
+			corev1.LabelInstanceTypeStable: "g4dn.xlarge",
 		}},
 		Spec: corev1.NodeSpec{ProviderID: providerID, Taints: append(registration.Taints, clusterv1.NodeUninitializedTaint)},
 		Status: corev1.NodeStatus{Allocatable: corev1.ResourceList{

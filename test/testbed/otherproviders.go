@@ -30,7 +30,8 @@ func (s *APIServer) ApplyInfrastructure(ctx context.Context, kind, namespace, na
 	const group = "infrastructure.cluster.x-k8s.io"
 	mapping, err := s.RESTMapper().RESTMapping(schema.GroupKind{Group: group, Kind: kind})
 	if meta.IsNoMatchError(err) {
-		if err = s.installKind(schema.GroupVersionKind{Group: group, Version: "v1beta1", Kind: kind}, namespace != ""); err == nil {
+		if err = s.installKind(schema.GroupVersionKind{Group: group, Version: "v1beta1", Kind: kind},
+			namespace != ""); err == nil {
 			mapping, err = s.RESTMapper().RESTMapping(schema.GroupKind{Group: group, Kind: kind}, "v1beta1")
 		}
 	}
@@ -38,7 +39,8 @@ func (s *APIServer) ApplyInfrastructure(ctx context.Context, kind, namespace, na
 		return err
 	}
 	api := mapping.GroupVersionKind.GroupVersion().String()
-	manifest, err := merged(fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {namespace: %q, name: %s}}", api, kind, namespace, name), body, "status: null")
+	manifest, err := merged(fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {namespace: %q, name: %s}}", api, kind,
+		namespace, name), body, "status: null")
 	status, statusErr := merged(body, "{spec: null, metadata: null}")
 	if err = errors.Join(err, statusErr); err == nil {
 		err = s.Manifest(ctx, manifest)
@@ -46,7 +48,8 @@ func (s *APIServer) ApplyInfrastructure(ctx context.Context, kind, namespace, na
 	if err != nil || status == "{}" {
 		return err
 	}
-	return s.Merge(ctx, Object(api, kind, namespace, name), "status: "+strings.TrimSuffix(strings.TrimPrefix(status, `{"status":`), "}"))
+	return s.Merge(ctx, Object(api, kind, namespace, name),
+		"status: "+strings.TrimSuffix(strings.TrimPrefix(status, `{"status":`), "}"))
 }
 
 func (s *APIServer) installKind(kind schema.GroupVersionKind, namespaced bool) error {
@@ -120,12 +123,17 @@ func (c *Cluster) UseInfrastructure(ctx context.Context, kind, body string) erro
 // body. The pool is paused unless its provider is CAPA, since nothing would make its machines.
 func (c *Cluster) AddPoolOf(ctx context.Context, poolKind, name, infraKind, body string, spec PoolSpec) (*Pool, error) {
 	p := &Pool{Name: name, cluster: c, kind: poolKind, infraKind: infraKind, infraName: name}
-	layers := []string{fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s, labels: {%s: %[3]s}}, spec: {replicas: %[6]d, clusterName: %[3]s, "+
-		"template: {spec: {clusterName: %[3]s, version: v1.34.3, bootstrap: {dataSecretName: bootstrap}, "+
-		"infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: %[7]s, name: %[4]s}}}}}",
-		clusterv1.GroupVersion, poolKind, c.Name, name, clusterv1.ClusterNameLabel, *cmp.Or(spec.Replicas, new(int32(0))), infraKind), spec.Pool}
+	layers := []string{
+		fmt.Sprintf(
+			"{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s, labels: {%s: %[3]s}}, spec: {replicas: %[6]d, "+
+				"clusterName: %[3]s, "+
+				"template: {spec: {clusterName: %[3]s, version: v1.34.3, bootstrap: {dataSecretName: bootstrap}, "+
+				"infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: %[7]s, name: %[4]s}}}}}",
+			clusterv1.GroupVersion, poolKind, c.Name, name, clusterv1.ClusterNameLabel, *cmp.Or(spec.Replicas, new(int32(0))),
+			infraKind), spec.Pool}
 	if poolKind == "MachineDeployment" {
-		layers = append(layers, "spec: {selector: {matchLabels: {pool: "+name+"}}, template: {metadata: {labels: {pool: "+name+"}}}}")
+		layers = append(layers,
+			"spec: {selector: {matchLabels: {pool: "+name+"}}, template: {metadata: {labels: {pool: "+name+"}}}}")
 	}
 	if !strings.HasPrefix(infraKind, "AWS") {
 		layers = append(layers, `metadata: {annotations: {cluster.x-k8s.io/paused: ""}}`)

@@ -17,7 +17,8 @@ import (
 )
 
 // intercepted are the hosts that are served locally to programs that have no endpoint setting for them.
-var intercepted = append([]string{"autoscaling." + Region + ".amazonaws.com", "ec2." + Region + ".amazonaws.com"}, azureserver.Hosts...)
+var intercepted = append([]string{"autoscaling." + Region + ".amazonaws.com", "ec2." + Region + ".amazonaws.com"},
+	azureserver.Hosts...)
 
 // outside is the proxy that every process is given for all hosts but loopback. Nothing gets past it.
 type outside struct {

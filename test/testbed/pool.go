@@ -45,20 +45,26 @@ type Pool struct {
 // AddPool applies a MachinePool with an AWSMachinePool, from which the real CAPA makes an Auto Scaling group.
 func (c *Cluster) AddPool(ctx context.Context, name string, spec PoolSpec) (*Pool, error) {
 	// CAPA names the group after its object, and all clusters share one account.
-	p := &Pool{Name: name, GroupName: c.Name + "-" + name, cluster: c, infraKind: "AWSMachinePool", infraName: c.Name + "-" + name}
+	p := &Pool{
+		Name: name, GroupName: c.Name + "-" + name, cluster: c, infraKind: "AWSMachinePool", infraName: c.Name + "-" + name,
+	}
 	return p, p.apply(ctx, spec, fmt.Sprintf(
-		"{minSize: 0, maxSize: 10, subnets: [{id: %s}], awsLaunchTemplate: {instanceType: m5.large, sshKeyName: '', ami: {id: %s}}}",
+		"{minSize: 0, maxSize: 10, subnets: [{id: %s}], awsLaunchTemplate: {instanceType: m5.large, sshKeyName: '', ami: "+
+			"{id: %s}}}",
 		c.bed.AWS.Subnets[0], LinuxImage))
 }
 
 func (p *Pool) apply(ctx context.Context, spec PoolSpec, usualInfra string) error {
 	namespace, management := p.cluster.Name, p.cluster.bed.Management
 	object := func(api, kind, name, spec string) string {
-		return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s}, spec: %s}", api, kind, namespace, name, spec)
+		return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s}, spec: %s}", api, kind, namespace,
+			name, spec)
 	}
 	pool := []string{object(clusterv1.GroupVersion.String(), "MachinePool", p.Name, fmt.Sprintf(
-		"{clusterName: %[1]s, template: {spec: {clusterName: %[1]s, version: v1.34.3, bootstrap: {dataSecretName: bootstrap}, "+
-			"infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: %s, name: %s}}}}", namespace, p.infraKind, p.infraName)), spec.Pool}
+		"{clusterName: %[1]s, template: {spec: {clusterName: %[1]s, version: v1.34.3, bootstrap: {dataSecretName: "+
+			"bootstrap}, "+
+			"infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: %s, name: %s}}}}", namespace, p.infraKind,
+		p.infraName)), spec.Pool}
 	if spec.Replicas != nil {
 		pool = append(pool, fmt.Sprintf("spec: {replicas: %d}", *spec.Replicas))
 	}
@@ -74,7 +80,10 @@ func (p *Pool) apply(ctx context.Context, spec PoolSpec, usualInfra string) erro
 			return err
 		}
 		documents = append(documents, []string{object(BootstrapAPI, kind, p.Name, bootstrap)})
-		pool = append(pool, fmt.Sprintf("spec: {template: {spec: {bootstrap: {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: %s, name: %s}}}}}", kind, p.Name))
+		pool = append(pool,
+			fmt.Sprintf(
+				"spec: {template: {spec: {bootstrap: {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: %s, name: %s}}}}}",
+				kind, p.Name))
 	}
 	for _, layers := range append(documents, pool) {
 		document, err := merged(layers...)
@@ -143,7 +152,8 @@ func (p *Pool) AwaitProvider(ctx context.Context) error {
 
 // LaunchTemplateVersion is the latest of the group's launch template. A new one would replace nodes.
 func (p *Pool) LaunchTemplateVersion(ctx context.Context) (int64, error) {
-	answer, err := p.cluster.bed.AWS.EC2.DescribeLaunchTemplates(ctx, &ec2.DescribeLaunchTemplatesInput{LaunchTemplateNames: []string{p.GroupName}})
+	answer, err := p.cluster.bed.AWS.EC2.DescribeLaunchTemplates(ctx,
+		&ec2.DescribeLaunchTemplatesInput{LaunchTemplateNames: []string{p.GroupName}})
 	if err != nil {
 		return 0, err
 	}
@@ -158,10 +168,15 @@ func (p *Pool) RegisterNodes(ctx context.Context, changes ...func(*corev1.Node))
 	}
 	for _, instance := range group.Raw.Instances {
 		node := &corev1.Node{
-			ObjectMeta: metav1.ObjectMeta{Name: *instance.InstanceId, Labels: map[string]string{corev1.LabelInstanceTypeStable: *instance.InstanceType}},
-			Spec:       corev1.NodeSpec{ProviderID: fmt.Sprintf("aws:///%s/%s", *instance.AvailabilityZone, *instance.InstanceId)},
+			ObjectMeta: metav1.ObjectMeta{
+				Name: *instance.InstanceId, Labels: map[string]string{corev1.LabelInstanceTypeStable: *instance.InstanceType},
+			},
+			Spec: corev1.NodeSpec{
+				ProviderID: fmt.Sprintf("aws:///%s/%s", *instance.AvailabilityZone, *instance.InstanceId),
+			},
 			Status: corev1.NodeStatus{Allocatable: corev1.ResourceList{
-				corev1.ResourceCPU: resource.MustParse("1930m"), corev1.ResourceMemory: resource.MustParse("7400Mi"), corev1.ResourcePods: resource.MustParse("110"),
+				corev1.ResourceCPU: resource.MustParse("1930m"), corev1.ResourceMemory: resource.MustParse("7400Mi"),
+				corev1.ResourcePods: resource.MustParse("110"),
 			}},
 		}
 		for _, change := range changes {

@@ -36,7 +36,10 @@ spec:
 `
 
 // NeededCRDs are the plurals of the providers' CRDs that the operator reads for an AWSMachinePool.
-var NeededCRDs = []string{"clusters", "machines", "machinepools", "machinedeployments", "awsclusters", "awsmachinepools", "awsclustercontrolleridentities"}
+var NeededCRDs = []string{
+	"clusters", "machines", "machinepools", "machinedeployments", "awsclusters", "awsmachinepools",
+	"awsclustercontrolleridentities",
+}
 
 // InstallProviderCRDs installs the real CRDs of Cluster API, its kubeadm bootstrap provider and CAPA: all, or
 // those with the given plurals.
@@ -47,7 +50,8 @@ func (s *APIServer) InstallProviderCRDs(only ...string) error {
 	}
 	crds := []*apiextensionsv1.CustomResourceDefinition{&controlPlane}
 	for folder, contract := range map[string]string{
-		"capi-source/core": "", "capi-source/bootstrap/kubeadm": "cluster.x-k8s.io/v1beta2", "capa-source": "cluster.x-k8s.io/v1beta1",
+		"capi-source/core": "", "capi-source/bootstrap/kubeadm": "cluster.x-k8s.io/v1beta2",
+		"capa-source": "cluster.x-k8s.io/v1beta1",
 	} {
 		files, _ := filepath.Glob(Root("bin", "tools", folder, "config", "crd", "bases", "*.yaml"))
 		if len(files) == 0 {
@@ -121,14 +125,18 @@ func (b *Bed) startProvider(ctx context.Context, name, source string, args ...st
 	b.onStop(process.Kill)
 
 	if name == "capi" {
-		if err := b.Management.serveOlderVersion(ctx, "https://"+address.String()+"/convert", webhooks.LocalServingCAData); err != nil {
+		if err := b.Management.serveOlderVersion(ctx, "https://"+address.String()+"/convert",
+			webhooks.LocalServingCAData); err != nil {
 			return err
 		}
 	}
-	checked := &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: UncheckedLabel, Operator: metav1.LabelSelectorOpDoesNotExist}}}
+	checked := &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+		{Key: UncheckedLabel, Operator: metav1.LabelSelectorOpDoesNotExist},
+	}}
 	for _, configuration := range webhooks.MutatingWebhooks {
 		configuration.Name = name
-		configuration.Webhooks = slices.DeleteFunc(configuration.Webhooks, func(w admissionv1.MutatingWebhook) bool { return forEKS(w.Rules) })
+		configuration.Webhooks = slices.DeleteFunc(configuration.Webhooks,
+			func(w admissionv1.MutatingWebhook) bool { return forEKS(w.Rules) })
 		for i := range configuration.Webhooks {
 			configuration.Webhooks[i].ObjectSelector = checked
 		}
@@ -138,7 +146,8 @@ func (b *Bed) startProvider(ctx context.Context, name, source string, args ...st
 	}
 	for _, configuration := range webhooks.ValidatingWebhooks {
 		configuration.Name = name
-		configuration.Webhooks = slices.DeleteFunc(configuration.Webhooks, func(w admissionv1.ValidatingWebhook) bool { return forEKS(w.Rules) })
+		configuration.Webhooks = slices.DeleteFunc(configuration.Webhooks,
+			func(w admissionv1.ValidatingWebhook) bool { return forEKS(w.Rules) })
 		for i := range configuration.Webhooks {
 			configuration.Webhooks[i].ObjectSelector = checked
 		}
@@ -152,14 +161,17 @@ func (b *Bed) startProvider(ctx context.Context, name, source string, args ...st
 // serveOlderVersion serves v1beta1 of the kinds that an autoscaler reads, as a real management cluster does.
 func (s *APIServer) serveOlderVersion(ctx context.Context, webhook string, authority []byte) error {
 	for _, plural := range []string{"machines", "machinesets", "machinedeployments", "machinepools"} {
-		crd, err := readCRD(Root("bin", "tools", "capi-source", "core", "config", "crd", "bases", "cluster.x-k8s.io_"+plural+".yaml"), "", "v1beta1")
+		crd, err := readCRD(Root("bin", "tools", "capi-source", "core", "config", "crd", "bases",
+			"cluster.x-k8s.io_"+plural+".yaml"), "", "v1beta1")
 		if err != nil {
 			return err
 		}
 		before := &apiextensionsv1.CustomResourceDefinition{ObjectMeta: crd.ObjectMeta}
-		crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter, Webhook: &apiextensionsv1.WebhookConversion{
-			ConversionReviewVersions: []string{"v1"}, ClientConfig: &apiextensionsv1.WebhookClientConfig{URL: &webhook, CABundle: authority},
-		}}
+		crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter,
+			Webhook: &apiextensionsv1.WebhookConversion{
+				ConversionReviewVersions: []string{"v1"},
+				ClientConfig:             &apiextensionsv1.WebhookClientConfig{URL: &webhook, CABundle: authority},
+			}}
 		if err := s.Patch(ctx, crd, client.MergeFrom(before)); err != nil {
 			return err
 		}

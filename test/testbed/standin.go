@@ -16,7 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 )
 
-// standIn acts for a scaler, with the Deployment's real arguments and its ServiceAccount's rights. It never scales down.
+// standIn acts for a scaler, with the Deployment's real arguments and its ServiceAccount's rights. It never scales
+// down.
 type standIn struct {
 	env     []string
 	kubelet *Kubelet
@@ -48,7 +49,8 @@ func (k *Kubelet) CanResize(group string, size int32) bool {
 // Silence keeps the stand-ins from looping, while their pods stay Ready.
 func (k *Kubelet) Silence(silent bool) { k.with(func() { k.silent = silent }) }
 
-// BackOff has the stand-in leave a group alone, and report that the cloud refused to grow it. An empty message ends that.
+// BackOff has the stand-in leave a group alone, and report that the cloud refused to grow it. An empty message ends
+// that.
 func (k *Kubelet) BackOff(group, message string) { k.with(func() { k.backoffs[group] = message }) }
 
 // ReportUnhealthy has the stand-in call a group Unhealthy, or with no name the whole cluster.
@@ -113,7 +115,8 @@ func (s *standIn) renewLease(ctx context.Context, namespace, name string) error 
 }
 
 func (s *standIn) reportToOcean(context.Context) error {
-	return s.kubelet.cluster.bed.Spot.Beat(s.getenv("SPOTINST_TOKEN"), s.getenv("SPOTINST_ACCOUNT"), s.getenv("CLUSTER_IDENTIFIER"))
+	return s.kubelet.cluster.bed.Spot.Beat(s.getenv("SPOTINST_TOKEN"), s.getenv("SPOTINST_ACCOUNT"),
+		s.getenv("CLUSTER_IDENTIFIER"))
 }
 
 func (s *standIn) getenv(name string) (value string) {
@@ -133,12 +136,14 @@ func unschedulable(pod *corev1.Pod) bool {
 
 // AddPendingPod creates a pod from a YAML spec, and marks it as the scheduler does when no node fits.
 func (c *Cluster) AddPendingPod(ctx context.Context, name, spec string) error {
-	manifest, err := merged(fmt.Sprintf("{apiVersion: v1, kind: Pod, metadata: {namespace: default, name: %s}}", name), "spec: "+spec)
+	manifest, err := merged(fmt.Sprintf("{apiVersion: v1, kind: Pod, metadata: {namespace: default, name: %s}}", name),
+		"spec: "+spec)
 	if err == nil {
 		err = c.Workload.Manifest(ctx, manifest)
 	}
 	if err != nil {
 		return err
 	}
-	return c.Workload.Merge(ctx, Object("v1", "Pod", "default", name), `status: {conditions: [{type: PodScheduled, status: "False", reason: Unschedulable}]}`)
+	return c.Workload.Merge(ctx, Object("v1", "Pod", "default", name),
+		`status: {conditions: [{type: PodScheduled, status: "False", reason: Unschedulable}]}`)
 }

@@ -16,7 +16,8 @@ var (
 	varying = regexp.MustCompile(`\b[0-9]+|\.v[0-9]+$`)
 	// editedInSteps are the objects that get several different writes in one job.
 	editedInSteps = regexp.MustCompile(`(cluster\.x-k8s\.io|scalerbinding\.dev)/`)
-	helmStatus    = regexp.MustCompile(`pending-install|pending-upgrade|deployed|superseded|failed|uninstalling|uninstalled`)
+	helmStatus    = regexp.MustCompile(
+		`pending-install|pending-upgrade|deployed|superseded|failed|uninstalling|uninstalled`)
 )
 
 // Tripwire cuts a process off at each write that it has not met before. From then on nothing gets through, just as if

@@ -12,7 +12,8 @@ import (
 )
 
 // QuickAutoscaler is a profile's clusterAutoscaler with which a whole cycle takes about a minute.
-const QuickAutoscaler = "{scanInterval: 2s, scaleDownUnneededTime: 5s, scaleDownDelayAfterAdd: 5s, extraArgs: [--unremovable-node-recheck-timeout=2s]}"
+const QuickAutoscaler = "{scanInterval: 2s, scaleDownUnneededTime: 5s, scaleDownDelayAfterAdd: 5s, extraArgs: " +
+	"[--unremovable-node-recheck-timeout=2s]}"
 
 //go:embed manifests
 var manifests embed.FS

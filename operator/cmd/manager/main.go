@@ -67,20 +67,31 @@ func main() {
 }
 
 func (f *flags) register() {
-	flag.StringVar(&f.metricsAddress, "metrics-bind-address", "0", "The address that serves metrics, such as :8443. 0 turns them off.")
-	flag.BoolVar(&f.secureMetrics, "metrics-secure", true, "Serve metrics over HTTPS, and only to those whom RBAC allows to get /metrics.")
-	flag.StringVar(&f.metricsCertPath, "metrics-cert-path", "", "A folder with tls.crt and tls.key for metrics. Unset, the certificate is self-signed.")
+	flag.StringVar(&f.metricsAddress, "metrics-bind-address", "0",
+		"The address that serves metrics, such as :8443. 0 turns them off.")
+	flag.BoolVar(&f.secureMetrics, "metrics-secure", true,
+		"Serve metrics over HTTPS, and only to those whom RBAC allows to get /metrics.")
+	flag.StringVar(&f.metricsCertPath, "metrics-cert-path", "",
+		"A folder with tls.crt and tls.key for metrics. Unset, the certificate is self-signed.")
 	flag.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "The address that serves /healthz and /readyz.")
-	flag.StringVar(&f.profilerAddress, "profiler-address", "", "The address that serves pprof, with no authentication, such as localhost:6060.")
-	flag.BoolVar(&f.leaderElect, "leader-elect", false, "Work only while holding a lease, so that several replicas can run.")
-	flag.StringVar(&f.leaseNamespace, "leader-election-namespace", "", "The lease's namespace. It defaults to the pod's, and outside a pod to kube-system.")
+	flag.StringVar(&f.profilerAddress, "profiler-address", "",
+		"The address that serves pprof, with no authentication, such as localhost:6060.")
+	flag.BoolVar(&f.leaderElect, "leader-elect", false,
+		"Work only while holding a lease, so that several replicas can run.")
+	flag.StringVar(&f.leaseNamespace, "leader-election-namespace", "",
+		"The lease's namespace. It defaults to the pod's, and outside a pod to kube-system.")
 	flag.StringVar(&f.Namespace, "namespace", "", "Serve only the bindings in this namespace.")
-	flag.StringVar(&f.WatchFilter, "watch-filter", "", "Serve only the Clusters whose cluster.x-k8s.io/watch-filter label has this value.")
-	flag.StringVar(&f.CAPANamespace, "capa-namespace", f.CAPANamespace, "CAPA's namespace, which holds the Secrets of AWSClusterStaticIdentities.")
+	flag.StringVar(&f.WatchFilter, "watch-filter", "",
+		"Serve only the Clusters whose cluster.x-k8s.io/watch-filter label has this value.")
+	flag.StringVar(&f.CAPANamespace, "capa-namespace", f.CAPANamespace,
+		"CAPA's namespace, which holds the Secrets of AWSClusterStaticIdentities.")
 	flag.StringVar(&f.SpotURL, "spot-api-url", f.SpotURL, "The base URL of Spot's API.")
-	flag.DurationVar(&f.SyncPeriod, "cloud-sync-period", f.SyncPeriod, "How often groups' sizes, kubeconfigs and scalers' credentials are read.")
-	flag.DurationVar(&f.HandoverPeriod, "handover-period", f.HandoverPeriod, "How long a group and its pool must agree on the size before the mark comes off.")
-	flag.IntVar(&f.Workers, "concurrency", f.Workers, "How many bindings are reconciled, and how many Helm actions run, at once.")
+	flag.DurationVar(&f.SyncPeriod, "cloud-sync-period", f.SyncPeriod,
+		"How often groups' sizes, kubeconfigs and scalers' credentials are read.")
+	flag.DurationVar(&f.HandoverPeriod, "handover-period", f.HandoverPeriod,
+		"How long a group and its pool must agree on the size before the mark comes off.")
+	flag.IntVar(&f.Workers, "concurrency", f.Workers,
+		"How many bindings are reconciled, and how many Helm actions run, at once.")
 	flag.BoolVar(&f.showVersion, "version", false, "Print the version, and exit.")
 	f.log.BindFlags(flag.CommandLine)
 }
@@ -136,7 +147,9 @@ func run(f *flags) error {
 		config.Wrap(f.Guard.Writes)
 	}
 
-	metrics := metricsserver.Options{BindAddress: f.metricsAddress, SecureServing: f.secureMetrics, CertDir: f.metricsCertPath}
+	metrics := metricsserver.Options{
+		BindAddress: f.metricsAddress, SecureServing: f.secureMetrics, CertDir: f.metricsCertPath,
+	}
 	if f.secureMetrics {
 		metrics.FilterProvider = filters.WithAuthenticationAndAuthorization
 	}
@@ -158,7 +171,8 @@ func run(f *flags) error {
 	if err != nil {
 		return fmt.Errorf("starting: %w", err)
 	}
-	if err := errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping)); err != nil {
+	if err := errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("ping", healthz.Ping)); err != nil {
 		return err
 	}
 	ctrl.Log.Info("Starting", "version", version.String())

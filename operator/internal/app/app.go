@@ -53,7 +53,10 @@ type Options struct {
 
 // Defaults returns the settings that no flag has changed.
 func Defaults() Options {
-	return Options{CAPANamespace: "capa-system", SpotURL: spot.DefaultURL, SyncPeriod: 30 * time.Second, HandoverPeriod: 30 * time.Second, Workers: 10}
+	return Options{
+		CAPANamespace: "capa-system", SpotURL: spot.DefaultURL, SyncPeriod: 30 * time.Second,
+		HandoverPeriod: 30 * time.Second, Workers: 10,
+	}
 }
 
 // Scheme returns the types that the operator reads in the management cluster.
@@ -100,7 +103,8 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	}
 	writer := client.WithFieldOwner(mgr.GetClient(), pool.FieldManager)
 	objects := &contract.Objects{Reader: mgr.GetCache(), Mapper: mgr.GetRESTMapper()}
-	providers, err := Providers(ctx, options, objects, &contract.Objects{Reader: mgr.GetAPIReader(), Mapper: mgr.GetRESTMapper()})
+	providers, err := Providers(ctx, options, objects,
+		&contract.Objects{Reader: mgr.GetAPIReader(), Mapper: mgr.GetRESTMapper()})
 	if err != nil {
 		return err
 	}

@@ -58,7 +58,8 @@ func shareText(object client.Object) {
 	if binding, ok := object.(*v1alpha1.ScalerBinding); ok {
 		for i := range binding.Status.Conditions {
 			condition := &binding.Status.Conditions[i]
-			condition.Type, condition.Reason, condition.Message = shared(condition.Type), shared(condition.Reason), shared(condition.Message)
+			condition.Type, condition.Reason, condition.Message = shared(condition.Type), shared(condition.Reason), shared(
+				condition.Message)
 		}
 	}
 }

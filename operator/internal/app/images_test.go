@@ -17,7 +17,8 @@ import (
 
 func TestSuite(t *testing.T) { suite.Run(t, "app") }
 
-var _ = It("The manager's manifest has a variable for each default image, and each variable replaces its image", func() {
+var _ = It("The manager's manifest has a variable for each default image, and each variable replaces "+
+	"its image", func() {
 	var manager appsv1.Deployment
 	Expect(yaml.Unmarshal(suite.Must(os.ReadFile("../../../config/manager/manager.yaml")), &manager)).To(Succeed())
 	shipped, renamed := map[string]string{}, scalers.Images{}

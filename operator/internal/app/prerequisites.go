@@ -93,6 +93,7 @@ func (p *prerequisites) missing() (*problem.Problem, error) {
 		return nil, nil
 	}
 	return problem.New(v1alpha1.ReasonMissingCRDs,
-		"the management cluster does not serve %s; install Cluster API 1.11 or later and the operator's own CRDs, and work begins by itself",
+		"the management cluster does not serve %s; install Cluster API 1.11 or later and the operator's own CRDs, "+
+			"and work begins by itself",
 		strings.Join(names, ", ")), nil
 }

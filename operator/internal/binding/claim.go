@@ -129,7 +129,9 @@ func addFinalizer(f *Facts) Action {
 	if !f.hasFinalizer() {
 		patched.Finalizers = append(patched.Finalizers, v1alpha1.Finalizer)
 	}
-	return PatchBinding{After: patched, Why: "Added the finalizer, so that the pool is handed back before the binding goes"}
+	return PatchBinding{
+		After: patched, Why: "Added the finalizer, so that the pool is handed back before the binding goes",
+	}
 }
 
 func dropFinalizer(f *Facts, d *Decision, why string, events ...Event) Action {
@@ -138,7 +140,9 @@ func dropFinalizer(f *Facts, d *Decision, why string, events ...Event) Action {
 		return wait
 	}
 	patched := f.Binding.DeepCopy()
-	patched.Finalizers = slices.DeleteFunc(patched.Finalizers, func(name string) bool { return name == v1alpha1.Finalizer })
+	patched.Finalizers = slices.DeleteFunc(patched.Finalizers, func(name string) bool {
+		return name == v1alpha1.Finalizer
+	})
 	return PatchBinding{After: patched, Why: "Removed the finalizer, since " + why, Events: events}
 }
 

@@ -87,7 +87,8 @@ func MayBeShared(target *pool.Pool, group *infra.Group) bool {
 // manifest does. Its provider would undo what the scaler did.
 func sharedGroup(g *Group) *problem.Problem {
 	for _, other := range g.Siblings {
-		if id := other.Group.ID; strings.EqualFold(id.Parent, g.Spec.ID.Parent) && strings.EqualFold(id.Name, g.Spec.ID.Name) {
+		if id := other.Group.ID; strings.EqualFold(id.Parent, g.Spec.ID.Parent) &&
+			strings.EqualFold(id.Name, g.Spec.ID.Name) {
 			return problem.New(v1alpha1.ReasonForeignGroup,
 				"%s is also named by %s of %s, whose size its provider enforces; give each pool a group of its own, "+
 					"and do not delete either as it is, since its provider would delete the group",

@@ -18,7 +18,8 @@ func validatePool(f *Facts) *problem.Problem {
 
 // Validate says why a pool would be refused if it were given a binding, from what its provider's objects say alone.
 func Validate(
-	cluster *clusterv1.Cluster, target *pool.Pool, group *infra.Group, mode v1alpha1.Mode, spec *v1alpha1.ScalerBindingSpec,
+	cluster *clusterv1.Cluster, target *pool.Pool, group *infra.Group, mode v1alpha1.Mode,
+	spec *v1alpha1.ScalerBindingSpec,
 ) *problem.Problem {
 	var refusal *problem.Problem
 	switch mode {

@@ -16,22 +16,33 @@ import (
 )
 
 // Conditions are those that Ready sums up, in the order in which they explain it.
-var Conditions = []string{v1alpha1.ConditionBound, v1alpha1.ConditionScalerReady, v1alpha1.ConditionReplicasSynced, v1alpha1.ConditionCapacityPublished}
+var Conditions = []string{
+	v1alpha1.ConditionBound, v1alpha1.ConditionScalerReady, v1alpha1.ConditionReplicasSynced,
+	v1alpha1.ConditionCapacityPublished,
+}
 
 var (
 	// stalling reasons last until someone acts.
 	stalling = []string{
-		v1alpha1.ReasonPoolAlreadyBound, v1alpha1.ReasonUnsupportedPool, v1alpha1.ReasonForeignManager, v1alpha1.ReasonForeignScaler,
-		v1alpha1.ReasonScalerConflict, v1alpha1.ReasonProfileConflict, v1alpha1.ReasonInvalidCredentials, v1alpha1.ReasonTopologySetsReplicas,
-		v1alpha1.ReasonBoundsRequired, v1alpha1.ReasonBoundsOutOfRange, v1alpha1.ReasonCompetingWriter, v1alpha1.ReasonIdentityNotAllowed,
+		v1alpha1.ReasonPoolAlreadyBound, v1alpha1.ReasonUnsupportedPool, v1alpha1.ReasonForeignManager,
+		v1alpha1.ReasonForeignScaler,
+		v1alpha1.ReasonScalerConflict, v1alpha1.ReasonProfileConflict, v1alpha1.ReasonInvalidCredentials,
+		v1alpha1.ReasonTopologySetsReplicas,
+		v1alpha1.ReasonBoundsRequired, v1alpha1.ReasonBoundsOutOfRange, v1alpha1.ReasonCompetingWriter,
+		v1alpha1.ReasonIdentityNotAllowed,
 		v1alpha1.ReasonUnsafeKubeconfig, v1alpha1.ReasonUnsupportedVersion, v1alpha1.ReasonUnknownMachineType,
-		v1alpha1.ReasonTagLimitExceeded, v1alpha1.ReasonTagsRequired, v1alpha1.ReasonUncountedPods, v1alpha1.ReasonNodeLabelRequired,
-		v1alpha1.ReasonOceanClusterNotFound, v1alpha1.ReasonVirtualNodeGroupNotFound, v1alpha1.ReasonInvalidSchedule, v1alpha1.ReasonForeignGroup,
+		v1alpha1.ReasonTagLimitExceeded, v1alpha1.ReasonTagsRequired, v1alpha1.ReasonUncountedPods,
+		v1alpha1.ReasonNodeLabelRequired,
+		v1alpha1.ReasonOceanClusterNotFound, v1alpha1.ReasonVirtualNodeGroupNotFound, v1alpha1.ReasonInvalidSchedule,
+		v1alpha1.ReasonForeignGroup,
 	}
 	// resting reasons were asked for, so the binding is neither working nor stuck.
 	resting = []string{v1alpha1.ReasonSuspended, v1alpha1.ReasonFrozen, v1alpha1.ReasonPaused}
 	// routine reasons are steps of every bind and unbind.
-	routine = []string{v1alpha1.ReasonWaitingForProvider, v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStopping, v1alpha1.ReasonHandingOver}
+	routine = []string{
+		v1alpha1.ReasonWaitingForProvider, v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStopping,
+		v1alpha1.ReasonHandingOver,
+	}
 	// notices are the reasons of true conditions that Ready passes on.
 	notices = []string{
 		v1alpha1.ReasonBackingOff, v1alpha1.ReasonAboveMaximum, v1alpha1.ReasonBelowMinimum, v1alpha1.ReasonUncountedPods,
@@ -141,7 +152,9 @@ func applyOutcomes(status *v1alpha1.ScalerBindingStatus, outcomes map[string]out
 	set(v1alpha1.ConditionReady, ready.Status, ready.Reason, ready.Message)
 	stalled := ready.Status != metav1.ConditionTrue && slices.Contains(stalling, ready.Reason)
 	reconciling := ready.Status != metav1.ConditionTrue && !stalled && !slices.Contains(resting, ready.Reason)
-	for kind, present := range map[string]bool{v1alpha1.ConditionStalled: stalled, v1alpha1.ConditionReconciling: reconciling} {
+	for kind, present := range map[string]bool{
+		v1alpha1.ConditionStalled: stalled, v1alpha1.ConditionReconciling: reconciling,
+	} {
 		if present {
 			set(kind, metav1.ConditionTrue, ready.Reason, ready.Message)
 		} else {
@@ -169,5 +182,7 @@ func summarize(conditions []metav1.Condition) metav1.Condition {
 			}
 		}
 	}
-	return metav1.Condition{Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonReady, Message: "the scaler is in charge of the pool"}
+	return metav1.Condition{
+		Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonReady, Message: "the scaler is in charge of the pool",
+	}
 }

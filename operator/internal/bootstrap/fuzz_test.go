@@ -11,7 +11,10 @@ import (
 
 // FuzzFlags checks that a map gives the same flags as the list of its entries, whatever was decoded before.
 func FuzzFlags(f *testing.F) {
-	for _, seed := range []string{`{"max-pods":"40","node-labels":"a=b"}`, `[{"name":"v","value":"2"},{"name":"v"},null]`, `{"a":"b","c":1}`, `{"":null}`, `null`} {
+	for _, seed := range []string{
+		`{"max-pods":"40","node-labels":"a=b"}`, `[{"name":"v","value":"2"},{"name":"v"},null]`, `{"a":"b","c":1}`,
+		`{"":null}`, `null`,
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {

@@ -14,8 +14,10 @@ const annotationPrefix = "capacity.cluster-autoscaler.kubernetes.io/"
 
 // AnnotationKeys are those in which Cluster API lets a pool describe its nodes.
 var AnnotationKeys = []string{
-	annotationPrefix + "cpu", annotationPrefix + "memory", annotationPrefix + "ephemeral-disk", annotationPrefix + "maxPods",
-	annotationPrefix + "gpu-type", annotationPrefix + "gpu-count", annotationPrefix + "labels", annotationPrefix + "taints",
+	annotationPrefix + "cpu", annotationPrefix + "memory", annotationPrefix + "ephemeral-disk",
+	annotationPrefix + "maxPods",
+	annotationPrefix + "gpu-type", annotationPrefix + "gpu-count", annotationPrefix + "labels",
+	annotationPrefix + "taints",
 }
 
 // annotated reads the annotations that a user wrote. A GPU's type or count that they leave out is the derived one.
@@ -48,7 +50,8 @@ func annotated(annotations map[string]string, derived *Shape) *Shape {
 		// To the autoscaler too, only a count of GPUs can be 0.
 		case text == "", err == nil && parsed.IsZero() && amount.suffix != "gpu-count":
 		case err != nil || parsed.Sign() < 0:
-			s.Note("the annotation %s%s is skipped: %.40q is not an amount, such as 4 or 16Gi", annotationPrefix, amount.suffix, text)
+			s.Note("the annotation %s%s is skipped: %.40q is not an amount, such as 4 or 16Gi", annotationPrefix, amount.suffix,
+				text)
 		default:
 			s.SetResource(amount.name, parsed, v1alpha1.SourceAnnotation)
 		}

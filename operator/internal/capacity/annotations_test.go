@@ -44,8 +44,10 @@ var _ = Describe("Capacity annotations", func() {
 
 	It("are merged by key with the kubelet's labels and taints", func() {
 		capacity := compose(map[string]string{"labels": "team=b, pool=ci", "taints": "team=b:NoExecute"})
-		Expect(capacity.Labels).To(And(HaveKeyWithValue("team", "b"), HaveKeyWithValue("pool", "ci"), HaveKeyWithValue("disk", "fast")))
-		Expect(capacity.Taints).To(ConsistOf(v1alpha1.Taint{Key: "team", Value: "b", Effect: "NoExecute"}, v1alpha1.Taint{Key: "disk", Effect: "NoExecute"}))
+		Expect(capacity.Labels).
+			To(And(HaveKeyWithValue("team", "b"), HaveKeyWithValue("pool", "ci"), HaveKeyWithValue("disk", "fast")))
+		Expect(capacity.Taints).To(ConsistOf(v1alpha1.Taint{Key: "team", Value: "b", Effect: "NoExecute"},
+			v1alpha1.Taint{Key: "disk", Effect: "NoExecute"}))
 	})
 
 	It("beat what was observed, and lose to the binding", func() {
@@ -54,7 +56,8 @@ var _ = Describe("Capacity annotations", func() {
 			Overrides:   &v1alpha1.CapacityOverrides{Labels: v1alpha1.Labels{"pool": "ours"}},
 		}
 		in.Annotations[annotationPrefix+"labels"] = "pool=theirs"
-		in.Remembered = Observation{Machine: suite.Must(Compose(in)).Observation.Machine, Allocatable: map[corev1.ResourceName]int64{"cpu": 1000, "pods": 9000}}
+		in.Remembered = Observation{Machine: suite.Must(Compose(in)).
+			Observation.Machine, Allocatable: map[corev1.ResourceName]int64{"cpu": 1000, "pods": 9000}}
 		capacity := suite.Must(Compose(in)).Capacity
 		Expect([]int64{capacity.Resources.Cpu().Value(), capacity.Resources.Pods().Value()}).To(Equal([]int64{2, 9}))
 		Expect(capacity.Labels).To(HaveKeyWithValue("pool", "ours"))
@@ -64,7 +67,8 @@ var _ = Describe("Capacity annotations", func() {
 var _ = It("What format 1 observed still holds once the bootstrap template is read, until that changes", func() {
 	// A pool of a template named web, with no capacity in its status, as format 1 stored it.
 	in := &Inputs{Machine: Machine{Image: "web"}, Now: time.Now(), Remembered: Observation{
-		Machine: digest.Of([]string(nil), "web", map[string]string{"pods": "110"}, []string(nil)), Allocatable: map[corev1.ResourceName]int64{"cpu": 3000, "memory": 5000},
+		Machine:     digest.Of([]string(nil), "web", map[string]string{"pods": "110"}, []string(nil)),
+		Allocatable: map[corev1.ResourceName]int64{"cpu": 3000, "memory": 5000},
 	}}
 	in.Kubelet.FormerlyUnread = true
 	in.Kubelet.Flag("max-pods", "64")

@@ -183,5 +183,6 @@ func (s *Shape) removeStartupTaints(listed []v1alpha1.LabelKey) (keys []string) 
 func isStartupTaint(key string) bool {
 	domain, name, _ := strings.Cut(key, "/")
 	return name == "agent-not-ready" || name == "uninitialized" ||
-		domain == "startup-taint.cluster-autoscaler.kubernetes.io" || domain == "ignore-taint.cluster-autoscaler.kubernetes.io"
+		domain == "startup-taint.cluster-autoscaler.kubernetes.io" ||
+		domain == "ignore-taint.cluster-autoscaler.kubernetes.io"
 }

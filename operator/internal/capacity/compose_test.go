@@ -36,10 +36,14 @@ var _ = Describe("Composing a shape", func() {
 	}
 	see := func(machineType, memory string) *corev1.Node {
 		node := &corev1.Node{
-			ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(in.Now), Labels: map[string]string{corev1.LabelInstanceTypeStable: machineType}},
+			ObjectMeta: metav1.ObjectMeta{
+				CreationTimestamp: metav1.NewTime(in.Now), Labels: map[string]string{corev1.LabelInstanceTypeStable: machineType},
+			},
 			Status: corev1.NodeStatus{
-				Conditions:  []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
-				Allocatable: corev1.ResourceList{corev1.ResourceMemory: resource.MustParse(memory), "nvidia.com/gpu": resource.MustParse("0")},
+				Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
+				Allocatable: corev1.ResourceList{
+					corev1.ResourceMemory: resource.MustParse(memory), "nvidia.com/gpu": resource.MustParse("0"),
+				},
 			},
 		}
 		in.Nodes = []*corev1.Node{node}
@@ -52,7 +56,9 @@ var _ = Describe("Composing a shape", func() {
 		see("small", "7400Mi")
 		Expect(amount("memory")).To(Equal("7400Mi Observed"))
 		Expect(compose().Digest).To(Equal(digest), "what was observed restarts no scaler")
-		in.Overrides = &v1alpha1.CapacityOverrides{Resources: v1alpha1.Resources{"memory": {Quantity: resource.MustParse("6Gi")}}}
+		in.Overrides = &v1alpha1.CapacityOverrides{
+			Resources: v1alpha1.Resources{"memory": {Quantity: resource.MustParse("6Gi")}},
+		}
 		Expect(amount("memory")).To(Equal("6Gi Override"))
 		Expect(compose().Digest).NotTo(Equal(digest))
 	})
@@ -137,14 +143,17 @@ var _ = Describe("Composing a shape", func() {
 	})
 
 	It("keeps start-up taints out, wherever they come from, and lets an override replace a taint", func() {
-		in.Kubelet.Flag("register-with-taints", "a.io/agent-not-ready:NoExecute,b.io/uninitialized:NoSchedule,warming:NoSchedule,team=a:NoExecute")
+		in.Kubelet.Flag("register-with-taints",
+			"a.io/agent-not-ready:NoExecute,b.io/uninitialized:NoSchedule,warming:NoSchedule,team=a:NoExecute")
 		in.StartupTaints = []v1alpha1.LabelKey{"warming"}
 		in.Overrides = &v1alpha1.CapacityOverrides{Taints: []v1alpha1.Taint{
-			{Key: "team", Value: "b", Effect: corev1.TaintEffectNoSchedule}, {Key: "c.io/uninitialized", Effect: corev1.TaintEffectNoSchedule},
+			{Key: "team", Value: "b", Effect: corev1.TaintEffectNoSchedule},
+			{Key: "c.io/uninitialized", Effect: corev1.TaintEffectNoSchedule},
 		}}
 		result := compose()
 		Expect(taintsOf(result.Capacity.Taints)).To(ConsistOf("team=b:NoSchedule"))
-		Expect(result.StartupTaints).To(ConsistOf("a.io/agent-not-ready", "b.io/uninitialized", "c.io/uninitialized", "warming"))
+		Expect(result.StartupTaints).
+			To(ConsistOf("a.io/agent-not-ready", "b.io/uninitialized", "c.io/uninitialized", "warming"))
 	})
 
 	It("does not guess at an unknown type, even from a node or with only one override", func() {

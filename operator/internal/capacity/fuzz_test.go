@@ -18,7 +18,10 @@ func FuzzObservation(f *testing.F) {
 	in.Machine.SetCount(corev1.ResourceCPU, 2, v1alpha1.SourceMachineType)
 	in.Machine.SetBytes(corev1.ResourceMemory, 8<<30, v1alpha1.SourceMachineType)
 	first, _ := Compose(&in)
-	for _, rest := range []string{`"allocatableMilli":{"cpu":1930}`, `"allocatableMilli":{"cpu":0,"memory":-5,"a b":1}`, `"platform":{"kubernetes.io/os":"a,b"}`, `"since":7`} {
+	for _, rest := range []string{
+		`"allocatableMilli":{"cpu":1930}`, `"allocatableMilli":{"cpu":0,"memory":-5,"a b":1}`,
+		`"platform":{"kubernetes.io/os":"a,b"}`, `"since":7`,
+	} {
 		f.Add(fmt.Sprintf(`{"machine":%q,%s}`, first.Observation.Machine, rest))
 	}
 	f.Fuzz(func(t *testing.T, stored string) {

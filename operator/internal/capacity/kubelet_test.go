@@ -33,9 +33,12 @@ var _ = Describe("The kubelet's flags", func() {
 		Entry("quoted as a whole", `"a=1,b=2"`, map[string]string{"a": "1", "b": "2"}),
 		Entry("quoted one by one", `'a=1',b="2"`, map[string]string{"a": "1", "b": "2"}),
 		Entry("with empty values", "node.example.com/role=,bare", map[string]string{"node.example.com/role": "", "bare": ""}),
-		Entry("around a template that has commas", `a=1,id={{ v1.id | replace(",", "-") }},b=2`, map[string]string{"a": "1", "b": "2"}, `"id" is skipped: it is a template`),
-		Entry("around a shell's variables", "zone=$(curl a,b),id=${ID},n=$N,a=1", map[string]string{"a": "1"}, `"zone"`, `"id"`, `"n"`),
-		Entry("around what no node could carry", "a b=1,c=x/y,d=1", map[string]string{"d": "1"}, "not a valid key", "value is not valid"),
+		Entry("around a template that has commas", `a=1,id={{ v1.id | replace(",", "-") }},b=2`,
+			map[string]string{"a": "1", "b": "2"}, `"id" is skipped: it is a template`),
+		Entry("around a shell's variables", "zone=$(curl a,b),id=${ID},n=$N,a=1", map[string]string{"a": "1"}, `"zone"`,
+			`"id"`, `"n"`),
+		Entry("around what no node could carry", "a b=1,c=x/y,d=1", map[string]string{"d": "1"}, "not a valid key",
+			"value is not valid"),
 	)
 
 	DescribeTable("give taints", func(value string, taints []string, notes int) {
@@ -44,14 +47,17 @@ var _ = Describe("The kubelet's flags", func() {
 		Expect(taintsOf(kubelet.Taints)).To(Equal(taints))
 		Expect(kubelet.Notes).To(HaveLen(notes))
 	},
-		Entry("with and without values", "b=1:NoSchedule, a:NoExecute,c=:PreferNoSchedule,", []string{"a=:NoExecute", "b=1:NoSchedule", "c=:PreferNoSchedule"}, 0),
+		Entry("with and without values", "b=1:NoSchedule, a:NoExecute,c=:PreferNoSchedule,",
+			[]string{"a=:NoExecute", "b=1:NoSchedule", "c=:PreferNoSchedule"}, 0),
 		Entry("with two effects for one key", `"a:NoSchedule,a:NoExecute"`, []string{"a=:NoExecute", "a=:NoSchedule"}, 0),
 		Entry("but not without a real effect", "a=1,b=1:Never", []string{}, 2),
 	)
 
 	It("are read from a command line in any of its forms", func() {
 		var kubelet Kubelet
-		kubelet.Args([]string{"--node-labels=a=1, b=x--y --max-pods 30", "--register-with-taints", "t:NoSchedule", "--node-labels=c=3"})
+		kubelet.Args([]string{
+			"--node-labels=a=1, b=x--y --max-pods 30", "--register-with-taints", "t:NoSchedule", "--node-labels=c=3",
+		})
 		Expect(kubelet.Labels).To(Equal(map[string]string{"a": "1", "b": "x--y", "c": "3"}))
 		Expect(taintsOf(kubelet.Taints)).To(ConsistOf("t=:NoSchedule"))
 		Expect(kubelet.Resources.Pods().Value()).To(BeEquivalentTo(30))
@@ -59,7 +65,9 @@ var _ = Describe("The kubelet's flags", func() {
 })
 
 func FuzzKubeletArgs(f *testing.F) {
-	for _, seed := range []string{"--node-labels=a=1, b={{ x }}", `--register-with-taints "a=:NoSchedule,"`, "--max-pods=-1", "--node-labels=\x00,=,=="} {
+	for _, seed := range []string{
+		"--node-labels=a=1, b={{ x }}", `--register-with-taints "a=:NoSchedule,"`, "--max-pods=-1", "--node-labels=\x00,=,==",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, line string) {

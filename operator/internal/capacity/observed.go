@@ -125,7 +125,8 @@ func (o Observation) over(derived *Shape, mixed bool) *Shape {
 			continue
 		}
 		format := resource.DecimalSI
-		if name == corev1.ResourceMemory || name == corev1.ResourceEphemeralStorage || strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix) {
+		if name == corev1.ResourceMemory || name == corev1.ResourceEphemeralStorage ||
+			strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix) {
 			format = resource.BinarySI
 		}
 		observed.SetResource(name, *resource.NewMilliQuantity(milli, format), v1alpha1.SourceObserved)
@@ -134,7 +135,8 @@ func (o Observation) over(derived *Shape, mixed bool) *Shape {
 }
 
 func learnable(name corev1.ResourceName) bool {
-	return len(content.IsLabelKey(string(name))) == 0 && !strings.HasPrefix(string(name), corev1.ResourceAttachableVolumesPrefix)
+	return len(content.IsLabelKey(string(name))) == 0 &&
+		!strings.HasPrefix(string(name), corev1.ResourceAttachableVolumesPrefix)
 }
 
 func isReady(node *corev1.Node) bool {

@@ -62,7 +62,8 @@ func (s *Shape) SetZones(zones []string, csiLabel string) {
 		s.SetLabel(corev1.LabelTopologyZone, zones[0], v1alpha1.SourceInfrastructure)
 		s.SetLabel(csiLabel, zones[0], v1alpha1.SourceInfrastructure)
 	case len(zones) > 1:
-		s.Note("the pool spans %s, so no zone is published; a pod whose volume is in one zone needs a pool in that zone alone",
+		s.Note(
+			"the pool spans %s, so no zone is published; a pod whose volume is in one zone needs a pool in that zone alone",
 			strings.Join(zones, ", "))
 	}
 }
@@ -72,7 +73,8 @@ func (s *Shape) AddTaint(key, value string, effect corev1.TaintEffect, source v1
 	if !s.valid("taint", key, value) {
 		return
 	}
-	if effect != corev1.TaintEffectNoSchedule && effect != corev1.TaintEffectPreferNoSchedule && effect != corev1.TaintEffectNoExecute {
+	if effect != corev1.TaintEffectNoSchedule && effect != corev1.TaintEffectPreferNoSchedule &&
+		effect != corev1.TaintEffectNoExecute {
 		s.Note("taint %q is skipped: its effect %.40q is not NoSchedule, PreferNoSchedule or NoExecute", key, effect)
 		return
 	}
@@ -84,7 +86,9 @@ func (s *Shape) AddTaint(key, value string, effect corev1.TaintEffect, source v1
 		s.Note("taints after the first %d are skipped", maxTaints)
 		return
 	}
-	s.Taints = append(s.Taints, v1alpha1.Taint{Key: v1alpha1.LabelKey(key), Value: v1alpha1.LabelValue(value), Effect: effect})
+	s.Taints = append(s.Taints, v1alpha1.Taint{
+		Key: v1alpha1.LabelKey(key), Value: v1alpha1.LabelValue(value), Effect: effect,
+	})
 	slices.SortFunc(s.Taints, func(a, b v1alpha1.Taint) int {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Effect, b.Effect))
 	})
@@ -122,7 +126,8 @@ func (s *Shape) Overlay(top *Shape) {
 func (s *Shape) valid(kind, key, value string) bool {
 	switch {
 	case isTemplate(key) || isTemplate(value):
-		s.Note("%s %.80q is skipped: it is a template that only the node fills in; set it in spec.capacity if pods select it", kind, key)
+		s.Note("%s %.80q is skipped: it is a template that only the node fills in; set it in spec.capacity if pods select it",
+			kind, key)
 	case len(content.IsLabelKey(key)) > 0:
 		s.Note("%s %.80q is skipped: that is not a valid key", kind, key)
 	case len(content.IsLabelValue(value)) > 0:

@@ -20,7 +20,8 @@ func FromTemplate(machines *clusterv1.MachineTemplateSpec, pool string, hasMachi
 		case hasMachines:
 			template.SetLabel(key, machines.Labels[key], v1alpha1.SourceMachineTemplate)
 		default:
-			template.Note("the Machine template's label %s is skipped: it reaches no node, because %s has no Machines", key, pool)
+			template.Note("the Machine template's label %s is skipped: it reaches no node, because %s has no Machines", key,
+				pool)
 		}
 	}
 	for _, taint := range machines.Spec.Taints {

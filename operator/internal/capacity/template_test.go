@@ -9,7 +9,8 @@ import (
 var _ = It("A Machine template gives only the labels that reach a node", func() {
 	template := &clusterv1.MachineTemplateSpec{}
 	template.Labels = map[string]string{"node-role.kubernetes.io/gpu": "", "a.node.cluster.x-k8s.io/b": "c", "team": "ml"}
-	Expect(FromTemplate(template, "web", true).Labels).To(Equal(map[string]string{"node-role.kubernetes.io/gpu": "", "a.node.cluster.x-k8s.io/b": "c"}))
+	Expect(FromTemplate(template, "web", true).Labels).
+		To(Equal(map[string]string{"node-role.kubernetes.io/gpu": "", "a.node.cluster.x-k8s.io/b": "c"}))
 	without := FromTemplate(template, "web", false)
 	Expect(without.Labels).To(BeEmpty())
 	Expect(without.Notes).To(HaveLen(2))

@@ -35,7 +35,9 @@ type Objects struct {
 
 // CRD returns an empty object that a CustomResourceDefinition's metadata can be read into.
 func CRD() *metav1.PartialObjectMetadata {
-	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}}
+	return &metav1.PartialObjectMetadata{
+		TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"},
+	}
 }
 
 // BindingCRDDeleted reports whether the operator's own ScalerBinding CRD is going or gone.
@@ -48,7 +50,9 @@ func BindingCRDDeleted(ctx context.Context, live client.Reader) (bool, error) {
 	return err != nil || !crd.DeletionTimestamp.IsZero(), nil
 }
 
-func (o *Objects) read(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference) (*unstructured.Unstructured, error) {
+func (o *Objects) read(
+	ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference,
+) (*unstructured.Unstructured, error) {
 	// A cache waits for ever on a kind that it may not list.
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
@@ -74,11 +78,14 @@ func (o *Objects) Missing(ctx context.Context, namespace string, ref clusterv1.C
 
 // Get fills into from the object that ref names, or from its part at path, which may be absent. An object that is
 // missing is a WaitingForProvider problem.
-func (o *Objects) Get(ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, into any, path ...string) error {
+func (o *Objects) Get(
+	ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, into any, path ...string,
+) error {
 	object, err := o.read(ctx, namespace, ref)
 	switch {
 	case missing(err):
-		return problem.New(v1alpha1.ReasonWaitingForProvider, "%s %s does not exist; create it, or correct the reference to it", ref.Kind, ref.Name)
+		return problem.New(v1alpha1.ReasonWaitingForProvider,
+			"%s %s does not exist; create it, or correct the reference to it", ref.Kind, ref.Name)
 	case apierrors.IsTimeout(err) || apierrors.IsForbidden(err):
 		return problem.New(v1alpha1.ReasonWaitingForProvider,
 			"%s %s cannot be read; let the operator's ServiceAccount get, list and watch %s", ref.Kind, ref.Name, Resource(ref))
@@ -101,13 +108,16 @@ func Resource(ref clusterv1.ContractVersionedObjectReference) string {
 
 // ClusterSpec reads the spec of the object that holds a cluster's cloud settings: its control plane if that is of the
 // managed kind, and otherwise its infrastructure cluster. It returns that object's kind and name.
-func (o *Objects) ClusterSpec(ctx context.Context, cluster *clusterv1.Cluster, managedKind, clusterKind string, spec any) (string, error) {
+func (o *Objects) ClusterSpec(
+	ctx context.Context, cluster *clusterv1.Cluster, managedKind, clusterKind string, spec any,
+) (string, error) {
 	ref := cluster.Spec.InfrastructureRef
 	if managedKind != "" && cluster.Spec.ControlPlaneRef.Kind == managedKind {
 		ref = cluster.Spec.ControlPlaneRef
 	} else if ref.Kind != clusterKind {
 		return "", problem.New(v1alpha1.ReasonWaitingForProvider,
-			"Cluster %s refers to no %s, so its cloud settings are unknown; set its infrastructureRef", cluster.Name, clusterKind)
+			"Cluster %s refers to no %s, so its cloud settings are unknown; set its infrastructureRef", cluster.Name,
+			clusterKind)
 	}
 	var object struct {
 		Spec json.RawMessage `json:"spec"`
@@ -119,8 +129,11 @@ func (o *Objects) ClusterSpec(ctx context.Context, cluster *clusterv1.Cluster, m
 	return ref.Kind + " " + ref.Name, err
 }
 
-// contractVersion picks the version that Cluster API itself would read: the highest that the CRD's contract label names.
-func (o *Objects) contractVersion(ctx context.Context, ref clusterv1.ContractVersionedObjectReference) (schema.GroupVersionKind, error) {
+// contractVersion picks the version that Cluster API itself would read: the highest that the CRD's contract label
+// names.
+func (o *Objects) contractVersion(
+	ctx context.Context, ref clusterv1.ContractVersionedObjectReference,
+) (schema.GroupVersionKind, error) {
 	kind := ref.GroupKind()
 	crd := CRD()
 	if err := o.Reader.Get(ctx, client.ObjectKey{Name: Resource(ref)}, crd, client.UnsafeDisableDeepCopy); err != nil {

@@ -33,21 +33,27 @@ func allowed(verb, path, name string) bool {
 var _ = Describe("The charts", func() {
 	It("pass helm lint", func() {
 		for _, chart := range suite.Must(fs.ReadDir(charts.FS, ".")) {
-			Expect(server.Run(ctx, "helm", "lint", "--strict", testbed.Root("charts", chart.Name()))).To(ContainSubstring("0 chart(s) failed"))
+			Expect(server.Run(ctx, "helm", "lint", "--strict", testbed.Root("charts", chart.Name()))).
+				To(ContainSubstring("0 chart(s) failed"))
 		}
 	})
 
 	It("let cluster-autoscaler do all that versions 1.30 to 1.36 need, and read no Secret", func() {
 		Expect(release.Apply(specFor(v1alpha1.ScalerProfileSpec{}, 1), nil)).To(Succeed())
-		for path := range strings.FieldsSeq(`/pods /services /namespaces /replicationcontrollers /persistentvolumes /persistentvolumeclaims /nodes /configmaps
-			apps/daemonsets apps/replicasets apps/statefulsets apps/deployments batch/jobs batch/cronjobs policy/poddisruptionbudgets
-			storage.k8s.io/storageclasses storage.k8s.io/csinodes storage.k8s.io/csidrivers storage.k8s.io/csistoragecapacities storage.k8s.io/volumeattachments
+		for path := range strings.FieldsSeq(
+			`/pods /services /namespaces /replicationcontrollers /persistentvolumes /persistentvolumeclaims /nodes /configmaps
+			apps/daemonsets apps/replicasets apps/statefulsets apps/deployments batch/jobs batch/cronjobs ` +
+				`policy/poddisruptionbudgets
+			storage.k8s.io/storageclasses storage.k8s.io/csinodes storage.k8s.io/csidrivers ` +
+				`storage.k8s.io/csistoragecapacities storage.k8s.io/volumeattachments
 			resource.k8s.io/resourceclaims resource.k8s.io/resourceslices resource.k8s.io/deviceclasses`) {
 			Eventually(func() bool { return allowed("list", path, "") && allowed("watch", path, "") }).Should(BeTrue(), path)
 		}
 		for _, need := range [][3]string{
-			{"update", "/nodes"}, {"create", "/pods/eviction"}, {"update", "/pods/status"}, {"patch", "/events"}, {"create", "/configmaps"},
-			{"delete", "/configmaps", "cluster-autoscaler-status"}, {"update", "coordination.k8s.io/leases", "cluster-autoscaler"},
+			{"update", "/nodes"}, {"create", "/pods/eviction"}, {"update", "/pods/status"}, {"patch", "/events"},
+			{"create", "/configmaps"},
+			{"delete", "/configmaps", "cluster-autoscaler-status"},
+			{"update", "coordination.k8s.io/leases", "cluster-autoscaler"},
 		} {
 			Expect(allowed(need[0], need[1], need[2])).To(BeTrue(), "%v", need)
 		}
@@ -59,13 +65,17 @@ var _ = Describe("The charts", func() {
 		profile := v1alpha1.ScalerProfileSpec{
 			ImagePullSecrets: []v1alpha1.LocalReference{{Name: "123"}},
 			Scheduling: v1alpha1.Scheduling{
-				NodeSelector: v1alpha1.Labels{"on": "true"}, Tolerations: []v1alpha1.Toleration{{Key: "no", Value: "1e3"}}, PriorityClassName: "null",
+				NodeSelector: v1alpha1.Labels{"on": "true"}, Tolerations: []v1alpha1.Toleration{{Key: "no", Value: "1e3"}},
+				PriorityClassName: "null",
 			},
 		}
 		profile.ClusterAutoscaler.ExtraArgs = []string{"--note=" + text}
-		profile.ClusterAutoscaler.Resources = &v1alpha1.ResourceRequirements{Limits: v1alpha1.Resources{"memory": {Quantity: resource.MustParse("1024Mi")}}}
+		profile.ClusterAutoscaler.Resources = &v1alpha1.ResourceRequirements{
+			Limits: v1alpha1.Resources{"memory": {Quantity: resource.MustParse("1024Mi")}},
+		}
 		profile.ClusterAutoscaler.Credentials = v1alpha1.Credentials{
-			ServiceAccountAnnotations: map[string]v1alpha1.AnnotationValue{"note": text}, PodLabels: v1alpha1.Labels{"use": "yes", "empty": ""},
+			ServiceAccountAnnotations: map[string]v1alpha1.AnnotationValue{"note": text},
+			PodLabels:                 v1alpha1.Labels{"use": "yes", "empty": ""},
 		}
 		Expect(release.Apply(specFor(profile, 1), nil)).To(Succeed())
 		Expect(suite.Must(release.Last()).Drift(ctx, server)).To(BeZero())
@@ -75,7 +85,8 @@ var _ = Describe("The charts", func() {
 		Expect(pod.Annotations).To(HaveKeyWithValue("cluster-autoscaler.kubernetes.io/safe-to-evict", "false"))
 		Expect(pod.Spec).To(And(
 			HaveField("NodeSelector", Equal(map[string]string{"on": "true", "kubernetes.io/os": "linux"})),
-			HaveField("Tolerations", ContainElements(HaveField("Value", "1e3"), HaveField("Key", "node-role.kubernetes.io/control-plane"))),
+			HaveField("Tolerations",
+				ContainElements(HaveField("Value", "1e3"), HaveField("Key", "node-role.kubernetes.io/control-plane"))),
 			HaveField("Affinity.NodeAffinity.PreferredDuringSchedulingIgnoredDuringExecution", HaveLen(1)),
 			HaveField("PriorityClassName", "null"), HaveField("ImagePullSecrets", ConsistOf(HaveField("Name", "123")))))
 		Expect(pod.Spec.Containers[0].Args).To(ContainElement("--note=" + text))

@@ -149,7 +149,8 @@ func (r *Release) upgrade(spec *Spec, labels map[string]string) error {
 // Uninstall removes the release and its history. One that does not exist is no error.
 func (r *Release) Uninstall() error {
 	uninstall := action.NewUninstall(r.config)
-	uninstall.DisableHooks, uninstall.WaitStrategy, uninstall.DeletionPropagation = true, kube.HookOnlyStrategy, "background"
+	uninstall.DisableHooks, uninstall.WaitStrategy, uninstall.DeletionPropagation = true, kube.HookOnlyStrategy,
+		"background"
 	return measured("uninstall", func() error {
 		// IgnoreNotFound would hide every failure to read the history.
 		if _, err := uninstall.Run(r.name); err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {

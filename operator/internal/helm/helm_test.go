@@ -33,7 +33,8 @@ var _ = BeforeSuite(func() {
 
 func specFor(profile v1alpha1.ScalerProfileSpec, maximum int32) *Spec {
 	rendering := suite.Must(clusterautoscaler.Scaler{}.Render(scalers.Release{
-		Pools: []scalers.Pool{{Max: maximum, Group: scalers.Group{Cloud: scalers.AWS, Region: "r", Name: "web"}}}, Minor: 34, Namespace: "kube-system", Profile: profile,
+		Pools: []scalers.Pool{{Max: maximum, Group: scalers.Group{Cloud: scalers.AWS, Region: "r", Name: "web"}}}, Minor: 34,
+		Namespace: "kube-system", Profile: profile,
 	}))
 	return suite.Must(NewSpec("cluster-autoscaler", rendering.Values))
 }
@@ -89,10 +90,12 @@ var _ = Describe("A release", Label("faults"), func() {
 	It("has drifted when a field of the chart's changes, and not when another is added", func() {
 		Expect(release.Apply(specFor(plain, 1), nil)).To(Succeed())
 		drift := func() (Drift, error) { return suite.Must(release.Last()).Drift(ctx, server) }
-		Expect(server.Merge(ctx, deployment(), "spec: {template: {metadata: {annotations: {restartedAt: noon}}}}")).To(Succeed())
+		Expect(server.Merge(ctx, deployment(), "spec: {template: {metadata: {annotations: {restartedAt: noon}}}}")).
+			To(Succeed())
 		Expect(drift()).To(BeZero())
 
-		Expect(server.Merge(ctx, testbed.Object("rbac.authorization.k8s.io/v1", "Role", "kube-system", "scaler"), "rules: []")).To(Succeed())
+		Expect(server.Merge(ctx, testbed.Object("rbac.authorization.k8s.io/v1", "Role", "kube-system", "scaler"),
+			"rules: []")).To(Succeed())
 		Expect(drift()).NotTo(BeZero())
 		Expect(release.Apply(specFor(plain, 1), nil)).To(Succeed())
 		Expect(drift()).To(BeZero())

@@ -20,7 +20,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
-// maxRevisionBytes is how far a stored revision may expand. Helm has no limit, and a Secret can hold most of a gigabyte.
+// maxRevisionBytes is how far a stored revision may expand. Helm has no limit, and a Secret can hold most of a
+// gigabyte.
 const maxRevisionBytes = 4 << 20
 
 // soundSecrets hides damaged revisions from Helm, and lets it write over those that are ours.
@@ -42,7 +43,9 @@ func (s soundSecrets) Get(ctx context.Context, name string, options metav1.GetOp
 	return secret, err
 }
 
-func (s soundSecrets) Create(ctx context.Context, secret *corev1.Secret, options metav1.CreateOptions) (*corev1.Secret, error) {
+func (s soundSecrets) Create(
+	ctx context.Context, secret *corev1.Secret, options metav1.CreateOptions,
+) (*corev1.Secret, error) {
 	created, err := s.SecretInterface.Create(ctx, secret, options)
 	if !apierrors.IsAlreadyExists(err) {
 		return created, err
@@ -67,7 +70,8 @@ func damaged(secret *corev1.Secret) bool {
 		return true
 	}
 	_, err = objectsIn(stored.Manifest)
-	return err != nil || stored.Info == nil || stored.Chart == nil || stored.Chart.Metadata == nil || slices.Contains(stored.Chart.Templates, nil) ||
+	return err != nil || stored.Info == nil || stored.Chart == nil || stored.Chart.Metadata == nil ||
+		slices.Contains(stored.Chart.Templates, nil) ||
 		secret.Labels["owner"] != "helm" || secret.Labels["name"] != stored.Name ||
 		secret.Name != fmt.Sprintf("%s.%s.v%d", storage.HelmStorageType, stored.Name, stored.Version)
 }

@@ -33,7 +33,9 @@ func packed(revision string) []byte {
 }
 
 func revisionWith(version int, fields string) string {
-	return fmt.Sprintf(`{"name":"scaler","namespace":"kube-system","version":%d,"info":{"status":"deployed"},"chart":{"metadata":{}}%s}`, version, fields)
+	return fmt.Sprintf(
+		`{"name":"scaler","namespace":"kube-system","version":%d,"info":{"status":"deployed"},"chart":{"metadata":{}}%s}`,
+		version, fields)
 }
 
 var _ = Describe("A damaged revision", Label("faults"), func() {
@@ -41,7 +43,9 @@ var _ = Describe("A damaged revision", Label("faults"), func() {
 	damage := func(version int, how func(*corev1.Secret, int)) *corev1.Secret {
 		GinkgoHelper()
 		secret := &corev1.Secret{}
-		Expect(server.Get(ctx, client.ObjectKey{Namespace: "kube-system", Name: fmt.Sprint("sh.helm.release.v1.scaler.v", version)}, secret)).To(Succeed())
+		Expect(server.Get(ctx, client.ObjectKey{
+			Namespace: "kube-system", Name: fmt.Sprint("sh.helm.release.v1.scaler.v", version),
+		}, secret)).To(Succeed())
 		how(secret, version)
 		Expect(server.Update(ctx, secret)).To(Succeed())
 		return secret
@@ -53,20 +57,22 @@ var _ = Describe("A damaged revision", Label("faults"), func() {
 	}
 	garbled := func(secret *corev1.Secret, _ int) { secret.Data["release"] = []byte("garbled") }
 
-	DescribeTable("is passed over and replaced, whether it is the only one or the newest", func(how func(*corev1.Secret, int)) {
-		Expect(release.Apply(specFor(v1alpha1.ScalerProfileSpec{}, 1), ours)).To(Succeed())
-		damage(1, how)
-		Expect(release.Last()).To(BeNil())
-		for _, maximum := range []int32{2, 3} {
-			Expect(release.Apply(specFor(v1alpha1.ScalerProfileSpec{}, maximum), ours)).To(Succeed())
-		}
-		damage(2, how)
-		Expect(release.Last()).To(And(HaveField("Values", BeNil()), HaveField("Digest", BeEmpty())), "the one before does not stand in for it")
-		wanted := specFor(v1alpha1.ScalerProfileSpec{}, 4)
-		Expect(release.Apply(wanted, ours)).To(Succeed())
-		Expect(release.Last()).To(HaveField("Digest", wanted.Digest))
-		Expect(deployment().Spec.Template.Spec.Containers[0].Args).To(ContainElement("--nodes=0:4:web"))
-	},
+	DescribeTable("is passed over and replaced, whether it is the only one or the newest",
+		func(how func(*corev1.Secret, int)) {
+			Expect(release.Apply(specFor(v1alpha1.ScalerProfileSpec{}, 1), ours)).To(Succeed())
+			damage(1, how)
+			Expect(release.Last()).To(BeNil())
+			for _, maximum := range []int32{2, 3} {
+				Expect(release.Apply(specFor(v1alpha1.ScalerProfileSpec{}, maximum), ours)).To(Succeed())
+			}
+			damage(2, how)
+			Expect(release.Last()).To(And(HaveField("Values", BeNil()), HaveField("Digest", BeEmpty())),
+				"the one before does not stand in for it")
+			wanted := specFor(v1alpha1.ScalerProfileSpec{}, 4)
+			Expect(release.Apply(wanted, ours)).To(Succeed())
+			Expect(release.Last()).To(HaveField("Digest", wanted.Digest))
+			Expect(deployment().Spec.Template.Spec.Containers[0].Args).To(ContainElement("--nodes=0:4:web"))
+		},
 		Entry("when it is garbled", garbled),
 		Entry("when it expands past the limit", holding(`,"manifest":"`+strings.Repeat("#", maxRevisionBytes)+`"`)),
 		Entry("when its manifest is not YAML", holding(`,"manifest":"a: ["`)),
@@ -100,15 +106,22 @@ func (o oneSecret) List(context.Context, metav1.ListOptions) (*corev1.SecretList
 
 // FuzzStoredRevision checks that Helm can read all that is let through, and that any object compares equal to itself.
 func FuzzStoredRevision(f *testing.F) {
-	for _, fields := range []string{"", `,"info":null`, `,"chart":{"metadata":{},"templates":[null]}`, `,"config":{"a":[1,"",{"b":null}]}`, `,"config":7`, `,"manifest":"{}\n---\nkind: A"`} {
+	for _, fields := range []string{
+		"", `,"info":null`, `,"chart":{"metadata":{},"templates":[null]}`, `,"config":{"a":[1,"",{"b":null}]}`, `,"config":7`,
+		`,"manifest":"{}\n---\nkind: A"`,
+	} {
 		f.Add(revisionWith(1, fields))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		g, secret := NewWithT(t), corev1.Secret{
-			ObjectMeta: metav1.ObjectMeta{Name: "sh.helm.release.v1.scaler.v1", Labels: map[string]string{"owner": "helm", "name": "scaler"}},
-			Data:       map[string][]byte{"release": packed(text)},
+			ObjectMeta: metav1.ObjectMeta{
+				Name: "sh.helm.release.v1.scaler.v1", Labels: map[string]string{"owner": "helm", "name": "scaler"},
+			},
+			Data: map[string][]byte{"release": packed(text)},
 		}
-		release := &Release{name: "scaler", config: &action.Configuration{Releases: storage.Init(driver.NewSecrets(soundSecrets{oneSecret{secret: secret}}))}}
+		release := &Release{name: "scaler", config: &action.Configuration{
+			Releases: storage.Init(driver.NewSecrets(soundSecrets{oneSecret{secret: secret}})),
+		}}
 		last, err := release.Last()
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(last == nil).To(Equal(damaged(&secret)))

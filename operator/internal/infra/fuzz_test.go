@@ -14,7 +14,9 @@ func FuzzLedger(f *testing.F) {
 	for _, seed := range []string{"", ledgerOf(sets.New("ours", "old")), ledgerOf(sets.New("declared")) + "ü", "x"} {
 		f.Add(seed)
 	}
-	rules := TagRules{MaxCount: 50, MaxKeyLength: 128, MaxValueLength: 256, Ledger: "ledger", Declared: sets.New("declared")}
+	rules := TagRules{
+		MaxCount: 50, MaxKeyLength: 128, MaxValueLength: 256, Ledger: "ledger", Declared: sets.New("declared"),
+	}
 	wanted := []scalers.Tag{{Key: "ours", Value: "2"}, {Key: "new", Value: "2"}}
 	f.Fuzz(func(t *testing.T, ledger string) {
 		g, have := NewWithT(t), map[string]string{"ledger": ledger, "ours": "1", "old": "1", "declared": "1"}

@@ -81,7 +81,9 @@ type NodeInfo struct {
 
 // Describe sets the labels that are known.
 func (n NodeInfo) Describe(machine *capacity.Machine) {
-	for key, value := range map[string]string{corev1.LabelArchStable: n.Architecture, corev1.LabelOSStable: n.OperatingSystem} {
+	for key, value := range map[string]string{
+		corev1.LabelArchStable: n.Architecture, corev1.LabelOSStable: n.OperatingSystem,
+	} {
 		if value != "" {
 			machine.SetLabel(key, value, v1alpha1.SourceImage)
 		}

@@ -38,7 +38,8 @@ func MissingIdentity(err error) error {
 	return err
 }
 
-// Check follows the providers' rule: unset allows none, {} allows all, and otherwise the list or the selector must match.
+// Check follows the providers' rule: unset allows none, {} allows all, and otherwise the list or the selector must
+// match.
 func (a *AllowedNamespaces) Check(ctx context.Context, reader client.Reader, namespace, identity string) error {
 	refusal := problem.New(v1alpha1.ReasonIdentityNotAllowed,
 		"%s may not be used from namespace %s; add the namespace to those that it allows", identity, namespace)

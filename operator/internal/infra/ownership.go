@@ -39,7 +39,8 @@ func (o *Ownership) OtherCluster(tags map[string]string) string {
 		return ""
 	}
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
-		if name, found := strings.CutPrefix(key, o.TagPrefix); found && tags[key] == "owned" && !strings.EqualFold(name, o.Cluster) {
+		if name, found := strings.CutPrefix(key, o.TagPrefix); found && tags[key] == "owned" &&
+			!strings.EqualFold(name, o.Cluster) {
 			return name
 		}
 	}

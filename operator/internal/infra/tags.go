@@ -13,7 +13,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-// ledgerEntry is the length of one key's hash in the ledger. At 5, the 49 tags that fit beside it fit in 256 characters.
+// ledgerEntry is the length of one key's hash in the ledger. At 5, the 49 tags that fit beside it fit in 256
+// characters.
 const ledgerEntry = 5
 
 // TagRules are a cloud's and a provider's rules for one group's tags.

@@ -65,6 +65,7 @@ var _ = Describe("A group's tags", func() {
 	})
 
 	It("read a ledger in its stored form", func() {
-		Expect(rules.Plan(map[string]string{"ledger": "ypeBE", "a": "1", "b": "2"}, nil).Remove).To(Equal([]string{"a", "ledger"}))
+		Expect(rules.Plan(map[string]string{"ledger": "ypeBE", "a": "1", "b": "2"}, nil).Remove).
+			To(Equal([]string{"a", "ledger"}))
 	})
 })

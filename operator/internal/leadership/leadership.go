@@ -37,7 +37,8 @@ func (g *Guard) Renewals(next http.RoundTripper) http.RoundTripper {
 	return roundTripper(func(request *http.Request) (*http.Response, error) {
 		began := time.Now()
 		response, err := next.RoundTrip(request)
-		if err == nil && request.Method != http.MethodGet && response.StatusCode < http.StatusMultipleChoices && strings.Contains(request.URL.Path, "/leases") {
+		if err == nil && request.Method != http.MethodGet && response.StatusCode < http.StatusMultipleChoices &&
+			strings.Contains(request.URL.Path, "/leases") {
 			g.renewed.Store(&began)
 		}
 		return response, err
@@ -51,7 +52,8 @@ func (g *Guard) Writes(next http.RoundTripper) http.RoundTripper {
 	}
 	return roundTripper(func(request *http.Request) (*http.Response, error) {
 		// A review changes nothing, and a standby needs them to serve its metrics.
-		review := strings.Contains(request.URL.Path, "/apis/authentication.k8s.io/") || strings.Contains(request.URL.Path, "/apis/authorization.k8s.io/")
+		review := strings.Contains(request.URL.Path, "/apis/authentication.k8s.io/") ||
+			strings.Contains(request.URL.Path, "/apis/authorization.k8s.io/")
 		if err := g.Check(); err != nil && request.Method != http.MethodGet && !review {
 			if request.Body != nil {
 				_ = request.Body.Close()

@@ -54,8 +54,11 @@ func (s *session) completeFlags(root *cobra.Command) {
 			return slices.Sorted(maps.Keys(config.Contexts))
 		},
 	} {
-		cobra.CheckErr(root.RegisterFlagCompletionFunc(flag, func(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-			return values(command.Context()), cobra.ShellCompDirectiveNoFileComp
-		}))
+		cobra.CheckErr(
+			root.RegisterFlagCompletionFunc(flag, func(
+				command *cobra.Command, _ []string, _ string,
+			) ([]string, cobra.ShellCompDirective) {
+				return values(command.Context()), cobra.ShellCompDirectiveNoFileComp
+			}))
 	}
 }

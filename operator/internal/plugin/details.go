@@ -49,7 +49,8 @@ func (p *page) details(binding *v1alpha1.ScalerBinding) {
 	for _, note := range capacity.Notes {
 		p.printf("Note: %s\n", note)
 	}
-	if published := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionCapacityPublished); published != nil && published.Reason == v1alpha1.ReasonPartlyPublished {
+	if published := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionCapacityPublished); published != nil &&
+		published.Reason == v1alpha1.ReasonPartlyPublished {
 		p.printf("Note: %s\n", published.Message)
 	}
 }

@@ -44,10 +44,13 @@ func (m *management) excuse(ctx context.Context, verdict *plan.Verdict, others [
 		}
 		var given, live unstructured.Unstructured
 		live.SetGroupVersionKind(other.GroupVersionKind())
-		err := cmp.Or(given.UnmarshalJSON(other.JSON), m.Get(ctx, client.ObjectKey{Namespace: other.Namespace, Name: other.Name}, &live))
-		if apierrors.IsNotFound(err) || err == nil && !equality.Semantic.DeepDerivative(given.Object["spec"], live.Object["spec"]) {
+		err := cmp.Or(given.UnmarshalJSON(other.JSON),
+			m.Get(ctx, client.ObjectKey{Namespace: other.Namespace, Name: other.Name}, &live))
+		if apierrors.IsNotFound(err) ||
+			err == nil && !equality.Semantic.DeepDerivative(given.Object["spec"], live.Object["spec"]) {
 			verdict.Refused, verdict.Waits = false, true
-			verdict.Message += fmt.Sprintf(" (but %s is new or changed in the files, so plan again once that is applied)", mention)
+			verdict.Message += fmt.Sprintf(" (but %s is new or changed in the files, so plan again once that is applied)",
+				mention)
 		}
 	}
 }
@@ -104,7 +107,8 @@ func (m *management) admit(ctx context.Context, object *manifest.Object, in *pla
 		in.Profiles = append(in.Profiles, v1alpha1.ScalerProfile{})
 		into = &in.Profiles[len(in.Profiles)-1]
 	default:
-		return fmt.Errorf("%s: apiVersion %q has no kind %q; use %s, with ScalerBinding or ScalerProfile", object.File, object.APIVersion, object.Kind, api)
+		return fmt.Errorf("%s: apiVersion %q has no kind %q; use %s, with ScalerBinding or ScalerProfile", object.File,
+			object.APIVersion, object.Kind, api)
 	}
 	if len(apivalidation.NameIsDNSSubdomain(object.Name, false)) > 0 {
 		return object.Admit(ctx, nil, into)

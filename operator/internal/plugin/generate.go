@@ -59,7 +59,9 @@ func (s *session) generateCommand() *cobra.Command {
 	}
 }
 
-func (s *session) generate(cluster *clusterv1.Cluster, pools []poolInfo, existing []v1alpha1.ScalerBinding) []generated {
+func (s *session) generate(
+	cluster *clusterv1.Cluster, pools []poolInfo, existing []v1alpha1.ScalerBinding,
+) []generated {
 	all, taken, mode := []generated{}, sets.New[string](), autoscalerMode(pools)
 	for i := range existing {
 		taken.Insert(existing[i].Name)
@@ -82,12 +84,14 @@ func (s *session) generate(cluster *clusterv1.Cluster, pools []poolInfo, existin
 	return all
 }
 
-// autoscalerMode picks the mode of the cluster's one autoscaler: that of its bindings, or else the one that serves most pools.
+// autoscalerMode picks the mode of the cluster's one autoscaler: that of its bindings, or else the one that serves most
+// pools.
 func autoscalerMode(pools []poolInfo) v1alpha1.Mode {
 	served := map[v1alpha1.Mode]int{}
 	for _, info := range pools {
 		for _, b := range info.bindings {
-			if paired, found := info.pairing(b.Spec.Scaler, b.Spec.Mode); found && paired.Scaler == v1alpha1.ScalerClusterAutoscaler {
+			if paired, found := info.pairing(b.Spec.Scaler, b.Spec.Mode); found &&
+				paired.Scaler == v1alpha1.ScalerClusterAutoscaler {
 				return paired.Mode
 			}
 		}
@@ -122,7 +126,8 @@ func (i *poolInfo) generate(cluster *clusterv1.Cluster, mode v1alpha1.Mode) (one
 	case i.unlocated != nil:
 		return one, i.unlocated
 	}
-	one.APIVersion, one.Kind, one.Metadata.Namespace, one.Metadata.Name = v1alpha1.GroupVersion.String(), "ScalerBinding", i.GetNamespace(), i.GetName()
+	one.APIVersion, one.Kind, one.Metadata.Namespace, one.Metadata.Name = v1alpha1.GroupVersion.String(), "ScalerBinding",
+		i.GetNamespace(), i.GetName()
 	references := i.References()
 	one.Spec.Scaler, one.Spec.PoolRef = paired.Scaler, references[len(references)-1]
 	if ref := &one.Spec.PoolRef; ref.Name == "" {
@@ -149,7 +154,8 @@ func fitIn(spec *v1alpha1.ScalerBindingSpec, pools []poolInfo) error {
 	for _, info := range pools {
 		for _, other := range info.bindings {
 			if slices.Contains(clusterautoscaler.Scaler{}.Traits().Excludes, other.Spec.Scaler) {
-				return fmt.Errorf("%s cannot share the cluster with %s, which ScalerBinding %s has", spec.Scaler, other.Spec.Scaler, other.Name)
+				return fmt.Errorf("%s cannot share the cluster with %s, which ScalerBinding %s has", spec.Scaler, other.Spec.Scaler,
+					other.Name)
 			}
 			if other.Spec.Scaler == spec.Scaler && (spec.ProfileRef == nil || other.Status.Scaler != nil) {
 				spec.ProfileRef = other.Spec.ProfileRef

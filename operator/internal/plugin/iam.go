@@ -34,13 +34,17 @@ func (s *session) iamCommand() *cobra.Command {
 		}),
 	}
 	addFilesFlag(command, &paths, "Files with bindings that have not been applied yet.")
-	command.Flags().Var(&choice{&holder, holders}, "for", "Print only the bare documents of one of: "+strings.Join(holders, ", ")+".")
-	cobra.CheckErr(command.RegisterFlagCompletionFunc("for", cobra.FixedCompletions(holders, cobra.ShellCompDirectiveNoFileComp)))
+	command.Flags().
+		Var(&choice{&holder, holders}, "for", "Print only the bare documents of one of: "+strings.Join(holders, ", ")+".")
+	cobra.CheckErr(
+		command.RegisterFlagCompletionFunc("for", cobra.FixedCompletions(holders, cobra.ShellCompDirectiveNoFileComp)))
 	return command
 }
 
 // boundPools goes by the providers' objects rather than by status, since nothing can be bound before it is allowed.
-func (s *session) boundPools(ctx context.Context, m *management, name string, paths []string) (bound []iam.Bound, _ error) {
+func (s *session) boundPools(
+	ctx context.Context, m *management, name string, paths []string,
+) (bound []iam.Bound, _ error) {
 	cluster, err := m.cluster(ctx, name)
 	if err != nil {
 		return nil, err

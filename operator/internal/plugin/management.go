@@ -78,7 +78,8 @@ func inManagement(err error) error {
 	return err
 }
 
-var errNotInstalled = errors.New("the ScalerBinding operator is not installed in this cluster; pick the management cluster with --context")
+var errNotInstalled = errors.New(
+	"the ScalerBinding operator is not installed in this cluster; pick the management cluster with --context")
 
 // bindings lists those in a namespace, or in all.
 func (m *management) bindings(ctx context.Context, namespace string) ([]v1alpha1.ScalerBinding, error) {
@@ -101,7 +102,9 @@ type poolInfo struct {
 }
 
 // pools returns a cluster's. It needs no operator, and calls no cloud.
-func (m *management) pools(ctx context.Context, cluster *clusterv1.Cluster, bindings []v1alpha1.ScalerBinding) (infos []poolInfo, _ error) {
+func (m *management) pools(
+	ctx context.Context, cluster *clusterv1.Cluster, bindings []v1alpha1.ScalerBinding,
+) (infos []poolInfo, _ error) {
 	options, objects := app.Defaults(), &contract.Objects{Reader: m, Mapper: m.RESTMapper()}
 	providers, providersErr := app.Providers(ctx, &options, objects, objects)
 	byName, scalersErr := app.Scalers(&options)
@@ -120,7 +123,9 @@ func (m *management) pools(ctx context.Context, cluster *clusterv1.Cluster, bind
 			kind, provider := providers.Lookup(found.Template.Spec.InfrastructureRef.GroupKind())
 			info := poolInfo{Pool: found, pairings: binding.Pairings(byName, poolKind, kind)}
 			info.group, info.unlocated = provider.Locate(ctx, cluster, found)
-			info.bindings = slices.DeleteFunc(slices.Clone(bindings), func(b v1alpha1.ScalerBinding) bool { return !slices.Contains(found.References(), b.Spec.PoolRef) })
+			info.bindings = slices.DeleteFunc(slices.Clone(bindings), func(b v1alpha1.ScalerBinding) bool {
+				return !slices.Contains(found.References(), b.Spec.PoolRef)
+			})
 			infos = append(infos, info)
 		}
 	}
@@ -132,8 +137,10 @@ func (m *management) pools(ctx context.Context, cluster *clusterv1.Cluster, bind
 func (m *management) operatorOptions(ctx context.Context, namespace string) (app.Options, error) {
 	options := app.Defaults()
 	var installed appsv1.DeploymentList
-	err := m.List(ctx, &installed, client.InNamespace(namespace), client.MatchingLabels{"app.kubernetes.io/name": "scalerbinding"})
-	if _, absent := m.RESTMapper().RESTMapping(v1alpha1.GroupVersion.WithKind("ScalerBinding").GroupKind()); err == nil && absent == nil && len(installed.Items) == 0 {
+	err := m.List(ctx, &installed, client.InNamespace(namespace),
+		client.MatchingLabels{"app.kubernetes.io/name": "scalerbinding"})
+	if _, absent := m.RESTMapper().RESTMapping(v1alpha1.GroupVersion.WithKind("ScalerBinding").GroupKind()); err == nil &&
+		absent == nil && len(installed.Items) == 0 {
 		err = fmt.Errorf("it is not in namespace %s; name the right one with --operator-namespace", namespace)
 	}
 	if err != nil || len(installed.Items) == 0 {

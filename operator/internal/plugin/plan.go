@@ -20,8 +20,10 @@ func (s *session) planCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "plan -f FILE",
 		Short: "Show every write that applying bindings and profiles would cause",
-		Long: "Show every write that applying bindings and profiles would cause, as a diff against what is live, or the refusal.\n" +
-			"It works before the operator is installed. It exits with 0 for no change, 1 for changes, and 2 for a refusal or an error.",
+		Long: "Show every write that applying bindings and profiles would cause, as a diff against what is live, " +
+			"or the refusal.\n" +
+			"It works before the operator is installed. It exits with 0 for no change, 1 for changes, " +
+			"and 2 for a refusal or an error.",
 		Example: "  kubectl scalerbinding plan -f bindings.yaml\n  kustomize build prod | kubectl scalerbinding plan -f -",
 		Args:    cobra.NoArgs,
 		RunE: s.connected(func(ctx context.Context, m *management, _ []string) error {
@@ -33,7 +35,8 @@ func (s *session) planCommand() *cobra.Command {
 			if err != nil {
 				s.warn("warning: the operator's own settings cannot be read, so the defaults are used: %v", err)
 			}
-			options.CAPANamespace, options.SpotURL = cmp.Or(capaNamespace, options.CAPANamespace), cmp.Or(spotURL, options.SpotURL)
+			options.CAPANamespace, options.SpotURL = cmp.Or(capaNamespace, options.CAPANamespace), cmp.Or(spotURL,
+				options.SpotURL)
 			whole := plan.Plan{Changes: []plan.Change{}, Verdicts: []plan.Verdict{}}
 			for _, in := range inputs {
 				part, err := plan.Make(ctx, m, m.config, &options, &in.Inputs)
@@ -50,9 +53,12 @@ func (s *session) planCommand() *cobra.Command {
 	}
 	addFilesFlag(command, &paths, "The files to plan. Other kinds in them are passed over.")
 	cobra.CheckErr(command.MarkFlagRequired("filename"))
-	command.Flags().StringVar(&capaNamespace, "capa-namespace", "", "CAPA's namespace. Unset, it is the installed operator's setting, or capa-system.")
-	command.Flags().StringVar(&spotURL, "spot-api-url", "", "The base URL of Spot's API. Unset, it is the installed operator's setting, or Spot's own.")
-	command.Flags().StringVar(&operatorNamespace, "operator-namespace", "scalerbinding-system", "Where to look for the operator, whose images and flags bear on the plan.")
+	command.Flags().StringVar(&capaNamespace, "capa-namespace", "",
+		"CAPA's namespace. Unset, it is the installed operator's setting, or capa-system.")
+	command.Flags().StringVar(&spotURL, "spot-api-url", "",
+		"The base URL of Spot's API. Unset, it is the installed operator's setting, or Spot's own.")
+	command.Flags().StringVar(&operatorNamespace, "operator-namespace", "scalerbinding-system",
+		"Where to look for the operator, whose images and flags bear on the plan.")
 	return command
 }
 
@@ -68,7 +74,8 @@ func (s *session) printPlan(made *plan.Plan) (err error) {
 	case slices.ContainsFunc(made.Verdicts, func(verdict plan.Verdict) bool { return verdict.Refused }):
 		return exit(exitFailed)
 	// A binding that waits will cause writes that cannot be shown yet.
-	case len(made.Changes) > 0 || slices.ContainsFunc(made.Verdicts, func(verdict plan.Verdict) bool { return verdict.Waits }):
+	case len(made.Changes) > 0 ||
+		slices.ContainsFunc(made.Verdicts, func(verdict plan.Verdict) bool { return verdict.Waits }):
 		return exit(exitDifferent)
 	}
 	return nil
@@ -103,7 +110,8 @@ func (s *session) printDiff(made *plan.Plan) error {
 	}
 	err := s.show(p)
 	for _, verdict := range made.Verdicts {
-		s.warn("%s: ScalerBinding %s: %s: %s", map[bool]string{true: "refused", false: "note"}[verdict.Refused], verdict.Binding, verdict.Reason, verdict.Message)
+		s.warn("%s: ScalerBinding %s: %s: %s", map[bool]string{true: "refused", false: "note"}[verdict.Refused],
+			verdict.Binding, verdict.Reason, verdict.Message)
 	}
 	return err
 }

@@ -35,13 +35,16 @@ var _ = Describe("The plugin", func() {
 		plain, coloured := (&session{IOStreams: genericiooptions.NewTestIOStreamsDiscard()}).page(), &page{coloured: true}
 		plain.tree([]v1alpha1.ScalerBinding{stalled})
 		coloured.tree([]v1alpha1.ScalerBinding{stalled})
-		Expect(plain.String()).To(And(Not(ContainSubstring("\x1b")), ContainSubstring("? ├─────────┤ ?"), HaveSuffix("        two\n")))
+		Expect(plain.String()).
+			To(And(Not(ContainSubstring("\x1b")), ContainSubstring("? ├─────────┤ ?"), HaveSuffix("        two\n")))
 		Expect(coloured.String()).To(ContainSubstring("\x1b[31mForeignScaler"))
 	})
 
 	It("cannot write to the management cluster", func(ctx context.Context) {
 		var methods []string
-		server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { methods = append(methods, r.Method) }))
+		server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			methods = append(methods, r.Method)
+		}))
 		defer server.Close()
 		flags := genericclioptions.NewConfigFlags(false)
 		flags.APIServer, flags.KubeConfig = &server.URL, new(os.DevNull)
@@ -53,10 +56,14 @@ var _ = Describe("The plugin", func() {
 
 	DescribeTable("fails with 2, and says why, for", func(ctx context.Context, line, said string) {
 		streams, _, _, complaints := genericiooptions.NewTestIOStreams()
-		Expect(Run(ctx, append(strings.Fields(line), "--server=http://127.0.0.1:1", "--kubeconfig="+os.DevNull), streams)).To(Equal(2))
+		Expect(Run(ctx, append(strings.Fields(line), "--server=http://127.0.0.1:1", "--kubeconfig="+os.DevNull), streams)).
+			To(Equal(2))
 		Expect(complaints.String()).To(ContainSubstring(said))
 	},
-		Entry(nil, "plan", `"filename" not set`), Entry(nil, "plan -f absent.yaml", "absent.yaml: no such file"), Entry(nil, "plan -f -", "there is no ScalerBinding"),
-		Entry(nil, "status -o wide", "use json or yaml"), Entry(nil, "status web -A", "use -n"), Entry(nil, "why --pod a/b", "name one Cluster"),
-		Entry(nil, "why prod", "[filename pod]"), Entry(nil, "stats", "Did you mean"), Entry(nil, "status", "connection refused"))
+		Entry(nil, "plan", `"filename" not set`), Entry(nil, "plan -f absent.yaml", "absent.yaml: no such file"),
+		Entry(nil, "plan -f -", "there is no ScalerBinding"),
+		Entry(nil, "status -o wide", "use json or yaml"), Entry(nil, "status web -A", "use -n"),
+		Entry(nil, "why --pod a/b", "name one Cluster"),
+		Entry(nil, "why prod", "[filename pod]"), Entry(nil, "stats", "Did you mean"),
+		Entry(nil, "status", "connection refused"))
 })

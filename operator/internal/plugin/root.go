@@ -72,7 +72,9 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 }
 
 // connected makes a command of a function that needs the management cluster.
-func (s *session) connected(run func(ctx context.Context, m *management, args []string) error) func(*cobra.Command, []string) error {
+func (s *session) connected(
+	run func(ctx context.Context, m *management, args []string) error,
+) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		ctx, cancel := context.WithTimeout(command.Context(), s.timeout)
 		defer cancel()

@@ -59,7 +59,9 @@ func (s *session) printFleet(ctx context.Context, m *management, namespace strin
 		for i := range bindings {
 			asItem(&bindings[i])
 		}
-		return s.encode(s.output, v1alpha1.ScalerBindingList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: bindings})
+		return s.encode(s.output, v1alpha1.ScalerBindingList{
+			TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: bindings,
+		})
 	case len(bindings) == 0 && namespace != metav1.NamespaceAll:
 		s.warn("There are no bindings in namespace %s. -A looks in all.", namespace)
 	case len(bindings) == 0:
@@ -87,7 +89,9 @@ func (s *session) printBinding(ctx context.Context, m *management, name string) 
 }
 
 // runs splits sorted bindings wherever their key changes.
-func runs(bindings []v1alpha1.ScalerBinding, key func(*v1alpha1.ScalerBinding) string) (all [][]v1alpha1.ScalerBinding) {
+func runs(
+	bindings []v1alpha1.ScalerBinding, key func(*v1alpha1.ScalerBinding) string,
+) (all [][]v1alpha1.ScalerBinding) {
 	for start, i := 0, 1; i <= len(bindings); i++ {
 		if i == len(bindings) || key(&bindings[i]) != key(&bindings[start]) {
 			all, start = append(all, bindings[start:i]), i
@@ -112,7 +116,8 @@ func branch(i, count int) (own, under string) {
 
 func (p *page) tree(bindings []v1alpha1.ScalerBinding) {
 	slices.SortFunc(bindings, func(a, b v1alpha1.ScalerBinding) int {
-		return cmp.Or(cmp.Compare(clusterOf(&a), clusterOf(&b)), cmp.Compare(a.Spec.Scaler, b.Spec.Scaler), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(clusterOf(&a), clusterOf(&b)), cmp.Compare(a.Spec.Scaler, b.Spec.Scaler),
+			cmp.Compare(a.Name, b.Name))
 	})
 	width := 0
 	for i := range bindings {
@@ -155,7 +160,8 @@ func (p *page) pool(binding *v1alpha1.ScalerBinding, margin string) {
 		}
 		return fmt.Sprint(*count)
 	}
-	p.printf("%3s %s %-3s  size %-3s  ", number(status.MinReplicas), gauge(status.MinReplicas, size, status.MaxReplicas), number(status.MaxReplicas), number(size))
+	p.printf("%3s %s %-3s  size %-3s  ", number(status.MinReplicas), gauge(status.MinReplicas, size, status.MaxReplicas),
+		number(status.MaxReplicas), number(size))
 
 	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
 	if ready == nil || status.ObservedGeneration != binding.Generation {

@@ -28,9 +28,10 @@ func (s *session) whyCommand() *cobra.Command {
 	var paths []string
 	var podName string
 	command := &cobra.Command{
-		Use:               "why CLUSTER (-f FILE | --pod NAMESPACE/NAME)",
-		Short:             "Say which pools could wake for a pod, and what stands in the way of the others",
-		Example:           "  kubectl scalerbinding why prod -n prod --pod ml/train-0\n  kubectl scalerbinding why prod -n prod -f job.yaml",
+		Use:   "why CLUSTER (-f FILE | --pod NAMESPACE/NAME)",
+		Short: "Say which pools could wake for a pod, and what stands in the way of the others",
+		Example: "  kubectl scalerbinding why prod -n prod --pod ml/train-0\n  kubectl scalerbinding why prod -n " +
+			"prod -f job.yaml",
 		Args:              oneCluster,
 		ValidArgsFunction: s.completeClusters(),
 		RunE: s.connected(func(ctx context.Context, m *management, args []string) error {
@@ -42,9 +43,12 @@ func (s *session) whyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			bindings = slices.DeleteFunc(bindings, func(b v1alpha1.ScalerBinding) bool { return b.Status.Cluster != cluster.Name })
+			bindings = slices.DeleteFunc(bindings, func(b v1alpha1.ScalerBinding) bool {
+				return b.Status.Cluster != cluster.Name
+			})
 			if len(bindings) == 0 {
-				return fmt.Errorf("no pool of Cluster %s is bound; `kubectl scalerbinding generate %[1]s` writes bindings", cluster.Name)
+				return fmt.Errorf("no pool of Cluster %s is bound; `kubectl scalerbinding generate %[1]s` writes bindings",
+					cluster.Name)
 			}
 			api, unreachable := workload.Dial(ctx, m, client.ObjectKeyFromObject(cluster))
 			subjects, err := s.subjects(ctx, paths, podName, api, unreachable)
@@ -58,7 +62,8 @@ func (s *session) whyCommand() *cobra.Command {
 				}
 				one := explanation{Subject: subject.Name, NotConsidered: why.NotConsidered}
 				if unreachable != nil {
-					one.NotConsidered += fmt.Sprintf("; nor DaemonSets and volumes, since the workload cluster cannot be read (%v)", unreachable)
+					one.NotConsidered += fmt.Sprintf("; nor DaemonSets and volumes, since the workload cluster cannot be read (%v)",
+						unreachable)
 				}
 				for i := range bindings {
 					one.Pools = append(one.Pools, why.Explain(subject, &bindings[i], s.scalers[bindings[i].Spec.Scaler]))
@@ -75,11 +80,14 @@ func (s *session) whyCommand() *cobra.Command {
 	return command
 }
 
-func (s *session) subjects(ctx context.Context, paths []string, podName string, api *workload.API, unreachable error) (subjects []*why.Subject, _ error) {
+func (s *session) subjects(
+	ctx context.Context, paths []string, podName string, api *workload.API, unreachable error,
+) (subjects []*why.Subject, _ error) {
 	if len(paths) == 0 {
 		namespace, name, _ := strings.Cut(podName, "/")
 		if namespace == "" || name == "" {
-			return nil, fmt.Errorf("--pod is %q; give the pod's namespace in the workload cluster too, as NAMESPACE/NAME", podName)
+			return nil, fmt.Errorf("--pod is %q; give the pod's namespace in the workload cluster too, as NAMESPACE/NAME",
+				podName)
 		}
 		if unreachable != nil {
 			return nil, unreachable
@@ -89,7 +97,8 @@ func (s *session) subjects(ctx context.Context, paths []string, podName string, 
 			return nil, fmt.Errorf("namespace %s of the workload cluster: %w", namespace, err)
 		}
 		if pod.Spec.NodeName != "" {
-			s.warn("note: the pod is on node %s already, so it wakes nothing; this is what would happen to one like it", pod.Spec.NodeName)
+			s.warn("note: the pod is on node %s already, so it wakes nothing; this is what would happen to one like it",
+				pod.Spec.NodeName)
 		}
 		return []*why.Subject{{Name: "Pod " + podName, Pod: pod}}, nil
 	}
@@ -101,7 +110,8 @@ func (s *session) subjects(ctx context.Context, paths []string, podName string, 
 		}
 	}
 	if err == nil && len(subjects) == 0 {
-		err = fmt.Errorf("there is no Pod, Deployment, StatefulSet, ReplicaSet, Job or CronJob in %s", strings.Join(paths, ", "))
+		err = fmt.Errorf("there is no Pod, Deployment, StatefulSet, ReplicaSet, Job or CronJob in %s",
+			strings.Join(paths, ", "))
 	}
 	return subjects, err
 }

@@ -85,9 +85,12 @@ var protecting = []string{MarkAnnotation, clusterv1.AutoscalerMinSizeAnnotation,
 // ProtectsNodes reports whether an annotation is the mark or one of the bounds.
 func ProtectsNodes(key string) bool { return slices.Contains(protecting, key) }
 
-// dropProtected is needed because anyone can edit an annotation, and restoring these would take away what protects the nodes.
+// dropProtected is needed because anyone can edit an annotation, and restoring these would take away what protects the
+// nodes.
 func dropProtected(previous map[string]*string) {
-	maps.DeleteFunc(previous, func(key string, _ *string) bool { return ProtectsNodes(key) || key == v1alpha1.ClaimAnnotation })
+	maps.DeleteFunc(previous, func(key string, _ *string) bool {
+		return ProtectsNodes(key) || key == v1alpha1.ClaimAnnotation
+	})
 }
 
 // HeldBy reports whether the named binding has the claim.
@@ -108,10 +111,12 @@ func (p *Pool) ForeignManager() *problem.Problem {
 	switch {
 	case mark == "false":
 		return problem.New(v1alpha1.ReasonForeignManager,
-			"%s has the annotation %s: \"false\", which keeps Cluster API in charge of its size; remove the annotation", p, MarkAnnotation)
+			"%s has the annotation %s: \"false\", which keeps Cluster API in charge of its size; remove the annotation", p,
+			MarkAnnotation)
 	case slices.Contains([]string{"aks", "rosa"}, mark):
 		return problem.New(v1alpha1.ReasonForeignManager,
-			"%s has the annotation %s: %s, so its provider's own autoscaler is in charge; turn that off first", p, MarkAnnotation, mark)
+			"%s has the annotation %s: %s, so its provider's own autoscaler is in charge; turn that off first", p,
+			MarkAnnotation, mark)
 	}
 	return nil
 }

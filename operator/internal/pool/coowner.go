@@ -28,7 +28,8 @@ func (p *Patch) withCoOwner() []metav1.ManagedFieldsEntry {
 		}
 		// A changed value becomes ours by being written.
 		value, present := p.Annotations[key]
-		ours := value != p.pool.GetAnnotations()[key] || p.pool.ownedBy(field, func(manager string) bool { return manager == FieldManager })
+		ours := value != p.pool.GetAnnotations()[key] ||
+			p.pool.ownedBy(field, func(manager string) bool { return manager == FieldManager })
 		if present && !ours && (coOwned && p.scaled() || p.vouchesFor(key)) {
 			needs.Insert(field)
 		}
@@ -36,7 +37,9 @@ func (p *Patch) withCoOwner() []metav1.ManagedFieldsEntry {
 	if has.Equals(&needs) {
 		return nil
 	}
-	entries := slices.DeleteFunc(slices.Clone(p.pool.GetManagedFields()), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == coOwner })
+	entries := slices.DeleteFunc(slices.Clone(p.pool.GetManagedFields()), func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.Manager == coOwner
+	})
 	if needs.Empty() {
 		return entries
 	}

@@ -35,7 +35,9 @@ func Empty(kind v1alpha1.PoolKind) (client.Object, client.ObjectList) {
 }
 
 // List returns pools of one kind.
-func List(ctx context.Context, reader client.Reader, kind v1alpha1.PoolKind, options ...client.ListOption) (pools []*Pool, err error) {
+func List(
+	ctx context.Context, reader client.Reader, kind v1alpha1.PoolKind, options ...client.ListOption,
+) (pools []*Pool, err error) {
 	_, list := Empty(kind)
 	if err := reader.List(ctx, list, options...); err != nil {
 		return nil, fmt.Errorf("listing %ss: %w", kind, err)
@@ -65,7 +67,9 @@ func Get(ctx context.Context, reader client.Reader, namespace string, ref v1alph
 	return From(object), nil
 }
 
-func fromTopology(ctx context.Context, reader client.Reader, namespace string, ref v1alpha1.PoolReference) (*Pool, error) {
+func fromTopology(
+	ctx context.Context, reader client.Reader, namespace string, ref v1alpha1.PoolReference,
+) (*Pool, error) {
 	pools, err := List(ctx, reader, ref.Kind, client.InNamespace(namespace),
 		client.MatchingLabels{clusterv1.ClusterNameLabel: ref.ClusterName, topologyLabels[ref.Kind]: ref.TopologyName})
 	if err != nil {
@@ -73,7 +77,8 @@ func fromTopology(ctx context.Context, reader client.Reader, namespace string, r
 	}
 	if len(pools) == 0 {
 		return nil, problem.New(v1alpha1.ReasonPoolNotFound,
-			"Cluster %s has no %s for the topology entry %s; add the entry, and it is bound when it appears", ref.ClusterName, ref.Kind, ref.TopologyName)
+			"Cluster %s has no %s for the topology entry %s; add the entry, and it is bound when it appears", ref.ClusterName,
+			ref.Kind, ref.TopologyName)
 	}
 	// An entry that was removed and added again has two pools for a while. Cluster API keeps only one that is not going.
 	chosen := pools[0]

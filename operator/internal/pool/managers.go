@@ -50,7 +50,9 @@ func (p *Pool) writer(field fieldpath.Path) string {
 
 // ownedBy reports whether some manager that matches owns the field.
 func (p *Pool) ownedBy(field fieldpath.Path, match func(manager string) bool) bool {
-	return slices.ContainsFunc(p.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return match(entry.Manager) && owns(&entry, field) })
+	return slices.ContainsFunc(p.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+		return match(entry.Manager) && owns(&entry, field)
+	})
 }
 
 func owns(entry *metav1.ManagedFieldsEntry, field fieldpath.Path) bool {
@@ -60,5 +62,6 @@ func owns(entry *metav1.ManagedFieldsEntry, field fieldpath.Path) bool {
 	// Most entries do not mention the field, and parsing them all would be much of a settled fleet's work.
 	var fields fieldpath.Set
 	raw := entry.FieldsV1.GetRawBytes()
-	return bytes.Contains(raw, []byte(*field[len(field)-1].FieldName)) && fields.FromJSON(bytes.NewReader(raw)) == nil && fields.Has(field)
+	return bytes.Contains(raw, []byte(*field[len(field)-1].FieldName)) && fields.FromJSON(bytes.NewReader(raw)) == nil &&
+		fields.Has(field)
 }

@@ -29,7 +29,9 @@ type Patch struct {
 
 // Patch starts from the pool as it is.
 func (p *Pool) Patch() *Patch {
-	patch := &Patch{pool: p, claim: p.Claim(), labels: map[string]string{}, Annotations: map[string]string{}, Replicas: p.Replicas()}
+	patch := &Patch{
+		pool: p, claim: p.Claim(), labels: map[string]string{}, Annotations: map[string]string{}, Replicas: p.Replicas(),
+	}
 	maps.Copy(patch.Annotations, p.GetAnnotations())
 	maps.Copy(patch.labels, p.GetLabels())
 	return patch
@@ -57,7 +59,8 @@ func (p *Patch) AddInfrastructure() {
 
 // DropInfrastructure records that an object's group has none of our tags.
 func (p *Patch) DropInfrastructure(ref clusterv1.ContractVersionedObjectReference) {
-	p.claim.Infrastructure = slices.DeleteFunc(p.claim.Infrastructure, func(other clusterv1.ContractVersionedObjectReference) bool { return other == ref })
+	p.claim.Infrastructure = slices.DeleteFunc(p.claim.Infrastructure,
+		func(other clusterv1.ContractVersionedObjectReference) bool { return other == ref })
 }
 
 // Mark marks a held pool as externally managed, or adopts the mark that someone else has set. One that an

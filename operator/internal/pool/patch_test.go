@@ -15,9 +15,11 @@ import (
 var _ = Describe("A pool", func() {
 	var p *Pool
 	apply := func(annotations string) {
-		Expect(server.Manifest(ctx, `{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, metadata: {namespace: default, name: web,
+		Expect(server.Manifest(ctx,
+			`{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, metadata: {namespace: default, name: web,
       labels: {topology.cluster.x-k8s.io/pool-name: workers}, annotations: `+annotations+`},
-      spec: {replicas: 2, clusterName: c, template: {spec: {clusterName: c, bootstrap: {dataSecretName: b}, infrastructureRef: {apiGroup: a.io, kind: A, name: a}}}}}`,
+      spec: {replicas: 2, clusterName: c, template: {spec: {clusterName: c, bootstrap: {dataSecretName: b}, `+
+				`infrastructureRef: {apiGroup: a.io, kind: A, name: a}}}}}`,
 		)).To(Succeed())
 		p = suite.Must(Get(ctx, server, "default", v1alpha1.PoolReference{Kind: v1alpha1.PoolKindMachinePool, Name: "web"}))
 	}
@@ -28,7 +30,8 @@ var _ = Describe("A pool", func() {
 
 	It("is not patched from a stale read", func() {
 		create("{}")
-		Expect(server.Merge(ctx, &clusterv1.MachinePool{ObjectMeta: *p.Object.(*clusterv1.MachinePool).ObjectMeta.DeepCopy()}, "spec: {replicas: 9}")).To(Succeed())
+		Expect(server.Merge(ctx, &clusterv1.MachinePool{ObjectMeta: *p.Object.(*clusterv1.MachinePool).ObjectMeta.DeepCopy()},
+			"spec: {replicas: 9}")).To(Succeed())
 		patch := p.Patch()
 		patch.SetClaim("web")
 		Expect(send(patch, server)).To(Satisfy(apierrors.IsConflict))
@@ -37,7 +40,8 @@ var _ = Describe("A pool", func() {
 	It("is handed back from a claim in its stored form, with its bounds widened to its size", func() {
 		create(`{scalerbinding.dev/claim: '{"binding":"web","previous":{"a":"old","b":null}}', a: new, b: new, c: theirs,
       cluster.x-k8s.io/replicas-managed-by: cluster-autoscaler,
-      cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "5", cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "8"}`)
+      cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "5", ` +
+			`cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "8"}`)
 		patch := p.Patch()
 		patch.Unmark(v1alpha1.ScalerClusterAutoscaler)
 		patch.Release()
@@ -47,9 +51,11 @@ var _ = Describe("A pool", func() {
 		}))
 	})
 
-	It("keeps the mark and bounds that it came with when their applier drops them, but only while a scaler may know it", func() {
+	It("keeps the mark and bounds that it came with when their applier drops them, but only while a scaler may "+
+		"know it", func() {
 		const fromGit = `{cluster.x-k8s.io/replicas-managed-by: git,
-      cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "1", cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "8"}`
+      cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "1", ` +
+			`cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "8"}`
 		save := func(change func(*Patch)) string {
 			patch := p.Patch()
 			change(patch)
@@ -115,7 +121,9 @@ var _ = Describe("A pool", func() {
 	It("conflicts with a topology that sets its replicas", func() {
 		create("{}")
 		cluster := &clusterv1.Cluster{}
-		cluster.Spec.Topology.Workers.MachinePools = []clusterv1.MachinePoolTopology{{Name: "other", Replicas: ptr.To[int32](1)}, {Name: "workers"}}
+		cluster.Spec.Topology.Workers.MachinePools = []clusterv1.MachinePoolTopology{
+			{Name: "other", Replicas: ptr.To[int32](1)}, {Name: "workers"},
+		}
 		Expect(p.TopologyConflict(cluster)).To(Succeed())
 		cluster.Spec.Topology.Workers.MachinePools[1].Replicas = ptr.To[int32](1)
 		Expect(p.TopologyConflict(cluster)).To(HaveField("Reason", v1alpha1.ReasonTopologySetsReplicas))

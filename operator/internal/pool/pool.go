@@ -33,9 +33,15 @@ type Pool struct {
 func From(object client.Object) *Pool {
 	switch o := object.(type) {
 	case *clusterv1.MachinePool:
-		return &Pool{Object: o, Kind: v1alpha1.PoolKindMachinePool, ClusterName: o.Spec.ClusterName, Template: &o.Spec.Template, replicas: &o.Spec.Replicas}
+		return &Pool{
+			Object: o, Kind: v1alpha1.PoolKindMachinePool, ClusterName: o.Spec.ClusterName, Template: &o.Spec.Template,
+			replicas: &o.Spec.Replicas,
+		}
 	case *clusterv1.MachineDeployment:
-		return &Pool{Object: o, Kind: v1alpha1.PoolKindMachineDeployment, ClusterName: o.Spec.ClusterName, Template: &o.Spec.Template, replicas: &o.Spec.Replicas}
+		return &Pool{
+			Object: o, Kind: v1alpha1.PoolKindMachineDeployment, ClusterName: o.Spec.ClusterName, Template: &o.Spec.Template,
+			replicas: &o.Spec.Replicas,
+		}
 	}
 	return nil
 }
@@ -92,7 +98,8 @@ func (p *Pool) TopologyConflict(cluster *clusterv1.Cluster) *problem.Problem {
 		return nil
 	}
 	return problem.New(v1alpha1.ReasonTopologySetsReplicas,
-		"the topology of Cluster %s sets replicas for %s; first give %s itself the annotations %s and %s, wide enough to hold "+
+		"the topology of Cluster %s sets replicas for %s; first give %s itself the annotations %s and %s, "+
+			"wide enough to hold "+
 			"its size, and only then remove replicas from the entry (in the other order the pool drops to 1)",
 		cluster.Name, name, p, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation)
 }
@@ -100,12 +107,14 @@ func (p *Pool) TopologyConflict(cluster *clusterv1.Cluster) *problem.Problem {
 func (p *Pool) topologyReplicas(cluster *clusterv1.Cluster) (name string, set bool) {
 	workers := cluster.Spec.Topology.Workers
 	for _, entry := range workers.MachinePools {
-		if p.Kind == v1alpha1.PoolKindMachinePool && entry.Name == p.GetLabels()[clusterv1.ClusterTopologyMachinePoolNameLabel] {
+		if p.Kind == v1alpha1.PoolKindMachinePool &&
+			entry.Name == p.GetLabels()[clusterv1.ClusterTopologyMachinePoolNameLabel] {
 			return entry.Name, entry.Replicas != nil
 		}
 	}
 	for _, entry := range workers.MachineDeployments {
-		if p.Kind == v1alpha1.PoolKindMachineDeployment && entry.Name == p.GetLabels()[clusterv1.ClusterTopologyMachineDeploymentNameLabel] {
+		if p.Kind == v1alpha1.PoolKindMachineDeployment &&
+			entry.Name == p.GetLabels()[clusterv1.ClusterTopologyMachineDeploymentNameLabel] {
 			return entry.Name, entry.Replicas != nil
 		}
 	}

@@ -21,8 +21,8 @@ const (
 	longestReconcile = time.Minute
 )
 
-// Background lets a slow reconcile go on without its worker, so that a cloud or a cluster that never answers holds up only its
-// own items. An item still has one reconcile at a time.
+// Background lets a slow reconcile go on without its worker, so that a cloud or a cluster that never answers holds up
+// only its own items. An item still has one reconcile at a time.
 type Background[T comparable] struct {
 	reconciler reconcile.TypedReconciler[T]
 	source     *Source[T]
@@ -37,7 +37,9 @@ type Background[T comparable] struct {
 }
 
 // NewBackground lets up to most reconciles go on by themselves. The source must be one of the controller's.
-func NewBackground[T comparable](reconciler reconcile.TypedReconciler[T], source *Source[T], most int, longestRetry time.Duration) *Background[T] {
+func NewBackground[T comparable](
+	reconciler reconcile.TypedReconciler[T], source *Source[T], most int, longestRetry time.Duration,
+) *Background[T] {
 	return &Background[T]{
 		reconciler: reconciler, source: source, room: make(chan struct{}, most), running: map[T]bool{},
 		backoff: workqueue.NewTypedItemExponentialFailureRateLimiter[T](patience, longestRetry),

@@ -14,9 +14,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
-// work runs one worker, with room for two more reconciles, on a simulated clock. It returns the source, and a way to see the seconds at which an item's
-// reconciles began.
-func work(t *testing.T, run func(item string, count int) (reconcile.Result, error)) (*Source[string], func(item string) []int) {
+// work runs one worker, with room for two more reconciles, on a simulated clock. It returns the source, and a way to
+// see the seconds at which an item's reconciles began.
+func work(
+	t *testing.T, run func(item string, count int) (reconcile.Result, error),
+) (*Source[string], func(item string) []int) {
 	var mu sync.Mutex
 	began, start := map[string][]int{}, time.Now()
 	reconciles := func(item string) []int {
@@ -27,12 +29,13 @@ func work(t *testing.T, run func(item string, count int) (reconcile.Result, erro
 	source, queue := &Source[string]{}, priorityqueue.New[string]("")
 	t.Cleanup(queue.ShutDown)
 	NewWithT(t).Expect(source.Start(t.Context(), queue)).To(Succeed())
-	background := NewBackground(reconcile.TypedFunc[string](func(_ context.Context, item string) (reconcile.Result, error) {
-		mu.Lock()
-		began[item] = append(began[item], int(time.Since(start).Seconds()))
-		mu.Unlock()
-		return run(item, len(reconciles(item)))
-	}), source, 2, time.Minute)
+	background := NewBackground(
+		reconcile.TypedFunc[string](func(_ context.Context, item string) (reconcile.Result, error) {
+			mu.Lock()
+			began[item] = append(began[item], int(time.Since(start).Seconds()))
+			mu.Unlock()
+			return run(item, len(reconciles(item)))
+		}), source, 2, time.Minute)
 	go func() {
 		for item, stopped := queue.Get(); !stopped; item, stopped = queue.Get() {
 			_, _ = background.Reconcile(t.Context(), item)
@@ -95,6 +98,7 @@ func TestOnlySoManySlowReconcileesRunAtOnce(t *testing.T) {
 			source.Add(item, Usual)
 		}
 		time.Sleep(time.Hour)
-		NewWithT(t).Expect(slices.Concat(reconciles("a"), reconciles("b"), reconciles("c"), reconciles("d"))).To(Equal([]int{0, 1, 2, 20}))
+		NewWithT(t).Expect(slices.Concat(reconciles("a"), reconciles("b"), reconciles("c"), reconciles("d"))).
+			To(Equal([]int{0, 1, 2, 20}))
 	})
 }

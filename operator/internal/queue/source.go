@@ -64,7 +64,8 @@ func (s *Source[T]) add(item T, options priorityqueue.AddOpts) {
 
 func (*Source[T]) String() string { return "wake" }
 
-// After is the result of a reconcile that wants another. Left unsaid, the priority would be that of the last event for ever.
+// After is the result of a reconcile that wants another. Left unsaid, the priority would be that of the last event for
+// ever.
 func After(wait, period time.Duration) reconcile.Result {
 	priority := Begun
 	if wait >= period {

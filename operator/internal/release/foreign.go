@@ -77,7 +77,8 @@ func findForeign(f *Facts, d *Decision) Action {
 
 func foreignDeployment(f *Facts, found *Foreign) *problem.Problem {
 	competes := func(container corev1.Container) bool {
-		return slices.ContainsFunc(append([]v1alpha1.Scaler{f.Key.Scaler}, f.traits.Excludes...), func(name v1alpha1.Scaler) bool {
+		return slices.ContainsFunc(append([]v1alpha1.Scaler{f.Key.Scaler},
+			f.traits.Excludes...), func(name v1alpha1.Scaler) bool {
 			return f.Scalers[name].Recognizes(&container, f.Key.Cluster)
 		})
 	}
@@ -86,7 +87,8 @@ func foreignDeployment(f *Facts, found *Foreign) *problem.Problem {
 		running := ptr.Deref(deployment.Spec.Replicas, 1) > 0 || deployment.Status.Replicas > 0
 		if running && slices.ContainsFunc(deployment.Spec.Template.Spec.Containers, competes) {
 			return problem.New(v1alpha1.ReasonForeignScaler,
-				"Deployment %s in the workload cluster runs a scaler that the operator did not install, and two would compete; uninstall it",
+				"Deployment %s in the workload cluster runs a scaler that the operator did not install, and two would compete; "+
+					"uninstall it",
 				client.ObjectKeyFromObject(deployment))
 		}
 	}
@@ -103,7 +105,8 @@ func foreignName(f *Facts, at Location, found *Foreign) *problem.Problem {
 		}
 	}
 	return problem.New(v1alpha1.ReasonForeignScaler,
-		"%s %s is not the operator's for this cluster, and has the name that the scaler needs; remove it, or set another namespace in a ScalerProfile", kind, at)
+		"%s %s is not the operator's for this cluster, and has the name that the scaler needs; remove it, "+
+			"or set another namespace in a ScalerProfile", kind, at)
 }
 
 // foreignLease reports a scaler that runs outside the workload cluster, by the Lease that it holds there.
@@ -119,10 +122,12 @@ func foreignLease(f *Facts, found *Foreign) (firstRenewed time.Time, _ error) {
 		bound := f.requests.contains(is[membership.Join]) || f.requests.contains(is[membership.Keep])
 		if bound && !spec.RenewTime.After(firstRenewed.Add(term)) {
 			return firstRenewed, problem.New(v1alpha1.ReasonScalerStopping,
-				"waiting for Lease %s in the workload cluster to run out, since the scaler that had these pools may still hold it", key)
+				"waiting for Lease %s in the workload cluster to run out, since the scaler that had these pools may still hold it",
+				key)
 		}
 		return firstRenewed, problem.New(v1alpha1.ReasonForeignScaler,
-			"Lease %s in the workload cluster is held by a scaler that the operator did not install, perhaps one in the management cluster; uninstall it", key)
+			"Lease %s in the workload cluster is held by a scaler that the operator did not install, "+
+				"perhaps one in the management cluster; uninstall it", key)
 	}
 	return time.Time{}, nil
 }
@@ -146,7 +151,8 @@ func checkExcluded(f *Facts, d *Decision) (Action, error) {
 		}
 	}
 	return nil, problem.New(v1alpha1.ReasonScalerConflict,
-		"Cluster %s has bindings for %s, and that and %s would both answer the same pending pods; delete those bindings first",
+		"Cluster %s has bindings for %s, and that and %s would both answer the same pending pods; "+
+			"delete those bindings first",
 		f.Key.Cluster.Name, holder, f.Key.Scaler)
 }
 
@@ -156,5 +162,6 @@ func NameConflict(key membership.Key, kind string, object client.Object) *proble
 		return nil
 	}
 	return problem.New(v1alpha1.ReasonForeignScaler,
-		"%s %s is not the operator's, and has a name that the scaler needs; remove it", kind, client.ObjectKeyFromObject(object))
+		"%s %s is not the operator's, and has a name that the scaler needs; remove it", kind,
+		client.ObjectKeyFromObject(object))
 }

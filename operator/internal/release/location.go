@@ -34,7 +34,9 @@ func (l Location) InManagement() bool { return l.Placement == v1alpha1.Placement
 func (l Location) KeysSecret() string { return l.Name + keysSuffix }
 
 // locationFor returns where a profile puts a release.
-func locationFor(cluster types.NamespacedName, release string, profile *v1alpha1.ScalerProfileSpec, cloud scalers.Cloud) Location {
+func locationFor(
+	cluster types.NamespacedName, release string, profile *v1alpha1.ScalerProfileSpec, cloud scalers.Cloud,
+) Location {
 	if profile.Placement == v1alpha1.PlacementWorkload || profile.Placement == "" && cloud != scalers.ClusterAPI {
 		return Location{Placement: v1alpha1.PlacementWorkload, Namespace: workloadNamespace(profile), Name: release}
 	}

@@ -37,7 +37,8 @@ func holdIfRecordLost(f *Facts, d *Decision) Action {
 		reason, state = v1alpha1.ReasonScalerStale, "has no working pod, and cannot be repaired"
 	}
 	d.blocked = problem.New(reason,
-		"Helm's record of release %s is lost, so the scaler %s until it can be given %s again; see to that binding's own trouble, or unsuspend it",
+		"Helm's record of release %s is lost, so the scaler %s until it can be given %s again; see to that binding's own "+
+			"trouble, or unsuspend it",
 		at, state, problem.Some(missing, 3))
 	d.refused = maps.Clone(d.refused)
 	for binding, request := range d.requests {
@@ -55,7 +56,8 @@ func staying(f *Facts, d *Decision) sets.Set[string] {
 	in, out := sets.New[string](), sets.New[string]()
 	for i := range f.bindings.Items {
 		binding, status := &f.bindings.Items[i], &f.bindings.Items[i].Status
-		if d.requests[binding.Name] == nil && binding.Spec.Scaler == f.Key.Scaler && status.Scaler != nil && status.Pool != nil {
+		if d.requests[binding.Name] == nil && binding.Spec.Scaler == f.Key.Scaler && status.Scaler != nil &&
+			status.Pool != nil {
 			in.Insert(pool.ID(v1alpha1.PoolReference{Kind: binding.Spec.PoolRef.Kind, Name: status.Pool.Name}))
 		}
 	}

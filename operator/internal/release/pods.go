@@ -25,7 +25,9 @@ type scalerPod struct {
 }
 
 func describePod(traits *scalers.Traits, name string, annotations map[string]string, spec *corev1.PodSpec) scalerPod {
-	described := scalerPod{name: name, inputs: annotations[inputsAnnotation], pools: strings.Fields(annotations[poolsAnnotation])}
+	described := scalerPod{
+		name: name, inputs: annotations[inputsAnnotation], pools: strings.Fields(annotations[poolsAnnotation]),
+	}
 	for _, container := range spec.Containers {
 		if container.Name == traits.Release {
 			described.image = container.Image
@@ -79,7 +81,8 @@ func (s *ScalerPods) isOld(pod *scalerPod) bool {
 
 // unsettled reports a rollout that had not finished, or had left a pod behind.
 func (s *ScalerPods) unsettled() bool {
-	return s.template != nil && (!s.rolledOut || slices.ContainsFunc(s.pods, func(pod scalerPod) bool { return s.isOld(&pod) }))
+	return s.template != nil &&
+		(!s.rolledOut || slices.ContainsFunc(s.pods, func(pod scalerPod) bool { return s.isOld(&pod) }))
 }
 
 // obstacleOf words, as the pod does, what keeps it from running. It leaves out what changes with each retry.
@@ -90,14 +93,17 @@ func obstacleOf(pod *corev1.Pod) (obstacle, lastWords string) {
 		}
 	}
 	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		waiting, exit := container.State.Waiting, cmp.Or(container.State.Terminated, container.LastTerminationState.Terminated)
+		waiting, exit := container.State.Waiting, cmp.Or(container.State.Terminated,
+			container.LastTerminationState.Terminated)
 		switch {
 		case container.Ready:
-		case waiting != nil && !slices.Contains([]string{"ContainerCreating", "PodInitializing", "CrashLoopBackOff"}, waiting.Reason):
+		case waiting != nil && !slices.Contains([]string{"ContainerCreating", "PodInitializing", "CrashLoopBackOff"},
+			waiting.Reason):
 			return waiting.Reason + ": " + waiting.Message, ""
 		case exit != nil:
 			log := strings.TrimSpace(exit.Message)
-			return fmt.Sprintf("CrashLoopBackOff: container %s exited with code %d (%s)", container.Name, exit.ExitCode, exit.Reason), log[strings.LastIndex(log, "\n")+1:]
+			return fmt.Sprintf("CrashLoopBackOff: container %s exited with code %d (%s)", container.Name, exit.ExitCode,
+				exit.Reason), log[strings.LastIndex(log, "\n")+1:]
 		}
 	}
 	return "", ""

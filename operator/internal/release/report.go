@@ -112,7 +112,8 @@ func reportHeld(f *Facts, d *Decision, binding, holder string) *membership.Resul
 	pollAgain(f, d)
 	request := d.requests[binding]
 	name := poolOf(request).Name
-	known := is[membership.Check](request) && d.refused[binding] == nil && d.pods.own[name] != "" && d.pods.others[name] == ""
+	known := is[membership.Check](request) && d.refused[binding] == nil && d.pods.own[name] != "" &&
+		d.pods.others[name] == ""
 	switch {
 	case d.blocked != nil:
 		return &membership.Result{Known: known, Problem: d.blocked}
@@ -120,7 +121,8 @@ func reportHeld(f *Facts, d *Decision, binding, holder string) *membership.Resul
 		return nil // The Helm action is about to run.
 	}
 	return &membership.Result{Known: known, Problem: problem.New(v1alpha1.ReasonScalerStopping,
-		"waiting for %s to give way to a scaler that does not know the pool; if this lasts, look at the scaler's pods", holder)}
+		"waiting for %s to give way to a scaler that does not know the pool; if this lasts, look at the scaler's pods",
+		holder)}
 }
 
 // reportIn says whether the scaler is serving a pool.
@@ -131,7 +133,8 @@ func reportIn(f *Facts, d *Decision, binding string) *membership.Result {
 	case !d.converged && result.Problem == nil:
 		return nil
 	case !deployed:
-		result.Problem = cmp.Or(result.Problem, problem.New(v1alpha1.ReasonPending, "the pool has not been given to the scaler yet"))
+		result.Problem = cmp.Or(result.Problem,
+			problem.New(v1alpha1.ReasonPending, "the pool has not been given to the scaler yet"))
 		return result
 	}
 	var seen bool

@@ -74,9 +74,11 @@ func choose(f *Facts, d *Decision) Action {
 // validate completes the setup, or says why it cannot be used.
 func validate(f *Facts, d *Decision, first scalers.Pool) (Action, error) {
 	switch deployed := d.record; {
-	case d.setup.Profile == nil && deployed != nil && deployed.Profile != nil && deployed.ProfileName == d.setup.ProfileName:
+	case d.setup.Profile == nil && deployed != nil && deployed.Profile != nil &&
+		deployed.ProfileName == d.setup.ProfileName:
 		return nil, problem.New(v1alpha1.ReasonProfileNotFound,
-			"ScalerProfile %s, which the scaler was installed with, is gone, so its settings stay as they are; create it again (with an empty spec for the defaults)",
+			"ScalerProfile %s, which the scaler was installed with, is gone, so its settings stay as they are; "+
+				"create it again (with an empty spec for the defaults)",
 			d.setup.ProfileName)
 	case f.unreachable != nil:
 		return nil, f.unreachable

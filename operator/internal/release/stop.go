@@ -26,7 +26,9 @@ func enforceStop(f *Facts, d *Decision) Action {
 			return next
 		}
 	}
-	if !slices.ContainsFunc(d.pods.pods, func(pod scalerPod) bool { return !pod.terminating && pod.overreaches(d.pools) }) {
+	if !slices.ContainsFunc(d.pods.pods, func(pod scalerPod) bool {
+		return !pod.terminating && pod.overreaches(d.pools)
+	}) {
 		d.stopAsked = time.Time{}
 		return nil
 	}
@@ -77,6 +79,7 @@ func stillExceeded(f *Facts, d *Decision, pool *scalers.Pool) *problem.Problem {
 	}
 	pollAgain(f, d)
 	return problem.New(v1alpha1.ReasonScalerStopping,
-		"%s can still grow the pool to %d, past its maximum of %d, until it has stopped; if this lasts, look at that pod and its node",
+		"%s can still grow the pool to %d, past its maximum of %d, until it has stopped; if this lasts, "+
+			"look at that pod and its node",
 		pod.name, pod.bounds[pool.Group.Name].Max, pool.Max)
 }

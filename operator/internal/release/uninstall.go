@@ -74,7 +74,8 @@ func awaitStop(f *Facts, d *Decision) Action {
 			if next := readPods(f, d); next != nil {
 				return next
 			}
-			d.blocked = problem.New(v1alpha1.ReasonScalerStopping, "waiting for %s of the previous release to stop", d.pods.anyPod)
+			d.blocked = problem.New(v1alpha1.ReasonScalerStopping, "waiting for %s of the previous release to stop",
+				d.pods.anyPod)
 			pollAgain(f, d)
 			return skipPhase
 		}

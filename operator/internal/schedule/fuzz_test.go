@@ -21,7 +21,9 @@ func FuzzAt(f *testing.F) {
 	f.Add("0 0 30 2 *", "Local", uint16(0), uint32(0))
 	f.Fuzz(func(t *testing.T, start, zone string, minutes uint16, seconds uint32) {
 		g, now := NewWithT(t), epoch.Add(time.Duration(seconds%(1<<29))*time.Second)
-		schedules := []v1alpha1.Schedule{{Name: "a", Start: start, TimeZone: zone, Duration: v1alpha1.Duration(fmt.Sprint(max(minutes, 1), "m"))}}
+		schedules := []v1alpha1.Schedule{
+			{Name: "a", Start: start, TimeZone: zone, Duration: v1alpha1.Duration(fmt.Sprint(max(minutes, 1), "m"))},
+		}
 		state, invalid := At(schedules, now)
 		if invalid != nil {
 			g.Expect(invalid.Reason).To(Equal(v1alpha1.ReasonInvalidSchedule))
@@ -30,7 +32,8 @@ func FuzzAt(f *testing.F) {
 		}
 		g.Expect(state.Holds(now)).To(BeTrue())
 		if state.Changes {
-			g.Expect(At(schedules, state.Until.Add(-time.Second))).To(And(HaveField("Active", Equal(state.Active)), HaveField("Until", BeTemporally("==", state.Until))))
+			g.Expect(At(schedules, state.Until.Add(-time.Second))).
+				To(And(HaveField("Active", Equal(state.Active)), HaveField("Until", BeTemporally("==", state.Until))))
 			g.Expect(At(schedules, state.Until)).To(HaveField("Active", Equal(state.Next)))
 		}
 	})

@@ -18,7 +18,8 @@ import (
 const mostSteps = 2000
 
 // With both a day of the month and a day of the week, either opens the window, as in cron and CronJob.
-var parser = cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom | cron.Descriptor)
+var parser = cron.MustNewParser(
+	cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom | cron.Descriptor)
 
 // State is where a binding is in its schedules.
 type State struct {
@@ -38,7 +39,8 @@ func At(schedules []v1alpha1.Schedule, now time.Time) (State, *problem.Problem) 
 	for i := range schedules {
 		var err error
 		if windows[i], err = parse(&schedules[i], now); err != nil {
-			return State{}, problem.New(v1alpha1.ReasonInvalidSchedule, "schedule %s %v; until then the plain bounds are in force", schedules[i].Name, err)
+			return State{}, problem.New(v1alpha1.ReasonInvalidSchedule,
+				"schedule %s %v; until then the plain bounds are in force", schedules[i].Name, err)
 		}
 	}
 	state := State{From: now}
@@ -94,7 +96,8 @@ func parse(schedule *v1alpha1.Schedule, now time.Time) (window, error) {
 		err = errors.New("that day never comes")
 	}
 	if err != nil {
-		return w, fmt.Errorf("has the invalid start %q (%.200s); give five cron fields, such as \"0 8 * * mon-fri\"", schedule.Start, err.Error())
+		return w, fmt.Errorf("has the invalid start %q (%.200s); give five cron fields, such as \"0 8 * * mon-fri\"",
+			schedule.Start, err.Error())
 	}
 	return w, nil
 }

@@ -47,20 +47,25 @@ var _ = Describe("Schedules", func() {
 			"Fri 18:00 +02 plain", "Mon 08:00 +01 office", "Mon 18:00 +01 plain"),
 		Entry("across midnight", "2027-12-31 12:00 +01", []v1alpha1.Schedule{berlin("night", "0 22 * * fri", "8h")},
 			"Fri 22:00 +01 night", "Sat 06:00 +01 plain", "Fri 22:00 +01 night"),
-		Entry("for the whole duration of a short night", "2027-03-27 23:00 +01", []v1alpha1.Schedule{berlin("night", "0 22 * * *", "8h")},
+		Entry("for the whole duration of a short night", "2027-03-27 23:00 +01",
+			[]v1alpha1.Schedule{berlin("night", "0 22 * * *", "8h")},
 			"Sun 07:00 +02 plain", "Sun 22:00 +02 night"),
 		Entry("and of a long one", "2027-10-30 23:00 +02", []v1alpha1.Schedule{berlin("night", "0 22 * * *", "8h")},
 			"Sun 05:00 +01 plain", "Sun 22:00 +01 night"),
-		Entry("an hour later, if the start is skipped", "2027-03-27 12:00 +01", []v1alpha1.Schedule{berlin("batch", "30 2 * * *", "20m")},
+		Entry("an hour later, if the start is skipped", "2027-03-27 12:00 +01",
+			[]v1alpha1.Schedule{berlin("batch", "30 2 * * *", "20m")},
 			"Sun 03:30 +02 batch", "Sun 03:50 +02 plain", "Mon 02:30 +02 batch"),
-		Entry("once, if the start comes twice", "2027-10-30 12:00 +02", []v1alpha1.Schedule{berlin("batch", "30 2 * * *", "20m")},
+		Entry("once, if the start comes twice", "2027-10-30 12:00 +02",
+			[]v1alpha1.Schedule{berlin("batch", "30 2 * * *", "20m")},
 			"Sun 02:30 +02 batch", "Sun 02:50 +02 plain", "Mon 02:30 +01 batch"),
 		Entry("to those of the first window that is open", "2027-06-07 07:00 +02",
 			[]v1alpha1.Schedule{berlin("lunch", "0 12 * * *", "1h"), office, berlin("late", "0 17 * * *", "3h")},
 			"Mon 08:00 +02 office", "Mon 12:00 +02 lunch", "Mon 13:00 +02 office", "Mon 18:00 +02 late", "Mon 20:00 +02 plain"),
-		Entry("not at all between windows that touch", "2027-06-07 07:00 +02", []v1alpha1.Schedule{berlin("week", "0 0 * * 1-5", "24h")},
+		Entry("not at all between windows that touch", "2027-06-07 07:00 +02",
+			[]v1alpha1.Schedule{berlin("week", "0 0 * * 1-5", "24h")},
 			"Sat 00:00 +02 plain", "Mon 00:00 +02 week"),
-		Entry("in UTC, and on either kind of day", "2027-06-01 03:00 +02", []v1alpha1.Schedule{{Name: "utc", Start: "0 0 3 * sat", Duration: "1h"}},
+		Entry("in UTC, and on either kind of day", "2027-06-01 03:00 +02",
+			[]v1alpha1.Schedule{{Name: "utc", Start: "0 0 3 * sat", Duration: "1h"}},
 			"Thu 02:00 +02 utc", "Thu 03:00 +02 plain", "Sat 02:00 +02 utc"),
 	)
 
@@ -74,19 +79,25 @@ var _ = Describe("Schedules", func() {
 			zone := rapid.SampledFrom([]string{"Europe/Berlin", "America/Santiago", "Australia/Lord_Howe"}).Draw(t, "zone")
 			schedules := []v1alpha1.Schedule{{
 				Name: "a", TimeZone: zone, Duration: v1alpha1.Duration(fmt.Sprint(rapid.IntRange(1, 600).Draw(t, "minutes"), "m")),
-				Start: fmt.Sprint(rapid.IntRange(0, 59).Draw(t, "minute"), " ", rapid.SampledFrom([]string{"0", "1", "2", "2,3", "23"}).Draw(t, "hour"), " * * *"),
+				Start: fmt.Sprint(rapid.IntRange(0, 59).Draw(t, "minute"), " ",
+					rapid.SampledFrom([]string{"0", "1", "2", "2,3", "23"}).Draw(t, "hour"), " * * *"),
 			}}
-			_, shift := time.Date(2027, time.Month(rapid.SampledFrom([]int{1, 7}).Draw(t, "month")), 1, 0, 0, 0, 0, suite.Must(time.LoadLocation(zone))).ZoneBounds()
+			_, shift := time.Date(2027, time.Month(rapid.SampledFrom([]int{1, 7}).Draw(t, "month")), 1, 0, 0, 0, 0,
+				suite.Must(time.LoadLocation(zone))).ZoneBounds()
 			from := shift.Add(time.Duration(rapid.IntRange(-600, 300).Draw(t, "from")) * time.Minute)
 			first, _ := At(schedules, from)
-			later, _ := At(schedules, from.Add(first.Until.Sub(from)/100*time.Duration(rapid.IntRange(1, 99).Draw(t, "percent"))))
-			g.Expect(later).To(And(HaveField("Active", Equal(first.Active)), HaveField("Until", BeTemporally("==", first.Until))))
+			later, _ := At(schedules,
+				from.Add(first.Until.Sub(from)/100*time.Duration(rapid.IntRange(1, 99).Draw(t, "percent"))))
+			g.Expect(later).
+				To(And(HaveField("Active", Equal(first.Active)), HaveField("Until", BeTemporally("==", first.Until))))
 		})
 	})
 
 	DescribeTable("are all set aside for", func(start, zone, cause string) {
-		state, invalid := At([]v1alpha1.Schedule{office, {Name: "bad", Start: start, TimeZone: zone, Duration: "1h"}}, moment("2027-06-07 12:00 +02"))
-		Expect(invalid).To(And(HaveField("Reason", v1alpha1.ReasonInvalidSchedule), MatchError(And(HavePrefix("schedule bad "), ContainSubstring(cause)))))
+		state, invalid := At([]v1alpha1.Schedule{office, {Name: "bad", Start: start, TimeZone: zone, Duration: "1h"}},
+			moment("2027-06-07 12:00 +02"))
+		Expect(invalid).To(And(HaveField("Reason", v1alpha1.ReasonInvalidSchedule),
+			MatchError(And(HavePrefix("schedule bad "), ContainSubstring(cause)))))
 		Expect(state.Active).To(BeNil())
 	},
 		Entry(nil, "0 25 * * *", "", "give five cron fields"),

@@ -39,7 +39,8 @@ var Mapper = func() meta.RESTMapper {
 	}
 	add(meta.RESTScopeRoot, corev1.SchemeGroupVersion, "Namespace", "Node", "PersistentVolume")
 	add(meta.RESTScopeRoot, rbacv1.SchemeGroupVersion, "ClusterRole", "ClusterRoleBinding")
-	add(meta.RESTScopeNamespace, corev1.SchemeGroupVersion, "ConfigMap", "PersistentVolumeClaim", "Pod", "Secret", "ServiceAccount")
+	add(meta.RESTScopeNamespace, corev1.SchemeGroupVersion, "ConfigMap", "PersistentVolumeClaim", "Pod", "Secret",
+		"ServiceAccount")
 	add(meta.RESTScopeNamespace, rbacv1.SchemeGroupVersion, "Role", "RoleBinding")
 	add(meta.RESTScopeNamespace, appsv1.SchemeGroupVersion, "DaemonSet", "Deployment", "ReplicaSet")
 	add(meta.RESTScopeNamespace, coordinationv1.SchemeGroupVersion, "Lease")

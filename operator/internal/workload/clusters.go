@@ -93,7 +93,9 @@ func (c *Clusters) Close(cluster client.ObjectKey, user v1alpha1.Scaler) {
 }
 
 // maintain checks a link, and has itself called again. Between checks it holds no goroutine.
-func (c *Clusters) maintain(ctx context.Context, cluster client.ObjectKey, l *link, current *session, retry time.Duration) {
+func (c *Clusters) maintain(
+	ctx context.Context, cluster client.ObjectKey, l *link, current *session, retry time.Duration,
+) {
 	next, err := c.check(ctx, cluster, current)
 	delay := wait.Jitter(c.period, 0.1)
 	if retry = min(max(2*retry, time.Second), c.period); err == nil {
@@ -146,7 +148,8 @@ func (c *Clusters) check(ctx context.Context, cluster client.ObjectKey, current 
 	if err != nil {
 		return nil, problem.From(err, v1alpha1.ReasonClusterUnreachable)
 	}
-	if current != nil && current.connection.Kubeconfig.digest == kubeconfig.digest && current.connection.Kubeconfig.MountDigest == kubeconfig.MountDigest {
+	if current != nil && current.connection.Kubeconfig.digest == kubeconfig.digest &&
+		current.connection.Kubeconfig.MountDigest == kubeconfig.MountDigest {
 		// One failure is not yet an outage: a new connection is tried below.
 		if minor, err := current.connection.version(ctx); err == nil {
 			if current.minor.Swap(uint64(minor)) != uint64(minor) {

@@ -50,7 +50,8 @@ func readKubeconfig(ctx context.Context, reader client.Reader, cluster client.Ob
 	text := secret.Data[kubeconfigKey]
 	if len(text) == 0 {
 		return nil, problem.New(v1alpha1.ReasonClusterUnreachable,
-			"Secret %s is missing or has no key %q; the control plane provider writes it once the cluster is up", key.Name, kubeconfigKey)
+			"Secret %s is missing or has no key %q; the control plane provider writes it once the cluster is up", key.Name,
+			kubeconfigKey)
 	}
 	mount := scalers.Kubeconfig{Secret: key.Name, Key: kubeconfigKey}
 	if relative := secret.Data[relativeKey]; len(relative) > 0 {
@@ -59,7 +60,9 @@ func readKubeconfig(ctx context.Context, reader client.Reader, cluster client.Ob
 		}
 		mount.Key = relativeKey
 	}
-	return &Kubeconfig{Mount: mount, MountDigest: digest.Of(secret.Data[mount.Key]), text: text, digest: digest.Of(text)}, nil
+	return &Kubeconfig{
+		Mount: mount, MountDigest: digest.Of(secret.Data[mount.Key]), text: text, digest: digest.Of(text),
+	}, nil
 }
 
 // open vets the kubeconfig, and builds a client from it.
@@ -93,7 +96,8 @@ func vet(secret, key string, text []byte) (*clientcmdapi.Config, error) {
 	}
 	if feature := unsafeFeature(parsed, key == relativeKey); feature != "" {
 		return nil, problem.New(v1alpha1.ReasonUnsafeKubeconfig,
-			"the kubeconfig in key %q of Secret %s uses %s, which would run a program or read a file in a pod of the management cluster; embed the credentials instead",
+			"the kubeconfig in key %q of Secret %s uses %s, which would run a program or read a file in a pod of the "+
+				"management cluster; embed the credentials instead",
 			key, secret, feature)
 	}
 	return parsed, nil
@@ -102,10 +106,12 @@ func vet(secret, key string, text []byte) (*clientcmdapi.Config, error) {
 // unusable leaves out the parser's own error, because that can quote the credentials.
 func unusable(secret, key string) error {
 	return problem.New(v1alpha1.ReasonClusterUnreachable,
-		"Secret %s does not hold a usable kubeconfig in key %q; delete the Secret, and the control plane provider writes a new one", secret, key)
+		"Secret %s does not hold a usable kubeconfig in key %q; delete the Secret, and the control plane provider writes a "+
+			"new one", secret, key)
 }
 
-// unsafeFeature lets a kubeconfig that is only ever mounted name a token file beside it, which is a key of the same Secret.
+// unsafeFeature lets a kubeconfig that is only ever mounted name a token file beside it, which is a key of the same
+// Secret.
 func unsafeFeature(config *clientcmdapi.Config, mounted bool) string {
 	for _, cluster := range config.Clusters {
 		if cluster.CertificateAuthority != "" {

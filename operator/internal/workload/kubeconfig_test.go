@@ -16,8 +16,10 @@ import (
 
 var _ = Describe("A kubeconfig", func() {
 	kubeconfig := func(cluster, user string) []byte {
-		return fmt.Appendf(nil, `{apiVersion: v1, kind: Config, current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],
-      clusters: [{name: c, cluster: {server: "https://127.0.0.1:1", %s}}], users: [{name: u, user: {%s}}]}`, cluster, user)
+		return fmt.Appendf(nil,
+			`{apiVersion: v1, kind: Config, current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],
+      clusters: [{name: c, cluster: {server: "https://127.0.0.1:1", %s}}], users: [{name: u, user: {%s}}]}`, cluster,
+			user)
 	}
 
 	It("is used when it embeds its credentials", func() {
@@ -48,14 +50,18 @@ var _ = Describe("A kubeconfig", func() {
 		})
 		store := func(ctx context.Context, relative []byte) {
 			GinkgoHelper()
-			Expect(server.Manifest(ctx, fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {namespace: default, name: eks-kubeconfig}, stringData: {value: %q, relative: %q}}",
-				suite.Must(front.Kubeconfig()), relative))).To(Succeed())
+			Expect(server.Manifest(ctx,
+				fmt.Sprintf(
+					"{apiVersion: v1, kind: Secret, metadata: {namespace: default, name: eks-kubeconfig}, stringData: {value: %q, "+
+						"relative: %q}}",
+					suite.Must(front.Kubeconfig()), relative))).To(Succeed())
 		}
 
 		DescribeTable("is unsafe with", func(ctx context.Context, authority, user, named string) {
 			store(ctx, kubeconfig(authority, user))
 			Expect(readKubeconfig(ctx, server, cluster)).Error().To(And(
-				HaveField("Reason", v1alpha1.ReasonUnsafeKubeconfig), MatchError(And(ContainSubstring(`"relative"`), ContainSubstring(named)))))
+				HaveField("Reason", v1alpha1.ReasonUnsafeKubeconfig),
+				MatchError(And(ContainSubstring(`"relative"`), ContainSubstring(named)))))
 		},
 			Entry(nil, "", "exec: {command: absent}", "exec plugin"),
 			Entry(nil, "", "tokenFile: /absent", "tokenFile"),
@@ -74,7 +80,8 @@ var _ = Describe("A kubeconfig", func() {
 			clusters := NewClusters(ctx, server, 100*time.Millisecond, Events{
 				ConnectionChanged: func(client.ObjectKey, v1alpha1.Scaler) {}, NodesChanged: func(client.ObjectKey) {},
 			})
-			Eventually(clusters.Open).WithArguments(cluster, v1alpha1.ScalerEscalator).Should(HaveField("Kubeconfig.Mount.Key", "relative"))
+			Eventually(clusters.Open).WithArguments(cluster, v1alpha1.ScalerEscalator).
+				Should(HaveField("Kubeconfig.Mount.Key", "relative"))
 			store(ctx, kubeconfig("", "exec: {command: absent}"))
 			Eventually(func() error {
 				_, err := clusters.Get(cluster)

@@ -14,7 +14,9 @@ func trim(object client.Object) any {
 	case *corev1.Node:
 		return trimNode(object)
 	case *appsv1.Deployment:
-		return &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Name: object.Name, UID: object.UID, Generation: object.Generation}, Status: object.Status}
+		return &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{
+			Name: object.Name, UID: object.UID, Generation: object.Generation,
+		}, Status: object.Status}
 	}
 	object.SetManagedFields(nil)
 	return object
@@ -38,7 +40,9 @@ func trimNode(node *corev1.Node) *packedNode {
 			Name: node.Name, ResourceVersion: node.ResourceVersion, Labels: node.Labels,
 			CreationTimestamp: node.CreationTimestamp, DeletionTimestamp: node.DeletionTimestamp,
 		},
-		Spec:   corev1.NodeSpec{ProviderID: node.Spec.ProviderID, Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints},
+		Spec: corev1.NodeSpec{
+			ProviderID: node.Spec.ProviderID, Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints,
+		},
 		Status: corev1.NodeStatus{Allocatable: node.Status.Allocatable},
 	}
 	for _, condition := range node.Status.Conditions {

@@ -81,11 +81,13 @@ func (w *watch) request() (*rest.Request, error) {
 	}
 	config := rest.CopyConfig(w.api.Config)
 	config.Timeout, config.ContentType = 0, runtime.ContentTypeProtobuf
-	restClient, err := apiutil.RESTClientForGVK(w.kind, false, false, config, scheme.Codecs, &http.Client{Transport: config.Transport})
+	restClient, err := apiutil.RESTClientForGVK(w.kind, false, false, config, scheme.Codecs,
+		&http.Client{Transport: config.Transport})
 	if err != nil {
 		return nil, err
 	}
-	request := restClient.Get().NamespaceIfScoped(w.only.Namespace, w.only.Namespace != "").Resource(mapping.Resource.Resource)
+	request := restClient.Get().NamespaceIfScoped(w.only.Namespace, w.only.Namespace != "").
+		Resource(mapping.Resource.Resource)
 	if w.only.Name != "" {
 		request.Param("fieldSelector", fields.OneTermEqualSelector("metadata.name", w.only.Name).String())
 	}
@@ -159,7 +161,8 @@ func (w *watch) follow(ctx context.Context) error {
 	frames := protobuf.StreamSerializer.NewFrameReader(body)
 	for {
 		// A decoder that was kept would hold a buffer the size of the largest object.
-		kind, item, err := restwatch.NewDecoder(streaming.NewDecoder(frames, protobuf.StreamSerializer.Serializer), protobuf.Serializer).Decode()
+		kind, item, err := restwatch.NewDecoder(streaming.NewDecoder(frames, protobuf.StreamSerializer.Serializer),
+			protobuf.Serializer).Decode()
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {

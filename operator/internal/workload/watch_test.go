@@ -36,7 +36,8 @@ var _ = Describe("A watch", Label("faults"), func() {
 		changes := make(chan bool, 100)
 		view := &session{nodes: watch{changed: func(cameOrWent bool) { changes <- cameOrWent }}}
 		nodes, list := &view.nodes, func() []*corev1.Node { return view.Nodes(func(string) bool { return true }) }
-		Expect(nodes.start(ctx, suite.Must((&Kubeconfig{text: suite.Must(front.Kubeconfig())}).open()), &corev1.Node{})).To(Succeed())
+		Expect(nodes.start(ctx, suite.Must((&Kubeconfig{text: suite.Must(front.Kubeconfig())}).open()), &corev1.Node{})).
+			To(Succeed())
 		defer nodes.stop()
 		Expect(server.Create(ctx, node("second"))).To(Succeed())
 		Eventually(list).Should(HaveLen(2))

@@ -40,19 +40,24 @@ func main() {
 func commands() *cobra.Command {
 	var p packager
 	var version string
-	root := &cobra.Command{Use: "packager", SilenceUsage: true, PersistentPreRunE: func(*cobra.Command, []string) (err error) {
-		// A build suffix is no part of an image's tag or of an object's name.
-		if p.version, err = semver.Parse(version); err != nil || len(p.version.Build) > 0 || version != strings.ToLower(version) {
-			return fmt.Errorf("VERSION is %q; write it like 0.1.0 or 0.1.0-rc.1, with no v, plus sign or capital", version)
-		}
-		return nil
-	}}
+	root := &cobra.Command{Use: "packager", SilenceUsage: true,
+		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
+			// A build suffix is no part of an image's tag or of an object's name.
+			if p.version, err = semver.Parse(version); err != nil || len(p.version.Build) > 0 ||
+				version != strings.ToLower(version) {
+				return fmt.Errorf("VERSION is %q; write it like 0.1.0 or 0.1.0-rc.1, with no v, plus sign or capital", version)
+			}
+			return nil
+		}}
 	root.PersistentFlags().StringVar(&version, "version", "", "The operator's version.")
-	root.PersistentFlags().StringVar(&p.image, "image", "", "The operator's image. Unset, it is the one in config/manager.")
+	root.PersistentFlags().
+		StringVar(&p.image, "image", "", "The operator's image. Unset, it is the one in config/manager.")
 	root.PersistentFlags().BoolVar(&p.pin, "pin", false, "Ask the registries for the digest of each image, and use that.")
 
 	add := func(use string, args cobra.PositionalArgs, run func(context.Context, []string) error) {
-		root.AddCommand(&cobra.Command{Use: use, Args: args, RunE: func(command *cobra.Command, args []string) error { return run(command.Context(), args) }})
+		root.AddCommand(&cobra.Command{Use: use, Args: args, RunE: func(command *cobra.Command, args []string) error {
+			return run(command.Context(), args)
+		}})
 	}
 	fromConfig := func(use string, write func(operator *source.Operator, path string) error) {
 		add(use, cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
@@ -63,8 +68,12 @@ func commands() *cobra.Command {
 			return write(operator, args[0])
 		})
 	}
-	fromConfig("bundle DIR", func(operator *source.Operator, dir string) error { return olm.WriteBundle(operator, p.version, dir) })
-	fromConfig("chart DIR", func(operator *source.Operator, dir string) error { return chart.Write(operator, p.version, dir) })
+	fromConfig("bundle DIR", func(operator *source.Operator, dir string) error {
+		return olm.WriteBundle(operator, p.version, dir)
+	})
+	fromConfig("chart DIR", func(operator *source.Operator, dir string) error {
+		return chart.Write(operator, p.version, dir)
+	})
 	fromConfig("installer FILE", (*source.Operator).WriteInstaller)
 	fromConfig("olm-roles FILE", olm.WriteInstallerRoles)
 	add("catalog DIR BUNDLE_DIR BUNDLE_IMAGE", cobra.ExactArgs(3), p.catalog)
@@ -114,7 +123,9 @@ func checkCRDs(_ context.Context, args []string) error {
 		return err
 	}
 	if breaks := crdcompat.Breaks(released, proposed); len(breaks) > 0 {
-		return fmt.Errorf("these changes could reject or alter an object stored under the CRDs in %s:\n  %s\nUndo them, or make them with new optional fields",
+		return fmt.Errorf(
+			"these changes could reject or alter an object stored under the CRDs in %s:\n  %s\nUndo them, "+
+				"or make them with new optional fields",
 			args[0], strings.Join(breaks, "\n  "))
 	}
 	return nil

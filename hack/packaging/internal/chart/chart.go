@@ -33,7 +33,8 @@ type rules struct {
 	Users map[string][]rbacv1.PolicyRule `json:"users"`
 }
 
-// Write replaces Chart.yaml and generated/ in dir. The templates read the latter as data, so that nothing in it is evaluated.
+// Write replaces Chart.yaml and generated/ in dir. The templates read the latter as data, so that nothing in it is
+// evaluated.
 func Write(operator *source.Operator, version semver.Version, dir string) error {
 	generated := filepath.Join(dir, "generated")
 	if err := os.RemoveAll(generated); err != nil {
@@ -47,7 +48,9 @@ func Write(operator *source.Operator, version semver.Version, dir string) error 
 			return err
 		}
 	}
-	granted := rules{Cluster: operator.ClusterRules, Namespace: operator.NamespaceRules, Users: map[string][]rbacv1.PolicyRule{}}
+	granted := rules{
+		Cluster: operator.ClusterRules, Namespace: operator.NamespaceRules, Users: map[string][]rbacv1.PolicyRule{},
+	}
 	for _, role := range operator.UserRoles {
 		granted.Users[strings.TrimPrefix(role.Name, name+"-")] = role.Rules
 	}
@@ -55,8 +58,9 @@ func Write(operator *source.Operator, version semver.Version, dir string) error 
 		yamlfile.Write(filepath.Join(generated, "rules.yaml"), granted),
 		yamlfile.Write(filepath.Join(generated, "env.yaml"), operator.Manager().Env),
 		yamlfile.Write(filepath.Join(dir, "Chart.yaml"), metadata{
-			APIVersion: "v2", Name: name, Description: operator.Listing.Annotations["description"], Keywords: operator.Listing.Spec.Keywords,
-			Version: version.String(), AppVersion: version.String(),
+			APIVersion: "v2", Name: name, Description: operator.Listing.Annotations["description"],
+			Keywords: operator.Listing.Spec.Keywords,
+			Version:  version.String(), AppVersion: version.String(),
 			// Without -0, a managed cluster's version, such as 1.33.1-eks-1, counts as a pre-release and is refused.
 			KubeVersion: ">=" + operator.Listing.Spec.MinKubeVersion + "-0",
 		}),

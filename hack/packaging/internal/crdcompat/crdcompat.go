@@ -34,7 +34,9 @@ func Load(dir string) ([]apiextensionsv1.CustomResourceDefinition, error) {
 func Breaks(released, proposed []apiextensionsv1.CustomResourceDefinition) []string {
 	var found breaks
 	for _, before := range released {
-		if i := slices.IndexFunc(proposed, func(crd apiextensionsv1.CustomResourceDefinition) bool { return crd.Name == before.Name }); i >= 0 {
+		if i := slices.IndexFunc(proposed, func(crd apiextensionsv1.CustomResourceDefinition) bool {
+			return crd.Name == before.Name
+		}); i >= 0 {
 			found.compareCRDs(&before.Spec, &proposed[i].Spec)
 		} else {
 			found.add(before.Spec.Names.Kind, "the CRD was removed")
@@ -58,7 +60,8 @@ func (b *breaks) compareCRDs(before, after *apiextensionsv1.CustomResourceDefini
 		b.add(kind, "the scope changed to %s", after.Scope)
 	}
 	for _, old := range before.Versions {
-		same := slices.IndexFunc(after.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == old.Name })
+		same := slices.IndexFunc(after.Versions,
+			func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == old.Name })
 		if same < 0 || old.Served && !after.Versions[same].Served {
 			b.add(kind, "the version %s is no longer served", old.Name)
 		}

@@ -20,8 +20,10 @@ func TestSuite(t *testing.T) { suite.Run(t, "CRD compatibility") }
 func withSpec(spec string) crds {
 	GinkgoHelper()
 	var all crds
-	Expect(yaml.UnmarshalStrict(fmt.Appendf(nil, `[{metadata: {name: things.test}, spec: {scope: Namespaced, names: {kind: Thing},
-		versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {properties: {spec: {%s}}}}}]}}]`, spec), &all)).To(Succeed())
+	Expect(yaml.UnmarshalStrict(
+		fmt.Appendf(nil, `[{metadata: {name: things.test}, spec: {scope: Namespaced, names: {kind: Thing},
+		versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {properties: {spec: {%s}}}}}]}}]`,
+			spec), &all)).To(Succeed())
 	return all
 }
 
@@ -35,7 +37,9 @@ func judge(released, proposed crds, want string) {
 	}
 }
 
-var _ = DescribeTable("A change to a schema", func(before, after, want string) { judge(withSpec(before), withSpec(after), want) },
+var _ = DescribeTable("A change to a schema", func(before, after, want string) {
+	judge(withSpec(before), withSpec(after), want)
+},
 	Entry(nil, "properties: {a: {}, b: {}}", "properties: {a: {}}", "Thing/v1 .spec.b: the field was removed"),
 	Entry(nil, "properties: {a: {}}", "", ".spec.a: the field was removed"),
 	Entry(nil, "properties: {a: {}}", "properties: {a: {}}, required: [a]", ".spec.a: the field is now required"),
@@ -63,23 +67,33 @@ var _ = DescribeTable("A change to a schema", func(before, after, want string) {
 	Entry(nil, "", "properties: {a: {default: 1}}", ".spec.a: the new field has a default"),
 	Entry(nil, "nullable: true", "", "nullable was turned off"),
 	Entry(nil, "x-kubernetes-preserve-unknown-fields: true", "", "was turned off"),
-	Entry(nil, "x-kubernetes-preserve-unknown-fields: true", "x-kubernetes-preserve-unknown-fields: true, properties: {a: {}}", "may already hold anything"),
+	Entry(nil, "x-kubernetes-preserve-unknown-fields: true",
+		"x-kubernetes-preserve-unknown-fields: true, properties: {a: {}}", "may already hold anything"),
 	Entry(nil, "", "x-kubernetes-list-type: set", "x-kubernetes-list-type changed"),
-	Entry(nil, "x-kubernetes-list-map-keys: [a, b]", "x-kubernetes-list-map-keys: [a]", "x-kubernetes-list-map-keys changed"),
+	Entry(nil, "x-kubernetes-list-map-keys: [a, b]", "x-kubernetes-list-map-keys: [a]",
+		"x-kubernetes-list-map-keys changed"),
 	Entry(nil, "items: {properties: {a: {}}}", "items: {properties: {a: {maxLength: 1}}}", ".spec[*].a: maxLength"),
 	Entry(nil, "additionalProperties: {maxLength: 2}", "additionalProperties: {maxLength: 1}", ".spec[*]: maxLength"),
 	Entry(nil, "additionalProperties: {type: string}", "", "additionalProperties changed"),
 
 	Entry(nil, "description: a", "description: b", ""),
-	Entry(nil, "maximum: 5, minimum: 1, maxLength: 5, minItems: 2", "maximum: 6, minimum: 0, maxLength: 6, minItems: 1", ""),
-	Entry(nil, "maximum: 5, minLength: 1, pattern: a, enum: [a], required: [a], x-kubernetes-validations: [{rule: self.a}]", "", ""),
+	Entry(nil, "maximum: 5, minimum: 1, maxLength: 5, minItems: 2", "maximum: 6, minimum: 0, maxLength: 6, minItems: 1",
+		""),
+	Entry(nil,
+		"maximum: 5, minLength: 1, pattern: a, enum: [a], required: [a], x-kubernetes-validations: [{rule: self.a}]", "", ""),
 	Entry(nil, "enum: [a, b]", "enum: [c, b, a]", ""),
 	Entry(nil, "", "nullable: true", ""),
-	Entry(nil, "", "properties: {a: {required: [b], properties: {b: {default: 1, maximum: 1}}, x-kubernetes-validations: [{rule: self.b > 0}]}}", ""),
-	Entry(nil, "x-kubernetes-validations: [{rule: self.a, message: one}]", "x-kubernetes-validations: [{rule: self.a, message: two}]", ""),
-	Entry(nil, "x-kubernetes-validations: [{rule: type(self) == string || self >= 0}]", "x-kubernetes-validations: [{rule: 'type(self) in [string] || self >= 0'}]", ""),
-	Entry(nil, "x-kubernetes-validations: [{rule: self.a}]", "x-kubernetes-validations: [{rule: 'type(self) in [string] || self >= 0'}]", "is new or changed"),
-	Entry(nil, "x-kubernetes-validations: [{rule: self == oldSelf}]", "x-kubernetes-validations: [{rule: self == oldSelf, optionalOldSelf: true}]", "is new or changed"),
+	Entry(nil, "",
+		"properties: {a: {required: [b], properties: {b: {default: 1, maximum: 1}}, x-kubernetes-validations: [{rule: "+
+			"self.b > 0}]}}", ""),
+	Entry(nil, "x-kubernetes-validations: [{rule: self.a, message: one}]",
+		"x-kubernetes-validations: [{rule: self.a, message: two}]", ""),
+	Entry(nil, "x-kubernetes-validations: [{rule: type(self) == string || self >= 0}]",
+		"x-kubernetes-validations: [{rule: 'type(self) in [string] || self >= 0'}]", ""),
+	Entry(nil, "x-kubernetes-validations: [{rule: self.a}]",
+		"x-kubernetes-validations: [{rule: 'type(self) in [string] || self >= 0'}]", "is new or changed"),
+	Entry(nil, "x-kubernetes-validations: [{rule: self == oldSelf}]",
+		"x-kubernetes-validations: [{rule: self == oldSelf, optionalOldSelf: true}]", "is new or changed"),
 )
 
 var _ = DescribeTable("A rule that comes with the new field named added", func(rule, want string) {
@@ -109,22 +123,32 @@ var _ = DescribeTable("A change to a CRD", func(change func(*apiextensionsv1.Cus
 	change(&proposed[0])
 	judge(withSpec("properties: {a: {}}"), proposed, want)
 },
-	Entry("its name", func(crd *apiextensionsv1.CustomResourceDefinition) { crd.Name = "others.test" }, "the CRD was removed"),
-	Entry("its kind", func(crd *apiextensionsv1.CustomResourceDefinition) { crd.Spec.Names.Kind = "Other" }, "the kind was renamed"),
-	Entry("its scope", func(crd *apiextensionsv1.CustomResourceDefinition) { crd.Spec.Scope = "Cluster" }, "the scope changed"),
-	Entry("a renamed version", func(crd *apiextensionsv1.CustomResourceDefinition) { crd.Spec.Versions[0].Name = "v2" }, "v1 is no longer served"),
-	Entry("an unserved version", func(crd *apiextensionsv1.CustomResourceDefinition) { crd.Spec.Versions[0].Served = false }, "v1 is no longer served"),
+	Entry("its name", func(crd *apiextensionsv1.CustomResourceDefinition) { crd.Name = "others.test" },
+		"the CRD was removed"),
+	Entry("its kind", func(crd *apiextensionsv1.CustomResourceDefinition) {
+		crd.Spec.Names.Kind = "Other"
+	}, "the kind was renamed"),
+	Entry("its scope", func(crd *apiextensionsv1.CustomResourceDefinition) { crd.Spec.Scope = "Cluster" },
+		"the scope changed"),
+	Entry("a renamed version", func(crd *apiextensionsv1.CustomResourceDefinition) { crd.Spec.Versions[0].Name = "v2" },
+		"v1 is no longer served"),
+	Entry("an unserved version", func(crd *apiextensionsv1.CustomResourceDefinition) {
+		crd.Spec.Versions[0].Served = false
+	}, "v1 is no longer served"),
 	Entry("a new version that would drop a field", func(crd *apiextensionsv1.CustomResourceDefinition) {
 		next := withSpec("")[0].Spec.Versions[0]
 		next.Name, next.Storage = "v2", false
 		crd.Spec.Versions = append(crd.Spec.Versions, next)
 	}, "Thing/v2 .spec.a: the field was removed"),
-	Entry("a short name", func(crd *apiextensionsv1.CustomResourceDefinition) { crd.Spec.Names.ShortNames = []string{"t"} }, ""),
+	Entry("a short name", func(crd *apiextensionsv1.CustomResourceDefinition) {
+		crd.Spec.Names.ShortNames = []string{"t"}
+	}, ""),
 )
 
 var _ = Describe("The released CRDs", func() {
 	It("can gain an optional list that escalator refuses, but not a rule for fields that they have", func() {
-		released, proposed := suite.Must(Load(suite.Root("hack", "released-crds"))), suite.Must(Load(suite.Root("hack", "released-crds")))
+		released, proposed := suite.Must(Load(suite.Root("hack", "released-crds"))), suite.Must(
+			Load(suite.Root("hack", "released-crds")))
 		fields := proposed[0].Spec.Versions[0].Schema.OpenAPIV3Schema.Properties
 		addRule := func(rule string) {
 			spec := fields["spec"]

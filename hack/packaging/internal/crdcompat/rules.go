@@ -32,17 +32,20 @@ func (b *breaks) compareRules(path string, before, after schema) {
 		}
 		released := slices.ContainsFunc(before.XValidations, func(old apiextensionsv1.ValidationRule) bool {
 			same, err := reduce(old.Rule, nil)
-			return err == nil && (same == reduced || reworded[rule.Rule] == old.Rule) && ptr.Deref(old.OptionalOldSelf, false) == ptr.Deref(rule.OptionalOldSelf, false)
+			return err == nil && (same == reduced || reworded[rule.Rule] == old.Rule) &&
+				ptr.Deref(old.OptionalOldSelf, false) == ptr.Deref(rule.OptionalOldSelf, false)
 		})
 		if reduced != alwaysTrue && !released {
-			b.add(path, "the rule %q is new or changed; guard it with `!has(self.newField) ||`, or put it on the new field", rule.Rule)
+			b.add(path, "the rule %q is new or changed; guard it with `!has(self.newField) ||`, or put it on the new field",
+				rule.Rule)
 		}
 	}
 }
 
 // reduce returns what is left of a rule, in a standard form, once the given fields of self are known to be absent.
 func reduce(rule string, absent []string) (string, error) {
-	cel, err := parser.NewParser(parser.Macros(parser.AllMacros...), parser.EnableOptionalSyntax(true), parser.PopulateMacroCalls(true))
+	cel, err := parser.NewParser(parser.Macros(parser.AllMacros...), parser.EnableOptionalSyntax(true),
+		parser.PopulateMacroCalls(true))
 	if err != nil {
 		return "", err
 	}
@@ -62,7 +65,8 @@ type reducer struct {
 }
 
 func (r *reducer) reduce(expr ast.Expr) string {
-	if field := expr.AsSelect(); field.IsTestOnly() && field.Operand().AsIdent() == "self" && slices.Contains(r.absent, field.FieldName()) {
+	if field := expr.AsSelect(); field.IsTestOnly() && field.Operand().AsIdent() == "self" &&
+		slices.Contains(r.absent, field.FieldName()) {
 		return alwaysFalse
 	}
 	switch expr.AsCall().FunctionName() {

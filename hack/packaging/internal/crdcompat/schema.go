@@ -40,7 +40,8 @@ func (b *breaks) compareKeyword(path, keyword string, removed bool, before, afte
 		if before.AdditionalProperties == nil || removed || !after.AdditionalProperties.Allows {
 			b.add(path, "additionalProperties changed")
 		} else {
-			b.compareSchemas(path+"[*]", ptr.Deref(before.AdditionalProperties.Schema, schema{}), ptr.Deref(after.AdditionalProperties.Schema, schema{}))
+			b.compareSchemas(path+"[*]", ptr.Deref(before.AdditionalProperties.Schema, schema{}),
+				ptr.Deref(after.AdditionalProperties.Schema, schema{}))
 		}
 	case "required":
 		for _, name := range after.Required {

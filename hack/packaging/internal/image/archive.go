@@ -24,7 +24,8 @@ func WriteArchive(path, tag string, index v1.ImageIndex) error {
 	if err != nil {
 		return err
 	}
-	if err := folder.AppendIndex(index, layout.WithAnnotations(map[string]string{"org.opencontainers.image.ref.name": tag})); err != nil {
+	if err := folder.AppendIndex(index,
+		layout.WithAnnotations(map[string]string{"org.opencontainers.image.ref.name": tag})); err != nil {
 		return err
 	}
 	files, err := filesIn(os.DirFS(dir))

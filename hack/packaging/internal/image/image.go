@@ -40,7 +40,8 @@ func Index(version string, binaries ...string) (v1.ImageIndex, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		if other, taken := seen[platform.Architecture]; taken {
-			return nil, fmt.Errorf("%s and %s are both for %s; name one binary for each architecture", other, path, platform.Architecture)
+			return nil, fmt.Errorf("%s and %s are both for %s; name one binary for each architecture", other, path,
+				platform.Architecture)
 		}
 		seen[platform.Architecture] = path
 		image, err := assemble(binary, platform, version)
@@ -92,7 +93,9 @@ func assemble(binary []byte, platform *v1.Platform, version string) (v1.Image, e
 	if err != nil {
 		return nil, err
 	}
-	layer, err := tarball.LayerFromOpener(func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(files)), nil },
+	layer, err := tarball.LayerFromOpener(func() (io.ReadCloser, error) {
+		return io.NopCloser(bytes.NewReader(files)), nil
+	},
 		tarball.WithMediaType(types.OCILayer), tarball.WithCompressedCaching)
 	if err != nil {
 		return nil, err

@@ -26,10 +26,13 @@ import (
 
 func TestSuite(t *testing.T) { suite.Run(t, "Image") }
 
-// program writes the headers of an executable with one segment, which saves compiling Go's runtime for each architecture.
+// program writes the headers of an executable with one segment, which saves compiling Go's runtime for each
+// architecture.
 func program(machine elf.Machine, segment elf.ProgType) string {
 	GinkgoHelper()
-	header := elf.Header64{Type: uint16(elf.ET_EXEC), Machine: uint16(machine), Version: 1, Phoff: 64, Ehsize: 64, Phentsize: 56, Phnum: 1}
+	header := elf.Header64{
+		Type: uint16(elf.ET_EXEC), Machine: uint16(machine), Version: 1, Phoff: 64, Ehsize: 64, Phentsize: 56, Phnum: 1,
+	}
 	copy(header.Ident[:], elf.ELFMAG+"\x02\x01\x01")
 	content := suite.Must(binary.Append(nil, binary.LittleEndian, header))
 	content = suite.Must(binary.Append(content, binary.LittleEndian, elf.Prog64{Type: uint32(segment)}))
@@ -65,23 +68,28 @@ func entriesOf(image v1.Image) map[string]entry {
 
 var _ = Describe("The archive", func() {
 	It("holds, for each architecture, a non-root image with the manager and certificates, as the Dockerfile does", func() {
-		binaries := map[string]string{"amd64": program(elf.EM_X86_64, elf.PT_LOAD), "arm64": program(elf.EM_AARCH64, elf.PT_LOAD)}
+		binaries := map[string]string{
+			"amd64": program(elf.EM_X86_64, elf.PT_LOAD), "arm64": program(elf.EM_AARCH64, elf.PT_LOAD),
+		}
 		dir := GinkgoT().TempDir()
-		Expect(exec.Command("tar", "-xf", archiveOf(binaries["amd64"], binaries["arm64"]), "-C", dir).CombinedOutput()).To(BeEmpty())
+		Expect(exec.Command("tar", "-xf", archiveOf(binaries["amd64"], binaries["arm64"]), "-C", dir).CombinedOutput()).
+			To(BeEmpty())
 		top := suite.Must(layout.ImageIndexFromPath(dir))
 		Expect(validate.Index(top)).To(Succeed())
 		tagged := suite.Must(top.IndexManifest()).Manifests
 		Expect(tagged).To(ConsistOf(HaveField("Annotations", HaveKeyWithValue("org.opencontainers.image.ref.name", "1.2.3"))))
 		index := suite.Must(top.ImageIndex(tagged[0].Digest))
 		images := suite.Must(index.IndexManifest()).Manifests
-		Expect(images).To(ConsistOf(HaveField("Platform.String()", "linux/amd64"), HaveField("Platform.String()", "linux/arm64")))
+		Expect(images).
+			To(ConsistOf(HaveField("Platform.String()", "linux/amd64"), HaveField("Platform.String()", "linux/arm64")))
 
 		dockerfile := strings.ReplaceAll(string(suite.Must(os.ReadFile(suite.Root("Dockerfile")))), "$VERSION", "1.2.3")
 		for _, described := range images {
 			image := suite.Must(index.Image(described.Digest))
 			config := suite.Must(image.ConfigFile())
 			Expect(config.Architecture).To(Equal(described.Platform.Architecture))
-			Expect(config.Config).To(And(HaveField("User", "65532:65532"), HaveField("Entrypoint", ConsistOf("/manager")), HaveField("Labels", Not(BeEmpty()))))
+			Expect(config.Config).To(And(HaveField("User", "65532:65532"), HaveField("Entrypoint", ConsistOf("/manager")),
+				HaveField("Labels", Not(BeEmpty()))))
 			Expect(dockerfile).To(HaveSuffix("USER %s\nENTRYPOINT %q\n", config.Config.User, config.Config.Entrypoint))
 			for key, value := range config.Config.Labels {
 				Expect(dockerfile).To(ContainSubstring("LABEL %s=%s\n", key, value))
@@ -90,12 +98,14 @@ var _ = Describe("The archive", func() {
 			entries := entriesOf(image)
 			Expect(entries["manager"]).To(Equal(entry{0o755, suite.Must(os.ReadFile(binaries[config.Architecture]))}))
 			certificates := entries["etc/ssl/certs/ca-certificates.crt"]
-			Expect([]int64{entries["etc"].Mode, entries["etc/ssl"].Mode, entries["etc/ssl/certs"].Mode, certificates.Mode}).To(Equal([]int64{0o755, 0o755, 0o755, 0o644}))
+			Expect([]int64{entries["etc"].Mode, entries["etc/ssl"].Mode, entries["etc/ssl/certs"].Mode, certificates.Mode}).
+				To(Equal([]int64{0o755, 0o755, 0o755, 0o644}))
 			pool := x509.NewCertPool()
 			Expect(pool.AppendCertsFromPEM(certificates.Content)).To(BeTrue())
 			// AWS, Azure and many an OpenStack cloud chain to these.
 			subjects := bytes.Join(pool.Subjects(), nil) //nolint:staticcheck // It is deprecated only for the system's pool.
-			Expect(string(subjects)).To(And(ContainSubstring("Amazon Root CA 1"), ContainSubstring("DigiCert Global Root G2"), ContainSubstring("ISRG Root X1")))
+			Expect(string(subjects)).To(And(ContainSubstring("Amazon Root CA 1"), ContainSubstring("DigiCert Global Root G2"),
+				ContainSubstring("ISRG Root X1")))
 		}
 	})
 
@@ -105,9 +115,12 @@ var _ = Describe("The archive", func() {
 	})
 
 	It("takes no binary that could not run in it", func() {
-		Expect(Index("1", program(elf.EM_X86_64, elf.PT_INTERP))).Error().To(MatchError(ContainSubstring("build it with CGO_ENABLED=0")))
-		Expect(Index("1", program(elf.EM_RISCV, elf.PT_LOAD))).Error().To(MatchError(ContainSubstring("build it for amd64 or arm64")))
+		Expect(Index("1", program(elf.EM_X86_64, elf.PT_INTERP))).Error().
+			To(MatchError(ContainSubstring("build it with CGO_ENABLED=0")))
+		Expect(Index("1", program(elf.EM_RISCV, elf.PT_LOAD))).Error().
+			To(MatchError(ContainSubstring("build it for amd64 or arm64")))
 		Expect(Index("1", suite.Root("Makefile"))).Error().To(MatchError(ContainSubstring("build it with GOOS=linux")))
-		Expect(Index("1", program(elf.EM_X86_64, elf.PT_LOAD), program(elf.EM_X86_64, elf.PT_LOAD))).Error().To(MatchError(ContainSubstring("both for amd64")))
+		Expect(Index("1", program(elf.EM_X86_64, elf.PT_LOAD), program(elf.EM_X86_64, elf.PT_LOAD))).Error().
+			To(MatchError(ContainSubstring("both for amd64")))
 	})
 })

@@ -55,7 +55,8 @@ func WriteBundle(operator *source.Operator, version semver.Version, dir string) 
 		return err
 	}
 	for _, object := range objects {
-		if err := yamlfile.Write(filepath.Join(manifests, object.GetName()+"."+strings.ToLower(object.GetKind())+".yaml"), object); err != nil {
+		if err := yamlfile.Write(filepath.Join(manifests, object.GetName()+"."+strings.ToLower(object.GetKind())+".yaml"),
+			object); err != nil {
 			return err
 		}
 	}
@@ -74,12 +75,16 @@ func bundledObjects(operator *source.Operator) ([]*unstructured.Unstructured, er
 		case "Namespace", "ServiceAccount", "Deployment", "Role", "RoleBinding", "ClusterRoleBinding":
 			continue
 		case "ClusterRole":
-			if !slices.ContainsFunc(operator.UserRoles, func(role rbacv1.ClusterRole) bool { return role.Name == object.GetName() }) {
+			if !slices.ContainsFunc(operator.UserRoles, func(role rbacv1.ClusterRole) bool {
+				return role.Name == object.GetName()
+			}) {
 				continue
 			}
 		case "CustomResourceDefinition", "Service", "PodDisruptionBudget":
 		default:
-			return nil, fmt.Errorf("config/default has the %s %s, a kind that is not bundled; move it out, or if OLM allows the kind, add it to bundledObjects and installerRules",
+			return nil, fmt.Errorf(
+				"config/default has the %s %s, a kind that is not bundled; move it out, or if OLM allows the kind, "+
+					"add it to bundledObjects and installerRules",
 				object.GetKind(), object.GetName())
 		}
 		object = object.DeepCopy()

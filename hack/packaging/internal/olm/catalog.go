@@ -75,8 +75,12 @@ func AddToCatalog(bundleDir, image, dir string) error {
 	}
 	return errors.Join(
 		yamlfile.Write(filepath.Join(packageDir, "package.yaml"),
-			catalogPackage{Schema: "olm.package", Name: packageName, DefaultChannel: channel, Description: csv.Annotations["description"], Icon: csv.Spec.Icon[0]}),
-		yamlfile.Write(filepath.Join(packageDir, "channel.yaml"), catalogChannel{Schema: "olm.channel", Package: packageName, Name: channel, Entries: entries}),
+			catalogPackage{
+				Schema: "olm.package", Name: packageName, DefaultChannel: channel, Description: csv.Annotations["description"],
+				Icon: csv.Spec.Icon[0],
+			}),
+		yamlfile.Write(filepath.Join(packageDir, "channel.yaml"),
+			catalogChannel{Schema: "olm.channel", Package: packageName, Name: channel, Entries: entries}),
 		yamlfile.WriteText(filepath.Clean(dir)+".Dockerfile", fmt.Sprintf(catalogDockerfile, filepath.Base(dir))),
 	)
 }
@@ -85,14 +89,17 @@ func catalogEntry(csv *v1alpha1.ClusterServiceVersion, image string) catalogBund
 	var properties []property
 	for _, crd := range csv.Spec.CustomResourceDefinitions.Owned {
 		_, group, _ := strings.Cut(crd.Name, ".")
-		properties = append(properties, property{"olm.gvk", map[string]any{"group": group, "version": crd.Version, "kind": crd.Kind}})
+		properties = append(properties, property{
+			"olm.gvk", map[string]any{"group": group, "version": crd.Version, "kind": crd.Kind},
+		})
 	}
 	properties = append(properties,
 		property{"olm.package", map[string]any{"packageName": packageName, "version": csv.Spec.Version.String()}},
 		property{"olm.csv.metadata", map[string]any{
 			"annotations": csv.Annotations, "labels": csv.Labels, "crdDescriptions": csv.Spec.CustomResourceDefinitions,
 			"description": csv.Spec.Description, "displayName": csv.Spec.DisplayName, "installModes": csv.Spec.InstallModes,
-			"keywords": csv.Spec.Keywords, "links": csv.Spec.Links, "maintainers": csv.Spec.Maintainers, "maturity": csv.Spec.Maturity,
+			"keywords": csv.Spec.Keywords, "links": csv.Spec.Links, "maintainers": csv.Spec.Maintainers,
+			"maturity":       csv.Spec.Maturity,
 			"minKubeVersion": csv.Spec.MinKubeVersion, "provider": csv.Spec.Provider,
 		}},
 	)
@@ -110,7 +117,8 @@ func upgradePath(packageDir string) ([]channelEntry, error) {
 	}
 	versions := make([]semver.Version, len(files))
 	for i, file := range files {
-		if versions[i], err = semver.Parse(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(file), prefix), ".yaml")); err != nil {
+		if versions[i], err = semver.Parse(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(file), prefix),
+			".yaml")); err != nil {
 			return nil, fmt.Errorf("%s is not named for a version; move it out of the catalog: %w", file, err)
 		}
 	}

@@ -23,16 +23,23 @@ func clusterServiceVersion(operator *source.Operator, release semver.Version) (*
 	csv.Name = packageName + ".v" + release.String()
 	metav1.SetMetaDataAnnotation(&csv.ObjectMeta, "alm-examples", string(examples))
 	metav1.SetMetaDataAnnotation(&csv.ObjectMeta, "containerImage", operator.Manager().Image)
-	metav1.SetMetaDataAnnotation(&csv.ObjectMeta, "operatorframework.io/suggested-namespace", operator.Deployment.Namespace)
+	metav1.SetMetaDataAnnotation(&csv.ObjectMeta, "operatorframework.io/suggested-namespace",
+		operator.Deployment.Namespace)
 
 	csv.Spec.Version = version.OperatorVersion{Version: release}
 	csv.Spec.Icon = []v1alpha1.Icon{{MediaType: "image/svg+xml", Data: base64.StdEncoding.EncodeToString(operator.Icon)}}
 	csv.Spec.InstallStrategy = v1alpha1.NamedInstallStrategy{
 		StrategyName: v1alpha1.InstallStrategyNameDeployment,
 		StrategySpec: v1alpha1.StrategyDetailsDeployment{
-			DeploymentSpecs:    []v1alpha1.StrategyDeploymentSpec{{Name: operator.Deployment.Name, Label: operator.Deployment.Labels, Spec: operator.Deployment.Spec}},
-			ClusterPermissions: []v1alpha1.StrategyDeploymentPermissions{{ServiceAccountName: operator.ServiceAccount(), Rules: operator.ClusterRules}},
-			Permissions:        []v1alpha1.StrategyDeploymentPermissions{{ServiceAccountName: operator.ServiceAccount(), Rules: operator.NamespaceRules}},
+			DeploymentSpecs: []v1alpha1.StrategyDeploymentSpec{
+				{Name: operator.Deployment.Name, Label: operator.Deployment.Labels, Spec: operator.Deployment.Spec},
+			},
+			ClusterPermissions: []v1alpha1.StrategyDeploymentPermissions{
+				{ServiceAccountName: operator.ServiceAccount(), Rules: operator.ClusterRules},
+			},
+			Permissions: []v1alpha1.StrategyDeploymentPermissions{
+				{ServiceAccountName: operator.ServiceAccount(), Rules: operator.NamespaceRules},
+			},
 		},
 	}
 	csv.Spec.CustomResourceDefinitions.Owned = ownedCRDs(operator)

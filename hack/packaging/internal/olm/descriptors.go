@@ -33,13 +33,20 @@ func describeCRD(crd *apiextensionsv1.CustomResourceDefinition) []v1alpha1.CRDDe
 	return described
 }
 
-func describeFields(prefix string, object apiextensionsv1.JSONSchemaProps, widgets func(string, apiextensionsv1.JSONSchemaProps) []string) []v1alpha1.SpecDescriptor {
+func describeFields(
+	prefix string, object apiextensionsv1.JSONSchemaProps, widgets func(string, apiextensionsv1.JSONSchemaProps) []string,
+) []v1alpha1.SpecDescriptor {
 	// A form shows fields in this order, so those that must be filled in come first.
-	optional := slices.DeleteFunc(slices.Sorted(maps.Keys(object.Properties)), func(name string) bool { return slices.Contains(object.Required, name) })
+	optional := slices.DeleteFunc(slices.Sorted(maps.Keys(object.Properties)), func(name string) bool {
+		return slices.Contains(object.Required, name)
+	})
 	var fields []v1alpha1.SpecDescriptor
 	for _, name := range slices.Concat(object.Required, optional) {
 		path, field := prefix+name, object.Properties[name]
-		fields = append(fields, v1alpha1.SpecDescriptor{Path: path, DisplayName: displayName(name), Description: oneLine(field.Description), XDescriptors: widgets(path, field)})
+		fields = append(fields, v1alpha1.SpecDescriptor{
+			Path: path, DisplayName: displayName(name), Description: oneLine(field.Description),
+			XDescriptors: widgets(path, field),
+		})
 		fields = append(fields, describeFields(path+".", field, widgets)...)
 	}
 	return fields

@@ -19,7 +19,9 @@ func WriteInstallerRoles(operator *source.Operator, path string) error {
 	}
 	return yamlfile.Write[any](path,
 		rbacv1.ClusterRole{TypeMeta: kind("ClusterRole"), ObjectMeta: metav1.ObjectMeta{Name: name}, Rules: cluster},
-		rbacv1.Role{TypeMeta: kind("Role"), ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: operator.Deployment.Namespace}, Rules: namespace},
+		rbacv1.Role{TypeMeta: kind("Role"), ObjectMeta: metav1.ObjectMeta{
+			Name: name, Namespace: operator.Deployment.Namespace,
+		}, Rules: namespace},
 	)
 }
 

@@ -50,8 +50,10 @@ var _ = Describe("The committed bundle", func() {
 		Expect(complaints(bundle)).To(ContainElement(ContainSubstring(want)))
 	},
 		Entry("operatorhubv2", func(csv *v1alpha1.ClusterServiceVersion) { csv.Spec.Icon = nil }, "Icon not specified"),
-		Entry("capabilities", func(csv *v1alpha1.ClusterServiceVersion) { csv.Annotations["capabilities"] = "Magic" }, "Magic"),
-		Entry("categories", func(csv *v1alpha1.ClusterServiceVersion) { csv.Annotations["categories"] = "Autoscaling" }, "Autoscaling"),
+		Entry("capabilities", func(csv *v1alpha1.ClusterServiceVersion) { csv.Annotations["capabilities"] = "Magic" },
+			"Magic"),
+		Entry("categories", func(csv *v1alpha1.ClusterServiceVersion) { csv.Annotations["categories"] = "Autoscaling" },
+			"Autoscaling"),
 		Entry("good-practices", func(csv *v1alpha1.ClusterServiceVersion) {
 			csv.Spec.CustomResourceDefinitions.Owned[0].Description = ""
 		}, "empty description"),
@@ -59,8 +61,10 @@ var _ = Describe("The committed bundle", func() {
 
 	It("asks for nothing that OLM v1 refuses", func() {
 		spec := bundle.CSV.Spec
-		Expect(spec.InstallModes).To(ContainElement(v1alpha1.InstallMode{Type: v1alpha1.InstallModeTypeAllNamespaces, Supported: true}))
-		Expect(spec).To(And(HaveField("CustomResourceDefinitions.Required", BeEmpty()), HaveField("NativeAPIs", BeEmpty()), HaveField("WebhookDefinitions", BeEmpty())))
+		Expect(spec.InstallModes).
+			To(ContainElement(v1alpha1.InstallMode{Type: v1alpha1.InstallModeTypeAllNamespaces, Supported: true}))
+		Expect(spec).To(And(HaveField("CustomResourceDefinitions.Required", BeEmpty()), HaveField("NativeAPIs", BeEmpty()),
+			HaveField("WebhookDefinitions", BeEmpty())))
 	})
 
 	It("has an icon that is well-formed SVG", func() {
@@ -74,10 +78,13 @@ var _ = Describe("The committed bundle", func() {
 		Expect(binding.SpecDescriptors[0].Path).To(Equal("poolRef"))
 		Expect(binding.SpecDescriptors).To(HaveEach(HaveField("Description", Not(BeEmpty()))))
 		Expect(binding.SpecDescriptors).To(ContainElements(
-			And(HaveField("Path", "scaler"), HaveField("XDescriptors", ContainElement("urn:alm:descriptor:com.tectonic.ui:select:escalator"))),
-			And(HaveField("Path", "clusterAutoscaler.scaleDownGPUUtilizationThreshold"), HaveField("DisplayName", "Scale Down GPU Utilization Threshold")),
+			And(HaveField("Path", "scaler"),
+				HaveField("XDescriptors", ContainElement("urn:alm:descriptor:com.tectonic.ui:select:escalator"))),
+			And(HaveField("Path", "clusterAutoscaler.scaleDownGPUUtilizationThreshold"),
+				HaveField("DisplayName", "Scale Down GPU Utilization Threshold")),
 		))
-		Expect(binding.StatusDescriptors).To(ContainElement(HaveField("XDescriptors", ConsistOf("urn:alm:descriptor:io.kubernetes.conditions"))))
+		Expect(binding.StatusDescriptors).
+			To(ContainElement(HaveField("XDescriptors", ConsistOf("urn:alm:descriptor:io.kubernetes.conditions"))))
 		// operator-sdk 1.42 warns without this, though the library no longer does.
 		Expect(binding.Resources).To(ContainElement(And(HaveField("Kind", "Event"), HaveField("Version", "v1"))))
 	})
@@ -97,7 +104,8 @@ var _ = Describe("A release", func() {
 		Expect(WriteBundle(operator, semver.MustParse("1.2.3"), bundleDir)).To(Succeed())
 		bundle := suite.Must(manifests.GetBundleFromDir(bundleDir))
 		Expect(complaints(bundle)).To(BeEmpty())
-		Expect(bundle.CSV).To(And(HaveField("Name", "scalerbinding.v1.2.3"), HaveField("Annotations", HaveKeyWithValue("containerImage", image))))
+		Expect(bundle.CSV).To(
+			And(HaveField("Name", "scalerbinding.v1.2.3"), HaveField("Annotations", HaveKeyWithValue("containerImage", image))))
 
 		manager := bundle.CSV.Spec.InstallStrategy.StrategySpec.DeploymentSpecs[0].Spec.Template.Spec.Containers[0]
 		Expect(manager.Image).To(Equal(image))
@@ -107,7 +115,8 @@ var _ = Describe("A release", func() {
 			want = append(want, HaveField("Image", variable.Value))
 		}
 		Expect(bundle.CSV.Spec.RelatedImages).To(And(ConsistOf(want...),
-			ContainElements(HaveField("Name", "cluster-autoscaler-1-35"), HaveField("Name", "escalator"), HaveField("Name", "spot-controller"))))
+			ContainElements(HaveField("Name", "cluster-autoscaler-1-35"), HaveField("Name", "escalator"),
+				HaveField("Name", "spot-controller"))))
 	})
 
 	It("drops a manifest that config/ no longer has", func() {
@@ -118,8 +127,10 @@ var _ = Describe("A release", func() {
 	})
 
 	It("refuses a kind that it does not know OLM to allow", func() {
-		operator.Objects = append(operator.Objects, &unstructured.Unstructured{Object: map[string]any{"kind": "ValidatingAdmissionPolicy"}})
-		Expect(WriteBundle(operator, semver.MustParse("1.2.3"), bundleDir)).To(MatchError(ContainSubstring("a kind that is not bundled")))
+		operator.Objects = append(operator.Objects,
+			&unstructured.Unstructured{Object: map[string]any{"kind": "ValidatingAdmissionPolicy"}})
+		Expect(WriteBundle(operator, semver.MustParse("1.2.3"), bundleDir)).
+			To(MatchError(ContainSubstring("a kind that is not bundled")))
 	})
 
 	It("joins the catalog in the order of versions, once however often it is added", func() {
@@ -138,7 +149,8 @@ var _ = Describe("A release", func() {
 		var entry catalogBundle
 		Expect(yamlfile.Read(filepath.Join(catalogDir, "scalerbinding", "scalerbinding.v0.9.0.yaml"), &entry)).To(Succeed())
 		Expect(entry.Image).To(Equal("registry.test/bundle:0.9.0"))
-		Expect(entry.RelatedImages).To(ContainElements(HaveField("Image", entry.Image), HaveField("Name", "manager"), HaveField("Name", "escalator")))
+		Expect(entry.RelatedImages).
+			To(ContainElements(HaveField("Image", entry.Image), HaveField("Name", "manager"), HaveField("Name", "escalator")))
 		Expect(entry.Properties).To(ContainElements(
 			property{"olm.package", map[string]any{"packageName": "scalerbinding", "version": "0.9.0"}},
 			property{"olm.gvk", map[string]any{"group": "scalerbinding.dev", "version": "v1alpha1", "kind": "ScalerProfile"}},
@@ -148,7 +160,8 @@ var _ = Describe("A release", func() {
 
 	It("is what the samples ask for", func() {
 		for _, sample := range []string{"v0/subscription.yaml", "v1/cluster_extension.yaml"} {
-			Expect(os.ReadFile(suite.Root("config", "olm", sample))).To(And(MatchRegexp(`channels?: \[?%s\b`, channel), MatchRegexp(`  (name|packageName): %s\n +channel`, packageName)))
+			Expect(os.ReadFile(suite.Root("config", "olm", sample))).
+				To(And(MatchRegexp(`channels?: \[?%s\b`, channel), MatchRegexp(`  (name|packageName): %s\n +channel`, packageName)))
 		}
 	})
 })

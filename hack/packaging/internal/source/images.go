@@ -74,7 +74,8 @@ func parseImage(image string) (reference name.Reference, tag string, err error) 
 		tag = tagged.TagStr()
 	}
 	if err != nil || tag != "" && !strings.HasSuffix(image, ":"+tag) {
-		return nil, "", fmt.Errorf("%q is not an image with a tag or a digest; write it like registry.example.com/scalerbinding:0.1.0", image)
+		return nil, "", fmt.Errorf(
+			"%q is not an image with a tag or a digest; write it like registry.example.com/scalerbinding:0.1.0", image)
 	}
 	return reference, tag, nil
 }

@@ -63,7 +63,8 @@ func Load(config string) (*Operator, error) {
 		return nil, err
 	}
 	if len(deployments) != 1 || len(deployments[0].Spec.Template.Spec.Containers) != 1 {
-		return nil, fmt.Errorf("%s/default must have one Deployment with one container; teach hack/packaging about any other", config)
+		return nil, fmt.Errorf("%s/default must have one Deployment with one container; teach hack/packaging about any other",
+			config)
 	}
 	o.Deployment = deployments[0]
 	if err := o.sortRoles(); err != nil {
@@ -84,7 +85,10 @@ func (o *Operator) WriteInstaller(path string) error {
 	for i, object := range o.Objects {
 		objects[i] = object
 		if object.GetKind() == "Deployment" {
-			objects[i] = map[string]any{"apiVersion": o.Deployment.APIVersion, "kind": o.Deployment.Kind, "metadata": o.Deployment.ObjectMeta, "spec": o.Deployment.Spec}
+			objects[i] = map[string]any{
+				"apiVersion": o.Deployment.APIVersion, "kind": o.Deployment.Kind, "metadata": o.Deployment.ObjectMeta,
+				"spec": o.Deployment.Spec,
+			}
 		}
 	}
 	return yamlfile.Write(path, objects...)
@@ -100,7 +104,9 @@ func (o *Operator) sortRoles() error {
 	if err != nil {
 		return err
 	}
-	manager := []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: o.Deployment.Namespace, Name: o.ServiceAccount()}}
+	manager := []rbacv1.Subject{
+		{Kind: rbacv1.ServiceAccountKind, Namespace: o.Deployment.Namespace, Name: o.ServiceAccount()},
+	}
 	for _, role := range roles {
 		i := slices.IndexFunc(bindings, func(b rbacv1.ClusterRoleBinding) bool {
 			return b.RoleRef.Kind == role.Kind && b.RoleRef.Name == role.Name
@@ -109,7 +115,9 @@ func (o *Operator) sortRoles() error {
 		case i < 0 && role.Kind == "ClusterRole":
 			o.UserRoles = append(o.UserRoles, role)
 		case i < 0 || !slices.Equal(bindings[i].Subjects, manager):
-			return fmt.Errorf("%s %s is not bound to just the ServiceAccount %s, which a bundle cannot express; bind it so, or keep it out of config/default",
+			return fmt.Errorf(
+				"%s %s is not bound to just the ServiceAccount %s, which a bundle cannot express; bind it so, "+
+					"or keep it out of config/default",
 				role.Kind, role.Name, o.ServiceAccount())
 		case bindings[i].Kind == "RoleBinding":
 			o.NamespaceRules = append(o.NamespaceRules, role.Rules...)
@@ -149,7 +157,8 @@ func ofKind[T any](objects []*unstructured.Unstructured, kinds ...string) ([]T, 
 			continue
 		}
 		var typed T
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(object.Object, &typed, true); err != nil {
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(object.Object, &typed,
+			true); err != nil {
 			return nil, fmt.Errorf("reading %s %s: %w", object.GetKind(), object.GetName(), err)
 		}
 		found = append(found, typed)

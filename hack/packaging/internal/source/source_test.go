@@ -32,7 +32,9 @@ var _ = Describe("Pinning", func() {
 	}
 
 	BeforeEach(func() {
-		for _, variable := range []string{"HOME", "DOCKER_CONFIG", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "REGISTRY_AUTH_FILE"} {
+		for _, variable := range []string{
+			"HOME", "DOCKER_CONFIG", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "REGISTRY_AUTH_FILE",
+		} {
 			GinkgoT().Setenv(variable, GinkgoT().TempDir()+"/none")
 		}
 		server := httptest.NewServer(registry.New(registry.Logger(log.New(GinkgoWriter, "", 0))))
@@ -75,7 +77,8 @@ var _ = DescribeTable("An image is refused", func(image string) {
 	Expect(CheckImage(image)).To(MatchError(ContainSubstring("is not an image with a tag or a digest")))
 },
 	Entry(nil, ""), Entry(nil, "registry.test/scalerbinding"), Entry(nil, "registry.test:5000/scalerbinding"),
-	Entry(nil, "https://registry.test/scalerbinding:1"), Entry(nil, "registry.test/Scaler Binding:1"), Entry(nil, "scalerbinding@sha256:abc"),
+	Entry(nil, "https://registry.test/scalerbinding:1"), Entry(nil, "registry.test/Scaler Binding:1"),
+	Entry(nil, "scalerbinding@sha256:abc"),
 )
 
 var _ = Describe("Loading", func() {
@@ -83,8 +86,10 @@ var _ = Describe("Loading", func() {
 		config := GinkgoT().TempDir()
 		Expect(os.CopyFS(config, os.DirFS(suite.Root("config")))).To(Succeed())
 		binding := filepath.Join(config, "rbac", "role_binding.yaml")
-		edited := strings.Replace(string(suite.Must(os.ReadFile(binding))), "kind: ServiceAccount, name: manager", "kind: ServiceAccount, name: other", 1)
+		edited := strings.Replace(string(suite.Must(os.ReadFile(binding))), "kind: ServiceAccount, name: manager",
+			"kind: ServiceAccount, name: other", 1)
 		Expect(os.WriteFile(binding, []byte(edited), 0o600)).To(Succeed())
-		Expect(Load(config)).Error().To(MatchError(ContainSubstring("ClusterRole scalerbinding-manager is not bound to just")))
+		Expect(Load(config)).Error().
+			To(MatchError(ContainSubstring("ClusterRole scalerbinding-manager is not bound to just")))
 	})
 })

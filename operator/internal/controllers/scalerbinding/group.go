@@ -49,7 +49,8 @@ func (c *Controller) readFormerGroup(
 	ctx context.Context, f *binding.Facts, ref clusterv1.ContractVersionedObjectReference,
 ) (binding.Group, error) {
 	// A provider deletes the group with its object.
-	if kind, _ := c.Providers.Lookup(ref.GroupKind()); kind.Cloud == "" || c.Objects.Missing(ctx, f.Binding.Namespace, ref) {
+	if kind, _ := c.Providers.Lookup(ref.GroupKind()); kind.Cloud == "" ||
+		c.Objects.Missing(ctx, f.Binding.Namespace, ref) {
 		return binding.Group{}, nil
 	}
 	g, err := c.describe(ctx, f, ref)
@@ -72,7 +73,9 @@ func (c *Controller) describe(
 }
 
 // siblings returns the cluster's other pools that may name the same group.
-func (c *Controller) siblings(ctx context.Context, f *binding.Facts, g *binding.Group) (all []binding.Sibling, _ error) {
+func (c *Controller) siblings(
+	ctx context.Context, f *binding.Facts, g *binding.Group,
+) (all []binding.Sibling, _ error) {
 	if !binding.MayBeShared(f.Pool, g.Spec) {
 		return nil, nil
 	}

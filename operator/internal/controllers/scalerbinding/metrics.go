@@ -17,19 +17,23 @@ import (
 
 var (
 	mirrorLag = promauto.With(metrics.Registry).NewHistogram(prometheus.HistogramOpts{
-		Name: "scalerbinding_mirror_lag_seconds", Help: "Time from the first sign of a group's new size until spec.replicas has it.",
+		Name:    "scalerbinding_mirror_lag_seconds",
+		Help:    "Time from the first sign of a group's new size until spec.replicas has it.",
 		Buckets: []float64{0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300},
 	})
 
 	readyGauge     = describe("ready", "Whether the binding is Ready, with the reason.", "reason")
-	conditionGauge = describe("condition", "Whether each condition that Ready sums up is true, with the reason.", "type", "reason")
-	replicasGauge  = describe("replicas", "The size that the bounds apply to: the pool's, or that of a group of the scaler's own.")
-	minGauge       = describe("min_replicas", "The minimum in force.")
-	maxGauge       = describe("max_replicas", "The maximum in force.")
+	conditionGauge = describe("condition", "Whether each condition that Ready sums up is true, with the reason.", "type",
+		"reason")
+	replicasGauge = describe("replicas",
+		"The size that the bounds apply to: the pool's, or that of a group of the scaler's own.")
+	minGauge = describe("min_replicas", "The minimum in force.")
+	maxGauge = describe("max_replicas", "The maximum in force.")
 )
 
 func describe(name, help string, labels ...string) *prometheus.Desc {
-	return prometheus.NewDesc("scalerbinding_"+name, help, append([]string{"namespace", "name", "cluster", "scaler"}, labels...), nil)
+	return prometheus.NewDesc("scalerbinding_"+name, help,
+		append([]string{"namespace", "name", "cluster", "scaler"}, labels...), nil)
 }
 
 // collector reads the cache at each scrape, so that no series outlives its binding or its reason.
@@ -79,7 +83,9 @@ func collect(to chan<- prometheus.Metric, b *v1alpha1.ScalerBinding) {
 	if status.LinkedGroup != nil {
 		size = status.LinkedGroup.Nodes
 	}
-	for gauge, count := range map[*prometheus.Desc]*int32{replicasGauge: size, minGauge: status.MinReplicas, maxGauge: status.MaxReplicas} {
+	for gauge, count := range map[*prometheus.Desc]*int32{
+		replicasGauge: size, minGauge: status.MinReplicas, maxGauge: status.MaxReplicas,
+	} {
 		if count != nil {
 			send(gauge, *count)
 		}

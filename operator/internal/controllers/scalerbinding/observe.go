@@ -40,7 +40,8 @@ func (c *Controller) observe(ctx context.Context, object *v1alpha1.ScalerBinding
 		return o, err
 	}
 	if name := binding.ClusterOf(object, o.Pool); name != "" {
-		if o.Cluster, err = pool.GetCluster(ctx, c.Client, client.ObjectKey{Namespace: object.Namespace, Name: name}); err != nil {
+		if o.Cluster, err = pool.GetCluster(ctx, c.Client,
+			client.ObjectKey{Namespace: object.Namespace, Name: name}); err != nil {
 			return o, err
 		}
 	}

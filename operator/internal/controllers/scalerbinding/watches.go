@@ -67,7 +67,9 @@ func Index(ctx context.Context, indexer client.FieldIndexer) error {
 }
 
 // SetupWithManager registers the controller. Readings and reports arrive through woken.
-func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, woken *queue.Source[reconcile.Request], workers int) error {
+func (c *Controller) SetupWithManager(
+	ctx context.Context, mgr manager.Manager, woken *queue.Source[reconcile.Request], workers int,
+) error {
 	if err := Index(ctx, mgr.GetFieldIndexer()); err != nil {
 		return err
 	}
@@ -89,7 +91,8 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 		},
 		Logger:                  logger,
 		MaxConcurrentReconciles: workers,
-		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, c.SyncPeriod),
+		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond,
+			c.SyncPeriod),
 	})
 	if err != nil {
 		return err
@@ -167,7 +170,8 @@ func (c *Controller) bindingsOf(ctx context.Context, target *pool.Pool) ([]v1alp
 // list returns bindings that are shared with the cache, and must not be changed.
 func (c *Controller) list(ctx context.Context, namespace, index, value string) ([]v1alpha1.ScalerBinding, error) {
 	var bindings v1alpha1.ScalerBindingList
-	err := c.Client.List(ctx, &bindings, client.InNamespace(namespace), client.MatchingFields{index: value}, client.UnsafeDisableDeepCopy)
+	err := c.Client.List(ctx, &bindings, client.InNamespace(namespace), client.MatchingFields{index: value},
+		client.UnsafeDisableDeepCopy)
 	if err != nil {
 		return nil, fmt.Errorf("listing bindings by %s: %w", index, err)
 	}

@@ -44,7 +44,8 @@ func (t *target) readConfig(ctx context.Context, action release.ReadConfig) (rel
 
 func (t *target) listBindings(ctx context.Context) (*v1alpha1.ScalerBindingList, error) {
 	var all v1alpha1.ScalerBindingList
-	if err := t.cache.List(ctx, &all, client.InNamespace(t.key.Cluster.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+	if err := t.cache.List(ctx, &all, client.InNamespace(t.key.Cluster.Namespace),
+		client.UnsafeDisableDeepCopy); err != nil {
 		return nil, fmt.Errorf("listing ScalerBindings: %w", err)
 	}
 	return &all, nil

@@ -46,7 +46,9 @@ func (t *target) readNamesakes(ctx context.Context, at release.Location, found *
 	if last != nil {
 		found.Releases = append(found.Releases, last.Labels)
 	}
-	for kind, object := range map[string]client.Object{"Deployment": &appsv1.Deployment{}, "ServiceAccount": &corev1.ServiceAccount{}} {
+	for kind, object := range map[string]client.Object{
+		"Deployment": &appsv1.Deployment{}, "ServiceAccount": &corev1.ServiceAccount{},
+	} {
 		if err := t.api(at.Placement).Get(ctx, client.ObjectKey{Namespace: at.Namespace, Name: at.Name}, object); err == nil {
 			found.Objects = append(found.Objects, object.GetLabels())
 		} else if !apierrors.IsNotFound(err) {
@@ -62,7 +64,8 @@ func (t *target) readLease(ctx context.Context, key client.ObjectKey, found *rel
 		return client.IgnoreNotFound(err)
 	}
 	ours := metadataList(appsv1.SchemeGroupVersion.WithKind("Deployment"))
-	err := t.workload.List(ctx, ours, client.InNamespace(key.Namespace), client.MatchingLabels{v1alpha1.ScalerLabel: string(t.key.Scaler)})
+	err := t.workload.List(ctx, ours, client.InNamespace(key.Namespace),
+		client.MatchingLabels{v1alpha1.ScalerLabel: string(t.key.Scaler)})
 	if err == nil && len(ours.Items) == 0 {
 		found.Leases = append(found.Leases, lease)
 	}

@@ -46,7 +46,8 @@ func (t *target) observe(ctx context.Context, action release.Observe) (release.I
 	for _, in := range searches(t.key, action.Scope) {
 		list := metadataList(secretKind)
 		if err := t.api(in.placement).List(ctx, list, in.options...); err != nil {
-			return found, nil, fmt.Errorf("looking for the release in the %s cluster: %w", strings.ToLower(string(in.placement)), err)
+			return found, nil, fmt.Errorf("looking for the release in the %s cluster: %w", strings.ToLower(string(in.placement)),
+				err)
 		}
 		secrets[in.placement] = list.Items
 	}

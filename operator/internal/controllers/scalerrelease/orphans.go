@@ -41,11 +41,17 @@ func orphanKeys(object client.Object) []membership.Key {
 	if !orphaned {
 		return nil
 	}
-	return []membership.Key{{Cluster: client.ObjectKey{Namespace: object.GetNamespace(), Name: pool.From(object).ClusterName}, Scaler: v1alpha1.Scaler(scaler)}}
+	return []membership.Key{
+		{Cluster: client.ObjectKey{
+			Namespace: object.GetNamespace(), Name: pool.From(object).ClusterName,
+		}, Scaler: v1alpha1.Scaler(scaler)},
+	}
 }
 
 func (c *Controller) orphans(ctx context.Context, key membership.Key) ([]*pool.Pool, error) {
-	noted := []client.ListOption{client.InNamespace(key.Cluster.Namespace), client.MatchingFields{orphanIndex: key.String()}}
+	noted := []client.ListOption{
+		client.InNamespace(key.Cluster.Namespace), client.MatchingFields{orphanIndex: key.String()},
+	}
 	machinePools, poolsErr := pool.List(ctx, c.Client, v1alpha1.PoolKindMachinePool, noted...)
 	deployments, deploymentsErr := pool.List(ctx, c.Client, v1alpha1.PoolKindMachineDeployment, noted...)
 	return append(machinePools, deployments...), errors.Join(poolsErr, deploymentsErr)
@@ -54,5 +60,6 @@ func (c *Controller) orphans(ctx context.Context, key membership.Key) ([]*pool.P
 func (t *target) patchOrphan(ctx context.Context, action release.PatchOrphan) error {
 	before := action.Update.Before
 	what := change.ToObject(string(before.Kind), before.Object, action.Update.After.Object, action.Why)
-	return client.IgnoreNotFound(t.writer.Do(ctx, what, func() error { return action.Update.Send(ctx, t.cache) }, "pool", before.ID()))
+	return client.IgnoreNotFound(t.writer.Do(ctx, what, func() error { return action.Update.Send(ctx, t.cache) }, "pool",
+		before.ID()))
 }

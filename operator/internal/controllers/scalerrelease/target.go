@@ -55,8 +55,12 @@ func (t *target) write(ctx context.Context, what change.Change, send func() erro
 }
 
 // writeExternalGroup returns nil in a dry run. A failure is part of the pool's health.
-func (t *target) writeExternalGroup(ctx context.Context, action release.WriteExternalGroup) (health *scalers.PoolHealth) {
-	what := change.Change{Kind: action.Kind, Name: action.Request, After: action.Body, Why: action.Why, Summary: action.Summary}
+func (t *target) writeExternalGroup(
+	ctx context.Context, action release.WriteExternalGroup,
+) (health *scalers.PoolHealth) {
+	what := change.Change{
+		Kind: action.Kind, Name: action.Request, After: action.Body, Why: action.Why, Summary: action.Summary,
+	}
 	_ = t.writer.Do(ctx, what, func() error {
 		after, err := action.Send(ctx)
 		health = &after

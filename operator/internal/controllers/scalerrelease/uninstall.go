@@ -51,7 +51,9 @@ func (t *target) labelLease(ctx context.Context, lease client.Object) error {
 		Kind: "Lease", Name: t.name(inWorkload, lease.GetNamespace(), lease.GetName()), After: labelled,
 		Why: "Labelled the scaler's Lease, so that it is found and deleted once the scaler has stopped",
 	}
-	err := t.write(ctx, what, func() error { return t.workload.Patch(ctx, lease, client.RawPatch(types.MergePatchType, patch)) })
+	err := t.write(ctx, what, func() error {
+		return t.workload.Patch(ctx, lease, client.RawPatch(types.MergePatchType, patch))
+	})
 	if client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("labelling the scaler's lease: %w", err)
 	}
@@ -62,7 +64,8 @@ func (t *target) deleteLeaseAndStatus(ctx context.Context, action release.Delete
 	for _, object := range action.Objects {
 		kind, err := apiutil.GVKForObject(object, clientgoscheme.Scheme)
 		if err == nil {
-			err = t.delete(ctx, inWorkload, object, change.Change{Kind: kind.Kind, Why: "Deleted what the stopped scaler had written"})
+			err = t.delete(ctx, inWorkload, object,
+				change.Change{Kind: kind.Kind, Why: "Deleted what the stopped scaler had written"})
 		}
 		if err != nil {
 			return err
@@ -90,7 +93,9 @@ func (t *target) deleteByLabel(
 	return nil
 }
 
-func (t *target) delete(ctx context.Context, placement v1alpha1.Placement, object client.Object, what change.Change) error {
+func (t *target) delete(
+	ctx context.Context, placement v1alpha1.Placement, object client.Object, what change.Change,
+) error {
 	what.Name = t.name(placement, object.GetNamespace(), object.GetName())
 	if what.Before == nil {
 		what.Before = map[string]string{"name": object.GetName()}

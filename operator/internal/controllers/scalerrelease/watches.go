@@ -33,7 +33,9 @@ const (
 )
 
 // SetupWithManager registers the controller. Events from the store and from workload clusters arrive through woken.
-func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, woken *queue.Source[membership.Key], workers int) error {
+func (c *Controller) SetupWithManager(
+	ctx context.Context, mgr manager.Manager, woken *queue.Source[membership.Key], workers int,
+) error {
 	if err := Index(ctx, mgr.GetFieldIndexer()); err != nil {
 		return err
 	}
@@ -41,14 +43,16 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 	c.helmActions = queue.NewLimiter[membership.Key](workers, helmDeadline)
 	c.wake = func(key membership.Key) { woken.Add(key, queue.Begun) }
 	enqueue := func(keys func(client.Object) []membership.Key) handler.TypedEventHandler[client.Object, membership.Key] {
-		return handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []membership.Key { return keys(object) })
+		return handler.TypedEnqueueRequestsFromMapFunc(
+			func(_ context.Context, object client.Object) []membership.Key { return keys(object) })
 	}
 	logger := mgr.GetLogger().WithValues("controller", "release")
 	return builder.TypedControllerManagedBy[membership.Key](mgr).
 		Named("release").
 		WithOptions(controller.TypedOptions[membership.Key]{
 			MaxConcurrentReconciles: workers * waitersPerWorker,
-			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[membership.Key](250*time.Millisecond, c.SyncPeriod),
+			RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[membership.Key](250*time.Millisecond,
+				c.SyncPeriod),
 		}).
 		WithLogConstructor(func(key *membership.Key) logr.Logger {
 			if key == nil {

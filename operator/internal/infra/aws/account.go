@@ -120,7 +120,9 @@ func (a *account) readASGs(ctx context.Context, names []string) (map[string]infr
 
 func stateOf(group *astypes.AutoScalingGroup) infra.Result {
 	if group.DesiredCapacity == nil || group.MinSize == nil || group.MaxSize == nil {
-		return infra.Result{Err: unavailable("autoscaling:DescribeAutoScalingGroups", errors.New("its answer lacks the group's size"))}
+		return infra.Result{
+			Err: unavailable("autoscaling:DescribeAutoScalingGroups", errors.New("its answer lacks the group's size")),
+		}
 	}
 	state := &infra.State{
 		CloudID:   awssdk.ToString(group.AutoScalingGroupARN),
@@ -166,7 +168,8 @@ func unavailable(action string, err error) error {
 		cause = strings.TrimSuffix(refusal.ErrorCode()+": "+message, ": ")
 	}
 	return problem.New(v1alpha1.ReasonCloudUnavailable,
-		"%s failed (%.500s); nothing is changed until it works, so if this lasts check the operator's AWS credentials and policy", action, cause)
+		"%s failed (%.500s); nothing is changed until it works, so if this lasts check the operator's AWS credentials and "+
+			"policy", action, cause)
 }
 
 func hasCode(err error, prefix string) bool {

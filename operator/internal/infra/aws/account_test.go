@@ -19,13 +19,17 @@ import (
 
 // page answers a read with one group, and a token if there is more.
 func page(w http.ResponseWriter, group, next string) bool {
-	_, err := fmt.Fprintf(w, "<DescribeAutoScalingGroupsResponse><DescribeAutoScalingGroupsResult><AutoScalingGroups><member>%s</member>"+
-		"</AutoScalingGroups><NextToken>%s</NextToken></DescribeAutoScalingGroupsResult></DescribeAutoScalingGroupsResponse>", group, next)
+	_, err := fmt.Fprintf(w,
+		"<DescribeAutoScalingGroupsResponse><DescribeAutoScalingGroupsResult><AutoScalingGroups><member>%s</member>"+
+			"</AutoScalingGroups><NextToken>%s</NextToken></DescribeAutoScalingGroupsResult>"+
+			"</DescribeAutoScalingGroupsResponse>",
+		group, next)
 	return err == nil
 }
 
 func sized(name string) string {
-	return "<AutoScalingGroupName>" + name + "</AutoScalingGroupName><MinSize>0</MinSize><MaxSize>9</MaxSize><DesiredCapacity>4</DesiredCapacity>"
+	return "<AutoScalingGroupName>" + name +
+		"</AutoScalingGroupName><MinSize>0</MinSize><MaxSize>9</MaxSize><DesiredCapacity>4</DesiredCapacity>"
 }
 
 var _ = Describe("Reading groups", func() {
@@ -45,7 +49,8 @@ var _ = Describe("Reading groups", func() {
 		results := read(ids...)
 		Expect(moto.Front.Calls(testbed.Action("DescribeAutoScalingGroups"))).To(HaveLen(before + 3))
 		Expect(results).To(HaveLen(2))
-		Expect(results[ids[7]].State).To(And(HaveField("Size", int32(2)), HaveField("Instances", HaveLen(2)), HaveField("Limits.Max", int32(10))))
+		Expect(results[ids[7]].State).
+			To(And(HaveField("Size", int32(2)), HaveField("Instances", HaveLen(2)), HaveField("Limits.Max", int32(10))))
 	})
 
 	It("follows pages, and trusts none of an answer that breaks off", func() {
@@ -73,7 +78,8 @@ var _ = Describe("Reading groups", func() {
 			}
 			return page(w, sized("a"), fmt.Sprint(pages.Load()))
 		})
-		Expect(read(a)[a]).To(And(HaveField("State", BeNil()), HaveField("Err", MatchError(ContainSubstring("pages do not end")))))
+		Expect(read(a)[a]).
+			To(And(HaveField("State", BeNil()), HaveField("Err", MatchError(ContainSubstring("pages do not end")))))
 		Expect(pages.Load()).To(BeEquivalentTo(100))
 	})
 
@@ -86,7 +92,8 @@ var _ = Describe("Reading groups", func() {
 	},
 		Entry("unknown when the answer is empty", "", ConsistOf(HaveField("Err", MatchError(ContainSubstring("empty"))))),
 		Entry("unknown when the answer has none", "{}", ConsistOf(HaveField("Err", MatchError(ContainSubstring("empty"))))),
-		Entry("unknown when the answer lacks its ASG", `{"nodegroup": {"status": "ACTIVE"}}`, ConsistOf(HaveField("Err", MatchError(ContainSubstring("lacks"))))),
+		Entry("unknown when the answer lacks its ASG", `{"nodegroup": {"status": "ACTIVE"}}`,
+			ConsistOf(HaveField("Err", MatchError(ContainSubstring("lacks"))))),
 		Entry("absent while EKS has yet to make its ASG", `{"nodegroup": {"status": "CREATING"}}`, BeEmpty()),
 	)
 
@@ -94,32 +101,37 @@ var _ = Describe("Reading groups", func() {
 		moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {
 			return page(w, strings.Replace(sized("a"), "<DesiredCapacity>4</DesiredCapacity>", "", 1), "")
 		})
-		Expect(read(a)[a]).To(And(HaveField("State", BeNil()), HaveField("Err", MatchError(ContainSubstring("lacks the group's size")))))
+		Expect(read(a)[a]).
+			To(And(HaveField("State", BeNil()), HaveField("Err", MatchError(ContainSubstring("lacks the group's size")))))
 	})
 
-	DescribeTable("takes no size from", Label("faults"), func(answer func(http.ResponseWriter, <-chan struct{}), cause string) {
-		limited, cancel := context.WithCancel(ctx)
-		if cause == "timed out" {
-			limited, cancel = context.WithTimeout(ctx, 200*time.Millisecond)
-		}
-		defer cancel()
-		// A handler that ended at the deadline could get its empty answer in first.
-		over := make(chan struct{})
-		defer close(over)
-		moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {
-			answer(w, over)
-			return true
-		})
-		config := testbed.Config(moto.Front.URL)
-		config.RetryMaxAttempts = 1
-		Expect(newAccount(config).Read(limited, []infra.ID{a})[a]).To(And(HaveField("State", BeNil()), HaveField("Err", MatchError(ContainSubstring(cause)))))
-	},
+	DescribeTable("takes no size from", Label("faults"),
+		func(answer func(http.ResponseWriter, <-chan struct{}), cause string) {
+			limited, cancel := context.WithCancel(ctx)
+			if cause == "timed out" {
+				limited, cancel = context.WithTimeout(ctx, 200*time.Millisecond)
+			}
+			defer cancel()
+			// A handler that ended at the deadline could get its empty answer in first.
+			over := make(chan struct{})
+			defer close(over)
+			moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {
+				answer(w, over)
+				return true
+			})
+			config := testbed.Config(moto.Front.URL)
+			config.RetryMaxAttempts = 1
+			Expect(newAccount(config).Read(limited, []infra.ID{a})[a]).
+				To(And(HaveField("State", BeNil()), HaveField("Err", MatchError(ContainSubstring(cause)))))
+		},
 		Entry("a call that is never answered", func(_ http.ResponseWriter, done <-chan struct{}) { <-done }, "timed out"),
 		Entry("an answer that stops half way", func(w http.ResponseWriter, _ <-chan struct{}) {
-			_, _ = io.WriteString(w, "<DescribeAutoScalingGroupsResponse><DescribeAutoScalingGroupsResult><AutoScalingGroups><member>"+sized("a"))
+			_, _ = io.WriteString(w,
+				"<DescribeAutoScalingGroupsResponse><DescribeAutoScalingGroupsResult><AutoScalingGroups><member>"+sized("a"))
 		}, "EOF"),
 		Entry("an answer with nothing in it", func(http.ResponseWriter, <-chan struct{}) {}, "empty"),
-		Entry("a group with no name", func(w http.ResponseWriter, _ <-chan struct{}) { page(w, "", "") }, "lacks a group's name"),
+		Entry("a group with no name", func(w http.ResponseWriter, _ <-chan struct{}) { page(w, "", "") },
+			"lacks a group's name"),
 		Entry("an oversized answer", func(w http.ResponseWriter, _ <-chan struct{}) {
 			page(w, sized("a")+strings.Repeat(" ", cloudcall.MaxReply), "")
 		}, "limit of 32 MiB"),
@@ -127,7 +139,8 @@ var _ = Describe("Reading groups", func() {
 
 	It("knows which instances are on their way out", func() {
 		moto.Front.Inject(func(_ testbed.Call, w http.ResponseWriter) bool {
-			return page(w, sized("a")+"<Instances><member><InstanceId>i-1</InstanceId><LifecycleState>Terminating:Wait</LifecycleState></member>"+
+			return page(w, sized("a")+
+				"<Instances><member><InstanceId>i-1</InstanceId><LifecycleState>Terminating:Wait</LifecycleState></member>"+
 				"<member><InstanceId>i-2</InstanceId><LifecycleState>InService</LifecycleState></member></Instances>", "")
 		})
 		Expect(read(a)[a].State.Instances).To(Equal(map[string]infra.Instance{"i-1": {Terminating: true}, "i-2": {}}))

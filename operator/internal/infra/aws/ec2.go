@@ -12,7 +12,9 @@ import (
 type ec2Calls struct {
 	DescribeImages                 ec2Call[ec2.DescribeImagesInput, ec2.DescribeImagesOutput]
 	DescribeInstanceTypes          ec2Call[ec2.DescribeInstanceTypesInput, ec2.DescribeInstanceTypesOutput]
-	DescribeLaunchTemplateVersions ec2Call[ec2.DescribeLaunchTemplateVersionsInput, ec2.DescribeLaunchTemplateVersionsOutput]
+	DescribeLaunchTemplateVersions ec2Call[
+		ec2.DescribeLaunchTemplateVersionsInput, ec2.DescribeLaunchTemplateVersionsOutput,
+	]
 }
 
 type ec2Call[Input, Output any] func(context.Context, *Input, ...func(*ec2.Options)) (*Output, error)

@@ -101,14 +101,18 @@ func (p *Provider) identityChain(ctx context.Context, namespace string, ref *ide
 }
 
 func (p *Provider) identity(ctx context.Context, namespace string, ref identityRef) (*identitySpec, error) {
-	if ref.Kind != staticIdentity && ref.Kind != roleIdentity && ref != (identityRef{Kind: controllerIdentity, Name: "default"}) {
+	if ref.Kind != staticIdentity && ref.Kind != roleIdentity &&
+		ref != (identityRef{Kind: controllerIdentity, Name: "default"}) {
 		return nil, problem.New(v1alpha1.ReasonIdentityNotAllowed,
-			"%s is not an identity that CAPA accepts; use a static or role identity, or the %s named default", ref, controllerIdentity)
+			"%s is not an identity that CAPA accepts; use a static or role identity, or the %s named default", ref,
+			controllerIdentity)
 	}
 	var object struct {
 		Spec identitySpec `json:"spec"`
 	}
-	err := p.objects.Get(ctx, "", clusterv1.ContractVersionedObjectReference{APIGroup: infra.InfrastructureGroup, Kind: ref.Kind, Name: ref.Name}, &object)
+	err := p.objects.Get(ctx, "", clusterv1.ContractVersionedObjectReference{
+		APIGroup: infra.InfrastructureGroup, Kind: ref.Kind, Name: ref.Name,
+	}, &object)
 	if err != nil {
 		return nil, infra.MissingIdentity(err)
 	}
@@ -122,7 +126,8 @@ func (p *Provider) credentials(source awssdk.Config, link identitySpec) awssdk.C
 			return p.staticKeys(ctx, link.SecretRef)
 		})
 	}
-	return stscreds.NewAssumeRoleProvider(sts.NewFromConfig(source), link.RoleARN, func(options *stscreds.AssumeRoleOptions) {
+	return stscreds.NewAssumeRoleProvider(sts.NewFromConfig(
+		source), link.RoleARN, func(options *stscreds.AssumeRoleOptions) {
 		options.RoleSessionName = link.SessionName
 		options.Duration = time.Duration(link.DurationSeconds) * time.Second
 		if link.ExternalID != "" {
@@ -152,7 +157,8 @@ func (p *Provider) staticKeys(ctx context.Context, name string) (awssdk.Credenti
 	}
 	if !keys.HasKeys() {
 		return keys, problem.New(v1alpha1.ReasonCloudUnavailable,
-			"Secret %s of the cluster's %s is missing, or lacks AccessKeyID or SecretAccessKey; mend it, or name CAPA's namespace in --capa-namespace",
+			"Secret %s of the cluster's %s is missing, or lacks AccessKeyID or SecretAccessKey; mend it, "+
+				"or name CAPA's namespace in --capa-namespace",
 			key, staticIdentity)
 	}
 	return keys, nil

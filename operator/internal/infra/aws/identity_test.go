@@ -12,10 +12,12 @@ import (
 
 var _ = Describe("The cluster's identity", func() {
 	as := func(kind, name string) (*infra.Group, error) {
-		return locate("identityRef: {kind: "+kind+", name: "+name+"}", selfManagedKind, "{awsLaunchTemplate: {instanceType: m5.large}}")
+		return locate("identityRef: {kind: "+kind+", name: "+name+"}", selfManagedKind,
+			"{awsLaunchTemplate: {instanceType: m5.large}}")
 	}
 	role := func(name, rest string) {
-		applyObject(roleIdentity, "", name, "{roleARN: 'arn:aws:iam::123456789012:role/"+name+"', sessionName: "+name+", "+rest+"}")
+		applyObject(roleIdentity, "", name,
+			"{roleARN: 'arn:aws:iam::123456789012:role/"+name+"', sessionName: "+name+", "+rest+"}")
 	}
 	// read returns the calls that one read of a group takes.
 	read := func(group *infra.Group) []testbed.Call {
@@ -41,7 +43,8 @@ var _ = Describe("The cluster's identity", func() {
 
 	It("follows a chain of roles to static keys, and keeps the session", func() {
 		role("hub", "allowedNamespaces: {}, sourceIdentityRef: {kind: "+staticIdentity+", name: keys}")
-		role("spoke", "allowedNamespaces: {}, externalID: shared-word, durationSeconds: 1800, sourceIdentityRef: {kind: "+roleIdentity+", name: hub}")
+		role("spoke", "allowedNamespaces: {}, externalID: shared-word, durationSeconds: 1800, sourceIdentityRef: {kind: "+
+			roleIdentity+", name: hub}")
 		calls := read(suite.Must(as(roleIdentity, "spoke")))
 		Expect(calls).To(HaveExactElements(
 			And(HaveField("AccessKey", "static"), HaveField("Form", HaveKeyWithValue("RoleArn", ConsistOf(HaveSuffix("/hub"))))),

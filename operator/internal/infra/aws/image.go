@@ -39,7 +39,8 @@ func (a *account) launch(ctx context.Context, templateID, version string) (launc
 		answer, err := a.ec2.DescribeLaunchTemplateVersions(ctx, &ec2.DescribeLaunchTemplateVersionsInput{
 			LaunchTemplateId: &templateID, Versions: []string{version},
 		})
-		if err == nil && (len(answer.LaunchTemplateVersions) == 0 || answer.LaunchTemplateVersions[0].LaunchTemplateData == nil) {
+		if err == nil &&
+			(len(answer.LaunchTemplateVersions) == 0 || answer.LaunchTemplateVersions[0].LaunchTemplateData == nil) {
 			err = errEmptyAnswer
 		}
 		if err != nil {
@@ -60,7 +61,10 @@ func (a *account) image(ctx context.Context, id string) (*image, error) {
 		var described *image
 		if err == nil && len(answer.Images) > 0 {
 			found := answer.Images[0]
-			described = &image{id: id, architecture: architecture(string(found.Architecture)), windows: strings.EqualFold(string(found.Platform), "windows")}
+			described = &image{
+				id: id, architecture: architecture(string(found.Architecture)),
+				windows: strings.EqualFold(string(found.Platform), "windows"),
+			}
 			for _, device := range found.BlockDeviceMappings {
 				if device.Ebs != nil && awssdk.ToString(device.DeviceName) == awssdk.ToString(found.RootDeviceName) {
 					described.rootGiB = count(device.Ebs.VolumeSize)

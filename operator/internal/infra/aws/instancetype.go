@@ -17,7 +17,9 @@ const (
 	neuronCores = corev1.ResourceName("aws.amazon.com/neuroncore")
 )
 
-var gpuResources = map[string]corev1.ResourceName{"nvidia": capacity.NvidiaGPU, "amd": capacity.AMDGPU, "habana": "habana.ai/gaudi"}
+var gpuResources = map[string]corev1.ResourceName{
+	"nvidia": capacity.NvidiaGPU, "amd": capacity.AMDGPU, "habana": "habana.ai/gaudi",
+}
 
 type instanceType struct {
 	architecture string
@@ -43,13 +45,15 @@ func (t *instanceType) pods(windows bool) int64 {
 // instanceType returns nil for a type that the region does not know.
 func (a *account) instanceType(ctx context.Context, name string) (*instanceType, error) {
 	return a.types.Get(name, func() (*instanceType, error) {
-		answer, err := a.ec2.DescribeInstanceTypes(ctx, &ec2.DescribeInstanceTypesInput{InstanceTypes: []ec2types.InstanceType{ec2types.InstanceType(name)}})
+		answer, err := a.ec2.DescribeInstanceTypes(ctx,
+			&ec2.DescribeInstanceTypesInput{InstanceTypes: []ec2types.InstanceType{ec2types.InstanceType(name)}})
 		if err != nil && !hasCode(err, "InvalidInstanceType") {
 			return nil, unavailable("ec2:DescribeInstanceTypes", err)
 		}
 		var described *instanceType
 		if err == nil {
-			if len(answer.InstanceTypes) == 0 || answer.InstanceTypes[0].VCpuInfo == nil || answer.InstanceTypes[0].MemoryInfo == nil {
+			if len(answer.InstanceTypes) == 0 || answer.InstanceTypes[0].VCpuInfo == nil ||
+				answer.InstanceTypes[0].MemoryInfo == nil {
 				return nil, unavailable("ec2:DescribeInstanceTypes", errEmptyAnswer)
 			}
 			described = describeInstanceType(&answer.InstanceTypes[0])
@@ -72,7 +76,8 @@ func describeInstanceType(info *ec2types.InstanceTypeInfo) *instanceType {
 		}
 	}
 	if network := info.NetworkInfo; network != nil {
-		described.interfaces, described.addressesPerInterface = count(network.MaximumNetworkInterfaces), count(network.Ipv4AddressesPerInterface)
+		described.interfaces, described.addressesPerInterface = count(network.MaximumNetworkInterfaces),
+			count(network.Ipv4AddressesPerInterface)
 		for _, card := range network.NetworkCards {
 			if count(card.NetworkCardIndex) == count(network.DefaultNetworkCardIndex) {
 				described.interfaces = count(card.MaximumNetworkInterfaces)

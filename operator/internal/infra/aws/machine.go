@@ -30,7 +30,8 @@ func (g *groupClient) Machine(ctx context.Context, state *infra.State) (capacity
 	defer cancel()
 	spec := &g.infraObject.Spec
 	template := ptr.Deref(spec.LaunchTemplate, launchTemplate{})
-	launching, err := g.account.launch(ctx, cmp.Or(g.infraObject.Status.LaunchTemplateID, state.Template), g.infraObject.Status.LaunchTemplateVersion)
+	launching, err := g.account.launch(ctx, cmp.Or(g.infraObject.Status.LaunchTemplateID, state.Template),
+		g.infraObject.Status.LaunchTemplateVersion)
 	if err != nil {
 		return capacity.Machine{}, err
 	}
@@ -83,7 +84,8 @@ func (a *account) describe(ctx context.Context, spec machineSpec) (capacity.Mach
 			return machine, err
 		}
 		if booted == nil {
-			machine.Note("image %s cannot be seen, so the architecture is the instance type's and the OS is taken to be linux", spec.imageID)
+			machine.Note("image %s cannot be seen, so the architecture is the instance type's and the OS is taken to be linux",
+				spec.imageID)
 		}
 	}
 	if err := a.describeTypes(ctx, &machine, booted != nil && booted.windows); err != nil {
@@ -139,8 +141,10 @@ func (a *account) describeTypes(ctx context.Context, machine *capacity.Machine, 
 	smallest := func(amount func(*instanceType) int64) int64 {
 		return amount(slices.MinFunc(types, func(a, b *instanceType) int { return cmp.Compare(amount(a), amount(b)) }))
 	}
-	machine.SetCount(corev1.ResourceCPU, smallest(func(t *instanceType) int64 { return t.cpu }), v1alpha1.SourceMachineType)
-	machine.SetBytes(corev1.ResourceMemory, smallest(func(t *instanceType) int64 { return t.memoryMiB })<<20, v1alpha1.SourceMachineType)
+	machine.SetCount(corev1.ResourceCPU, smallest(func(t *instanceType) int64 { return t.cpu }),
+		v1alpha1.SourceMachineType)
+	machine.SetBytes(corev1.ResourceMemory, smallest(func(t *instanceType) int64 { return t.memoryMiB })<<20,
+		v1alpha1.SourceMachineType)
 	machine.NetworkPods = smallest(func(t *instanceType) int64 { return t.pods(windows) })
 	for _, described := range types {
 		for name := range described.devices {

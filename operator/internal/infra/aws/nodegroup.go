@@ -26,18 +26,21 @@ import (
 const parallelNodegroupReads = 8
 
 var taintEffects = map[string]corev1.TaintEffect{
-	"no-schedule": corev1.TaintEffectNoSchedule, "no-execute": corev1.TaintEffectNoExecute, "prefer-no-schedule": corev1.TaintEffectPreferNoSchedule,
+	"no-schedule": corev1.TaintEffectNoSchedule, "no-execute": corev1.TaintEffectNoExecute,
+	"prefer-no-schedule": corev1.TaintEffectPreferNoSchedule,
 }
 
 var mayLackASG = []ekstypes.NodegroupStatus{
-	ekstypes.NodegroupStatusCreating, ekstypes.NodegroupStatusCreateFailed, ekstypes.NodegroupStatusDeleting, ekstypes.NodegroupStatusDeleteFailed,
+	ekstypes.NodegroupStatusCreating, ekstypes.NodegroupStatusCreateFailed, ekstypes.NodegroupStatusDeleting,
+	ekstypes.NodegroupStatusDeleteFailed,
 }
 
 // describeNodegroup completes a Group for an AWSManagedMachinePool.
 func describeNodegroup(group *infra.Group, infraObject *poolObject, settings *clusterSpec) error {
 	if settings.EKSClusterName == "" || infraObject.Spec.NodegroupName == "" {
 		return problem.New(v1alpha1.ReasonWaitingForProvider,
-			"%s has no eksNodegroupName, or its control plane no eksClusterName; check that CAPA is running with EKS enabled", group.Object)
+			"%s has no eksNodegroupName, or its control plane no eksClusterName; check that CAPA is running with EKS enabled",
+			group.Object)
 	}
 	group.ID = infra.ID{Parent: settings.EKSClusterName, Name: infraObject.Spec.NodegroupName}
 	group.Description = "EKS node group " + infraObject.Spec.NodegroupName
@@ -62,7 +65,9 @@ func describeNodegroup(group *infra.Group, infraObject *poolObject, settings *cl
 }
 
 // readNodegroups describes each node group, which EKS cannot batch. Failures go into results.
-func (a *account) readNodegroups(ctx context.Context, ids []infra.ID, results map[infra.ID]infra.Result) map[infra.ID]*ekstypes.Nodegroup {
+func (a *account) readNodegroups(
+	ctx context.Context, ids []infra.ID, results map[infra.ID]infra.Result,
+) map[infra.ID]*ekstypes.Nodegroup {
 	nodegroups := map[infra.ID]*ekstypes.Nodegroup{}
 	var mu sync.Mutex
 	var calls errgroup.Group
@@ -72,7 +77,8 @@ func (a *account) readNodegroups(ctx context.Context, ids []infra.ID, results ma
 			continue
 		}
 		calls.Go(func() error {
-			answer, err := a.eks.DescribeNodegroup(ctx, &eks.DescribeNodegroupInput{ClusterName: &id.Parent, NodegroupName: &id.Name})
+			answer, err := a.eks.DescribeNodegroup(ctx,
+				&eks.DescribeNodegroupInput{ClusterName: &id.Parent, NodegroupName: &id.Name})
 			if err == nil {
 				err = whole(answer.Nodegroup)
 			}
@@ -119,7 +125,8 @@ func completed(asg infra.Result, nodegroup *ekstypes.Nodegroup) infra.Result {
 	state := *asg.State
 	state.Size = *nodegroup.ScalingConfig.DesiredSize
 	if state.Size != asg.State.Size {
-		state.Unsettled = fmt.Sprintf("EKS reports a desired size of %d, and its Auto Scaling group %s has %d", state.Size, state.Name, asg.State.Size)
+		state.Unsettled = fmt.Sprintf("EKS reports a desired size of %d, and its Auto Scaling group %s has %d", state.Size,
+			state.Name, asg.State.Size)
 	}
 	// The ASG's own template is a copy that EKS makes.
 	state.Template = awssdk.ToString(ptr.Deref(nodegroup.LaunchTemplate, ekstypes.LaunchTemplateSpecification{}).Id)

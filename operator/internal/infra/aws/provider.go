@@ -42,12 +42,16 @@ type Provider struct {
 }
 
 // New returns a Provider whose own credentials and endpoints come from the SDK's standard variables.
-func New(ctx context.Context, objects *contract.Objects, secrets client.Reader, capaNamespace string) (*Provider, error) {
+func New(
+	ctx context.Context, objects *contract.Objects, secrets client.Reader, capaNamespace string,
+) (*Provider, error) {
 	base, err := config.LoadDefaultConfig(ctx, config.WithAppID("scalerbinding"))
 	if err != nil {
 		return nil, fmt.Errorf("loading the AWS SDK's configuration: %w", err)
 	}
-	return &Provider{objects: objects, secrets: secrets, secretNamespace: capaNamespace, base: base, accounts: map[string]*account{}}, nil
+	return &Provider{
+		objects: objects, secrets: secrets, secretNamespace: capaNamespace, base: base, accounts: map[string]*account{},
+	}, nil
 }
 
 // Kinds implements infra.Provider.
@@ -100,7 +104,8 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 	group.ID = infra.ID{Name: ref.Name}
 	group.Description = "Auto Scaling group " + ref.Name
 	group.Created = infraObject.Spec.ProviderID != ""
-	group.Ownership.TagPrefix, group.Ownership.Cluster = "sigs.k8s.io/cluster-api-provider-aws/cluster/", cmp.Or(settings.EKSClusterName, cluster.Name)
+	group.Ownership.TagPrefix, group.Ownership.Cluster = "sigs.k8s.io/cluster-api-provider-aws/cluster/", cmp.Or(
+		settings.EKSClusterName, cluster.Name)
 	if arn.IsARN(infraObject.Spec.ProviderID) {
 		group.Ownership.CloudID = infraObject.Spec.ProviderID
 	}

@@ -32,7 +32,8 @@ var _ = BeforeSuite(func() {
 	server = suite.Must(testbed.StartAPIServer(GinkgoT().TempDir()))
 	DeferCleanup(server.Stop)
 	Expect(server.InstallProviderCRDs()).To(Succeed())
-	Expect(server.Manifest(ctx, "{apiVersion: v1, kind: Namespace, metadata: {name: team, labels: {tier: gold}}}")).To(Succeed())
+	Expect(server.Manifest(ctx, "{apiVersion: v1, kind: Namespace, metadata: {name: team, labels: {tier: gold}}}")).
+		To(Succeed())
 })
 
 var _ = BeforeEach(func() {
@@ -53,15 +54,22 @@ func applyObject(kind, namespace, name, spec string) {
 func locate(identity, kind, spec string) (*infra.Group, error) {
 	GinkgoHelper()
 	cluster := &clusterv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: "team"}}
-	cluster.Spec.InfrastructureRef = clusterv1.ContractVersionedObjectReference{APIGroup: infra.InfrastructureGroup, Kind: "AWSCluster", Name: "cluster"}
+	cluster.Spec.InfrastructureRef = clusterv1.ContractVersionedObjectReference{
+		APIGroup: infra.InfrastructureGroup, Kind: "AWSCluster", Name: "cluster",
+	}
 	applyObject("AWSCluster", "team", "cluster", "{region: us-east-1, "+identity+"}")
 	if kind == managedKind {
-		cluster.Spec.ControlPlaneRef = clusterv1.ContractVersionedObjectReference{APIGroup: "controlplane.cluster.x-k8s.io", Kind: "AWSManagedControlPlane", Name: "eks"}
+		cluster.Spec.ControlPlaneRef = clusterv1.ContractVersionedObjectReference{
+			APIGroup: "controlplane.cluster.x-k8s.io", Kind: "AWSManagedControlPlane", Name: "eks",
+		}
 		Expect(server.Manifest(ctx, "apiVersion: "+testbed.ControlPlaneAPI+
-			"\nkind: AWSManagedControlPlane\nmetadata: {namespace: team, name: eks}\nspec: {region: us-east-1, eksClusterName: eks}")).To(Succeed())
+			"\nkind: AWSManagedControlPlane\nmetadata: {namespace: team, name: eks}\nspec: {region: us-east-1, "+
+			"eksClusterName: eks}")).To(Succeed())
 	}
 	applyObject(kind, "team", "web", spec)
 	machinePool := &clusterv1.MachinePool{ObjectMeta: cluster.ObjectMeta}
-	machinePool.Spec.Template.Spec.InfrastructureRef = clusterv1.ContractVersionedObjectReference{APIGroup: infra.InfrastructureGroup, Kind: kind, Name: "web"}
+	machinePool.Spec.Template.Spec.InfrastructureRef = clusterv1.ContractVersionedObjectReference{
+		APIGroup: infra.InfrastructureGroup, Kind: kind, Name: "web",
+	}
 	return provider.Locate(ctx, cluster, pool.From(machinePool))
 }

@@ -47,7 +47,9 @@ type account struct {
 	now       func() time.Time
 }
 
-func newAccount(subscription string, credential azcore.TokenCredential, options azcore.ClientOptions) (*account, error) {
+func newAccount(
+	subscription string, credential azcore.TokenCredential, options azcore.ClientOptions,
+) (*account, error) {
 	a := &account{sizes: memo.New[string, map[string]size](24 * time.Hour), now: time.Now}
 	// The SDK's own retries would sleep through a read, and forget Retry-After at its end.
 	options.Retry.MaxRetries, options.PerCallPolicies = -1, []policy.Policy{a}
@@ -107,5 +109,6 @@ func unavailable(action string, err error) error {
 		cause = "signing in as the cluster's identity failed"
 	}
 	return problem.New(v1alpha1.ReasonCloudUnavailable,
-		"Azure could not %s (%.400s); nothing is changed until it works, so if this lasts check the cluster's identity and its role", action, cause)
+		"Azure could not %s (%.400s); nothing is changed until it works, so if this lasts check the cluster's identity and "+
+			"its role", action, cause)
 }

@@ -66,9 +66,12 @@ func (p *Provider) locateAgentPool(ctx context.Context, target *pool.Pool) (*inf
 		builtIn.Bounds = &infra.Limits{Min: scaling.MinSize, Max: scaling.MaxSize}
 	}
 	if ref.Kind == asoKind {
-		at := slices.IndexFunc(infraObject.Spec.Resources, func(resource asoResource) bool { return resource.Kind == "ManagedClustersAgentPool" })
+		at := slices.IndexFunc(infraObject.Spec.Resources, func(resource asoResource) bool {
+			return resource.Kind == "ManagedClustersAgentPool"
+		})
 		if at < 0 {
-			return nil, problem.New(v1alpha1.ReasonUnsupportedPool, "%s has no ManagedClustersAgentPool in spec.resources; add one", object)
+			return nil, problem.New(v1alpha1.ReasonUnsupportedPool,
+				"%s has no ManagedClustersAgentPool in spec.resources; add one", object)
 		}
 		spec := infraObject.Spec.Resources[at].Spec
 		name = cmp.Or(spec.AzureName, infraObject.Spec.Resources[at].Metadata.Name, name)
@@ -82,12 +85,15 @@ func (p *Provider) locateAgentPool(ctx context.Context, target *pool.Pool) (*inf
 	builtIn.Refuses = func(bounds infra.Limits) *problem.Problem {
 		switch {
 		case mode == "System" && bounds.Min < 1:
-			return problem.New(v1alpha1.ReasonBoundsOutOfRange, "%s is a system pool, which AKS does not let go to 0; raise minReplicas to 1", object)
+			return problem.New(v1alpha1.ReasonBoundsOutOfRange,
+				"%s is a system pool, which AKS does not let go to 0; raise minReplicas to 1", object)
 		case bounds.Max > mostAKSNodes:
-			return problem.New(v1alpha1.ReasonBoundsOutOfRange, "AKS allows a pool at most %d nodes; lower maxReplicas", mostAKSNodes)
+			return problem.New(v1alpha1.ReasonBoundsOutOfRange, "AKS allows a pool at most %d nodes; lower maxReplicas",
+				mostAKSNodes)
 		case inTopology && ref.Kind == asoKind:
 			return problem.New(v1alpha1.ReasonUnsupportedPool,
-				"the Cluster's topology replaces all of spec.resources in %s, and would keep turning autoscaling off; set enableAutoScaling in the ClusterClass instead", object)
+				"the Cluster's topology replaces all of spec.resources in %s, and would keep turning autoscaling off; "+
+					"set enableAutoScaling in the ClusterClass instead", object)
 		}
 		return nil
 	}
@@ -104,7 +110,9 @@ func managedEdits(bounds *infra.Limits) []contract.Edit {
 	if bounds == nil {
 		return []contract.Edit{{Op: "remove", Path: "/spec/scaling"}}
 	}
-	return []contract.Edit{{Op: "add", Path: "/spec/scaling", Value: map[string]int32{"minSize": bounds.Min, "maxSize": bounds.Max}}}
+	return []contract.Edit{
+		{Op: "add", Path: "/spec/scaling", Value: map[string]int32{"minSize": bounds.Min, "maxSize": bounds.Max}},
+	}
 }
 
 // asoEdits touch three fields of the agent pool, and leave the rest of the embedded resources exactly as they are.
@@ -116,7 +124,8 @@ func asoEdits(resource int, bounds *infra.Limits) []contract.Edit {
 	}
 	if bounds == nil {
 		// AKS refuses counts without autoscaling. They were added first so that removing them cannot fail.
-		edits = append(edits, contract.Edit{Op: "remove", Path: at + "minCount"}, contract.Edit{Op: "remove", Path: at + "maxCount"})
+		edits = append(edits, contract.Edit{Op: "remove", Path: at + "minCount"},
+			contract.Edit{Op: "remove", Path: at + "maxCount"})
 	}
 	return edits
 }

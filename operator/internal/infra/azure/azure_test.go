@@ -42,8 +42,12 @@ var _ = BeforeEach(func() { azure = azureserver.New() })
 // signIn gives every credential the stand-in as its transport, so that none can reach a network.
 func signIn(spec, secret, environment string) (*account, error) {
 	GinkgoHelper()
-	Expect(server.Manifest(ctx, fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {namespace: default, name: keys}, stringData: {clientSecret: %q}}", secret))).To(Succeed())
-	Expect(server.ApplyInfrastructure(ctx, identityKind, "default", "capz", "spec: {tenantID: tenant, clientID: capz, clientSecret: {name: keys}, "+spec+"}")).To(Succeed())
+	Expect(server.Manifest(ctx,
+		fmt.Sprintf(
+			"{apiVersion: v1, kind: Secret, metadata: {namespace: default, name: keys}, stringData: {clientSecret: %q}}",
+			secret))).To(Succeed())
+	Expect(server.ApplyInfrastructure(ctx, identityKind, "default", "capz",
+		"spec: {tenantID: tenant, clientID: capz, clientSecret: {name: keys}, "+spec+"}")).To(Succeed())
 	objects := &contract.Objects{Reader: server, Mapper: server.RESTMapper()}
 	provider := New(objects, objects, time.Minute)
 	provider.transport = azure
@@ -80,8 +84,10 @@ var _ = Describe("The cluster's identity", func() {
 			Expect(err).NotTo(HaveOccurred())
 			secret = string(chain) + string(key)
 		}
-		Expect(suite.Must(signIn("allowedNamespaces: {list: [kube-system]}, type: "+kind, secret, environment)).Read(ctx, []infra.ID{web})).To(BeEmpty())
-		Expect(callsTo("/virtualMachineScaleSets")).To(ConsistOf(And(HavePrefix("GET "+host+"/"), HaveSuffix("Bearer capz-by-"+how))))
+		Expect(suite.Must(signIn("allowedNamespaces: {list: [kube-system]}, type: "+kind, secret, environment)).
+			Read(ctx, []infra.ID{web})).To(BeEmpty())
+		Expect(callsTo("/virtualMachineScaleSets")).
+			To(ConsistOf(And(HavePrefix("GET "+host+"/"), HaveSuffix("Bearer capz-by-"+how))))
 	},
 		Entry(nil, "ServicePrincipal", "AzurePublicCloud", "management.azure.com", "secret"),
 		Entry(nil, "ManualServicePrincipal", "AzureChinaCloud", "management.chinacloudapi.cn", "secret"),
@@ -91,18 +97,23 @@ var _ = Describe("The cluster's identity", func() {
 	)
 
 	DescribeTable("is refused", func(spec, secret, message string) {
-		Expect(signIn(spec, secret, "")).Error().To(And(HaveField("Reason", v1alpha1.ReasonIdentityNotAllowed), MatchError(ContainSubstring(message))))
+		Expect(signIn(spec, secret, "")).Error().
+			To(And(HaveField("Reason", v1alpha1.ReasonIdentityNotAllowed), MatchError(ContainSubstring(message))))
 	},
 		Entry(nil, "type: ServicePrincipal", "s", "may not be used"),
 		Entry(nil, "type: ServicePrincipal, allowedNamespaces: {list: [default]}", "s", "may not be used"),
-		Entry(nil, "type: ServicePrincipal, allowedNamespaces: {list: [other], selector: {matchLabels: {a: b}}}", "s", "may not be used"),
-		Entry(nil, "type: ServicePrincipalCertificate, certPath: /absent, allowedNamespaces: {list: [kube-system]}", "", "is not read"),
-		Entry(nil, "type: UserAssignedIdentityCredential, allowedNamespaces: {list: [kube-system]}", "", "files in CAPZ's pod"),
+		Entry(nil, "type: ServicePrincipal, allowedNamespaces: {list: [other], selector: {matchLabels: {a: b}}}", "s",
+			"may not be used"),
+		Entry(nil, "type: ServicePrincipalCertificate, certPath: /absent, allowedNamespaces: {list: [kube-system]}", "",
+			"is not read"),
+		Entry(nil, "type: UserAssignedIdentityCredential, allowedNamespaces: {list: [kube-system]}", "",
+			"files in CAPZ's pod"),
 	)
 
 	It("says that a wrong secret failed, without quoting it", func() {
 		account := suite.Must(signIn("type: ServicePrincipal, allowedNamespaces: {list: [kube-system]}", "marker-wrong", ""))
-		Expect(account.Read(ctx, []infra.ID{web})[web].Err).To(MatchError(And(ContainSubstring("signing in"), Not(ContainSubstring("marker")))))
+		Expect(account.Read(ctx, []infra.ID{web})[web].Err).
+			To(MatchError(And(ContainSubstring("signing in"), Not(ContainSubstring("marker")))))
 	})
 })
 
@@ -110,7 +121,8 @@ var _ = Describe("Scale sets", func() {
 	It("are read with one list for each resource group, however either is spelled", func() {
 		azure.With("RG", "Web", func(set *azureserver.ScaleSet) { set.Capacity = 4 })
 		azure.With("RG", "batch", func(*azureserver.ScaleSet) {})
-		results := usualAccount().Read(ctx, []infra.ID{web, {Parent: "Rg", Name: "batch"}, {Parent: "rg", Name: "absent"}, {Parent: "other", Name: "web"}})
+		results := usualAccount().Read(ctx,
+			[]infra.ID{web, {Parent: "Rg", Name: "batch"}, {Parent: "rg", Name: "absent"}, {Parent: "other", Name: "web"}})
 		Expect(results).To(HaveLen(2))
 		Expect(results[web].State).To(And(HaveField("Name", "Web"), HaveField("Size", int32(4))))
 		Expect(callsTo("/virtualMachineScaleSets")).To(HaveLen(2))
@@ -166,13 +178,15 @@ var _ = Describe("Scale sets", func() {
 	It("have CAPZ's short name for a Windows pool until it has a provider id", func() {
 		var infraObject poolObject
 		infraObject.Spec.Template.OSDisk.OSType = "Windows"
-		Expect(scaleSetID("windows-workers", &infraObject, &clusterSpec{NodeResourceGroup: "nodes"})).To(Equal(infra.ID{Parent: "nodes", Name: "win-rkers"}))
+		Expect(scaleSetID("windows-workers", &infraObject, &clusterSpec{NodeResourceGroup: "nodes"})).
+			To(Equal(infra.ID{Parent: "nodes", Name: "win-rkers"}))
 	})
 })
 
 var _ = DescribeTable("No list is taken from", Label("faults"), func(body string) {
 	answerWith(body)
-	account, incomplete := usualAccount(), And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("incomplete")))
+	account, incomplete := usualAccount(), And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable),
+		MatchError(ContainSubstring("incomplete")))
 	Expect(account.Read(ctx, []infra.ID{web})).To(ConsistOf(HaveField("Err", incomplete)))
 	Expect(account.deleting(ctx, "rg", "web")).Error().To(incomplete)
 	Expect(account.sizesIn(ctx, "westeurope")).Error().To(incomplete)
@@ -190,8 +204,10 @@ var _ = It("No machine size is taken from a list with a null capability", Label(
 var _ = It("A machine has its size's figures, from one list for the location", func() {
 	account := usualAccount()
 	for name, expected := range map[string]string{
-		"standard_ds1_v2": "amd64 cpu=1 memory=3584Mi", "Standard_D4ps_v5": "arm64 cpu=4 memory=16Gi", "Standard_E8-2s_v5": "amd64 cpu=2 memory=64Gi",
-		"Standard_NC12s_v3": "amd64 cpu=12 memory=224Gi nvidia.com/gpu=2", "Standard_NV32as_v4": "amd.com/gpu=1 amd64 cpu=32 memory=112Gi nvidia.com/gpu=0",
+		"standard_ds1_v2": "amd64 cpu=1 memory=3584Mi", "Standard_D4ps_v5": "arm64 cpu=4 memory=16Gi",
+		"Standard_E8-2s_v5":  "amd64 cpu=2 memory=64Gi",
+		"Standard_NC12s_v3":  "amd64 cpu=12 memory=224Gi nvidia.com/gpu=2",
+		"Standard_NV32as_v4": "amd.com/gpu=1 amd64 cpu=32 memory=112Gi nvidia.com/gpu=0",
 	} {
 		spec := &MachineSpec{VMSize: name}
 		spec.OSDisk.OSType = "Windows"
@@ -203,6 +219,7 @@ var _ = It("A machine has its size's figures, from one list for the location", f
 		Expect(facts).To(ConsistOf(strings.Fields(expected)))
 		Expect(machine.Labels).To(HaveKeyWithValue("kubernetes.io/os", "windows"))
 	}
-	Expect(account.describe(ctx, "westeurope", &MachineSpec{VMSize: "Standard_Z9"}, nil)).To(HaveField("Unknown", ContainSubstring("Standard_Z9")))
+	Expect(account.describe(ctx, "westeurope", &MachineSpec{VMSize: "Standard_Z9"}, nil)).
+		To(HaveField("Unknown", ContainSubstring("Standard_Z9")))
 	Expect(callsTo("/skus")).To(HaveLen(1))
 })

@@ -23,7 +23,8 @@ import (
 const identityKind = "AzureClusterIdentity"
 
 var environments = map[string]azcloud.Configuration{
-	"": azcloud.AzurePublic, "AzurePublicCloud": azcloud.AzurePublic, "AzureChinaCloud": azcloud.AzureChina, "AzureUSGovernmentCloud": azcloud.AzureGovernment,
+	"": azcloud.AzurePublic, "AzurePublicCloud": azcloud.AzurePublic, "AzureChinaCloud": azcloud.AzureChina,
+	"AzureUSGovernmentCloud": azcloud.AzureGovernment,
 }
 
 // identity is an AzureClusterIdentity, with its secret.
@@ -48,27 +49,32 @@ func (p *Provider) account(ctx context.Context, namespace string, settings *clus
 	switch {
 	case !known:
 		return nil, problem.New(v1alpha1.ReasonUnsupportedPool,
-			"the Azure SDK has no cloud %q; use AzurePublicCloud, AzureChinaCloud or AzureUSGovernmentCloud", settings.Environment)
+			"the Azure SDK has no cloud %q; use AzurePublicCloud, AzureChinaCloud or AzureUSGovernmentCloud",
+			settings.Environment)
 	case settings.IdentityRef.Name == "":
-		return nil, problem.New(v1alpha1.ReasonIdentityNotAllowed, "the cluster has no identityRef; name an %s there", identityKind)
+		return nil, problem.New(v1alpha1.ReasonIdentityNotAllowed, "the cluster has no identityRef; name an %s there",
+			identityKind)
 	}
 	key := client.ObjectKey{Namespace: cmp.Or(settings.IdentityRef.Namespace, namespace), Name: settings.IdentityRef.Name}
 	found, err := p.identities.Get(key, func() (*identity, error) { return p.readIdentity(ctx, key) })
 	if err != nil {
 		return nil, err
 	}
-	if err := found.Spec.AllowedNamespaces.Check(ctx, p.objects.Reader, namespace, identityKind+" "+key.String()); err != nil {
+	if err := found.Spec.AllowedNamespaces.Check(ctx, p.objects.Reader, namespace,
+		identityKind+" "+key.String()); err != nil {
 		return nil, err
 	}
 
-	session := digest.Of(settings.Environment, settings.SubscriptionID, found.Spec.Type, found.Spec.TenantID, found.Spec.ClientID, found.secret)
+	session := digest.Of(settings.Environment, settings.SubscriptionID, found.Spec.Type, found.Spec.TenantID,
+		found.Spec.ClientID, found.secret)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.accounts[session] == nil {
 		options := azcore.ClientOptions{Cloud: environment, Transport: p.transport}
 		credential, err := found.credential(options)
 		if err != nil {
-			return nil, problem.New(v1alpha1.ReasonIdentityNotAllowed, "%s %s cannot be used by the operator: %v", identityKind, key, err)
+			return nil, problem.New(v1alpha1.ReasonIdentityNotAllowed, "%s %s cannot be used by the operator: %v", identityKind,
+				key, err)
 		}
 		if p.accounts[session], err = newAccount(settings.SubscriptionID, credential, options); err != nil {
 			return nil, err
@@ -79,7 +85,9 @@ func (p *Provider) account(ctx context.Context, namespace string, settings *clus
 
 func (p *Provider) readIdentity(ctx context.Context, key client.ObjectKey) (*identity, error) {
 	found := &identity{}
-	err := p.live.Get(ctx, key.Namespace, clusterv1.ContractVersionedObjectReference{APIGroup: infra.InfrastructureGroup, Kind: identityKind, Name: key.Name}, &found.identityObject)
+	err := p.live.Get(ctx, key.Namespace, clusterv1.ContractVersionedObjectReference{
+		APIGroup: infra.InfrastructureGroup, Kind: identityKind, Name: key.Name,
+	}, &found.identityObject)
 	if err != nil {
 		return nil, infra.MissingIdentity(err)
 	}
@@ -88,7 +96,8 @@ func (p *Provider) readIdentity(ctx context.Context, key client.ObjectKey) (*ide
 		return found, nil
 	}
 	var secret corev1.Secret
-	err = p.live.Reader.Get(ctx, client.ObjectKey{Namespace: cmp.Or(ref.Namespace, key.Namespace), Name: ref.Name}, &secret)
+	err = p.live.Reader.Get(ctx, client.ObjectKey{Namespace: cmp.Or(ref.Namespace, key.Namespace), Name: ref.Name},
+		&secret)
 	if client.IgnoreNotFound(err) != nil {
 		return nil, fmt.Errorf("reading the Secret of %s %s: %w", identityKind, key, err)
 	}
@@ -105,20 +114,27 @@ func (i *identity) credential(options azcore.ClientOptions) (azcore.TokenCredent
 			TokenFilePath: cmp.Or(os.Getenv("AZURE_FEDERATED_TOKEN_FILE"), "/var/run/secrets/azure/tokens/azure-identity-token"),
 		})
 	case "UserAssignedMSI":
-		return azidentity.NewManagedIdentityCredential(&azidentity.ManagedIdentityCredentialOptions{ClientOptions: options, ID: azidentity.ClientID(spec.ClientID)})
+		return azidentity.NewManagedIdentityCredential(&azidentity.ManagedIdentityCredentialOptions{
+			ClientOptions: options, ID: azidentity.ClientID(spec.ClientID),
+		})
 	case "ServicePrincipal", "ManualServicePrincipal", "ServicePrincipalCertificate":
 	default:
-		return nil, fmt.Errorf("type %q depends on files in CAPZ's pod; use a service principal, WorkloadIdentity or UserAssignedMSI", spec.Type)
+		return nil, fmt.Errorf(
+			"type %q depends on files in CAPZ's pod; use a service principal, WorkloadIdentity or UserAssignedMSI", spec.Type)
 	}
 	if len(i.secret) == 0 {
-		return nil, errors.New("the Secret in its spec.clientSecret is missing or has no key clientSecret (a certPath is in CAPZ's pod, and is not read)")
+		return nil, errors.New(
+			"the Secret in its spec.clientSecret is missing or has no key clientSecret (a certPath is in CAPZ's pod, " +
+				"and is not read)")
 	}
 	if spec.Type != "ServicePrincipalCertificate" {
-		return azidentity.NewClientSecretCredential(spec.TenantID, spec.ClientID, string(i.secret), &azidentity.ClientSecretCredentialOptions{ClientOptions: options})
+		return azidentity.NewClientSecretCredential(spec.TenantID, spec.ClientID, string(i.secret),
+			&azidentity.ClientSecretCredentialOptions{ClientOptions: options})
 	}
 	certificates, key, err := azidentity.ParseCertificates(i.secret, nil)
 	if err != nil {
 		return nil, errors.New("its Secret does not hold a certificate with its key")
 	}
-	return azidentity.NewClientCertificateCredential(spec.TenantID, spec.ClientID, certificates, key, &azidentity.ClientCertificateCredentialOptions{ClientOptions: options})
+	return azidentity.NewClientCertificateCredential(spec.TenantID, spec.ClientID, certificates, key,
+		&azidentity.ClientCertificateCredentialOptions{ClientOptions: options})
 }

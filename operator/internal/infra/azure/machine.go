@@ -85,7 +85,9 @@ func sizeOf(sku *armcompute.ResourceSKU) size {
 	return described
 }
 
-func (a *account) describe(ctx context.Context, location string, spec *MachineSpec, zones []string) (capacity.Machine, error) {
+func (a *account) describe(
+	ctx context.Context, location string, spec *MachineSpec, zones []string,
+) (capacity.Machine, error) {
 	machine := capacity.Machine{Types: []string{spec.VMSize}, Image: digest.Of(spec.Image)}
 	sizes, err := a.sizesIn(ctx, location)
 	if err != nil {

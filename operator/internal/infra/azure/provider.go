@@ -46,7 +46,10 @@ type Provider struct {
 
 // New returns a Provider that reads each identity again after period.
 func New(objects, live *contract.Objects, period time.Duration) *Provider {
-	return &Provider{objects: objects, live: live, identities: memo.New[client.ObjectKey, *identity](period), accounts: map[string]*account{}}
+	return &Provider{
+		objects: objects, live: live, identities: memo.New[client.ObjectKey, *identity](period),
+		accounts: map[string]*account{},
+	}
 }
 
 // Kinds implements infra.Provider.
@@ -107,9 +110,11 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 	if err != nil {
 		return nil, err
 	}
-	spec, location := cmp.Or(infraObject.Spec.Template.Spec, &infraObject.Spec.Template.MachineSpec), strings.ToLower(cmp.Or(infraObject.Spec.Location, settings.Location))
+	spec, location := cmp.Or(infraObject.Spec.Template.Spec,
+		&infraObject.Spec.Template.MachineSpec), strings.ToLower(cmp.Or(infraObject.Spec.Location, settings.Location))
 	group := &infra.Group{
-		Object: ref.Kind + " " + ref.Name, HasMachines: true, Scaled: scalers.Group{Cloud: scalers.Azure, Subscription: settings.SubscriptionID},
+		Object: ref.Kind + " " + ref.Name, HasMachines: true,
+		Scaled: scalers.Group{Cloud: scalers.Azure, Subscription: settings.SubscriptionID},
 		Machine: func(ctx context.Context, state *infra.State) (capacity.Machine, error) {
 			return account.describe(ctx, location, spec, state.Zones)
 		},
@@ -121,10 +126,15 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 	group.Account, group.ID = account, scaleSetID(ref.Name, &infraObject, settings)
 	group.Scaled = scalers.Group{
 		Cloud: scalers.Azure, Region: location, Parent: group.ID.Parent,
-		Subscription: settings.SubscriptionID, Environment: settings.Environment, Flexible: infraObject.Spec.OrchestrationMode == "Flexible",
+		Subscription: settings.SubscriptionID, Environment: settings.Environment,
+		Flexible: infraObject.Spec.OrchestrationMode == "Flexible",
 	}
-	group.Description, group.Created, group.Members = "scale set "+group.ID.Name, infraObject.Spec.ProviderID != "", infraObject.Spec.ProviderIDList
-	group.Ownership = infra.Ownership{Pool: infraObject.Metadata.Pool(), TagPrefix: "sigs.k8s.io_cluster-api-provider-azure_cluster_", Cluster: cluster.Name}
+	group.Description, group.Created, group.Members = "scale set "+group.ID.Name, infraObject.Spec.ProviderID != "",
+		infraObject.Spec.ProviderIDList
+	group.Ownership = infra.Ownership{
+		Pool: infraObject.Metadata.Pool(), TagPrefix: "sigs.k8s.io_cluster-api-provider-azure_cluster_",
+		Cluster: cluster.Name,
+	}
 	group.Unlimited, group.WriteTags = true, account.writeTags
 	if !group.Scaled.Flexible {
 		group.Terminating = func(ctx context.Context, state *infra.State) (sets.Set[string], error) {

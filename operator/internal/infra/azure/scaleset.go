@@ -24,7 +24,9 @@ import (
 var errIncomplete = errors.New("its answer is empty or incomplete")
 
 // eachItem fails as a whole, since what is missing from part of an answer is not known to be missing.
-func eachItem[Page, Item any](ctx context.Context, pager *runtime.Pager[Page], itemsOf func(Page) []*Item, use func(*Item) error) error {
+func eachItem[Page, Item any](
+	ctx context.Context, pager *runtime.Pager[Page], itemsOf func(Page) []*Item, use func(*Item) error,
+) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	for count := 0; pager.More(); count++ {
@@ -77,7 +79,8 @@ func (a *account) Read(ctx context.Context, ids []infra.ID) map[infra.ID]infra.R
 				byName[strings.ToLower(*scaleSet.Name)] = scaleSet
 				return nil
 			})
-		if refusal, ok := errors.AsType[*azcore.ResponseError](err); ok && refusal.StatusCode == http.StatusNotFound && refusal.ErrorCode == "ResourceGroupNotFound" {
+		if refusal, ok := errors.AsType[*azcore.ResponseError](err); ok && refusal.StatusCode == http.StatusNotFound &&
+			refusal.ErrorCode == "ResourceGroupNotFound" {
 			continue
 		}
 		for _, id := range ids {
@@ -97,7 +100,8 @@ func stateOf(scaleSet *armcompute.VirtualMachineScaleSet) infra.Result {
 	}
 	state := &infra.State{
 		// The autoscaler looks a scale set up by exactly Azure's spelling.
-		CloudID: *scaleSet.ID, Name: *scaleSet.Name, Size: int32(min(*scaleSet.SKU.Capacity, math.MaxInt32)), //nolint:gosec // It is bounded here.
+		//nolint:gosec // It is bounded here.
+		CloudID: *scaleSet.ID, Name: *scaleSet.Name, Size: int32(min(*scaleSet.SKU.Capacity, math.MaxInt32)),
 		Limits: infra.NoLimits, InstancePrefix: "azure://" + *scaleSet.ID + "/", Tags: map[string]string{},
 	}
 	for _, zone := range scaleSet.Zones {

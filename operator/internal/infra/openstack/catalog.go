@@ -26,19 +26,24 @@ func findFlavor(ctx context.Context, nova *gophercloud.ServiceClient, chosen cho
 		flavor, err := flavors.Get(ctx, nova, url.PathEscape(chosen.ID)).Extract()
 		return byID(flavor, err, wholeFlavor)
 	}
-	all, err := list(ctx, nova, nova.ServiceURL("flavors", "detail"), "", func(p *page) []flavors.Flavor { return p.Flavors })
+	all, err := list(ctx, nova, nova.ServiceURL("flavors", "detail"), "",
+		func(p *page) []flavors.Flavor { return p.Flavors })
 	if err != nil {
 		return nil, err
 	}
 	// One with no name could be the one that is wanted.
-	return only(slices.DeleteFunc(all, func(flavor flavors.Flavor) bool { return flavor.Name != chosen.Filter.Name && flavor.Name != "" }), wholeFlavor)
+	return only(slices.DeleteFunc(all, func(flavor flavors.Flavor) bool {
+		return flavor.Name != chosen.Filter.Name && flavor.Name != ""
+	}), wholeFlavor)
 }
 
 func wholeFlavor(flavor flavors.Flavor) bool {
 	return flavor.ID != "" && flavor.Name != "" && flavor.VCPUs > 0 && flavor.RAM > 0
 }
 
-func extraSpecs(ctx context.Context, nova *gophercloud.ServiceClient, flavor *flavors.Flavor) (map[string]string, error) {
+func extraSpecs(
+	ctx context.Context, nova *gophercloud.ServiceClient, flavor *flavors.Flavor,
+) (map[string]string, error) {
 	extra, err := flavors.ListExtraSpecs(ctx, nova, flavor.ID).Extract()
 	if err == nil && extra == nil {
 		return nil, errIncomplete
@@ -114,10 +119,13 @@ func (p *page) nextQuery() (string, error) {
 
 // list fails as a whole, since part of an answer cannot show that a name is unique. gophercloud's pager would take a
 // page with no list in it for the end.
-func list[T any](ctx context.Context, service *gophercloud.ServiceClient, address, query string, itemsOf func(*page) []T) (all []T, err error) {
+func list[T any](
+	ctx context.Context, service *gophercloud.ServiceClient, address, query string, itemsOf func(*page) []T,
+) (all []T, err error) {
 	for range maxPages {
 		var current page
-		if _, err := service.Get(ctx, address+query, &current, nil); err != nil { //nolint:bodyclose // gophercloud closes what it decodes.
+		//nolint:bodyclose // gophercloud closes what it decodes.
+		if _, err := service.Get(ctx, address+query, &current, nil); err != nil {
 			return nil, err
 		}
 		items := itemsOf(&current)

@@ -16,7 +16,8 @@ import (
 func FuzzCloudsYAML(f *testing.F) {
 	const auth = "auth: {auth_url: 'https://127.0.0.1', username: u, password: marker}"
 	for _, rest := range []string{
-		"", "cacert: absent", "cert: absent", "key: absent", "cert: absent, key: absent", "profile: other", "cloud: c, regions: [1, {name: 2}]", "verify: marker",
+		"", "cacert: absent", "cert: absent", "key: absent", "cert: absent, key: absent", "profile: other",
+		"cloud: c, regions: [1, {name: 2}]", "verify: marker",
 	} {
 		f.Add([]byte("clouds: {c: {" + auth + ", " + rest + "}}"))
 	}
@@ -46,7 +47,8 @@ func FuzzGPUs(f *testing.F) {
 	f.Fuzz(func(t *testing.T, virtual, aliases string) {
 		g := NewWithT(t)
 		var machine capacity.Machine
-		describeGPUs(map[string]string{"resources:VGPU": virtual, "pci_passthrough:alias": aliases + ",a100:1,mi300:1"}, &machine)
+		describeGPUs(map[string]string{"resources:VGPU": virtual, "pci_passthrough:alias": aliases + ",a100:1,mi300:1"},
+			&machine)
 		g.Expect(machine.Resources).To(And(HaveLen(2), HaveKey(capacity.NvidiaGPU), HaveKey(capacity.AMDGPU)))
 		for _, count := range machine.Resources {
 			g.Expect(count.Value()).To(BeNumerically(">", 0))

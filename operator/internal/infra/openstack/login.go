@@ -67,7 +67,9 @@ func (p *Provider) secretOf(ctx context.Context, key loginKey) (client.ObjectKey
 			NamespaceSelector *metav1.LabelSelector  `json:"namespaceSelector"`
 		} `json:"spec"`
 	}
-	ref := clusterv1.ContractVersionedObjectReference{APIGroup: infra.InfrastructureGroup, Kind: "OpenStackClusterIdentity", Name: key.ref.Name}
+	ref := clusterv1.ContractVersionedObjectReference{
+		APIGroup: infra.InfrastructureGroup, Kind: "OpenStackClusterIdentity", Name: key.ref.Name,
+	}
 	if err := p.live.Get(ctx, "", ref, &identity); err != nil {
 		return client.ObjectKey{}, infra.MissingIdentity(err)
 	}
@@ -83,7 +85,8 @@ func (p *Provider) secretOf(ctx context.Context, key loginKey) (client.ObjectKey
 func parseLogin(secret string, text, authority []byte, ref identityRef) (*login, error) {
 	// The parsers' own errors are left out, because they can quote the credentials.
 	invalid := problem.New(v1alpha1.ReasonInvalidCredentials,
-		"Secret %s is missing, or its clouds.yaml has no usable cloud %q; mend it, or the cluster's identityRef", secret, ref.CloudName)
+		"Secret %s is missing, or its clouds.yaml has no usable cloud %q; mend it, or the cluster's identityRef", secret,
+		ref.CloudName)
 	var all clouds.Clouds
 	if yaml.Unmarshal(text, &all) != nil || all.Clouds[ref.CloudName].AuthInfo == nil {
 		return nil, invalid
@@ -92,7 +95,8 @@ func parseLogin(secret string, text, authority []byte, ref identityRef) (*login,
 	// A cacert path is usual, for the nodes' sake. CAPO ignores it and goes by the Secret's own key, as we do.
 	if chosen.ClientCertFile != "" || chosen.ClientKeyFile != "" || chosen.CACertFile != "" && len(authority) == 0 {
 		return nil, problem.New(v1alpha1.ReasonUnsafeKubeconfig,
-			"the clouds.yaml in Secret %s names a file, which would be read in the operator's pod; remove cert and key, and put the CA in the Secret's key cacert", secret)
+			"the clouds.yaml in Secret %s names a file, which would be read in the operator's pod; remove cert and key, "+
+				"and put the CA in the Secret's key cacert", secret)
 	}
 	chosen.CACertFile = ""
 	vetted, err := yaml.Marshal(clouds.Clouds{Clouds: map[string]clouds.Cloud{ref.CloudName: chosen}})
@@ -101,15 +105,18 @@ func parseLogin(secret string, text, authority []byte, ref identityRef) (*login,
 	}
 	const none = "clouds: {}"
 	found := &login{digest: digest.Of(vetted, authority, ref.Region)}
-	found.auth, found.endpoints, found.tls, err = clouds.Parse(clouds.WithCloudName(ref.CloudName), clouds.WithRegion(ref.Region),
-		clouds.WithCloudsYAML(bytes.NewReader(vetted)), clouds.WithSecureYAML(strings.NewReader(none)), clouds.WithCloudsPublicYAML(strings.NewReader(none)))
+	found.auth, found.endpoints, found.tls, err = clouds.Parse(clouds.WithCloudName(ref.CloudName),
+		clouds.WithRegion(ref.Region),
+		clouds.WithCloudsYAML(bytes.NewReader(vetted)), clouds.WithSecureYAML(strings.NewReader(none)),
+		clouds.WithCloudsPublicYAML(strings.NewReader(none)))
 	if err != nil {
 		return nil, invalid
 	}
 	found.auth.AllowReauth = found.auth.TokenID == ""
 	if len(authority) > 0 {
 		if found.tls.RootCAs = x509.NewCertPool(); !found.tls.RootCAs.AppendCertsFromPEM(authority) {
-			return nil, problem.New(v1alpha1.ReasonInvalidCredentials, "the key cacert of Secret %s holds no PEM certificate; mend it", secret)
+			return nil, problem.New(v1alpha1.ReasonInvalidCredentials,
+				"the key cacert of Secret %s holds no PEM certificate; mend it", secret)
 		}
 	}
 	return found, nil

@@ -30,13 +30,18 @@ var (
 	nvidiaAlias = regexp.MustCompile(`(?i)gpu|nvidia|tesla|rtx|quadro|\b[abhlptv]\d{1,3}[sg]?\b`)
 )
 
-func (p *Provider) describe(ctx context.Context, login *login, spec *machineSpec) (machine capacity.Machine, err error) {
+func (p *Provider) describe(
+	ctx context.Context, login *login, spec *machineSpec,
+) (machine capacity.Machine, err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	session, err := p.sessions.Get(login.digest, func() (*gophercloud.ProviderClient, error) {
 		// gophercloud asks a service for its versions without our context, so the client needs a limit of its own.
-		transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: login.tls, IdleConnTimeout: time.Minute}
-		return config.NewProviderClient(ctx, login.auth, config.WithHTTPClient(http.Client{Timeout: callTimeout, Transport: observed{transport}}))
+		transport := &http.Transport{
+			Proxy: http.ProxyFromEnvironment, TLSClientConfig: login.tls, IdleConnTimeout: time.Minute,
+		}
+		return config.NewProviderClient(ctx, login.auth,
+			config.WithHTTPClient(http.Client{Timeout: callTimeout, Transport: observed{transport}}))
 	})
 	if err != nil {
 		return capacity.Machine{}, unavailable("signing in to Keystone", err)
@@ -56,7 +61,9 @@ func (p *Provider) describe(ctx context.Context, login *login, spec *machineSpec
 	return machine, nil
 }
 
-func describeFlavor(ctx context.Context, session *gophercloud.ProviderClient, login *login, chosen choice, machine *capacity.Machine) error {
+func describeFlavor(
+	ctx context.Context, session *gophercloud.ProviderClient, login *login, chosen choice, machine *capacity.Machine,
+) error {
 	nova, err := openstack.NewComputeV2(session, login.endpoints)
 	if err != nil {
 		return err
@@ -76,7 +83,8 @@ func describeFlavor(ctx context.Context, session *gophercloud.ProviderClient, lo
 	}
 	// A node is labelled with the flavor's name, or its id if the name cannot be a label.
 	machine.Types = []string{flavor.Name}
-	if machine.SetLabel(corev1.LabelInstanceTypeStable, flavor.Name, v1alpha1.SourceMachineType); machine.Labels[corev1.LabelInstanceTypeStable] == "" {
+	if machine.SetLabel(corev1.LabelInstanceTypeStable, flavor.Name,
+		v1alpha1.SourceMachineType); machine.Labels[corev1.LabelInstanceTypeStable] == "" {
 		machine.Types = []string{flavor.ID}
 	}
 	machine.SetCount(corev1.ResourceCPU, int64(flavor.VCPUs), v1alpha1.SourceMachineType)
@@ -101,7 +109,8 @@ func describeGPUs(extra map[string]string, machine *capacity.Machine) {
 		case nvidiaAlias.MatchString(words):
 			counts[capacity.NvidiaGPU] += count
 		default:
-			machine.Note("the flavor's PCI alias %.60q is not taken for a GPU; if it is one, set it in spec.capacity.resources", alias)
+			machine.Note("the flavor's PCI alias %.60q is not taken for a GPU; if it is one, set it in spec.capacity.resources",
+				alias)
 		}
 	}
 	for name, count := range counts {
@@ -117,7 +126,9 @@ func countOf(text string) int64 {
 	return max(count, 0)
 }
 
-func describeImage(ctx context.Context, session *gophercloud.ProviderClient, login *login, chosen choice, machine *capacity.Machine) error {
+func describeImage(
+	ctx context.Context, session *gophercloud.ProviderClient, login *login, chosen choice, machine *capacity.Machine,
+) error {
 	glance, err := openstack.NewImageV2(session, login.endpoints)
 	if err != nil {
 		return err
@@ -135,9 +146,12 @@ func describeImage(ctx context.Context, session *gophercloud.ProviderClient, log
 		value, _ := image.Properties[name].(string)
 		return strings.ToLower(value)
 	}
-	architectures := map[string]string{"x86_64": "amd64", "aarch64": "arm64", "arm64": "arm64", "ppc64le": "ppc64le", "s390x": "s390x"}
+	architectures := map[string]string{
+		"x86_64": "amd64", "aarch64": "arm64", "arm64": "arm64", "ppc64le": "ppc64le", "s390x": "s390x",
+	}
 	infra.NodeInfo{
-		Architecture: architectures[cmp.Or(property("hw_architecture"), property("architecture"))], OperatingSystem: property("os_type"),
+		Architecture:    architectures[cmp.Or(property("hw_architecture"), property("architecture"))],
+		OperatingSystem: property("os_type"),
 	}.Describe(machine)
 	if image.MinDiskGigabytes > 0 {
 		machine.SetBytes(corev1.ResourceEphemeralStorage, int64(image.MinDiskGigabytes)<<30, v1alpha1.SourceImage)
@@ -152,5 +166,6 @@ func unavailable(action string, err error) error {
 		cause = fmt.Sprintf("HTTP %d", refusal.Actual)
 	}
 	return problem.New(v1alpha1.ReasonCloudUnavailable,
-		"%s failed (%.400s); nothing is changed until it works, so if this lasts check the cluster's clouds.yaml", action, cause)
+		"%s failed (%.400s); nothing is changed until it works, so if this lasts check the cluster's clouds.yaml", action,
+		cause)
 }

@@ -32,7 +32,8 @@ var _ = Describe("OpenStack", func() {
 		secret = server.Secret()
 	})
 	parse := func() (*login, error) {
-		return parseLogin("keys", []byte(secret["clouds.yaml"]), []byte(secret["cacert"]), identityRef{CloudName: "openstack"})
+		return parseLogin("keys", []byte(secret["clouds.yaml"]), []byte(secret["cacert"]),
+			identityRef{CloudName: "openstack"})
 	}
 	describe := func(template string) (capacity.Machine, error) {
 		var spec machineSpec
@@ -51,10 +52,13 @@ var _ = Describe("OpenStack", func() {
 	},
 		Entry("by a flavor's bare name, on the last page", `{"flavor": "vgpu", "image": {"filter": {"name": "ubuntu"}}}`,
 			"amd64 cpu=4 memory=7500Mi ephemeral-storage=40Gi nvidia.com/gpu=1", 0),
-		Entry("by ids, with the image's disk and a PCI alias that is no GPU", `{"flavor": {"id": "f2"}, "image": {"id": "00000000-0000-0000-0000-000000000002"}}`,
+		Entry("by ids, with the image's disk and a PCI alias that is no GPU",
+			`{"flavor": {"id": "f2"}, "image": {"id": "00000000-0000-0000-0000-000000000002"}}`,
 			"arm64 cpu=16 memory=120Gi ephemeral-storage=8Gi nvidia.com/gpu=2", 1),
-		Entry("with a name that no image has", `{"flavor": "small", "image": {"filter": {"name": "absent"}}}`, "cpu=2 memory=4Gi ephemeral-storage=20Gi", 1),
-		Entry("with a root volume, and an image that is gone", `{"flavor": "small", "image": {"id": "gone"}, "rootVolume": {"sizeGiB": 90}}`,
+		Entry("with a name that no image has", `{"flavor": "small", "image": {"filter": {"name": "absent"}}}`,
+			"cpu=2 memory=4Gi ephemeral-storage=20Gi", 1),
+		Entry("with a root volume, and an image that is gone",
+			`{"flavor": "small", "image": {"id": "gone"}, "rootVolume": {"sizeGiB": 90}}`,
 			"cpu=2 memory=4Gi ephemeral-storage=90Gi", 1),
 	)
 
@@ -68,7 +72,8 @@ var _ = Describe("OpenStack", func() {
 		server.Refuse(service, status)
 		const template = `{"flavor": "small", "image": {"filter": {"name": "ubuntu"}}}`
 		_, err := describe(template)
-		Expect(err).To(And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("HTTP %d", status))))
+		Expect(err).
+			To(And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("HTTP %d", status))))
 		Expect(describe(template)).Error().To(MatchError(err.Error()))
 	},
 		Entry(nil, "v3", http.StatusUnauthorized), Entry(nil, "nova", http.StatusTooManyRequests),
@@ -93,7 +98,8 @@ var _ = Describe("OpenStack", func() {
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = w.Write([]byte(answer))
 		})
-		Expect(describe(template)).Error().To(And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("incomplete"))))
+		Expect(describe(template)).Error().
+			To(And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("incomplete"))))
 	},
 		Entry("the list of flavors", `{"flavor": "gpu"}`, "/flavors/detail", `{}`),
 		Entry("a later page of that list", `{"flavor": "gpu"}`, "/flavors/detail?marker=2", `{"flavors": null}`),
@@ -101,8 +107,10 @@ var _ = Describe("OpenStack", func() {
 		Entry("the flavor", `{"flavor": {"id": "f2"}}`, "/flavors/f2", `{}`),
 		Entry("the flavor's size", `{"flavor": {"id": "f2"}}`, "/flavors/f2", `{"flavor": {"id": "f2", "name": "gpu"}}`),
 		Entry("the extra specs, which hold the GPUs", `{"flavor": "gpu"}`, "/os-extra_specs", `{}`),
-		Entry("the list of images", `{"flavor": "small", "image": {"filter": {"name": "ubuntu-arm"}}}`, "/images?name=ubuntu-arm", `{}`),
-		Entry("a listed image", `{"flavor": "small", "image": {"filter": {"name": "ubuntu-arm"}}}`, "/images?name=ubuntu-arm", `{"images": [{}]}`),
+		Entry("the list of images", `{"flavor": "small", "image": {"filter": {"name": "ubuntu-arm"}}}`,
+			"/images?name=ubuntu-arm", `{}`),
+		Entry("a listed image", `{"flavor": "small", "image": {"filter": {"name": "ubuntu-arm"}}}`, "/images?name=ubuntu-arm",
+			`{"images": [{}]}`),
 		Entry("the image", `{"flavor": "small", "image": {"id": "arm"}}`, "/images/arm", `{}`),
 		Entry("any object", `{"flavor": "small", "image": {"id": "arm"}}`, "/images/arm", `null`),
 	)
@@ -121,7 +129,9 @@ var _ = Describe("OpenStack", func() {
 		Expect(describe(`{"flavor": "small", "image": {"filter": {"name": "ubuntu"}}}`)).Error().To(And(
 			HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("pages do not end"))))
 	},
-		Entry("in Nova", "/nova/v2.1/flavors/detail", `{"flavors": [{"id": "a"}], "flavors_links": [{"rel": "next", "href": "SERVER/nova/v2.1/flavors/detail?marker=a"}]}`),
+		Entry("in Nova", "/nova/v2.1/flavors/detail",
+			`{"flavors": [{"id": "a"}], "flavors_links": [{"rel": "next", "href": `+
+				`"SERVER/nova/v2.1/flavors/detail?marker=a"}]}`),
 		Entry("in Glance", "/glance/v2/images", `{"images": [{"id": "a"}], "next": "/v2/images?marker=1"}`),
 	)
 
@@ -140,10 +150,12 @@ var _ = Describe("OpenStack", func() {
 		api := suite.Must(testbed.StartAPIServer(GinkgoT().TempDir()))
 		DeferCleanup(api.Stop)
 		Expect(api.ApplyInfrastructure(ctx, "OpenStackClusterIdentity", "", "shared",
-			"spec: {secretRef: {namespace: capo, name: keys}, namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: default}}}")).To(Succeed())
+			"spec: {secretRef: {namespace: capo, name: keys}, namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: "+
+				"default}}}")).To(Succeed())
 		objects := &contract.Objects{Reader: api, Mapper: api.RESTMapper()}
 		provider, ref := New(objects, objects, time.Minute), identityRef{Type: "ClusterIdentity", Name: "shared"}
 		Expect(fmt.Sprint(suite.Must(provider.secretOf(ctx, loginKey{"default", ref})))).To(Equal("capo/keys"))
-		Expect(provider.secretOf(ctx, loginKey{"kube-system", ref})).Error().To(HaveField("Reason", v1alpha1.ReasonIdentityNotAllowed))
+		Expect(provider.secretOf(ctx, loginKey{"kube-system", ref})).Error().
+			To(HaveField("Reason", v1alpha1.ReasonIdentityNotAllowed))
 	})
 })

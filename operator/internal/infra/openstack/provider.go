@@ -31,7 +31,8 @@ type Provider struct {
 func New(objects, live *contract.Objects, period time.Duration) *Provider {
 	return &Provider{
 		objects: objects, live: live, logins: memo.New[loginKey, *login](period),
-		sessions: memo.New[string, *gophercloud.ProviderClient](time.Hour), machines: memo.New[string, capacity.Machine](time.Hour),
+		sessions: memo.New[string, *gophercloud.ProviderClient](time.Hour),
+		machines: memo.New[string, capacity.Machine](time.Hour),
 	}
 }
 
@@ -93,12 +94,17 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 		return nil, err
 	}
 
-	return &infra.Group{Object: ref.Kind + " " + ref.Name, Machine: func(ctx context.Context, state *infra.State) (capacity.Machine, error) {
-		remembered, err := p.machines.Get(digest.Of(login.digest, spec), func() (capacity.Machine, error) { return p.describe(ctx, login, spec) })
-		machine := capacity.Machine{Types: remembered.Types, Image: cmp.Or(remembered.Image, ref.Name), Unknown: remembered.Unknown}
-		template.Status.NodeInfo.Describe(&machine)
-		machine.Overlay(&remembered.Shape)
-		machine.SetZones(state.Zones, "topology.cinder.csi.openstack.org/zone")
-		return machine, err
-	}}, nil
+	return &infra.Group{Object: ref.Kind + " " + ref.Name,
+		Machine: func(ctx context.Context, state *infra.State) (capacity.Machine, error) {
+			remembered, err := p.machines.Get(digest.Of(login.digest, spec), func() (capacity.Machine, error) {
+				return p.describe(ctx, login, spec)
+			})
+			machine := capacity.Machine{
+				Types: remembered.Types, Image: cmp.Or(remembered.Image, ref.Name), Unknown: remembered.Unknown,
+			}
+			template.Status.NodeInfo.Describe(&machine)
+			machine.Overlay(&remembered.Shape)
+			machine.SetZones(state.Zones, "topology.cinder.csi.openstack.org/zone")
+			return machine, err
+		}}, nil
 }

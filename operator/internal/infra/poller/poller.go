@@ -30,7 +30,8 @@ const (
 	Resized
 )
 
-// Poller reads the groups that bindings follow, in as few calls as each account allows. No caller ever waits for a cloud.
+// Poller reads the groups that bindings follow, in as few calls as each account allows. No caller ever waits for a
+// cloud.
 type Poller struct {
 	ctx    context.Context //nolint:containedctx // It ends the accounts' loops, which outlive the calls that start them.
 	period time.Duration
@@ -77,7 +78,9 @@ func (p *Poller) Follow(binding types.NamespacedName, account infra.Account, id 
 	loop := p.accounts[account]
 	if loop == nil {
 		ctx, stop := context.WithCancel(p.ctx)
-		loop = &accountLoop{account: account, watches: map[types.NamespacedName]*watch{}, refresh: make(chan struct{}, 1), stop: stop}
+		loop = &accountLoop{
+			account: account, watches: map[types.NamespacedName]*watch{}, refresh: make(chan struct{}, 1), stop: stop,
+		}
 		p.accounts[account] = loop
 		// Steps of the golden ratio spread any number of accounts evenly.
 		_, p.phase = math.Modf(p.phase + math.Phi)

@@ -66,7 +66,9 @@ func TestPollerBatchesByAccount(t *testing.T) {
 		g, notified := NewWithT(t), make(chan types.NamespacedName, 1000)
 		poller := New(t.Context(), time.Minute, func(binding types.NamespacedName, _ Cause) { notified <- binding })
 		healthy := &scriptedAccount{answer: found}
-		hanging := &scriptedAccount{answer: func() (infra.Result, bool) { <-t.Context().Done(); return infra.Result{}, false }}
+		hanging := &scriptedAccount{
+			answer: func() (infra.Result, bool) { <-t.Context().Done(); return infra.Result{}, false },
+		}
 		poller.Follow(types.NamespacedName{Name: "stuck"}, hanging, infra.ID{})
 		for i := range 100 {
 			poller.Follow(types.NamespacedName{Name: fmt.Sprint(i)}, healthy, infra.ID{Name: fmt.Sprint(i)})
@@ -86,7 +88,9 @@ func TestPollerBelievesOnlyThreeCompleteReads(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, binding := NewWithT(t), types.NamespacedName{Name: "web"}
 		poller := New(t.Context(), time.Minute, func(types.NamespacedName, Cause) {})
-		account := &scriptedAccount{answer: func() (infra.Result, bool) { return infra.Result{Err: errors.New("throttled")}, true }}
+		account := &scriptedAccount{
+			answer: func() (infra.Result, bool) { return infra.Result{Err: errors.New("throttled")}, true },
+		}
 		reading := func() infra.Reading { return poller.Follow(binding, account, infra.ID{}) }
 		reading()
 		advance(10 * time.Minute)

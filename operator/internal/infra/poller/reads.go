@@ -28,7 +28,9 @@ func (p *Poller) batches(loop *accountLoop, urgentOnly bool) (batches []batch) {
 	if len(all) == 0 {
 		return nil
 	}
-	ids := slices.SortedFunc(maps.Keys(all), func(a, b infra.ID) int { return cmp.Or(cmp.Compare(a.Parent, b.Parent), cmp.Compare(a.Name, b.Name)) })
+	ids := slices.SortedFunc(maps.Keys(all), func(a, b infra.ID) int {
+		return cmp.Or(cmp.Compare(a.Parent, b.Parent), cmp.Compare(a.Name, b.Name))
+	})
 	for _, members := range loop.account.Batches(ids) {
 		one := batch{}
 		for _, id := range members {

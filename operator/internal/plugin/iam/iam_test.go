@@ -28,7 +28,9 @@ func bound(scaler v1alpha1.Scaler, mode v1alpha1.Mode, in scalers.Group, id infr
 }
 
 var _ = Describe("Grants", func() {
-	china, azure := scalers.Group{Cloud: scalers.AWS, Region: "cn-north-1"}, scalers.Group{Cloud: scalers.Azure, Subscription: "s"}
+	china, azure := scalers.Group{Cloud: scalers.AWS, Region: "cn-north-1"}, scalers.Group{
+		Cloud: scalers.Azure, Subscription: "s",
+	}
 	statement := func(action string, resources ...string) OmegaMatcher {
 		return And(HaveField("Action", ContainElement(action)), HaveField("Resource", Equal(resources)))
 	}
@@ -40,14 +42,19 @@ var _ = Describe("Grants", func() {
 		const group = "arn:aws-cn:autoscaling:cn-north-1:*:autoScalingGroup:*:autoScalingGroupName/"
 		nodegroup := statement("eks:DescribeNodegroup", "arn:aws-cn:eks:cn-north-1:*:nodegroup/eks/managed/*")
 		Expect(Grants("c", []Bound{
-			bound("cluster-autoscaler", "Cloud", china, infra.ID{Name: "web*"}), bound("cluster-autoscaler", "Cloud", china, infra.ID{Parent: "eks", Name: "managed"}),
+			bound("cluster-autoscaler", "Cloud", china, infra.ID{Name: "web*"}),
+			bound("cluster-autoscaler", "Cloud", china, infra.ID{Parent: "eks", Name: "managed"}),
 			bound("escalator", "Cloud", china, infra.ID{Name: "batch"}), bound("spot", "Cloud", china, infra.ID{Name: "ocean"}),
 		}, registered)).To(ConsistOf(
-			grant("operator", statement("ec2:DescribeImages", "*"), nodegroup, statement("autoscaling:DeleteTags", group+"web${*}")),
-			grant("cluster-autoscaler", statement("ec2:DescribeImages", "*"), nodegroup, statement("autoscaling:SetDesiredCapacity", group+"web${*}"),
+			grant("operator", statement("ec2:DescribeImages", "*"), nodegroup,
+				statement("autoscaling:DeleteTags", group+"web${*}")),
+			grant("cluster-autoscaler", statement("ec2:DescribeImages", "*"), nodegroup,
+				statement("autoscaling:SetDesiredCapacity", group+"web${*}"),
 				And(statement("autoscaling:SetDesiredCapacity", group+"eks-*"),
-					HaveField("Condition", HaveKeyWithValue("StringEquals", HaveKeyWithValue("aws:ResourceTag/eks:nodegroup-name", ConsistOf("managed")))))),
-			grant("escalator", statement("ec2:DescribeInstances", "*"), statement("autoscaling:SetDesiredCapacity", group+"batch"))))
+					HaveField("Condition",
+						HaveKeyWithValue("StringEquals", HaveKeyWithValue("aws:ResourceTag/eks:nodegroup-name", ConsistOf("managed")))))),
+			grant("escalator", statement("ec2:DescribeInstances", "*"),
+				statement("autoscaling:SetDesiredCapacity", group+"batch"))))
 	})
 
 	It("give a scaler in ClusterAPI mode nothing, and the operator only machine types", func() {
@@ -59,15 +66,18 @@ var _ = Describe("Grants", func() {
 
 	It("let only the scaler write to a scale set", func() {
 		role := func(holder, action, scope string) OmegaMatcher {
-			return And(HaveField("For", holder), HaveField("Document.Actions", ContainElement(action)), HaveField("Document.AssignableScopes", ConsistOf(scope)))
+			return And(HaveField("For", holder), HaveField("Document.Actions", ContainElement(action)),
+				HaveField("Document.AssignableScopes", ConsistOf(scope)))
 		}
 		const scaleSet = "/subscriptions/s/resourceGroups/rg/providers/Microsoft.Compute/virtualMachineScaleSets/web"
 		grants := Grants("c", []Bound{
 			bound("cluster-autoscaler", "Cloud", azure, infra.ID{Parent: "rg", Name: "web"}),
 		}, registered)
 		Expect(grants).To(ContainElements(
-			role("operator", azureScaleSets+"read", "/subscriptions/s/resourceGroups/rg"), role("operator", "Microsoft.Resources/tags/write", scaleSet),
+			role("operator", azureScaleSets+"read", "/subscriptions/s/resourceGroups/rg"),
+			role("operator", "Microsoft.Resources/tags/write", scaleSet),
 			role("cluster-autoscaler", azureScaleSets+"write", scaleSet)))
-		Expect(grants).NotTo(ContainElement(And(HaveField("For", "operator"), HaveField("Document.Actions", ContainElement(MatchRegexp("Compute.*(write|delete)"))))))
+		Expect(grants).NotTo(ContainElement(And(HaveField("For", "operator"),
+			HaveField("Document.Actions", ContainElement(MatchRegexp("Compute.*(write|delete)"))))))
 	})
 })

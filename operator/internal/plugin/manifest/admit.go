@@ -33,7 +33,8 @@ func (o *Object) Ours() bool {
 	if group == v1alpha1.GroupVersion.Group {
 		return true
 	}
-	return strings.EqualFold(o.Kind, "ScalerBinding") || strings.EqualFold(o.Kind, "ScalerProfile") || o.Kind == "" && bytes.Contains(o.JSON, []byte(`"poolRef":`))
+	return strings.EqualFold(o.Kind, "ScalerBinding") || strings.EqualFold(o.Kind, "ScalerProfile") ||
+		o.Kind == "" && bytes.Contains(o.JSON, []byte(`"poolRef":`))
 }
 
 // Admit judges one of our objects as an API server would, with its own code, and fills into with the defaults applied.
@@ -54,7 +55,8 @@ func (o *Object) Admit(ctx context.Context, live runtime.Object, into client.Obj
 	}
 	delete(object, "status")
 	object["apiVersion"], object["kind"] = o.APIVersion, o.Kind
-	if unknown := pruning.PruneWithOptions(object, structural, true, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}); len(unknown) > 0 {
+	if unknown := pruning.PruneWithOptions(object, structural, true,
+		structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}); len(unknown) > 0 {
 		return fmt.Errorf("%s: unknown field %s; check the spelling and the indentation", o, strings.Join(unknown, ", "))
 	}
 	defaulting.PruneNonNullableNullsWithoutDefaults(object, structural)
@@ -64,13 +66,15 @@ func (o *Object) Admit(ctx context.Context, live runtime.Object, into client.Obj
 	if err != nil {
 		return err
 	}
-	faults := append(validation.ValidateCustomResource(nil, object, validator), listtype.ValidateListSetsAndMaps(nil, structural, object)...)
+	faults := append(validation.ValidateCustomResource(nil, object, validator),
+		listtype.ValidateListSetsAndMaps(nil, structural, object)...)
 	if len(faults) == 0 {
 		var before any
 		if old != nil {
 			before = old
 		}
-		faults, _ = cel.NewValidator(structural, true, celconfig.PerCallLimit).Validate(ctx, nil, structural, object, before, celconfig.RuntimeCELCostBudget)
+		faults, _ = cel.NewValidator(structural, true, celconfig.PerCallLimit).
+			Validate(ctx, nil, structural, object, before, celconfig.RuntimeCELCostBudget)
 	}
 	if len(faults) == 0 {
 		admitted := *o
@@ -81,7 +85,8 @@ func (o *Object) Admit(ctx context.Context, live runtime.Object, into client.Obj
 			return err
 		}
 		into.SetNamespace(o.Namespace)
-		faults = apivalidation.ValidateObjectMetaAccessor(into, true, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+		faults = apivalidation.ValidateObjectMetaAccessor(into, true, apivalidation.NameIsDNSSubdomain,
+			field.NewPath("metadata"))
 	}
 	if len(faults) > 0 {
 		return fmt.Errorf("%s: %w", o, faults.ToAggregate())
@@ -97,7 +102,8 @@ func schemaOf(kind string) (*apiextensions.JSONSchemaProps, *structuralschema.St
 	}
 	var schema apiextensions.JSONSchemaProps
 	if err == nil {
-		err = apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(definition.Spec.Versions[0].Schema.OpenAPIV3Schema, &schema, nil)
+		err = apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(
+			definition.Spec.Versions[0].Schema.OpenAPIV3Schema, &schema, nil)
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading the schema of %s: %w", kind, err)

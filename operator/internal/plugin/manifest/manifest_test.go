@@ -18,10 +18,12 @@ import (
 func TestSuite(t *testing.T) { suite.Run(t, "manifest") }
 
 const (
-	web     = "apiVersion: scalerbinding.dev/v1alpha1\nkind: ScalerBinding\nmetadata:\n  name: web\nspec:\n  poolRef: {name: web}\n  scaler: cluster-autoscaler\n"
+	web = "apiVersion: scalerbinding.dev/v1alpha1\nkind: ScalerBinding\nmetadata:\n  name: web\nspec:\n  poolRef: " +
+		"{name: web}\n  scaler: cluster-autoscaler\n"
 	webJSON = `{"apiVersion": "scalerbinding.dev/v1alpha1", "kind": "ScalerBinding", "metadata": {"name": "web"},
 		"spec": {"poolRef": {"name": "web"}, "scaler": "cluster-autoscaler"}}`
-	other = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: other}\ndata:\n  text: |\n    ---\n    kind: ScalerBinding\n"
+	other = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: other}\ndata:\n  text: |\n    ---\n    kind: " +
+		"ScalerBinding\n"
 )
 
 // bindingsIn reads and admits those in a text.
@@ -41,34 +43,44 @@ func bindingsIn(text string) (bindings []v1alpha1.ScalerBinding, _ error) {
 
 var _ = Describe("A file", func() {
 	DescribeTable("gives the same binding, with its defaults, when it has", func(text string) {
-		Expect(bindingsIn(text)).To(ConsistOf(And(HaveField("Name", "web"), HaveField("Spec", Equal(v1alpha1.ScalerBindingSpec{
-			PoolRef: v1alpha1.PoolReference{Kind: "MachinePool", Name: "web"}, Scaler: "cluster-autoscaler", DeletionPolicy: "Release",
-		})))))
+		Expect(bindingsIn(text)).
+			To(ConsistOf(And(HaveField("Name", "web"), HaveField("Spec", Equal(v1alpha1.ScalerBindingSpec{
+				PoolRef: v1alpha1.PoolReference{Kind: "MachinePool", Name: "web"}, Scaler: "cluster-autoscaler",
+				DeletionPolicy: "Release",
+			})))))
 	},
-		Entry("comments, empty documents and other kinds", "# head\n---\n---\n"+other+"--- # next\n"+web+"...\n---\nreplicas: 3\n"),
+		Entry("comments, empty documents and other kinds",
+			"# head\n---\n---\n"+other+"--- # next\n"+web+"...\n---\nreplicas: 3\n"),
 		Entry("CRLF and a byte-order mark", "\ufeff"+strings.ReplaceAll(other+"---\n"+web, "\n", "\r\n")),
 		Entry("UTF-16", "\xff\xfe"+strings.Join(strings.Split(web, ""), "\x00")+"\x00"),
 		Entry("an empty field and a status", web+"  capacity:\nstatus: {observedGeneration: 3}\n"),
-		Entry("a merged key, and a repeated one in another kind", strings.Replace(web, "spec:\n", "spec:\n  <<: {scaler: spot}\n", 1)+"---\n"+other+"  text: again\n"),
+		Entry("a merged key, and a repeated one in another kind",
+			strings.Replace(web, "spec:\n", "spec:\n  <<: {scaler: spot}\n", 1)+"---\n"+other+"  text: again\n"),
 		Entry("JSON", webJSON),
 		Entry("one JSON value after another", `{"kind": "Other"}`+"\n"+webJSON),
 		Entry("a JSON array", "["+webJSON+"]"),
 		Entry("a List", `{"apiVersion": "v1", "kind": "List", "items": [`+webJSON+", null]}"),
-		Entry("a typed list", "apiVersion: scalerbinding.dev/v1alpha1\nkind: ScalerBindingList\nitems:\n- metadata: {name: web}\n  spec: {poolRef: {name: web}, scaler: cluster-autoscaler}"),
+		Entry("a typed list",
+			"apiVersion: scalerbinding.dev/v1alpha1\nkind: ScalerBindingList\nitems:\n- metadata: {name: web}\n  spec: "+
+				"{poolRef: {name: web}, scaler: cluster-autoscaler}"),
 	)
 
 	It("may write a whole number with a point, as kubectl allows", func() {
-		Expect(bindingsIn(strings.Replace(webJSON, `"scaler"`, `"maxReplicas": 8.0, "scaler"`, 1))).To(ConsistOf(HaveField("Spec.MaxReplicas", HaveValue(BeEquivalentTo(8)))))
+		Expect(bindingsIn(strings.Replace(webJSON, `"scaler"`, `"maxReplicas": 8.0, "scaler"`, 1))).
+			To(ConsistOf(HaveField("Spec.MaxReplicas", HaveValue(BeEquivalentTo(8)))))
 	})
 
 	DescribeTable("is refused, by name, for", func(text, said string) {
 		Expect(bindingsIn(text)).Error().To(MatchError(And(HavePrefix("standard input: "), ContainSubstring(said))))
 	},
-		Entry("an unknown field", web+"  capacity: {label: {a: b}}\n", "ScalerBinding web: unknown field spec.capacity.label"),
+		Entry("an unknown field", web+"  capacity: {label: {a: b}}\n",
+			"ScalerBinding web: unknown field spec.capacity.label"),
 		Entry("a field in the wrong case", web+"  MaxReplicas: 3\n", "unknown field spec.MaxReplicas"),
-		Entry("an unknown field in its metadata", strings.Replace(web, "  name: web\n", "  name: web\n  namespce: a\n", 1), "metadata.namespce"),
+		Entry("an unknown field in its metadata", strings.Replace(web, "  name: web\n", "  name: web\n  namespce: a\n", 1),
+			"metadata.namespce"),
 		Entry("a forgotten separator", web+web, `line 8: mapping key "apiVersion" already defined`),
-		Entry("a repeated field in JSON", strings.Replace(webJSON, `"scaler"`, `"scaler": "spot", "scaler"`, 1), "duplicate field"),
+		Entry("a repeated field in JSON", strings.Replace(webJSON, `"scaler"`, `"scaler": "spot", "scaler"`, 1),
+			"duplicate field"),
 		Entry("a repeated field", web+"  scaler: escalator\n", `key "scaler" already defined`),
 		Entry("a tab", web+"\tfreeze: true\n", "line 8"),
 		Entry("a quoted number", web+"  maxReplicas: '3'\n", "spec.maxReplicas"),
@@ -95,7 +107,8 @@ var _ = Describe("A file", func() {
 			Expect(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700)).To(Succeed())
 			Expect(os.WriteFile(filepath.Join(dir, name), []byte(web), 0o600)).To(Succeed())
 		}
-		Expect(Read([]string{dir}, nil)).To(ConsistOf(HaveField("File", HaveSuffix("a.yaml")), HaveField("File", HaveSuffix("b.YML"))))
+		Expect(Read([]string{dir}, nil)).
+			To(ConsistOf(HaveField("File", HaveSuffix("a.yaml")), HaveField("File", HaveSuffix("b.YML"))))
 	})
 })
 

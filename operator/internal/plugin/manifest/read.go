@@ -125,7 +125,8 @@ func appendFrom(objects []Object, file string, reader io.Reader) ([]Object, erro
 // split returns each document as JSON.
 func split(text []byte) (documents []Object, err error) {
 	// Files that were joined with cat have their byte-order marks inside.
-	text = []byte(strings.NewReplacer("\r\n\ufeff", "\n", "\n\ufeff", "\n", "\r\n", "\n", "\r", "\n").Replace(string(text)))
+	text = []byte(strings.NewReplacer("\r\n\ufeff", "\n", "\n\ufeff", "\n", "\r\n", "\n", "\r", "\n").
+		Replace(string(text)))
 	if documents, isJSON := splitJSON(text); isJSON {
 		return documents, nil
 	}

@@ -40,14 +40,17 @@ type dryRun struct {
 	woken chan struct{}
 }
 
-func newDryRun(ctx context.Context, live client.Client, config *rest.Config, options *app.Options, in *Inputs) (*dryRun, error) {
+func newDryRun(
+	ctx context.Context, live client.Client, config *rest.Config, options *app.Options, in *Inputs,
+) (*dryRun, error) {
 	view, err := apply(ctx, live, in)
 	if err != nil {
 		return nil, err
 	}
 	objects := &contract.Objects{Reader: view, Mapper: live.RESTMapper()}
 	management, managementErr := workload.NewAPI(config)
-	providers, providersErr := app.Providers(ctx, options, objects, &contract.Objects{Reader: live, Mapper: objects.Mapper})
+	providers, providersErr := app.Providers(ctx, options, objects,
+		&contract.Objects{Reader: live, Mapper: objects.Mapper})
 	all, scalersErr := app.Scalers(options)
 	if err := errors.Join(managementErr, providersErr, scalersErr); err != nil {
 		return nil, err
@@ -66,8 +69,10 @@ func newDryRun(ctx context.Context, live client.Client, config *rest.Config, opt
 		ConnectionChanged: changed, WatchedChanged: changed, NodesChanged: func(client.ObjectKey) {},
 	})
 	r.releases = &scalerrelease.Controller{
-		Client: view, Management: management, Discover: scalerrelease.Discovery(management.Config, never), Clusters: r.clusters,
-		OpenHelm: scalerrelease.OpenHelm, Writer: writer, Store: store, Scalers: all, Images: options.Images, SyncPeriod: never,
+		Client: view, Management: management, Discover: scalerrelease.Discovery(management.Config, never),
+		Clusters: r.clusters,
+		OpenHelm: scalerrelease.OpenHelm, Writer: writer, Store: store, Scalers: all, Images: options.Images,
+		SyncPeriod: never,
 	}
 	r.bindings = &scalerbinding.Controller{
 		Client: view, Live: view, Objects: objects, Recorder: &events.FakeRecorder{}, Writer: writer,
@@ -92,7 +97,9 @@ func (r *dryRun) run(ctx context.Context) ([]v1alpha1.ScalerBinding, error) {
 		if err != nil {
 			return nil, err
 		}
-		pending := slices.IndexFunc(bindings, func(b v1alpha1.ScalerBinding) bool { return readiness(&b).Reason == v1alpha1.ReasonPending })
+		pending := slices.IndexFunc(bindings, func(b v1alpha1.ScalerBinding) bool {
+			return readiness(&b).Reason == v1alpha1.ReasonPending
+		})
 		if now := digest.Of(bindings); now != last {
 			last = now
 			r.wake()
@@ -103,7 +110,9 @@ func (r *dryRun) run(ctx context.Context) ([]v1alpha1.ScalerBinding, error) {
 		select {
 		case <-r.woken:
 		case <-ctx.Done():
-			return nil, fmt.Errorf("the cluster or its cloud did not answer in time for ScalerBinding %s; try a longer --timeout", bindings[max(pending, 0)].Name)
+			return nil, fmt.Errorf(
+				"the cluster or its cloud did not answer in time for ScalerBinding %s; try a longer --timeout",
+				bindings[max(pending, 0)].Name)
 		}
 	}
 }

@@ -88,7 +88,9 @@ func (a *applied) applyBindings(all []v1alpha1.ScalerBinding, in *Inputs, cluste
 	}
 	for i := range all {
 		b, cluster := &all[i], clusterOf[all[i].Spec.PoolRef]
-		profiled := slices.ContainsFunc(in.Profiles, func(given v1alpha1.ScalerProfile) bool { return given.Name == b.ProfileName() })
+		profiled := slices.ContainsFunc(in.Profiles, func(given v1alpha1.ScalerProfile) bool {
+			return given.Name == b.ProfileName()
+		})
 		if b.DeletionTimestamp.IsZero() && (named.Has(b.Name) || profiled || cluster != "" && clusters.Has(cluster)) {
 			a.affected = append(a.affected, b.Name)
 		}

@@ -68,7 +68,9 @@ func (o *overlay) List(ctx context.Context, into client.ObjectList, options ...c
 	}
 	var items []runtime.Object
 	selection := (&client.ListOptions{}).ApplyOptions(options)
-	for _, key := range slices.SortedFunc(maps.Keys(o.objects), func(a, b objectKey) int { return cmp.Compare(a.name, b.name) }) {
+	for _, key := range slices.SortedFunc(maps.Keys(o.objects), func(a, b objectKey) int {
+		return cmp.Compare(a.name, b.name)
+	}) {
 		if object := o.objects[key]; key.kind == kind && o.selects(selection, object) {
 			items = append(items, object.DeepCopyObject())
 		}

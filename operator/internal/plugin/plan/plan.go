@@ -1,4 +1,5 @@
-// Package plan runs the real controllers against a live cluster with a Writer that records each change and makes none, to show what they would do.
+// Package plan runs the real controllers against a live cluster with a Writer that records each change and makes none,
+// to show what they would do.
 package plan
 
 import (
@@ -41,7 +42,9 @@ type Verdict struct {
 }
 
 // Make works out the plan. Live and config must both be unable to write.
-func Make(ctx context.Context, live client.Client, config *rest.Config, options *app.Options, in *Inputs) (*Plan, error) {
+func Make(
+	ctx context.Context, live client.Client, config *rest.Config, options *app.Options, in *Inputs,
+) (*Plan, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r, err := newDryRun(ctx, live, config, options, in)
@@ -71,17 +74,21 @@ var passing = []string{
 func judge(binding *v1alpha1.ScalerBinding, files *applied, in *Inputs) (_ Verdict, worthSaying bool) {
 	ready := readiness(binding)
 	// One that is not in the files counts only if they would change how it does.
-	bystander := !slices.ContainsFunc(in.Bindings, func(given v1alpha1.ScalerBinding) bool { return given.Name == binding.Name })
+	bystander := !slices.ContainsFunc(in.Bindings, func(given v1alpha1.ScalerBinding) bool {
+		return given.Name == binding.Name
+	})
 	if ready.Reason == v1alpha1.ReasonReady || bystander && ready.Reason == files.reasons[binding.Name] {
 		return Verdict{}, false
 	}
 	verdict := Verdict{Binding: binding.Namespace + "/" + binding.Name, Reason: ready.Reason, Message: ready.Message}
 	held := ready.Reason == v1alpha1.ReasonPaused || ready.Reason == v1alpha1.ReasonSuspended
-	verdict.Waits = held && files.edited.Has(binding.Name) || !held && !meta.IsStatusConditionTrue(binding.Status.Conditions, v1alpha1.ConditionBound)
+	verdict.Waits = held && files.edited.Has(binding.Name) ||
+		!held && !meta.IsStatusConditionTrue(binding.Status.Conditions, v1alpha1.ConditionBound)
 	verdict.Refused = ready.Status != metav1.ConditionTrue && !slices.Contains(passing, ready.Reason)
 	// Ready has the first failure only, and one that passes can hide one that does not.
 	for _, condition := range binding.Status.Conditions {
-		if !verdict.Refused && condition.Status == metav1.ConditionFalse && condition.Reason != v1alpha1.ReasonPending && !slices.Contains(passing, condition.Reason) {
+		if !verdict.Refused && condition.Status == metav1.ConditionFalse && condition.Reason != v1alpha1.ReasonPending &&
+			!slices.Contains(passing, condition.Reason) {
 			verdict.Refused, verdict.Reason, verdict.Message = true, condition.Reason, condition.Message
 		}
 	}
@@ -89,5 +96,6 @@ func judge(binding *v1alpha1.ScalerBinding, files *applied, in *Inputs) (_ Verdi
 }
 
 func readiness(binding *v1alpha1.ScalerBinding) metav1.Condition {
-	return ptr.Deref(meta.FindStatusCondition(binding.Status.Conditions, v1alpha1.ConditionReady), metav1.Condition{Reason: v1alpha1.ReasonPending})
+	return ptr.Deref(meta.FindStatusCondition(binding.Status.Conditions, v1alpha1.ConditionReady),
+		metav1.Condition{Reason: v1alpha1.ReasonPending})
 }

@@ -54,7 +54,8 @@ func (r *recorder) rank(made change.Change) int {
 func (r *recorder) sorted() []Change {
 	changes := []Change{}
 	for _, one := range slices.SortedFunc(maps.Values(r.changes), func(a, b *recorded) int {
-		return cmp.Or(cmp.Compare(a.release, b.release), cmp.Compare(a.rank, b.rank), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.release, b.release), cmp.Compare(a.rank, b.rank), cmp.Compare(a.Kind, b.Kind),
+			cmp.Compare(a.Name, b.Name))
 	}) {
 		if digest.Of(one.Before) != digest.Of(one.After) {
 			changes = append(changes, one.Change)

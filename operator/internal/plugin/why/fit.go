@@ -38,9 +38,12 @@ type fit struct {
 
 func newFit(answer *Answer, subject *Subject, binding *v1alpha1.ScalerBinding, scaler scalers.Scaler) *fit {
 	capacity := binding.Status.Capacity
-	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "new", Labels: labels.Merge(capacity.Labels, labels.Set{corev1.LabelHostname: "new"})}}
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{
+		Name: "new", Labels: labels.Merge(capacity.Labels, labels.Set{corev1.LabelHostname: "new"}),
+	}}
 	for _, taint := range capacity.Taints {
-		node.Spec.Taints = append(node.Spec.Taints, corev1.Taint{Key: string(taint.Key), Value: string(taint.Value), Effect: taint.Effect})
+		node.Spec.Taints = append(node.Spec.Taints,
+			corev1.Taint{Key: string(taint.Key), Value: string(taint.Value), Effect: taint.Effect})
 	}
 	return &fit{Answer: answer, Subject: subject, binding: binding, scaler: scaler, capacity: capacity, node: node}
 }
@@ -76,7 +79,8 @@ func (f *fit) has(key string) string {
 	if strings.HasSuffix(key, "/zone") {
 		return "no zone is published for it"
 	}
-	return fmt.Sprintf("no label %s is published; if its nodes get that some other way, add it to spec.capacity.labels", key)
+	return fmt.Sprintf("no label %s is published; if its nodes get that some other way, add it to spec.capacity.labels",
+		key)
 }
 
 func (f *fit) checkLabels() {
@@ -107,12 +111,15 @@ func (f *fit) checkSelector(kind, whose string, selector *corev1.NodeSelector) {
 	for _, term := range selector.NodeSelectorTerms {
 		var unmet []string
 		for _, rule := range term.MatchExpressions {
-			if f.needs = append(f.needs, rule.Key); !matches(corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{rule}}) {
+			if f.needs = append(f.needs, rule.Key); !matches(corev1.NodeSelectorTerm{
+				MatchExpressions: []corev1.NodeSelectorRequirement{rule},
+			}) {
 				keys = append(keys, rule.Key)
 				unmet = append(unmet, fmt.Sprintf("%s %s %v, but %s", rule.Key, rule.Operator, rule.Values, f.has(rule.Key)))
 			}
 		}
-		alternatives = append(alternatives, cmp.Or(strings.Join(unmet, "; and "), "a node of a certain name, which no new one has"))
+		alternatives = append(alternatives,
+			cmp.Or(strings.Join(unmet, "; and "), "a node of a certain name, which no new one has"))
 	}
 	if !matches(selector.NodeSelectorTerms...) {
 		f.unmet(kind, keys, "%s needs %s", whose, strings.Join(alternatives, "; or else "))
@@ -128,7 +135,9 @@ func untolerated(pod *corev1.Pod, taints ...corev1.Taint) bool {
 func (f *fit) checkTaints() {
 	for _, taint := range f.node.Spec.Taints {
 		if untolerated(f.Pod, taint) {
-			f.block("taint", "the pod does not tolerate %s (from %s); if nodes lose that once they have started, list it in the profile's clusterAutoscaler.startupTaints",
+			f.block("taint",
+				"the pod does not tolerate %s (from %s); if nodes lose that once they have started, list it in the profile's "+
+					"clusterAutoscaler.startupTaints",
 				taint.ToString(), f.capacity.Sources.Taints[taint.Key])
 		}
 	}
@@ -144,7 +153,8 @@ func requestsOf(pod *corev1.Pod) corev1.ResourceList {
 func (f *fit) daemons() corev1.ResourceList {
 	taken := corev1.ResourceList{}
 	for _, daemon := range f.Daemons {
-		if fits, _ := nodeaffinity.GetRequiredNodeAffinity(daemon).Match(f.node); !fits || untolerated(daemon, f.node.Spec.Taints...) {
+		if fits, _ := nodeaffinity.GetRequiredNodeAffinity(daemon).Match(f.node); !fits ||
+			untolerated(daemon, f.node.Spec.Taints...) {
 			continue
 		}
 		for name, amount := range requestsOf(daemon) {
@@ -170,11 +180,17 @@ func (f *fit) checkResources() {
 		}
 		switch {
 		case !published:
-			f.unmet("resource", []string{string(name)}, "the pod asks for %s %s, but none is published; if its nodes have that, add it to spec.capacity.resources", readable(name, asked), name)
+			f.unmet("resource", []string{string(name)},
+				"the pod asks for %s %s, but none is published; if its nodes have that, add it to spec.capacity.resources",
+				readable(name, asked), name)
 		case total.Cmp(offered) > 0:
-			f.block("resource", "the pod asks for %s %s%s, but a node offers %s (from %s)", readable(name, asked), name, beside, readable(name, offered), source)
-		case name == corev1.ResourceMemory && source == v1alpha1.SourceMachineType && total.AsApproximateFloat64() > usualShare*offered.AsApproximateFloat64():
-			f.note("the pod asks for %s memory%s. %s is the whole machine's, and no node has been seen yet: one may start and prove too small",
+			f.block("resource", "the pod asks for %s %s%s, but a node offers %s (from %s)", readable(name, asked), name, beside,
+				readable(name, offered), source)
+		case name == corev1.ResourceMemory && source == v1alpha1.SourceMachineType &&
+			total.AsApproximateFloat64() > usualShare*offered.AsApproximateFloat64():
+			f.note(
+				"the pod asks for %s memory%s. %s is the whole machine's, and no node has been seen yet: "+
+					"one may start and prove too small",
 				readable(name, asked), beside, readable(name, offered))
 		}
 	}

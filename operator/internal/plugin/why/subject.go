@@ -89,7 +89,9 @@ func (s *Subject) Surround(ctx context.Context, cluster client.Reader) error {
 		}
 		var claim corev1.PersistentVolumeClaim
 		var volume corev1.PersistentVolume
-		err := cluster.Get(ctx, client.ObjectKey{Namespace: cmp.Or(s.Pod.Namespace, metav1.NamespaceDefault), Name: mounted.PersistentVolumeClaim.ClaimName}, &claim)
+		err := cluster.Get(ctx, client.ObjectKey{
+			Namespace: cmp.Or(s.Pod.Namespace, metav1.NamespaceDefault), Name: mounted.PersistentVolumeClaim.ClaimName,
+		}, &claim)
 		if err == nil && claim.Spec.VolumeName != "" {
 			err = cluster.Get(ctx, client.ObjectKey{Name: claim.Spec.VolumeName}, &volume)
 		}

@@ -15,7 +15,8 @@ import (
 )
 
 // NotConsidered names the scheduling rules that play no part in an Answer.
-const NotConsidered = "affinity between pods, topology spread, host ports, volumes that do not exist yet, a StatefulSet's own claims (but see --pod), " +
+const NotConsidered = "affinity between pods, topology spread, host ports, volumes that do not exist yet, " +
+	"a StatefulSet's own claims (but see --pod), " +
 	"attachment limits, resource claims, priority, and whatever admission adds to a pod in a file"
 
 // Verdict says whether a pool could grow for a pod.

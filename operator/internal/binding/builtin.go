@@ -38,7 +38,7 @@ func (s builtIn) bind(f *Facts, d *Decision) Action {
 func (s builtIn) unbind(f *Facts, d *Decision) Action {
 	return run(f, d,
 		s.locate,
-		s.releaseLostGroup,
+		s.handleLostGroup,
 		s.restoreSetting,
 		s.confirmSetting,
 		s.removeClaim,
@@ -220,7 +220,7 @@ func (builtIn) refusedWindow(f *Facts) *problem.Problem {
 	return nil
 }
 
-func (builtIn) releaseLostGroup(f *Facts, d *Decision) Action {
+func (builtIn) handleLostGroup(f *Facts, d *Decision) Action {
 	switch {
 	case f.group.Unlocated != nil:
 		return holdClaim(f, d, f.group.Unlocated)
@@ -288,5 +288,5 @@ func (builtIn) countBehind(f *Facts) *problem.Problem {
 func (builtIn) removeClaim(f *Facts, _ *Decision) Action {
 	patch := f.Pool.Patch()
 	patch.SetClaim(f.Binding.Name)
-	return handBack(f, patch)
+	return handBack(f, patch, "its cloud's autoscaler is set as it was before")
 }

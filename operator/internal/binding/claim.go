@@ -126,12 +126,12 @@ func addFinalizer(f *Facts) Action {
 	}
 	patched := f.Binding.DeepCopy()
 	patched.Annotations, patched.Labels = after.Annotations, after.Labels
+	why := "Recorded on the binding which pool and Cluster it has"
 	if !f.hasFinalizer() {
+		why = "Added the finalizer, so that the pool is handed back before the binding goes"
 		patched.Finalizers = append(patched.Finalizers, v1alpha1.Finalizer)
 	}
-	return PatchBinding{
-		After: patched, Why: "Added the finalizer, so that the pool is handed back before the binding goes",
-	}
+	return PatchBinding{After: patched, Why: why}
 }
 
 func dropFinalizer(f *Facts, d *Decision, why string, events ...Event) Action {

@@ -45,7 +45,7 @@ func (s cloudGroup) unbind(f *Facts, d *Decision) Action {
 		awaitScalerStop,
 		uncordonNodes,
 		awaitFormerGroups,
-		s.releaseLostGroup,
+		s.handleLostGroup,
 		awaitUncordon,
 		s.removeTags,
 		s.ifMarkIsOurs(s.awaitHandover),
@@ -61,7 +61,7 @@ func (cloudGroup) orphan(f *Facts, patch *pool.Patch, _ bool) {
 }
 
 func (s cloudGroup) refuseUnsupported(f *Facts, d *Decision) Action {
-	return refuseOrEvict(f, d, cmp.Or(f.unsupported, f.Pool.ForeignManager()), s.locate)
+	return refuseOrStop(f, d, cmp.Or(f.unsupported, f.Pool.ForeignManager()), s.locate)
 }
 
 // locate turns to the group that was last scaled, for a pool whose new kind has none.
@@ -216,8 +216,8 @@ func (cloudGroup) ifMarkIsOurs(s step) step {
 	}
 }
 
-// releaseLostGroup lets go of a pool whose size cannot be confirmed. The mark stays while there may be nodes to lose.
-func (s cloudGroup) releaseLostGroup(f *Facts, d *Decision) Action {
+// handleLostGroup lets go of a pool whose size cannot be confirmed. The mark stays while there may be nodes to lose.
+func (s cloudGroup) handleLostGroup(f *Facts, d *Decision) Action {
 	switch g := &f.group; {
 	case g.foreign != nil:
 		return leaveMarked(f, "is someone else's")
@@ -259,5 +259,8 @@ func (cloudGroup) unmark(f *Facts, _ *Decision) Action {
 	patch := f.Pool.Patch()
 	patch.SetClaim(f.Binding.Name)
 	patch.Unmark(f.Binding.Spec.Scaler)
-	return handBack(f, patch)
+	if f.group.Reading.State == nil || f.Pool.ForeignManager() != nil {
+		return handBack(f, patch, "no scaler knows it, and it has no size for a mark of ours to protect")
+	}
+	return handBack(f, patch, "no scaler knows it and spec.replicas is its group's size")
 }

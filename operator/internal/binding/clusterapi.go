@@ -50,7 +50,7 @@ func (s clusterAPI) orphan(f *Facts, patch *pool.Patch, scalerStays bool) {
 
 func (s clusterAPI) refuseUnsupported(f *Facts, d *Decision) Action {
 	// With no mark to protect them, each node that the scaler added would be deleted again by a topology's count.
-	return refuseOrEvict(f, d, cmp.Or(f.unsupported, s.marked(f.Pool), f.Pool.TopologyConflict(f.Cluster)), s.locate)
+	return refuseOrStop(f, d, cmp.Or(f.unsupported, s.marked(f.Pool), f.Pool.TopologyConflict(f.Cluster)), s.locate)
 }
 
 func (clusterAPI) marked(target *pool.Pool) *problem.Problem {
@@ -146,7 +146,7 @@ func (s clusterAPI) unlabel(f *Facts, _ *Decision) Action {
 	patch := f.Pool.Patch()
 	s.setPlainBounds(f, patch)
 	patch.SetClaim(f.Binding.Name)
-	return handBack(f, patch)
+	return handBack(f, patch, "no scaler knows it any more")
 }
 
 // setPlainBounds ends the hold of a rollout or a schedule, for a pool that is let go.

@@ -33,8 +33,8 @@ type Decision struct {
 	held bool
 	// published is set once the scaler can see all that goes with the pool's entry.
 	published bool
-	// obeyed is set once the scaler has done as it was asked, and so knows no former group of the pool.
-	obeyed bool
+	// scalerUpdated is set once the scaler has done as it was asked, and so knows no former group of the pool.
+	scalerUpdated bool
 }
 
 // strategy is one way of scaling a pool.

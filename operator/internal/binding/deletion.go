@@ -52,7 +52,7 @@ func orphanPool(f *Facts, _ *Decision) Action {
 		write.Events = []Event{newEvent(corev1.EventTypeNormal, "Orphaned",
 			"%s is left as it is, with any mark that it has", f.Pool)}
 	}
-	// A pool that has taken the place of ours gets the note too, since the scaler knows it by its name.
+	// A pool that has taken the place of ours gets the annotation too, since the scaler knows it by its name.
 	if !scalerStays && !f.BuiltIn {
 		patch.Annotations[v1alpha1.OrphanedAnnotation] = string(f.Binding.Spec.Scaler)
 	}

@@ -31,7 +31,7 @@ func scaledObjects(f *Facts) []clusterv1.ContractVersionedObjectReference {
 
 // tryFormerGroups lets no failure hold the pool up. They are tried again, and an unbind waits for them.
 func tryFormerGroups(f *Facts, d *Decision) Action {
-	if !d.obeyed || f.group.Spec == nil {
+	if !d.scalerUpdated || f.group.Spec == nil {
 		return nil
 	}
 	next, _ := cleanUpFormerGroups(f, d)

@@ -61,8 +61,8 @@ func agreedLongEnough(f *Facts, d *Decision) bool {
 }
 
 // handBack restores what was published, and drops the claim.
-func handBack(f *Facts, patch *pool.Patch) Action {
-	return removeClaim(f, patch, "Handed the pool back, since no scaler knows it and spec.replicas is its size",
+func handBack(f *Facts, patch *pool.Patch, since string) Action {
+	return removeClaim(f, patch, "Handed the pool back, since "+since,
 		newEvent(corev1.EventTypeNormal, "HandedBack",
 			"%s is handed back with %d replicas; its manifest must say the same, or leave replicas out",
 			f.Pool, f.Pool.Replicas()))
@@ -78,6 +78,6 @@ func leaveMarked(f *Facts, wrongWithGroup string) Action {
 }
 
 func removeClaim(f *Facts, patch *pool.Patch, why string, event Event) Action {
-	patch.Release()
+	patch.HandBack()
 	return patchPool(f, patch, PatchPool{purpose: toRemoveClaim, Why: why, Events: append(warnNodesRemain(f), event)})
 }

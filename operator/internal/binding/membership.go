@@ -20,7 +20,7 @@ func submit(f *Facts, d *Decision, request membership.Request) (*membership.Resu
 		return &membership.Result{}, nil // There is no release to ask.
 	}
 	if _, leaving := request.(membership.Leave); !leaving {
-		d.Timers.scalerStopped, d.Timers.evicted = time.Time{}, false
+		d.Timers.scalerStopped, d.Timers.refusalDone = time.Time{}, false
 	}
 	switch {
 	case !reflect.DeepEqual(f.Release.Request, request):
@@ -146,7 +146,7 @@ func join(f *Facts, d *Decision) Action {
 	if next != nil {
 		return next
 	}
-	d.obeyed = joins && result.Problem == nil
+	d.scalerUpdated = joins && result.Problem == nil
 	// What is deployed says nothing of a changed spec until its entry has been worked out.
 	_, judged := d.outcomes[v1alpha1.ConditionCapacityPublished]
 	if objection == nil && (judged || result.Problem != nil && result.Problem.Reason != v1alpha1.ReasonPending) {
@@ -167,7 +167,7 @@ func leaveScaler(f *Facts, d *Decision) (*problem.Problem, Action) {
 		d.Timers.scalerStopped = time.Time{}
 		return result.Problem, wait
 	}
-	d.status.Scaler, d.obeyed = nil, true
+	d.status.Scaler, d.scalerUpdated = nil, true
 	if d.Timers.scalerStopped.IsZero() {
 		d.Timers.scalerStopped, d.Timers.uncordoned = f.Now, false
 	}

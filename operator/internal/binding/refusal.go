@@ -53,32 +53,33 @@ func refuse(f *Facts, d *Decision, why *problem.Problem) Action {
 	return cmp.Or(withdraw(f), wait)
 }
 
-// refuseOrEvict is refuse for a pool that may be claimed, and whose group has yet to be located.
-func refuseOrEvict(f *Facts, d *Decision, why *problem.Problem, locate step) Action {
-	if why == nil || !d.held || d.Timers.evicted {
+// refuseOrStop is refuse for a pool that may be claimed, and whose group has yet to be located.
+func refuseOrStop(f *Facts, d *Decision, why *problem.Problem, locate step) Action {
+	if why == nil || !d.held || d.Timers.refusalDone {
 		return refuse(f, d, why)
 	}
 	if next := locate(f, d); next != nil {
 		return next
 	}
-	return evict(f, d, why)
+	return refuseClaimed(f, d, why)
 }
 
 func refuseForeignGroup(f *Facts, d *Decision) Action {
 	if f.group.foreign != nil && d.held {
-		return evict(f, d, f.group.foreign)
+		return refuseClaimed(f, d, f.group.foreign)
 	}
 	return refuse(f, d, f.group.foreign)
 }
 
-// evict refuses a pool that is still claimed, and uncordons the nodes that its scaler was removing, as a freeze does.
-func evict(f *Facts, d *Decision, why *problem.Problem) Action {
+// refuseClaimed refuses a pool that is still claimed, and uncordons the nodes that its scaler was removing, as a freeze
+// does.
+func refuseClaimed(f *Facts, d *Decision, why *problem.Problem) Action {
 	d.fail(v1alpha1.ConditionBound, why)
 	d.status.Scaler = nil
 	stopped, _, next := stopScaler(f, d)
 	if next == nil {
 		next = tryFormerGroups(f, d)
 	}
-	d.Timers.evicted = stopped && next == nil
+	d.Timers.refusalDone = stopped && next == nil
 	return cmp.Or(next, wait)
 }

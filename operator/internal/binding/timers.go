@@ -40,8 +40,8 @@ type Timers struct {
 	scalerStopped time.Time
 	// uncordoned is set once the API server has since shown no node that is left to uncordon.
 	uncordoned bool
-	// evicted is set once the nodes of a refused pool have been uncordoned.
-	evicted bool
+	// refusalDone is set once the nodes of a refused pool have been uncordoned.
+	refusalDone bool
 	// agreed is when the group and the pool began to agree on agreedSize.
 	agreed     time.Time
 	agreedSize int32

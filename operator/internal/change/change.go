@@ -13,6 +13,8 @@ import (
 // Change is one write to one thing.
 type Change struct {
 	Kind, Name string
+	// Subject tells apart changes that have one name, such as requests to one URL.
+	Subject string
 	// Before is nil for a thing that is new, and After for one that is deleted. Neither may hold a secret.
 	Before, After any
 	// Why is the log's message.

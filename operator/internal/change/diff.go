@@ -3,17 +3,22 @@ package change
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 )
+
+// longestValue keeps a line short enough for a log collector to take whole.
+const longestValue = 1000
 
 // Diff lists the fields in which the JSON forms of two values differ, as "path: old -> new".
 func Diff(before, after any) (lines []string) {
 	was, is := flatten(before), flatten(after)
 	for _, field := range sets.List(sets.KeySet(was).Union(sets.KeySet(is))) {
 		if was[field] != is[field] {
-			lines = append(lines, field+": "+cmp.Or(was[field], "unset")+" -> "+cmp.Or(is[field], "unset"))
+			lines = append(lines, fmt.Sprintf("%s: %.*s -> %.*s",
+				field, longestValue, cmp.Or(was[field], "unset"), longestValue, cmp.Or(is[field], "unset")))
 		}
 	}
 	return lines

@@ -30,7 +30,7 @@ func (p *Patch) withCoOwner() []metav1.ManagedFieldsEntry {
 		value, present := p.Annotations[key]
 		ours := value != p.pool.GetAnnotations()[key] ||
 			p.pool.ownedBy(field, func(manager string) bool { return manager == FieldManager })
-		if present && !ours && (coOwned && p.scaled() || p.vouchesFor(key)) {
+		if present && !ours && (coOwned && p.scaled() || p.knownRight(key)) {
 			needs.Insert(field)
 		}
 	}
@@ -56,8 +56,8 @@ func (p *Patch) scaled() bool {
 	return p.claim != nil || p.Annotations[v1alpha1.OrphanedAnnotation] != ""
 }
 
-// vouchesFor reports whether the annotation is known to be right.
-func (p *Patch) vouchesFor(key string) bool {
+// knownRight reports whether the annotation is known to be right.
+func (p *Patch) knownRight(key string) bool {
 	if key == MarkAnnotation {
 		return p.claim != nil && p.claim.AdoptedMark != nil
 	}

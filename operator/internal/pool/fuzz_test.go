@@ -12,7 +12,8 @@ import (
 // FuzzClaim checks that whatever a pool's claim holds, it can be taken over and handed back with its bounds whole.
 func FuzzClaim(f *testing.F) {
 	for _, seed := range []string{
-		`{"binding":"web","adoptedMark":"mine","previous":{"capacity.cluster-autoscaler.kubernetes.io/cpu":"4"}}`, `{"binding":""}`, `[]`,
+		`{"binding":"web","adoptedMark":"mine","previous":{"capacity.cluster-autoscaler.kubernetes.io/cpu":"4"}}`,
+		`{"binding":""}`, `[]`,
 		`{"binding":"web","previous":{"` + MarkAnnotation + `":null,"` + clusterv1.AutoscalerMaxSizeAnnotation + `":"1"}}`,
 		`{"binding":"web","adoptedMark":"false"}`,
 	} {
@@ -27,7 +28,8 @@ func FuzzClaim(f *testing.F) {
 		patch.SetBounds(0, 9)
 		patch.Publish(nil)
 		g.Expect(patch.Annotations).To(HaveKeyWithValue(MarkAnnotation, Not(Equal("false"))))
-		patch.Release()
-		g.Expect(patch.Annotations).To(And(HaveKeyWithValue(clusterv1.AutoscalerMaxSizeAnnotation, "9"), Not(HaveKey(v1alpha1.ClaimAnnotation))))
+		patch.HandBack()
+		g.Expect(patch.Annotations).
+			To(And(HaveKeyWithValue(clusterv1.AutoscalerMaxSizeAnnotation, "9"), Not(HaveKey(v1alpha1.ClaimAnnotation))))
 	})
 }

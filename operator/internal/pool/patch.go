@@ -109,8 +109,8 @@ func (p *Patch) Unmark(scaler v1alpha1.Scaler) {
 	}
 }
 
-// Release restores what we published and drops the claim. The bounds stay, widened to hold the size.
-func (p *Patch) Release() {
+// HandBack restores what we published and drops the claim. The bounds stay, widened to hold the size.
+func (p *Patch) HandBack() {
 	p.Publish(nil)
 	p.Orphan()
 }
@@ -153,13 +153,17 @@ func (p *Patch) Update() *Update {
 	if p.Replicas != p.pool.Replicas() {
 		*From(object).replicas = &p.Replicas
 	}
-	return &Update{Before: p.pool, After: From(object), restores: p.restored && p.claim == nil}
+	return &Update{
+		Before: p.pool, After: From(object), CoOwner: managedFields != nil, restores: p.restored && p.claim == nil,
+	}
 }
 
 // Update is a pool as it was read and as it is to be.
 type Update struct {
 	Before, After *Pool
-	restores      bool
+	// CoOwner is set if it changes which annotations our second field manager co-owns.
+	CoOwner  bool
+	restores bool
 }
 
 // Send patches the pool, and fails if anyone else has changed it since it was read. It is a merge patch because a

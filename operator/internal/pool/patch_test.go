@@ -44,7 +44,7 @@ var _ = Describe("A pool", func() {
 			`cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "8"}`)
 		patch := p.Patch()
 		patch.Unmark(v1alpha1.ScalerClusterAutoscaler)
-		patch.Release()
+		patch.HandBack()
 		Expect(send(patch, server)).To(Succeed())
 		Expect(p.GetAnnotations()).To(Equal(map[string]string{
 			"a": "old", "c": "theirs", clusterv1.AutoscalerMinSizeAnnotation: "2", clusterv1.AutoscalerMaxSizeAnnotation: "8",
@@ -104,7 +104,7 @@ var _ = Describe("A pool", func() {
 			Expect(server.Merge(ctx, p.Object, "metadata: "+metadata)).To(Succeed())
 		}
 		create("{labels: theirs}")
-		for _, step := range []func(*Patch){publish, (*Patch).Orphan, publish, (*Patch).Release, publish} {
+		for _, step := range []func(*Patch){publish, (*Patch).Orphan, publish, (*Patch).HandBack, publish} {
 			save(step)
 			Expect(p.Authored(keys, ours)).To(Equal(map[string]string{"labels": "theirs"}))
 		}
@@ -114,7 +114,7 @@ var _ = Describe("A pool", func() {
 		Expect(p.Authored(keys, ours)).To(Equal(map[string]string{"labels": "theirs"}))
 		edit("{annotations: {labels: null, cpu: '4'}}")
 		save(publish)
-		save((*Patch).Release)
+		save((*Patch).HandBack)
 		Expect(p.GetAnnotations()).To(Equal(map[string]string{"cpu": "4"}))
 	})
 

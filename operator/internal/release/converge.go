@@ -110,6 +110,9 @@ func apply(_ *Facts, d *Decision) Action {
 		return nil
 	}
 	next := Apply{At: r.setup.at, Values: r.values, Install: !d.installed(), Before: d.record, digest: r.digest}
+	if d.pods.template != nil {
+		next.OldImage = d.pods.template.image
+	}
 	switch {
 	case next.Install:
 		next.Why = "Installed the scaler, since it has pools to scale"

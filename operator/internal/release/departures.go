@@ -33,7 +33,9 @@ func finishDepartures(f *Facts, d *Decision) Action {
 		patch := orphan.Patch()
 		delete(patch.Annotations, v1alpha1.OrphanedAnnotation)
 		if update := patch.Update(); update != nil {
-			return PatchOrphan{Update: update, Why: "Took the note off an orphaned pool, since no scaler knows it any more"}
+			return PatchOrphan{
+				Update: update, Why: "Removed the annotation from an orphaned pool, since no scaler knows it any more",
+			}
 		}
 	}
 	d.Discard, d.Unreserve = departed, d.Unreserve || !d.installed() && len(d.requests.oldestFirst()) == 0

@@ -5,7 +5,9 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -14,9 +16,9 @@ import (
 
 var _ = Describe("A binding that is gone", func() {
 	orphan := func(name string) {
-		note := map[string]string{v1alpha1.OrphanedAnnotation: string(w.key.Scaler)}
+		annotation := map[string]string{v1alpha1.OrphanedAnnotation: string(w.key.Scaler)}
 		w.orphans = append(w.orphans,
-			pool.From(&clusterv1.MachinePool{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: note}}))
+			pool.From(&clusterv1.MachinePool{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: annotation}}))
 	}
 
 	It("is forgotten once no pod knows its pool", func() {
@@ -46,7 +48,7 @@ var _ = Describe("A binding that is gone", func() {
 		Expect(w.reserved).To(BeFalse())
 	})
 
-	It("has its pool taken out after a restart, and only then is the pool's note removed", func() {
+	It("has its pool taken out after a restart, and only then is the pool's annotation removed", func() {
 		w.running(web, gpu)
 		clear(w.bindings)
 		orphan("web")
@@ -60,7 +62,7 @@ var _ = Describe("A binding that is gone", func() {
 		Expect(w.soon()).To(write("clean up", "patch MachinePool/web", "patch MachinePool/gpu"))
 	})
 
-	It("guard 10: leaves the note while an old pod knows the pool", Label("guard"), func() {
+	It("guard 10: leaves the annotation while an old pod knows the pool", Label("guard"), func() {
 		w.running(web, gpu)
 		w.remove("web", w.store.Withdraw)
 		orphan("web")
@@ -71,17 +73,43 @@ var _ = Describe("A binding that is gone", func() {
 		Expect(w.soon()).To(write("patch MachinePool/web"))
 	})
 
-	It("leaves the note on a pool that is still in the release", func() {
+	It("leaves the annotation on a pool that is still in the release", func() {
 		w.running(web)
 		orphan("web")
 		Expect(w.soon()).To(BeEmpty())
 	})
 
-	It("has the note's removal tried again", func() {
+	It("has the annotation's removal tried again", func() {
 		orphan("web")
-		w.failing["PatchOrphan"] = errors.New("conflict")
+		w.failing["PatchOrphan"] = errors.New("denied")
 		w.soon()
-		Expect(w.last.Err).To(MatchError("conflict"))
+		Expect(w.last.Err).To(MatchError("denied"))
 		Expect(w.soon()).To(write("patch MachinePool/web"))
 	})
+
+	It("fails no other pool when the annotation's removal loses a race", func() {
+		w.running(gpu)
+		orphan("web")
+		w.failing["PatchOrphan"] = apierrors.NewConflict(schema.GroupResource{}, "web", errors.New("changed"))
+		w.reconcile()
+		Expect(w.last.Err).NotTo(HaveOccurred())
+		Expect(w.store.Status(w.key, "gpu").Result).To(HaveField("Problem", BeNil()))
+		Expect(w.soon()).To(write("patch MachinePool/web"))
+	})
+
+	DescribeTable("guard 11: after a restart, as one that has submitted nothing", Label("guard"),
+		func(crdDeleted, orphaned bool, writes ...string) {
+			w.running(web, gpu)
+			delete(w.bindings, "web")
+			if w.crdDeleted = crdDeleted; orphaned {
+				orphan("web")
+			}
+			w.restart()
+			w.join(gpu)
+			Expect(w.soon()).To(HaveExactElements(writes))
+		},
+		Entry("loses its entry", false, false, "upgrade gpu:5"),
+		Entry("keeps its entry if it went with the CRD", true, false),
+		Entry("but not if it had orphaned its pool", true, true, "upgrade gpu:5"),
+	)
 })

@@ -93,7 +93,7 @@ func syncExternalGroups(f *Facts, d *Decision) Action {
 func rolloutFailure(d *Decision, deployment *appsv1.Deployment) string {
 	for _, pod := range d.pods.pods {
 		if pod.obstacle != "" && !pod.terminating {
-			return fmt.Sprintf(" (%s: %.600s%s)", pod.name, pod.obstacle, d.setup.quote(pod.lastWords))
+			return fmt.Sprintf(" (%s: %.600s%s)", pod.name, pod.obstacle, d.setup.quote(pod.lastLogLine))
 		}
 	}
 	cause := ""

@@ -20,8 +20,8 @@ type scalerPod struct {
 	bounds        map[string]scalers.Bounds
 	// started is set for a pod whose program may be running.
 	started, terminating bool
-	// obstacle is what keeps a pod from running, and lastWords the end of the log of one that has crashed.
-	obstacle, lastWords string
+	// obstacle is what keeps a pod from running, and lastLogLine the end of the log of one that has crashed.
+	obstacle, lastLogLine string
 }
 
 func describePod(traits *scalers.Traits, name string, annotations map[string]string, spec *corev1.PodSpec) scalerPod {
@@ -86,7 +86,7 @@ func (s *ScalerPods) unsettled() bool {
 }
 
 // obstacleOf words, as the pod does, what keeps it from running. It leaves out what changes with each retry.
-func obstacleOf(pod *corev1.Pod) (obstacle, lastWords string) {
+func obstacleOf(pod *corev1.Pod) (obstacle, lastLogLine string) {
 	for _, condition := range pod.Status.Conditions {
 		if condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionFalse {
 			return condition.Reason + ": " + condition.Message, ""

@@ -26,11 +26,11 @@ var _ = Describe("A scaler's pod", func() {
 		Entry("not by a pool joining", []scalers.Pool{entry("batch", "other", 1), entry("web", "asg", 10)}, false),
 	)
 
-	DescribeTable("says what keeps it from running", func(status, obstacle, lastWords string) {
+	DescribeTable("says what keeps it from running", func(status, obstacle, lastLogLine string) {
 		var pod corev1.Pod
 		Expect(yaml.UnmarshalStrict([]byte(status), &pod.Status)).To(Succeed())
 		found, words := obstacleOf(&pod)
-		Expect([]string{found, words}).To(Equal([]string{obstacle, lastWords}))
+		Expect([]string{found, words}).To(Equal([]string{obstacle, lastLogLine}))
 	},
 		Entry("no node", `conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, message: 0/3 nodes}]`,
 			"Unschedulable: 0/3 nodes", ""),

@@ -65,7 +65,7 @@ func gatherRequests(f *Facts, d *Decision) {
 }
 
 // wentWithCRD reports whether a pool whose binding is gone must stay, although the store no longer has its Detach. A
-// binding that wanted its pool out has left a note on it.
+// binding that wanted its pool out has annotated it as orphaned.
 func wentWithCRD(f *Facts, name string) bool {
 	return f.config.CRDDeleted && !slices.ContainsFunc(f.Orphans, func(p *pool.Pool) bool { return p.ID() == name })
 }

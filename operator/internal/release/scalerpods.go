@@ -92,7 +92,7 @@ func (s *ScalerPods) addListing(f *Facts, listing Listing) {
 	for i := range pods {
 		pod := &pods[i]
 		if own := s.add(f, "pod", pod, pod.Annotations, &pod.Spec); own != nil {
-			own.obstacle, own.lastWords = obstacleOf(pod)
+			own.obstacle, own.lastLogLine = obstacleOf(pod)
 			own.started, own.terminating, s.anyPod = own.obstacle == "", !pod.DeletionTimestamp.IsZero(), own.name
 		}
 	}

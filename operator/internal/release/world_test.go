@@ -71,8 +71,9 @@ type world struct {
 	groupWrites []scalers.GroupWrite
 
 	// failing has an error for each kind of action that is to fail, and before what happens just ahead of one.
-	failing map[string]error
-	before  map[string]func()
+	crdDeleted bool
+	failing    map[string]error
+	before     map[string]func()
 
 	// These are of the last reconcile.
 	actions []Action

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -50,7 +51,9 @@ type Apply struct {
 	Why     string
 	// Before is the last record that was seen.
 	Before *Record
-	digest string
+	// OldImage is the Deployment's, if that is known.
+	OldImage string
+	digest   string
 }
 
 // Record takes the record as Helm has stored it.
@@ -138,12 +141,16 @@ func (a WriteExternalGroup) Record(f *Facts, health *scalers.PoolHealth) {
 	}
 }
 
-// PatchOrphan takes the note off a pool that the scaler has forgotten.
+// PatchOrphan takes the orphan annotation off a pool that the scaler has forgotten.
 type PatchOrphan struct {
 	action
 	Update *pool.Update
 	Why    string
 }
 
-// Record takes the outcome.
-func (PatchOrphan) Record(f *Facts, err error) { f.failure = err }
+// Record takes the outcome. A lost race says nothing of the other pools, and the next reconcile tries again.
+func (PatchOrphan) Record(f *Facts, err error) {
+	if !apierrors.IsConflict(err) {
+		f.failure = err
+	}
+}

@@ -54,6 +54,9 @@ func (c *Controller) patchPool(ctx context.Context, f *binding.Facts, action bin
 		return nil
 	}
 	what := change.ToObject(string(f.Pool.Kind), update.Before.Object, update.After.Object, action.Why)
+	if update.CoOwner {
+		what.Summary = append(change.Diff(what.Before, what.After), "metadata.managedFields: the annotations that we co-own")
+	}
 	err := c.write(ctx, f, what, action.Events, func() error { return update.Send(ctx, c.Client) })
 	if err == nil && !action.ResizedAt.IsZero() {
 		mirrorLag.Observe(time.Since(action.ResizedAt).Seconds())

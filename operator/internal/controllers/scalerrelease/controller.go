@@ -91,7 +91,7 @@ func (c *Controller) Reconcile(ctx context.Context, key membership.Key) (reconci
 	kept, _ := stored.(*state)
 	f := release.NewFacts(observed, kept.memory, time.Now())
 	target := &target{
-		key: key, facts: f, chart: c.Scalers[key.Scaler].Traits().Release, live: c.Live,
+		key: key, facts: f, chart: c.Scalers[key.Scaler].Traits().Release,
 		cache: c.Client, management: c.Management, openHelm: c.OpenHelm, writer: c.Writer, helmActions: c.helmActions,
 	}
 	for range maxActions + len(f.Requests.Submissions) + len(f.Orphans) {
@@ -157,6 +157,9 @@ func (c *Controller) finish(key membership.Key, d *release.Decision) (reconcile.
 
 // perform makes one read or write, and records its outcome in the Facts.
 func (c *Controller) perform(ctx context.Context, t *target, kept *state, next release.Action) {
+	reader := configReader{
+		namespace: t.key.Cluster.Namespace, cache: c.Client, management: c.Management, live: c.Live, dryRun: t.facts.DryRun,
+	}
 	switch f := t.facts; action := next.(type) {
 	case release.Connect:
 		cluster, unreachable := c.connect(t, kept, action)
@@ -174,16 +177,16 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 		heartbeat, err := t.workload.Watched(string(f.Key.Scaler)+"/heartbeat", action.Like)
 		action.Record(f, heartbeat, err)
 	case release.ReadConfig:
-		config, err := t.readConfig(ctx, action)
+		config, err := reader.readConfig(ctx, action)
 		action.Record(f, config, err)
 	case release.ListBindings:
-		bindings, err := t.listBindings(ctx)
+		bindings, err := reader.listBindings(ctx)
 		action.Record(f, bindings, err)
 	case release.Discover:
 		apis, err := c.Discover()
 		action.Record(f, apis, err)
 	case release.ReadKeys:
-		secret, err := t.readSecret(ctx, action.Secret)
+		secret, err := reader.readSecret(ctx, action.Secret)
 		action.Record(f, secret, err)
 	case release.FindForeign:
 		var found release.Foreign

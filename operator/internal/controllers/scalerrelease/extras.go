@@ -82,7 +82,8 @@ func (t *target) writeConfigMap(ctx context.Context, namespace, name string, dat
 	return t.createOrUpdate(ctx, inWorkload, configMapKind.Kind, configMap, func() *change.Change {
 		what := &change.Change{After: data, Why: "Wrote settings that the scaler reads in the workload cluster"}
 		if configMap.ResourceVersion != "" {
-			if what.Before = configMap.Data; maps.Equal(configMap.Data, data) {
+			// In a dry run this is still the live one, even if its deletion has been recorded.
+			if what.Before = configMap.Data; maps.Equal(configMap.Data, data) && t.writer.DryRun == nil {
 				return nil
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/change"
 	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 )
@@ -30,6 +31,15 @@ var _ = Describe("Extra objects", func() {
 		copied := &corev1.Secret{ObjectMeta: labelledAs(autoscaler, usualPlace.KeysSecret())}
 		Expect(t.workload.Get(ctx, client.ObjectKeyFromObject(copied), copied)).To(Succeed())
 		Expect(copied.Data).To(Equal(changed.Keys))
+	})
+
+	It("end as they began in a dry run that moves the scaler", func() {
+		ctx, t, _ := targetWith(nil, &corev1.ConfigMap{ObjectMeta: labelledAs(autoscaler, "priorities"), Data: data})
+		var last change.Change
+		t.writer.DryRun = func(recorded change.Change) { last = recorded }
+		Expect(t.deleteConfigMaps(ctx, nil, "it moves")).To(Succeed())
+		Expect(t.writeExtraObjects(ctx, wanted)).To(BeEmpty())
+		Expect(last).To(And(HaveField("Kind", "ConfigMap"), HaveField("After", data)))
 	})
 
 	It("leave someone else's ConfigMap as it is, and name it", func() {

@@ -81,6 +81,10 @@ func (t *target) apply(ctx context.Context, action release.Apply) (*release.Reco
 		return nil, err
 	}
 	what, send := t.helmChange(at, action.Why, action.Before, action.Values.Record), handle.Apply
+	what.Summary = append(what.Summary, change.Diff(image{action.OldImage}, image{action.Values.Runtime.Image})...)
+	if len(what.Summary) == 0 {
+		what.Summary = []string{"the objects, with the same pools, settings and image"}
+	}
 	if what.After = spec.Values; action.Install {
 		send = handle.Install
 	} else if t.writer.DryRun != nil {
@@ -102,6 +106,10 @@ func (t *target) helmChange(at release.Location, why string, before, after *rele
 		Kind: "HelmRelease", Name: t.name(at.Placement, at.Namespace, at.Name), Why: why,
 		Summary: append([]string{}, change.Diff(logged(before), logged(after))...),
 	}
+}
+
+type image struct {
+	Image string `json:"image,omitempty"`
 }
 
 type loggedRecord struct {

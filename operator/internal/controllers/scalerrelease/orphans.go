@@ -15,8 +15,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 )
 
-// orphanIndex finds the pools that a release has yet to let go of. The note on the pool outlives the binding, and so
-// gets the job done after a restart too.
+// orphanIndex finds the pools that a release has yet to let go of. The annotation on the pool outlives the binding, and
+// so gets the job done after a restart too.
 const orphanIndex = "orphanedFrom"
 
 // Index adds the indexes that the controller's Client must have.

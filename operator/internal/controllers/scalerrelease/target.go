@@ -24,7 +24,6 @@ type target struct {
 	chart string
 
 	cache      client.Client
-	live       client.Reader
 	management *workload.API
 	// workload is nil while that cluster cannot be reached.
 	workload    *workload.Connection
@@ -59,7 +58,8 @@ func (t *target) writeExternalGroup(
 	ctx context.Context, action release.WriteExternalGroup,
 ) (health *scalers.PoolHealth) {
 	what := change.Change{
-		Kind: action.Kind, Name: action.Request, After: action.Body, Why: action.Why, Summary: action.Summary,
+		Kind: action.Kind, Name: action.Request, Subject: action.Binding, After: action.Body, Why: action.Why,
+		Summary: action.Summary,
 	}
 	_ = t.writer.Do(ctx, what, func() error {
 		after, err := action.Send(ctx)

@@ -58,7 +58,7 @@ func newDryRun(
 
 	r := &dryRun{
 		namespace: in.Namespace, applied: view, woken: make(chan struct{}, 1),
-		recorder: &recorder{overlay: view.overlay, changes: map[objectKey]*recorded{}},
+		recorder: &recorder{overlay: view.overlay, changes: map[changeKey]*recorded{}},
 	}
 	writer := change.Writer{DryRun: r.recorder.record}
 	store := membership.NewStore(membership.Events{

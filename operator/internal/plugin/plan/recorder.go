@@ -13,13 +13,16 @@ import (
 // recorder sums up the changes to each thing, by its first state and its last.
 type recorder struct {
 	overlay *overlay
-	changes map[objectKey]*recorded
+	changes map[changeKey]*recorded
 	// release is the one that is being reconciled, if any.
 	release string
 }
 
+type changeKey struct{ kind, name, subject string }
+
 type recorded struct {
 	Change
+	subject string
 	// rank and release order a plan: the management cluster's objects, then the bindings' other writes, then releases.
 	rank    int
 	release string
@@ -32,9 +35,14 @@ func (r *recorder) record(made change.Change) {
 	if made.Status {
 		return
 	}
-	key := objectKey{made.Kind, made.Name}
+	key := changeKey{made.Kind, made.Name, made.Subject}
 	if r.changes[key] == nil {
-		r.changes[key] = &recorded{Change{Kind: made.Kind, Name: made.Name, Before: made.Before}, r.rank(made), r.release}
+		first := Change{Kind: made.Kind, Name: made.Name, Before: made.Before}
+		r.changes[key] = &recorded{Change: first, subject: made.Subject, rank: r.rank(made)}
+		// One with a subject is a single binding's.
+		if made.Subject == "" {
+			r.changes[key].release = r.release
+		}
 	}
 	r.changes[key].After = made.After
 }
@@ -55,7 +63,7 @@ func (r *recorder) sorted() []Change {
 	changes := []Change{}
 	for _, one := range slices.SortedFunc(maps.Values(r.changes), func(a, b *recorded) int {
 		return cmp.Or(cmp.Compare(a.release, b.release), cmp.Compare(a.rank, b.rank), cmp.Compare(a.Kind, b.Kind),
-			cmp.Compare(a.Name, b.Name))
+			cmp.Compare(a.Name, b.Name), cmp.Compare(a.subject, b.subject))
 	}) {
 		if digest.Of(one.Before) != digest.Of(one.After) {
 			changes = append(changes, one.Change)

@@ -43,10 +43,10 @@ build: ## Build the commands into bin/.
 	@hack/step.sh "Building the operator (about 4 minutes the first time)" go build -ldflags='$(STAMP)' -o bin/ ./operator/cmd/...
 
 .PHONY: test
-test: build testbed ## Run every test. The end-to-end specs share PROCS test beds.
+test: build testbed ## Run every test but the matrix. The end-to-end specs share PROCS test beds.
 	go test -count=1 $$(go list ./... | grep -v /test/e2e)
 	go -C $(PACKAGING) test -count=1 ./...
-	go tool ginkgo --procs=$(PROCS) --timeout=1h ./test/e2e
+	go tool ginkgo --procs=$(PROCS) --timeout=1h --label-filter='!matrix' ./test/e2e
 
 .PHONY: bench
 bench: build $(SERVERS) ## Measure the manager on a fleet of CLUSTERS. PROFILES names a folder for its profiles.
@@ -58,12 +58,12 @@ soak: ## Run SEQUENCES of the model-based test, from a random seed.
 	go test ./operator/internal/model -count=1 -timeout=0 -run=TestPromises -rapid.checks=$(SEQUENCES) -rapid.seed=$$((RANDOM + 1))
 
 .PHONY: deflake
-deflake: build $(SERVERS) $(TOOLS)/autoscaler ## Run the fault tests RUNS times, with the operator under the race detector.
+deflake: build $(SERVERS) $(TOOLS)/autoscaler ## Run the fault tests and the matrix RUNS times, with the operator under the race detector.
 	@hack/step.sh "Building the manager with the race detector (about 6 minutes the first time)" go build -race -o bin/ ./operator/cmd/manager
 	go test -race -count=$(RUNS) ./operator/internal/{infra/poller,queue}
 	go test -race -count=$(RUNS) -run='Promises|Schedules' ./operator/internal/model -rapid.checks=50
 	go tool ginkgo --race --repeat=$$(($(RUNS) - 1)) --label-filter=faults ./operator/internal/{helm,workload,infra/aws,infra/azure,infra/openstack} ./scalers/spot
-	go tool ginkgo --procs=$(PROCS) --repeat=$$(($(RUNS) - 1)) --randomize-all --timeout=6h --label-filter=faults ./test/e2e
+	go tool ginkgo --procs=$(PROCS) --repeat=$$(($(RUNS) - 1)) --randomize-all --timeout=6h --label-filter='faults || matrix' ./test/e2e
 
 .PHONY: fuzz
 fuzz: ## Run each fuzzer for FUZZTIME.

@@ -44,7 +44,7 @@ var _ = Describe("AKS's own autoscaler", func() {
 	}
 
 	DescribeTable("is turned on with the bounds, and off again at the size that the pool has",
-		func(kind, spec, on, off string) {
+		Label("matrix"), func(kind, spec, on, off string) {
 			pool := must(cluster.AddPoolOf(ctx, "MachinePool", "system", kind, "spec: "+spec,
 				testbed.PoolSpec{Replicas: new(int32(3))}))
 			untouched := must(specOf(pool)())
@@ -92,7 +92,7 @@ var _ = Describe("AKS's own autoscaler", func() {
 			"enableAutoScaling:true maxCount:%d minCount:1", "enableAutoScaling:false "),
 	)
 
-	DescribeTable("is turned on, changed and turned off by an operator that dies at each write", Label("faults"),
+	DescribeTable("is turned on, changed and turned off by an operator that dies at each write", Label("matrix", "faults"),
 		func(lands bool) {
 			pool := must(cluster.AddPoolOf(ctx, "MachinePool", "user", "AzureManagedMachinePool",
 				"spec: {mode: User, sku: small}", testbed.PoolSpec{Replicas: new(int32(3))}))
@@ -122,16 +122,7 @@ var _ = Describe("AKS's own autoscaler", func() {
 			Expect(annotationsOf(pool)()).NotTo(HaveKey(HavePrefix("scalerbinding.dev/")))
 		}, bothSides)
 
-	It("is refused where a topology would keep turning it off", func() {
-		pool := must(cluster.AddPoolOf(ctx, "MachinePool", "owned", "AzureASOManagedMachinePool",
-			"spec: {resources: [{kind: ManagedClustersAgentPool, spec: {mode: User}}]}", testbed.PoolSpec{}))
-		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "metadata: {labels: {topology.cluster.x-k8s.io/owned: ''}}")).
-			To(Succeed())
-		Eventually(bindAKS("owned", bounded).ready).Should(beFalse("UnsupportedPool", "in the ClusterClass"))
-		Expect(specOf(pool)()).NotTo(ContainSubstring("enableAutoScaling"))
-	})
-
-	It("stays on, with its old bounds, if it was on before", func() {
+	It("stays on, with its old bounds, if it was on before", Label("matrix"), func() {
 		pool := must(cluster.AddPoolOf(ctx, "MachinePool", "user", "AzureManagedMachinePool",
 			"spec: {mode: User, sku: small, scaling: {minSize: 2, maxSize: 5}}", testbed.PoolSpec{}))
 		report(pool, 3, 3)

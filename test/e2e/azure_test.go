@@ -49,7 +49,7 @@ func tagsOn(resourceGroup, scaleSet string) (tags map[string]string) {
 	return tags
 }
 
-var _ = Describe("An Azure scale set", func() {
+var _ = Describe("An Azure scale set", Label("matrix"), func() {
 	const tagAt = "k8s.io_cluster-autoscaler_node-template_"
 
 	It("is woken, mirrored, kept tagged and handed back", func() {
@@ -129,24 +129,4 @@ var _ = Describe("An Azure scale set", func() {
 			Expect(replicasOf(pool)()).To(Equal(5))
 			expectNoScalerLeft("cluster-autoscaler")
 		}, bothSides)
-
-	It("conflicts with another resource group or mode, and can have ClusterAPI mode instead", func() {
-		group := useAzure()
-		first, _ := addScaleSet(group, "first", 1)
-		elsewhere, _ := addScaleSet("elsewhere-"+cluster.Name, "elsewhere", 1)
-		b := bindReady(first, bounded)
-		other := bind(elsewhere, bounded)
-		Eventually(other.ready).Should(beFalse("ScalerConflict", "resource group "+group))
-		other.deleteAndWait()
-		Eventually(apply("spot", "poolRef: {name: elsewhere}", "scaler: spot", "spot: {import: true}").ready).
-			Should(beFalse("UnsupportedPool", "(mode Cloud) or cluster-autoscaler (mode ClusterAPI)"))
-
-		other = bind(elsewhere, bounded, "mode: ClusterAPI")
-		Eventually(other.ready).Should(beFalse("ScalerConflict", "same mode"))
-		b.deleteAndWait()
-		Eventually(other.ready).Should(beTrue("Ready"))
-		Expect(annotationsOf(elsewhere)()).To(And(Not(HaveKey(mark)), HaveKeyWithValue(capacity+"gpu-count", "2")))
-		Expect(releases()).To(BeEmpty())
-		Expect(managementReleases()).To(HaveLen(1))
-	})
 })

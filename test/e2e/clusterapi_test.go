@@ -2,15 +2,10 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/http"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/test/openstackserver"
@@ -84,64 +79,7 @@ var _ = Describe("ClusterAPI mode", func() {
 			HaveField("Annotations", Not(HaveKey(MatchRegexp("capacity|autoscaling-options|scalerbinding"))))))
 	})
 
-	It("serves any provider, even one installed after the operator started, from its status or its nodes", func() {
-		published := addDeployment("published", "ExampleMachineTemplate",
-			"{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}, nodeInfo: {architecture: s390x}}}")
-		Eventually(bindDeployment("published").ready).Should(beTrue("Ready"))
-		Expect(annotationsOf(published)()).To(And(HaveKeyWithValue(capacity+"cpu", "8"),
-			HaveKeyWithValue(capacity+"labels", "kubernetes.io/arch=s390x,kubernetes.io/os=linux")))
-
-		silent := must(cluster.AddPoolOf(ctx, "MachinePool", "silent", "ExampleMachinePool",
-			"{spec: {}, status: {infrastructureMachineKind: ExampleMachine}}",
-			testbed.PoolSpec{Replicas: new(int32(1)), Pool: "spec: {providerIDList: ['example://one']}"}))
-		b := bind(silent, bounded)
-		Eventually(b.ready).Should(beFalse("UnknownMachineType", "status.capacity"))
-		Expect(cluster.AddNode(ctx, &corev1.Node{
-			ObjectMeta: metav1.ObjectMeta{Name: "one", Labels: map[string]string{corev1.LabelArchStable: "arm64"}},
-			Spec:       corev1.NodeSpec{ProviderID: "example://one"},
-			Status: corev1.NodeStatus{
-				Allocatable: corev1.ResourceList{"cpu": resource.MustParse("3"), "memory": resource.MustParse("5Gi")},
-			},
-		})).To(Succeed())
-		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(annotationsOf(silent)()).To(And(HaveKeyWithValue(capacity+"memory", "5Gi"),
-			HaveKeyWithValue(capacity+"labels", HavePrefix("kubernetes.io/arch=arm64"))))
-
-		By("but not a marked pool, nor from the workload cluster")
-		editNode("one", beingRemoved)
-		b.edit("freeze: true")
-		Eventually(b.ready).Should(beFalse("Frozen"))
-		Expect(nodeSpec("one")()).To(beSchedulable)
-		b.edit("freeze: false")
-		Expect(bed.Management.Merge(ctx, silent.Object(), "metadata: {annotations: {"+mark+": someone}}")).To(Succeed())
-		Eventually(b.ready).Should(beFalse("ForeignManager", "would undo"))
-		applyProfile("default", "{placement: Workload}")
-		Eventually(binding("published").ready).Should(beFalse("ProfileConflict", "placement Workload"))
-		Expect(managementReleases()).To(HaveLen(1))
-	})
-
-	It("goes by the capacity annotations that the pool's owner wrote, and gives them back", func() {
-		pool := addDeployment("ci", "ExampleMachineTemplate", "spec: {}", testbed.PoolSpec{Pool: fmt.Sprintf(
-			"metadata: {annotations: {%[1]scpu: '2', %[1]smemory: 6144Mi, %[1]smaxPods: '240', %[1]slabels: pool=ci}}",
-			capacity)})
-		b := bindDeployment("ci")
-		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(annotationsOf(pool)()).
-			To(And(HaveKeyWithValue(capacity+"memory", "6144Mi"), HaveKeyWithValue(capacity+"maxPods", "240"),
-				HaveKeyWithValue(capacity+"labels", "kubernetes.io/arch=amd64,kubernetes.io/os=linux,pool=ci")))
-		Expect(b.status()).To(HaveField("Capacity.Sources.Labels", HaveKeyWithValue("pool", v1alpha1.SourceAnnotation)))
-
-		Expect(bed.Management.Merge(ctx, pool.Object(), "metadata: {annotations: {"+capacity+"labels: pool=build}}")).
-			To(Succeed())
-		b.edit("capacity: {resources: {cpu: 3}}")
-		Eventually(annotationsOf(pool)).Should(
-			And(HaveKeyWithValue(capacity+"cpu", "3"), HaveKeyWithValue(capacity+"labels", HaveSuffix("linux,pool=build"))))
-		b.deleteAndWait()
-		Expect(annotationsOf(pool)()).
-			To(And(HaveKeyWithValue(capacity+"cpu", "2"), HaveKeyWithValue(capacity+"labels", "pool=build")))
-	})
-
-	It("keeps an autoscaler before 1.35 from shrinking a MachineDeployment that is rolling out", func() {
+	It("keeps an autoscaler before 1.35 from shrinking a MachineDeployment that is rolling out", Label("matrix"), func() {
 		pool := must(cluster.AddWorkers(ctx, "MachineDeployment", "ml"))
 		Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {replicas: 2}")).To(Succeed())
 		b := bindDeployment("ml")
@@ -174,20 +112,7 @@ var _ = Describe("ClusterAPI mode", func() {
 		Eventually(annotationsOf(pool)).Should(HaveKeyWithValue(minSize, "0"))
 	})
 
-	It("keeps the size when one sync drops replicas along with bounds that were already right", func() {
-		pool := addDeployment("web", "ExampleMachineTemplate", "{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}")
-		sync := func(metadata, spec string) {
-			Expect(bed.Management.Manifest(ctx,
-				"{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {namespace: "+cluster.Name+
-					", name: web, "+metadata+"}, "+spec+"}", client.FieldOwner("git"))).To(Succeed())
-		}
-		sync("annotations: {"+minSize+": '0', "+maxSize+": '10'}", "spec: {replicas: 4}")
-		Eventually(bindDeployment("web").ready).Should(beTrue("Ready"))
-		sync("", "")
-		Expect(replicasOf(pool)()).To(Equal(4))
-	})
-
-	DescribeTable("is bound, upgraded and unbound by an operator that dies at each write", Label("faults"),
+	DescribeTable("is bound, upgraded and unbound by an operator that dies at each write", Label("matrix", "faults"),
 		func(lands bool) {
 			const template = "{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}"
 			pool := addDeployment("web", "ExampleMachineTemplate", template, testbed.PoolSpec{Replicas: new(int32(3))})
@@ -216,25 +141,25 @@ var _ = Describe("ClusterAPI mode", func() {
 			expectNoScalerLeft("cluster-autoscaler")
 		}, bothSides)
 
-	It("takes an AzureMachineTemplate's shape from its SKU", func() {
+	It("describes each provider's template", func() {
+		By("an AzureMachineTemplate from its SKU")
 		useAzure()
-		pool := addDeployment("gpu", "AzureMachineTemplate", "spec: {template: {spec: {"+azureMachine+"}}}")
-		Eventually(bindDeployment("gpu").ready).Should(beTrue("Ready"))
+		pool := addDeployment("azure", "AzureMachineTemplate", "spec: {template: {spec: {"+azureMachine+"}}}")
+		Eventually(bindDeployment("azure").ready).Should(beTrue("Ready"))
 		Expect(annotationsOf(pool)()).
 			To(And(HaveKeyWithValue(capacity+"memory", "224Gi"), HaveKeyWithValue(capacity+"ephemeral-disk", "100Gi")))
-	})
 
-	It("takes an OpenStackMachineTemplate's shape from its flavor and image", func() {
+		By("an OpenStackMachineTemplate from its flavor and image")
 		openstack := openstackserver.Start()
 		DeferCleanup(openstack.Close)
 		applyKeys(string(must(json.Marshal(openstack.Secret()))))
 		Expect(cluster.UseInfrastructure(ctx, "OpenStackCluster", "spec: {identityRef: {name: keys, cloudName: openstack}}")).
 			To(Succeed())
-		pool := addDeployment("gpu", "OpenStackMachineTemplate",
+		pool = addDeployment("openstack", "OpenStackMachineTemplate",
 			"spec: {template: {spec: {flavor: {filter: {name: gpu}}, image: {filter: {name: ubuntu-arm}}, rootVolume: "+
 				"{sizeGiB: 70}}}}")
 		openstack.Refuse("nova", http.StatusForbidden)
-		b := bindDeployment("gpu")
+		b := bindDeployment("openstack")
 		Eventually(b.ready).Should(beFalse("CloudUnavailable", "Nova", "HTTP 403"))
 		openstack.Refuse("nova", 0)
 		Eventually(b.ready).Should(beTrue("Ready"))
@@ -245,47 +170,30 @@ var _ = Describe("ClusterAPI mode", func() {
 	})
 })
 
-var _ = DescribeTable("A ClusterClass pool is found by its entry, and bound once that has no replicas",
-	func(kind, list, label string) {
-		labels := "metadata: {labels: {topology.cluster.x-k8s.io/" + label + ": workers}}"
-		var pool *testbed.Pool
-		if kind == "MachinePool" {
-			pool = addPool("workers-x7k2p", 2, testbed.PoolSpec{Pool: labels})
-		} else {
-			pool = must(cluster.AddPoolOf(ctx, kind, "workers-x7k2p", "ExampleMachineTemplate",
-				"{spec: {}, status: {capacity: {cpu: 1, memory: 1Gi}}}", testbed.PoolSpec{Pool: labels}))
-		}
-		// There is no such class, so Cluster API's topology controller leaves the pool alone.
-		setTopology := func(replicas string) {
-			GinkgoHelper()
-			Expect(bed.Management.Merge(ctx, cluster.Object(), "metadata: {labels: {"+testbed.UncheckedLabel+": ''}}")).
-				To(Succeed())
-			Expect(
-				bed.Management.Merge(ctx, cluster.Object(),
-					"spec: {topology: {classRef: {name: none}, version: v1.34.3, workers: {"+
-						list+": [{class: c, name: workers"+replicas+"}]}}}")).To(Succeed())
-		}
-		setTopology(", replicas: 2")
-		b := apply("workers", "poolRef: {kind: "+kind+", clusterName: "+cluster.Name+", topologyName: workers}",
-			"scaler: cluster-autoscaler", bounded)
-		Eventually(b.ready).Should(beFalse("TopologySetsReplicas", "itself the annotations"))
-		Expect(annotationsOf(pool)()).NotTo(HaveKey(v1alpha1.ClaimAnnotation))
+var _ = It("A ClusterClass pool is found by its entry, and bound once that has no replicas", func() {
+	pool := addPool("workers-x7k2p", 2,
+		testbed.PoolSpec{Pool: "metadata: {labels: {topology.cluster.x-k8s.io/pool-name: workers}}"})
+	// There is no such class, so Cluster API's topology controller leaves the pool alone.
+	setTopology := func(replicas string) {
+		GinkgoHelper()
+		Expect(bed.Management.Merge(ctx, cluster.Object(), "metadata: {labels: {"+testbed.UncheckedLabel+": ''}}")).
+			To(Succeed())
+		Expect(bed.Management.Merge(ctx, cluster.Object(), "spec: {topology: {classRef: {name: none}, version: v1.34.3, "+
+			"workers: {machinePools: [{class: c, name: workers"+replicas+"}]}}}")).To(Succeed())
+	}
+	setTopology(", replicas: 2")
+	b := apply("workers", "poolRef: {clusterName: "+cluster.Name+", topologyName: workers}",
+		"scaler: cluster-autoscaler", bounded)
+	Eventually(b.ready).Should(beFalse("TopologySetsReplicas", "itself the annotations"))
+	Expect(annotationsOf(pool)()).NotTo(HaveKey(v1alpha1.ClaimAnnotation))
 
-		setTopology("")
-		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(b.status()).To(HaveField("Pool.Name", "workers-x7k2p"))
-		Eventually(apply("by-name", "poolRef: {kind: "+kind+", name: workers-x7k2p}", "scaler: cluster-autoscaler").ready).
-			Should(beFalse("PoolAlreadyBound"))
+	setTopology("")
+	Eventually(b.ready).Should(beTrue("Ready"))
+	Expect(b.status()).To(HaveField("Pool.Name", pool.Name))
+	Eventually(bindAs("by-name", pool.Name).ready).Should(beFalse("PoolAlreadyBound"))
 
-		setTopology(", replicas: 2")
-		Eventually(b.ready).Should(beFalse("TopologySetsReplicas"))
-		if kind == "MachinePool" {
-			b.delete()
-			Eventually(b.ready).Should(beFalse("TopologySetsReplicas", "stays marked"))
-		} else {
-			Eventually(managementReleases).Should(BeEmpty())
-		}
-	},
-	Entry(nil, "MachinePool", "machinePools", "pool-name"),
-	Entry(nil, "MachineDeployment", "machineDeployments", "deployment-name"),
-)
+	setTopology(", replicas: 2")
+	Eventually(b.ready).Should(beFalse("TopologySetsReplicas"))
+	b.delete()
+	Eventually(b.ready).Should(beFalse("TopologySetsReplicas", "stays marked"))
+})

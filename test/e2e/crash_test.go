@@ -34,7 +34,7 @@ func helmRecords(server *testbed.APIServer, namespace string) ([]corev1.Secret, 
 	return secrets.Items, err
 }
 
-var _ = Describe("An operator that dies", Label("faults"), func() {
+var _ = Describe("An operator that dies", Label("matrix", "faults"), func() {
 	DescribeTable("at each write of a bind, an upgrade and an unbind leaves a job that the next one finishes",
 		func(lands bool) {
 			pool := addPool("web", 3)

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -11,7 +10,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/test/spotserver"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
@@ -54,20 +52,6 @@ var _ = Describe("An EKS node group", func() {
 	})
 })
 
-var _ = It("An EKS node group can also be bound to escalator or to Spot", func() {
-	Expect(cluster.BecomeEKS(ctx)).To(Succeed())
-	bed.Spot.AddOcean(cluster.Name)
-	applyKeys(fmt.Sprintf("{SPOTINST_TOKEN: %s, SPOTINST_ACCOUNT: %q}", spotserver.Token, spotserver.Account))
-	applyProfile("default", "{spot: {credentials: {secretRef: {name: keys}}}}")
-	for scaler, options := range map[string]string{"escalator": "escalator: {}", "spot": "spot: {import: true}"} {
-		must(cluster.AddManagedPool(ctx, scaler, "t3.small",
-			testbed.PoolSpec{Replicas: ptr.To[int32](1), Infrastructure: "labels: {pool: " + scaler + "}"}))
-		Eventually(apply(scaler, "poolRef: {name: "+scaler+"}", "scaler: "+scaler, options).ready).Should(beTrue("Ready"))
-	}
-	Expect(escalatorConfig()).To(ContainSubstring(`"label_value": "escalator"`))
-	Expect(bed.Spot.Groups(cluster.Name)).To(ConsistOf(ContainSubstring(`"userData":"` + cluster.Name + `spot"`)))
-})
-
 var _ = Describe("Placement in the management cluster", func() {
 	// rotate gives the kubeconfig Secret a new token in CAPA's layout for EKS, and revokes the one before it.
 	rotate := func() {
@@ -82,8 +66,11 @@ var _ = Describe("Placement in the management cluster", func() {
 		})).To(Succeed())
 	}
 
-	It("wakes a pool from beside the Cluster, and goes when the Cluster does", Label("real-scaler"), func() {
+	It("wakes a pool, follows EKS's rotating token, and goes when the Cluster does", Label("real-scaler"), func() {
 		cluster.Scalers.UseRealScalers()
+		must(cluster.Workload.Run(ctx, "kubectl", "create", "clusterrolebinding", "eks", "--clusterrole=cluster-admin",
+			"--serviceaccount=default:eks"))
+		rotate()
 		applyProfile("default", "{placement: Management, clusterAutoscaler: {scanInterval: 1s}}")
 		pool := addPool("web", 0)
 		b := bindReady(pool)
@@ -94,7 +81,24 @@ var _ = Describe("Placement in the management cluster", func() {
 		Expect(cluster.AddPendingPod(ctx, "first", "{containers: [{name: c, image: c}]}")).To(Succeed())
 		Eventually(replicasOf(pool)).Should(Equal(1))
 
-		By("even if clusterctl deletes the binding first")
+		By("a new token restarts no scaler")
+		pod := must(deploymentIn(bed.Management, cluster.Name, cluster.Name+"-cluster-autoscaler")).Spec.Template.Spec
+		Expect(pod.Containers[0].Args).To(ContainElement("--kubeconfig=/etc/workload/relative"))
+		Expect(pod.Containers[0].VolumeMounts).To(ConsistOf(HaveField("SubPath", "")))
+		Expect(pod.Volumes).To(ConsistOf(HaveField("Secret.Items", BeEmpty())))
+		Expect(pod.AutomountServiceAccountToken).To(HaveValue(BeFalse()))
+		node := must(pool.RegisterNodes(ctx))[0]
+		rotate()
+		Consistently(managementReleases).WithPolling(syncPeriod).Should(ConsistOf(HaveField("Revision", "1")))
+		editNode(node, beingRemoved)
+		b.edit("freeze: true")
+		Eventually(b.ready).Should(beFalse("Frozen"))
+		Expect(nodeSpec(node)()).To(beSchedulable, "the operator works with the new token")
+		Expect(managementReleases()).To(BeEmpty())
+		b.edit("freeze: false")
+		Eventually(b.ready).Should(beTrue("Ready"))
+
+		By("the scaler goes with the Cluster, even if clusterctl deletes the binding first")
 		const moved = `metadata: {annotations: {clusterctl.cluster.x-k8s.io/delete-for-move: ""}}`
 		Expect(bed.Management.Merge(ctx, cluster.Object(), "spec: {paused: true}")).To(Succeed())
 		Expect(bed.Management.Merge(ctx, b.object(), moved)).To(Succeed())
@@ -103,27 +107,5 @@ var _ = Describe("Placement in the management cluster", func() {
 		Expect(bed.Management.Merge(ctx, cluster.Object(), moved)).To(Succeed())
 		Eventually(managementReleases).Should(BeEmpty())
 		Expect(annotationsOf(pool)()).To(HaveKey(mark))
-	})
-
-	It("follows EKS's rotating token without restarting the scaler", func() {
-		must(cluster.Workload.Run(ctx, "kubectl", "create", "clusterrolebinding", "eks", "--clusterrole=cluster-admin",
-			"--serviceaccount=default:eks"))
-		rotate()
-		applyProfile("default", "{placement: Management}")
-		pool := addPool("web", 1)
-		nodes := must(pool.RegisterNodes(ctx))
-		b := bindReady(pool)
-		pod := must(deploymentIn(bed.Management, cluster.Name, cluster.Name+"-cluster-autoscaler")).Spec.Template.Spec
-		Expect(pod.Containers[0].Args).To(ContainElement("--kubeconfig=/etc/workload/relative"))
-		Expect(pod.Containers[0].VolumeMounts).To(ConsistOf(HaveField("SubPath", "")))
-		Expect(pod.Volumes).To(ConsistOf(HaveField("Secret.Items", BeEmpty())))
-		Expect(pod.AutomountServiceAccountToken).To(HaveValue(BeFalse()))
-
-		rotate()
-		Consistently(managementReleases).Should(ConsistOf(HaveField("Revision", "1")))
-		editNode(nodes[0], beingRemoved)
-		b.deleteAndWait()
-		Expect(nodeSpec(nodes[0])()).To(beSchedulable, "the operator works with the new token")
-		Expect(managementReleases()).To(BeEmpty())
 	})
 })

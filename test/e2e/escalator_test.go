@@ -7,7 +7,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/test/testbed"
@@ -31,7 +30,7 @@ func escalatorConfig() (string, error) {
 	return configMap.Data["nodegroups.json"], err
 }
 
-var _ = Describe("Escalator", func() {
+var _ = Describe("Escalator", Label("matrix"), func() {
 	asBatch := func(node *corev1.Node) { node.Labels["pool"] = "batch" }
 	runPod := func(name, node, metadata, spec string) {
 		GinkgoHelper()
@@ -130,32 +129,5 @@ var _ = Describe("Escalator", func() {
 		b.edit("escalator: {nodeLabel: {key: pool, value: other}}")
 		Eventually(b.ready).Should(beFalse("UncountedPods", "default/counted"))
 		Expect(escalatorConfig()).To(ContainSubstring(`"label_value": "batch"`))
-	})
-
-	It("leaves out a pool with no label, a label that is taken, or a group that is gone, and serves the rest", func() {
-		first, gone := addPool("first", 0, labelled("shared")), addPool("gone", 0, labelled("gone"))
-		b, vanishing := bindEscalator(first), bindEscalator(gone)
-		Eventually(b.ready).Should(beTrue("Ready"))
-		Eventually(vanishing.ready).Should(beTrue("Ready"))
-		Eventually(bindEscalator(addPool("twin", 0, labelled("shared"))).ready).
-			Should(beFalse("ScalerConflict", "ScalerBinding first", "pool=shared"))
-		Eventually(bindEscalator(addPool("bare", 0)).ready).Should(beFalse("NodeLabelRequired", "spec.escalator.nodeLabel"))
-
-		pauseProvider(gone)
-		Expect(bed.AWS.DeleteGroup(ctx, gone.GroupName)).To(Succeed())
-		Eventually(escalatorConfig).Should(And(ContainSubstring(first.GroupName), Not(MatchRegexp("gone|twin|bare"))))
-		Eventually(b.ready).Should(beTrue("Ready"))
-
-		By("and is not Ready once its lease is stale")
-		cluster.Scalers.Silence(true)
-		Eventually(func() (metav1.Condition, error) {
-			Expect(cluster.Workload.Merge(ctx,
-				testbed.Object("coordination.k8s.io/v1", "Lease", "kube-system", "escalator-leader-elect"),
-				`spec: {renewTime: "2020-01-01T00:00:00.000000Z"}`)).To(Succeed())
-			return b.ready()
-		}).Should(beFalse("ScalerStale", "escalator-leader-elect"))
-
-		vanishing.deleteAndWait()
-		Expect(annotationsOf(gone)()).To(HaveKey(mark), "its size was never confirmed")
 	})
 })

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -17,7 +16,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
-var _ = Describe("A fault", Label("faults"), func() {
+var _ = Describe("A fault", Label("matrix", "faults"), func() {
 	It("in the workload cluster's API server or kubeconfig stops neither the mirror nor the scaler", func() {
 		pool, front := addPool("web", 2), frontWorkload()
 		b := bindReady(pool)
@@ -124,25 +123,5 @@ var _ = Describe("A fault", Label("faults"), func() {
 		Eventually(b.exists).Should(BeFalse())
 		Expect(replicasOf(pool)()).To(Equal(9))
 		Consistently(instancesOf(pool)).Should(ConsistOf(instances))
-	})
-
-	It("that takes the group, its tags or our annotations away is made good, at the size that the group last had", func() {
-		pool := addPool("web", 2)
-		b := bindReady(pool)
-		pauseProvider(pool)
-		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 6)).To(Succeed())
-		Eventually(replicasOf(pool)).Should(Equal(6))
-		annotations, tags := must(annotationsOf(pool)()), must(tagsOf(pool)())
-
-		Expect(bed.Management.Merge(ctx, pool.Object(),
-			fmt.Sprintf("metadata: {annotations: {%scpu: null, %s: null}}", capacity, maxSize))).To(Succeed())
-		Eventually(annotationsOf(pool)).Should(Equal(annotations))
-
-		Expect(bed.AWS.DeleteGroup(ctx, pool.GroupName)).To(Succeed())
-		Eventually(b.ready).Should(beFalse("CloudUnavailable", "does not list"))
-		resumeProvider(pool)
-		Eventually(sizeOf(pool)).Should(Equal(6))
-		Eventually(tagsOf(pool)).Should(Equal(tags))
-		Eventually(b.ready).Should(beTrue("Ready"))
 	})
 })

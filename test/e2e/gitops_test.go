@@ -10,8 +10,10 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/test/api/markdown"
@@ -75,8 +77,12 @@ var _ = Describe("GitOps", func() {
 		Eventually(bindAs("late", "web").health).Should(look("Suspended", kstatus.InProgressStatus, "current", "Paused: "))
 	})
 
-	It("leaves the group's size alone however often Argo CD syncs, and spreads no tracking metadata", func() {
+	It("leaves the size alone in either mode however often Argo CD syncs, and spreads no tracking metadata", func() {
 		example := readConfig[struct{ Spec application }]("argocd", "application.yaml").Spec
+		By("in ClusterAPI mode, where the pool's own count decides it")
+		expectSyncsToKeepReplicas(example)
+
+		By("in Cloud mode")
 		fleet := readConfig[struct {
 			Spec struct{ Template struct{ Spec application } }
 		}]("argocd", "applicationset.yaml").Spec.Template.Spec
@@ -132,29 +138,14 @@ var _ = Describe("GitOps", func() {
 		Expect(tracked(bed.Management, cluster.Name, cluster.Name+"-cluster-autoscaler")).To(ConsistOf("Secret/keys"))
 		Expect(fmt.Sprint(must(tagsOf(pool)()))).NotTo(ContainSubstring(trackedBy))
 
-		By("even with the old count applied again and again")
+		By("even with the old count applied again and again, by a tool that is then named")
 		keepSyncing(ignoringNothing, outdated)
+		Eventually(func() (metav1.Condition, error) {
+			ignoringNothing.sync(outdated)
+			return b.ready()
+		}).Should(beFalse("CompetingWriter", `"argocd-controller"`, "spec.replicas"))
 		Eventually(replicasOf(pool)).Should(Equal(6))
 		Consistently(instancesOf(pool), syncPeriod).Should(ConsistOf(instances))
-	})
-
-	It("leaves the size alone in ClusterAPI mode too, where the pool's own count decides it", func() {
-		example := readConfig[struct{ Spec application }]("argocd", "application.yaml").Spec
-		pool := must(cluster.AddPoolOf(ctx, "MachineDeployment", "batch", "ExampleMachineTemplate",
-			"{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}", testbed.PoolSpec{}))
-		outdated := "{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {name: batch, annotations: {" +
-			minSize + ": '0', " + maxSize + ": '3'}}}"
-		Eventually(apply("batch", "poolRef: {kind: MachineDeployment, name: batch}", "scaler: cluster-autoscaler", bounded).
-			ready).Should(beTrue("Ready"))
-		// With the operator down, no repair can hide what a sync did.
-		bed.KillOperator()
-		for size := 4; size < 9; size++ {
-			must(bed.Management.Run(ctx, "kubectl", "-n", cluster.Name, "scale", "machinedeployment/batch",
-				fmt.Sprint("--replicas=", size)))
-			example.sync(outdated)
-			Expect(replicasOf(pool)()).To(Equal(size))
-			Expect(annotationsOf(pool)()).To(HaveKeyWithValue(maxSize, "10"))
-		}
 	})
 
 	It("has a policy that refuses a replace, and lets the operator unbind and orphan", func() {
@@ -222,6 +213,40 @@ var _ = Describe("GitOps", func() {
 		Expect(pool.LaunchTemplateVersion(ctx)).To(Equal(version))
 	})
 })
+
+// expectSyncsToKeepReplicas binds a MachineDeployment, syncs it, and unbinds it.
+func expectSyncsToKeepReplicas(app application) {
+	pool := must(cluster.AddPoolOf(ctx, "MachineDeployment", "batch", "ExampleMachineTemplate",
+		"{spec: {}, status: {capacity: {cpu: 8, memory: 32Gi}}}", testbed.PoolSpec{}))
+	inGit := func(metadata, spec string) string {
+		return "{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {namespace: " + cluster.Name +
+			", name: batch, " + metadata + "}, " + spec + "}"
+	}
+	bounds := func(maximum string) string {
+		return "annotations: {" + minSize + ": '0', " + maxSize + ": '" + maximum + "'}"
+	}
+
+	By("one sync drops replicas along with bounds that were already right")
+	Expect(bed.Management.Manifest(ctx, inGit(bounds("10"), "spec: {replicas: 4}"), client.FieldOwner("git"))).
+		To(Succeed())
+	b := apply("batch", "poolRef: {kind: MachineDeployment, name: batch}", "scaler: cluster-autoscaler", bounded)
+	Eventually(b.ready).Should(beTrue("Ready"))
+	Expect(bed.Management.Manifest(ctx, inGit("", ""), client.FieldOwner("git"))).To(Succeed())
+	Expect(replicasOf(pool)()).To(Equal(4))
+
+	By("Git has an old maximum")
+	// With the operator down, no repair can hide what a sync did.
+	bed.KillOperator()
+	for size := 5; size < 10; size++ {
+		must(bed.Management.Run(ctx, "kubectl", "-n", cluster.Name, "scale", "machinedeployment/batch",
+			fmt.Sprint("--replicas=", size)))
+		app.sync(inGit(bounds("3"), ""))
+		Expect(replicasOf(pool)()).To(Equal(size))
+		Expect(annotationsOf(pool)()).To(HaveKeyWithValue(maxSize, "10"))
+	}
+	startOperator()
+	b.deleteAndWait()
+}
 
 // tracked names the objects that have tracking metadata anywhere in them, among the kinds that the operator creates.
 func tracked(server *testbed.APIServer, namespace, release string) (names []string) {

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"net/http"
-	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -61,15 +60,5 @@ var _ = Describe("An installation", func() {
 		Eventually(metrics).Should(ContainElement(missing + "0"))
 		Eventually(conditions).Should(ContainElement(beFalse("PoolNotFound")))
 		Expect(replicas).To(HaveEach(HaveField("Running()", true)))
-	})
-
-	It("runs the scaler's image that OLM has pinned, through the profile's mirror", func() {
-		pinned := "cluster-autoscaler@sha256:" + strings.Repeat("ab", 32)
-		bed.OperatorEnv = []string{"RELATED_IMAGE_CLUSTER_AUTOSCALER_1_34=registry.test/" + pinned}
-		useOperator()
-		bed.OperatorEnv = nil
-		applyProfile("default", "{registryMirror: mirror.test}")
-		bindReady(addPool("web", 1))
-		Expect(must(autoscaler()).Spec.Template.Spec.Containers[0].Image).To(Equal("mirror.test/" + pinned))
 	})
 })

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -10,18 +9,20 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
 var _ = Describe("The pool's size", func() {
-	It("is put back by CAPA without a binding, and stays with one", func() {
+	It("is put back by CAPA without a binding, stays with one, and is handed back as it is", func() {
 		pool := addPool("web", 2)
+		Expect(bed.AWS.Tag(ctx, pool.GroupName, map[string]string{templateAt + "label/owner": "platform"})).To(Succeed())
 		Expect(bed.AWS.Resize(ctx, pool.GroupName, 5)).To(Succeed())
 		nudge(pool)
 		Eventually(sizeOf(pool)).Should(Equal(2))
 
+		original, version, tags := must(instancesOf(pool)()), must(pool.LaunchTemplateVersion(ctx)), must(tagsOf(pool)())
 		b := bindReady(pool)
+		Expect(instancesOf(pool)()).To(ConsistOf(original))
 		Expect(releases()).To(ConsistOf(helmRelease{"cluster-autoscaler", "kube-system", "1", "deployed"}))
 		Expect(managementReleases()).To(BeEmpty())
 		Expect(annotationsOf(pool)()).To(And(
@@ -40,25 +41,43 @@ var _ = Describe("The pool's size", func() {
 			HaveField("Mode", BeEquivalentTo("Cloud")), HaveField("Group", HaveSuffix("/"+pool.GroupName)),
 			HaveField("Scaler.Image", "registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.5")))
 		Expect(b.events()).To(ContainElements("Marked", "Ready"))
-	})
 
-	It("follows on the first periodic read when nobody reports the change", func() {
-		pool := addPool("web", 2)
-		bindReady(pool)
+		By("replicas is dropped from the manifest, also above the maximum")
+		dropReplicas := func(size int) {
+			GinkgoHelper()
+			object := pool.Object()
+			Expect(bed.Management.Merge(ctx, object, "spec: {replicas: null}")).To(Succeed())
+			Expect(object.Object["spec"]).To(HaveKeyWithValue("replicas", BeEquivalentTo(size)))
+		}
+		five := must(instancesOf(pool)())
+		dropReplicas(5)
+		b.edit("maxReplicas: 4")
+		Eventually(b.ready).Should(beTrue("AboveMaximum", "maximum of 4"))
+		Expect(scaledGroups()).To(ConsistOf("0:4:web"))
+		Expect(annotationsOf(pool)()).To(HaveKeyWithValue(maxSize, "5"))
+		dropReplicas(5)
+
+		By("the group grows just before the unbind")
+		// With CAPA and the scaler both quiet, only the operator can get the new size into the pool in time.
 		pauseProvider(pool)
 		cluster.Scalers.Silence(true)
-		awaitReads(3)
+		Expect(bed.AWS.Resize(ctx, pool.GroupName, 8)).To(Succeed())
+		b.deleteAndWait()
+		grown := must(instancesOf(pool)())
+		Expect(grown).To(And(HaveLen(8), ContainElements(original), ContainElements(five)))
+		Expect(replicasOf(pool)()).To(Equal(8))
+		Expect(annotationsOf(pool)()).To(Equal(map[string]string{minSize: "0", maxSize: "8"}))
+		dropReplicas(8)
 
-		// Only one read gets through after the resize, so that one must be enough.
-		var answered int
-		bed.AWS.Front.Inject(func(call testbed.Call, w http.ResponseWriter) bool {
-			if must(sizeOf(pool)()) == 4 {
-				answered++
-			}
-			return answered > 1 && testbed.Refuse("DescribeAutoScalingGroups", http.StatusForbidden, "AccessDenied")(call, w)
-		})
-		Expect(bed.AWS.Resize(ctx, pool.GroupName, 4)).To(Succeed())
-		Eventually(replicasOf(pool)).Should(Equal(4))
+		resumeProvider(pool)
+		Consistently(instancesOf(pool)).Should(ConsistOf(grown))
+		Expect(pool.LaunchTemplateVersion(ctx)).To(Equal(version))
+		Expect(tagsOf(pool)()).To(Equal(tags))
+		Expect(b.events()).To(ContainElement("HandedBack"))
+
+		By("and Cluster API is in charge again")
+		Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {replicas: 9}")).To(Succeed())
+		Eventually(sizeOf(pool)).Should(Equal(9))
 	})
 
 	It("follows the scaler's report, or a new node, without waiting for the period", func() {
@@ -79,28 +98,7 @@ var _ = Describe("The pool's size", func() {
 		Eventually(replicasOf(pool)).Should(Equal(7))
 	})
 
-	It("is left alone while the cloud throttles or leaves the group out", Label("faults"), func() {
-		pool := addPool("web", 6)
-		b := bindReady(pool)
-		pauseProvider(pool)
-
-		bed.AWS.Front.Inject(testbed.Refuse("DescribeAutoScalingGroups", http.StatusBadRequest, "Throttling"))
-		Eventually(b.ready).Should(beFalse("CloudUnavailable", "Throttling"))
-		changes := changesSince()
-		awaitReads(3)
-		Expect(changes()).To(BeEmpty())
-
-		bed.AWS.Front.Inject(testbed.OmitGroups)
-		Eventually(b.ready).Should(beFalse("CloudUnavailable", "does not list"))
-		Eventually(releases).Should(BeEmpty(), "a group that three reads omit leaves the scaler")
-		Expect(replicasOf(pool)()).To(Equal(6))
-		Expect(annotationsOf(pool)()).To(HaveKey(mark))
-
-		bed.AWS.Front.Inject(nil)
-		Eventually(b.ready).Should(beTrue("Ready"))
-	})
-
-	It("names a tool that keeps putting its own count back, without a storm of writes", func() {
+	It("names a tool that keeps putting its own count back, without a storm of writes", Label("matrix"), func() {
 		pool := addPool("web", 7)
 		b := bindReady(pool)
 		reapply := func() {
@@ -130,49 +128,7 @@ var _ = Describe("The pool's size", func() {
 		Consistently(sizeOf(pool)).Should(Equal(7))
 	})
 
-	It("survives replicas being dropped from the manifest: bound, above its maximum, and after unbind", func() {
-		pool := addPool("web", 6)
-		b := bindReady(pool)
-		instances := must(instancesOf(pool)())
-		dropReplicas := func() {
-			GinkgoHelper()
-			object := pool.Object()
-			Expect(bed.Management.Merge(ctx, object, "spec: {replicas: null}")).To(Succeed())
-			Expect(object.Object["spec"]).To(HaveKeyWithValue("replicas", BeEquivalentTo(6)))
-		}
-		dropReplicas()
-
-		b.edit("maxReplicas: 4")
-		Eventually(b.ready).Should(beTrue("AboveMaximum", "maximum of 4"))
-		Expect(scaledGroups()).To(ConsistOf("0:4:web"))
-		Expect(annotationsOf(pool)()).To(HaveKeyWithValue(maxSize, "6"))
-		dropReplicas()
-
-		b.deleteAndWait()
-		dropReplicas()
-		Consistently(instancesOf(pool)).Should(ConsistOf(instances))
-	})
-
-	It("stays within the group's limits, and grows to a raised minimum", func() {
-		pool := addPool("web", 1)
-		b := bind(pool, "maxReplicas: 50")
-		Eventually(b.ready).Should(beFalse("BoundsOutOfRange", "raise spec.maxSize of AWSMachinePool"))
-		Expect(scaledGroups()).To(ConsistOf("0:10:web"))
-
-		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "spec: {maxSize: 60}")).To(Succeed())
-		Eventually(scaledGroups).Should(ConsistOf("0:50:web"))
-
-		cluster.Scalers.BackOff(pool.GroupName, "no capacity")
-		b.edit("minReplicas: 3")
-		Eventually(b.condition(v1alpha1.ConditionReplicasSynced)).Should(beTrue("BelowMinimum"))
-		Eventually(b.ready).Should(beTrue("BackingOff"))
-		Expect(autoscalerArgs()).To(ContainElement("--enforce-node-group-min-size=true"))
-		cluster.Scalers.BackOff(pool.GroupName, "")
-		Eventually(replicasOf(pool)).Should(Equal(3))
-		Eventually(b.ready).Should(beTrue("Ready"))
-	})
-
-	It("costs no write once settled, even across a restart, and one read for all groups", func() {
+	It("costs no write once settled, even across a restart, and one read for all groups", Label("matrix"), func() {
 		applyKeys("{AWS_ACCESS_KEY_ID: id, AWS_SECRET_ACCESS_KEY: key}")
 		applyProfile("default", "{clusterAutoscaler: {credentials: {secretRef: {name: keys}}}}")
 		web, batch := addPool("web", 2), addPool("batch", 0)

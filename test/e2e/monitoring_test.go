@@ -48,7 +48,12 @@ var _ = Describe("Monitoring", func() {
 		Expect(services.Items).To(ConsistOf(HaveField("Spec.Ports", ContainElement(HaveField("Name", endpoint.Port)))))
 
 		address := must(testbed.FreeAddress())
-		useOperator("--metrics-bind-address="+address, "--leader-elect", "--leader-election-namespace="+operatorNamespace)
+		// The other flags and the variable are here because a manager has to be started for them too.
+		pinned := "cluster-autoscaler@sha256:" + strings.Repeat("ab", 32)
+		bed.OperatorEnv = []string{"RELATED_IMAGE_CLUSTER_AUTOSCALER_1_34=registry.test/" + pinned}
+		useOperator("--metrics-bind-address="+address, "--leader-elect", "--leader-election-namespace="+operatorNamespace,
+			"--watch-filter=blue", "--namespace="+cluster.Name)
+		bed.OperatorEnv = nil
 		prometheus := &http.Client{
 			Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: endpoint.TLSConfig.InsecureSkipVerify}},
 		}
@@ -58,9 +63,19 @@ var _ = Describe("Monitoring", func() {
 		token := installScraper(endpoint.Authorization.Credentials.Name)
 		samples := func() (model.Vector, error) { return scrapeWith(token) }
 
-		By("making something for each metric to count")
+		By("serving only the Clusters that the watch filter names")
+		applyProfile("default", "{registryMirror: mirror.test}")
 		pool := addPool("web", 2)
-		b := bindReady(pool, "minReplicas: 1", "maxReplicas: 7")
+		b := bind(pool, "minReplicas: 1", "maxReplicas: 7")
+		Consistently(b.status).Should(HaveField("ObservedGeneration", BeEquivalentTo(-1)))
+		Expect(bed.Management.Merge(ctx, cluster.Object(), "metadata: {labels: {cluster.x-k8s.io/watch-filter: blue}}")).
+			To(Succeed())
+		Eventually(b.ready).Should(beTrue("Ready"))
+
+		By("running the scaler's image that OLM has pinned, through the profile's mirror")
+		Expect(must(autoscaler()).Spec.Template.Spec.Containers[0].Image).To(Equal("mirror.test/" + pinned))
+
+		By("making something for each metric to count")
 		pauseProvider(pool)
 		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 7)).To(Succeed())
 		Eventually(replicasOf(pool)).Should(Equal(7))

@@ -14,7 +14,6 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/test/spotserver"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
@@ -190,30 +189,7 @@ var _ = Describe("The plugin's plan", func() {
 			To(And(HaveField("Code", 2), HaveField("Err", ContainSubstring("the right to read"))))
 	})
 
-	It("is what the operator then writes for Spot", func() {
-		bed.Spot.AddOcean(cluster.Name)
-		applyKeys(fmt.Sprintf("{token: %s, account: %q}", spotserver.Token, spotserver.Account))
-		applyProfile("default", "{spot: {credentials: {secretRef: {name: keys}}}}")
-		id := bed.Spot.AddGroup(cluster.Name, 1, spotserver.Group{})
-		addPool("web", 2, labelled("web"))
-		Expect(plugin(bindingFile("web", "poolRef: {name: web}, scaler: spot, spot: {import: true}"), planArgs()...)).To(And(
-			HaveField("Code", 1), HaveField("Out", ContainSubstring("+  name: scalerbinding-"+cluster.Name)),
-			HaveField("Err", ContainSubstring("would be imported"))))
-		Expect(bed.Spot.Groups(cluster.Name)).To(HaveLen(1))
-
-		expectPlanToComeTrue(bindingFile("web",
-			"poolRef: {name: web}, scaler: spot, maxReplicas: 50, spot: {virtualNodeGroupID: "+id+"}"), allReady("web"),
-			"ScalerBinding", "MachinePool", "HelmRelease", "Secret", "SpotRequest")
-
-		By("and a window's bounds do not outlive the binding")
-		binding("web").edit("minReplicas: 0, schedules: [{name: always, start: '* * * * *', duration: 1h, minReplicas: 10}]")
-		groups := func() []string { return bed.Spot.Groups(cluster.Name) }
-		Eventually(groups).Should(ConsistOf(ContainSubstring(`"minInstanceCount":10`)))
-		binding("web").deleteAndWait()
-		Expect(groups()).To(ConsistOf(ContainSubstring(`"minInstanceCount":0`)))
-	})
-
-	It("is what the operator then writes for AKS and in ClusterAPI mode", func() {
+	It("is what the operator then writes for AKS and in ClusterAPI mode", Label("matrix"), func() {
 		must(cluster.AddPoolOf(ctx, "MachinePool", "system", "AzureManagedMachinePool", "spec: {mode: System, sku: small}",
 			testbed.PoolSpec{Replicas: new(int32(3))}))
 		must(cluster.AddPoolOf(ctx, "MachineDeployment", "workers", "ExampleMachineTemplate",

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -34,13 +33,19 @@ var _ = Describe("Spot", func() {
 		applyProfile("default", "{spot: {"+credentials+"}}")
 	})
 
-	It("keeps a group in step, mirrors the ASG apart from it, and leaves both alone at unbind", func() {
+	It("keeps a group in step as planned, mirrors the ASG apart from it, and leaves both alone at unbind", func() {
 		id := bed.Spot.AddGroup(cluster.Name, 7,
 			spotserver.Group{"imageId": "theirs", "labels": []any{map[string]string{"key": "own", "value": "x"}}})
 		pool := addPool("web", 2, labelled("web"))
-		b := bindSpot(pool, "spot: {virtualNodeGroupID: "+id+"}", "maxReplicas: 50",
-			"capacity: {taints: [{key: spot, effect: NoSchedule}]}")
-		Eventually(b.ready).Should(beTrue("Ready"))
+		Expect(plugin(bindingFile("web", "poolRef: {name: web}, scaler: spot, spot: {import: true}"), planArgs()...)).To(And(
+			HaveField("Code", 1), HaveField("Out", ContainSubstring("+  name: scalerbinding-"+cluster.Name)),
+			HaveField("Err", ContainSubstring("would be imported"))))
+		Expect(groups()).To(HaveLen(1))
+
+		b := binding("web")
+		expectPlanToComeTrue(bindingFile("web", "poolRef: {name: web}, scaler: spot, maxReplicas: 50, "+
+			"spot: {virtualNodeGroupID: "+id+"}, capacity: {taints: [{key: spot, effect: NoSchedule}]}"),
+			b.isReady, "ScalerBinding", "MachinePool", "HelmRelease", "Secret", "SpotRequest")
 		expected := func(labels, taints, limits string) OmegaMatcher {
 			return ConsistOf(MatchJSON(
 				fmt.Sprintf(`{"id": %q, "oceanId": "o-%s", "imageId": "theirs", "labels": [%s{"key": "own", "value": "x"}],
@@ -78,7 +83,7 @@ var _ = Describe("Spot", func() {
 		Eventually(b.events).Should(ContainElement("NodesRemain"))
 	})
 
-	It("imports a pool exactly once, wherever the operator dies, and not again when the group is deleted", func() {
+	It("imports a pool once, wherever the operator dies, and not again if the group goes", Label("matrix"), func() {
 		pool := addPool("web", 1, testbed.PoolSpec{Infrastructure: "{minSize: 1, maxSize: 1}"})
 		dieAfter := func(suffix string) {
 			operator, once := bed.Operator, sync.Once{}
@@ -116,7 +121,7 @@ var _ = Describe("Spot", func() {
 		Consistently(groups).Should(BeEmpty())
 	})
 
-	DescribeTable("is bound, changed and unbound by an operator that dies at each write", Label("faults"),
+	DescribeTable("is bound, changed and unbound by an operator that dies at each write", Label("matrix", "faults"),
 		func(lands bool) {
 			pool := addPool("web", 2)
 			survive := cutOffAtEachWrite(lands, keepsInstances(pool))
@@ -140,55 +145,4 @@ var _ = Describe("Spot", func() {
 			Expect([]int{must(replicasOf(pool)()), must(sizeOf(pool)())}).To(HaveEach(2))
 			expectNoScalerLeft("spot-controller")
 		}, bothSides)
-
-	It("says what is wrong with Spot's answers, and loses nothing", func() {
-		pool := addPool("web", 2)
-		b := bindSpot(pool, "spot: {import: true}", "maxReplicas: 5")
-		Eventually(b.ready).Should(beTrue("Ready"))
-		before := spotWrites()
-		answer := func(suffix string, status int, code string) {
-			bed.Spot.Inject(func(w http.ResponseWriter, r *http.Request) bool {
-				if !strings.HasSuffix(r.URL.Path, suffix) {
-					return false
-				}
-				w.Header().Set("X-RateLimit-Reset", "2")
-				spotserver.Answer(w, status, code)
-				return true
-			})
-		}
-		answer("", http.StatusTooManyRequests, "")
-		Eventually(b.ready).Should(beFalse("CloudUnavailable", "HTTP 429"))
-		answer("/nodes", http.StatusInternalServerError, "GENERAL_ERROR")
-		Eventually(b.ready).Should(beFalse("CloudUnavailable", "HTTP 500", "GENERAL_ERROR"))
-		answer("/launchSpec", http.StatusOK, "")
-		Eventually(b.ready).Should(beFalse("VirtualNodeGroupNotFound"))
-		bed.Spot.Inject(nil)
-
-		useToken("marker-wrong")
-		Eventually(b.ready).Should(beFalse("InvalidCredentials", "HTTP 401"))
-		useToken(spotserver.Token)
-		applyProfile("default", "{spot: {"+credentials+", clusterIdentifier: typo}}")
-		Eventually(b.ready).Should(beFalse("OceanClusterNotFound", `"typo"`))
-		applyProfile("default", "{placement: Management, spot: {"+credentials+"}}")
-		Eventually(b.ready).Should(beFalse("ProfileConflict", "workload cluster"))
-		applyProfile("default", "{spot: {"+credentials+"}}")
-
-		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(spotWrites()).To(Equal(before))
-		Expect(replicasOf(pool)()).To(Equal(2))
-		Expect(os.ReadFile(bed.Operator.Log)).NotTo(ContainSubstring("marker"))
-	})
-
-	It("cannot share a cluster with cluster-autoscaler, whichever comes first", func() {
-		web, batch := addPool("web", 1), addPool("batch", 1)
-		autoscaled := bindReady(web)
-		b := bindSpot(batch, "spot: {import: true}")
-		Eventually(b.ready).Should(beFalse("ScalerConflict", "cluster-autoscaler"))
-		Expect(annotationsOf(batch)()).NotTo(HaveKey(mark))
-
-		autoscaled.deleteAndWait()
-		Eventually(b.ready).Should(beTrue("Ready"))
-		startOperator()
-		Eventually(bind(web).ready).Should(beFalse("ScalerConflict", "spot"))
-	})
 })

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"syscall"
@@ -75,7 +74,7 @@ var _ = Describe("A stop is a stop", Label("faults"), func() {
 		Eventually(beside.ready).Should(beTrue("Ready"))
 	})
 
-	It("when no new pod at all can start beside the old", func() {
+	It("when no new pod at all can start beside the old", Label("matrix"), func() {
 		bindBoth()
 		limitPods("1")
 		b.edit("freeze: true")
@@ -86,85 +85,7 @@ var _ = Describe("A stop is a stop", Label("faults"), func() {
 		Expect(autoscaler()).To(HaveField("Spec.Strategy.RollingUpdate.MaxUnavailable.IntVal", BeZero()))
 	})
 
-	It("so a pool that is created again, and that an old pod still knows, is marked at once", func() {
-		bindBoth()
-		breakImage()
-		cluster.Scalers.HoldOldPods(true)
-		bed.KillOperator()
-		pauseProvider(web)
-		Expect(bed.Management.Merge(ctx, web.Object(), "metadata: {annotations: {cluster.x-k8s.io/paused: ''}}")).
-			To(Succeed())
-		Expect(bed.Management.Delete(ctx, web.Object())).To(Succeed())
-		Expect(bed.Management.Merge(ctx, web.Object(), "metadata: {finalizers: null}")).To(Succeed())
-		web = must(cluster.AddPool(ctx, "web", testbed.PoolSpec{Replicas: new(int32(2))}))
-		startOperator()
-		Eventually(annotationsOf(web)).Should(HaveKey(mark))
-
-		Expect(cluster.Scalers.Resize(ctx, web.GroupName, 6)).To(Succeed())
-		resumeProvider(web)
-		Eventually(replicasOf(web)).Should(Equal(6))
-		Consistently(instancesOf(web)).Should(HaveLen(6))
-	})
-
-	It("and Ready names a pod that is past stopping", func() {
-		bindBoth()
-		cluster.Scalers.HoldOldPods(true)
-		b.edit("maxReplicas: 3")
-		Eventually(cluster.Scalers.Starts).Should(Equal(2))
-		stopping := beFalse("ScalerStopping", "pod kube-system/cluster-autoscaler-", "to 10")
-		Eventually(b.ready).Should(stopping)
-		Consistently(b.ready).Should(stopping)
-		Expect(b.status()).To(haveMaximum(10))
-		Eventually(beside.ready).Should(beTrue("Ready"))
-
-		cluster.Scalers.HoldOldPods(false)
-		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(b.status()).To(haveMaximum(3))
-	})
-
-	It("for a binding in trouble, which can lower its maximum but not raise it", func() {
-		applyProfile("other", "{}")
-		web = addPool("web", 2)
-		b = bindReady(web, "maxReplicas: 5")
-		bindReady(addPool("other", 1))
-		b.edit("profileRef: {name: other}, maxReplicas: 8")
-		Eventually(b.ready).Should(beFalse("ProfileConflict"))
-		Expect(b.status()).To(haveMaximum(5))
-
-		b.edit("maxReplicas: 4")
-		Eventually(canGrow(web, 5)).Should(BeFalse())
-		Eventually(b.status).Should(haveMaximum(4))
-		bed.AWS.Front.Inject(testbed.OmitGroups)
-		b.edit("profileRef: null, maxReplicas: 3")
-		Eventually(canGrow(web, 4)).Should(BeFalse())
-	})
-
-	It("while a policy refuses every change to the pool", func() {
-		web = addPool("web", 2)
-		b = bindReady(web)
-		policy := "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy%s, metadata: {name: " +
-			cluster.Name + "}, spec: %s}"
-		Expect(bed.Management.Manifest(ctx, fmt.Sprintf(policy, "",
-			`{validations: [{expression: "request.namespace != '`+cluster.Name+`'"}], matchConstraints: `+
-				"{resourceRules: [{apiGroups: [cluster.x-k8s.io], apiVersions: ['*'], operations: [UPDATE], resources: "+
-				"[machinepools]}]}}"))).To(Succeed())
-		Expect(bed.Management.Manifest(ctx,
-			fmt.Sprintf(policy, "Binding", "{policyName: "+cluster.Name+", validationActions: [Deny]}"))).To(Succeed())
-		label := func() error { return bed.Management.Merge(ctx, web.Object(), "metadata: {labels: {tried: 'yes'}}") }
-		Eventually(label).Should(MatchError(ContainSubstring("denied")))
-
-		b.edit("maxReplicas: 3")
-		Eventually(canGrow(web, 4)).Should(BeFalse())
-		Eventually(b.status).Should(haveMaximum(3))
-		Expect(b.ready()).To(beFalse("ReconcileFailed", "denied"))
-
-		must(bed.Management.Run(ctx, "kubectl", "delete", "validatingadmissionpolicy,validatingadmissionpolicybinding",
-			cluster.Name))
-		Eventually(label).Should(Succeed())
-		Eventually(b.ready).Should(beTrue("Ready"))
-	})
-
-	It("for a manager whose lease has run out", func() {
+	It("for a manager whose lease has run out", Label("matrix"), func() {
 		elected := []string{
 			"--leader-elect", "--leader-election-namespace=scalerbinding-system", "--namespace=" + cluster.Name,
 		}

@@ -86,7 +86,7 @@ var _ = Describe("Trust", Label("faults"), func() {
 			"go-template={{range $key, $_ := .data}}{{$key}} {{end}}")).To(Equal("AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY "))
 	})
 
-	It("lets a binding reach no pool, profile, Secret or identity of another namespace", func() {
+	It("lets a binding reach no pool, profile, Secret or identity of another namespace", Label("matrix"), func() {
 		pool, other := addPool("web", 1), cluster.Name+"-other"
 		changes := changesSince()
 		Expect(bed.Management.Manifest(ctx, fmt.Sprintf(`

@@ -76,7 +76,7 @@ var _ = Describe("An upheaval", Label("faults"), func() {
 			HaveField("Annotations", Equal(map[string]string{minSize: "0", maxSize: "10"}))))
 	})
 
-	It("that uninstalls the operator but not its CRDs leaves the scaler at work, and the next install catches up", func() {
+	It("that removes the operator but not its CRDs is caught up on by the next install", Label("matrix"), func() {
 		web, batch := addPool("web", 2), addPool("batch", 2)
 		kept, deleted := bindReady(web), bindReady(batch)
 		bed.KillOperator()
@@ -96,7 +96,7 @@ var _ = Describe("An upheaval", Label("faults"), func() {
 		Eventually(kept.ready).Should(beTrue("Ready"))
 	})
 
-	It("that deletes the whole namespace is held up by no binding, and leaves no scaler behind", func() {
+	It("that deletes the whole namespace is held up by no binding, and leaves no scaler behind", Label("matrix"), func() {
 		applyProfile("default", "{placement: Management}")
 		b := bindReady(addPool("web", 2))
 		// There is no namespace controller here. It deletes kind after kind, and this is the worst order.
@@ -111,7 +111,7 @@ var _ = Describe("An upheaval", Label("faults"), func() {
 		}).Should(BeEmpty())
 	})
 
-	It("that makes the management cluster its own workload cluster confuses no placement with the other", func() {
+	It("that makes the management cluster its own workload cluster confuses no placement", Label("matrix"), func() {
 		Expect(cluster.SetKubeconfig(ctx, map[string][]byte{"value": must(os.ReadFile(bed.Management.Kubeconfig))})).
 			To(Succeed())
 		applyProfile("default", "{namespace: "+cluster.Name+"}")

@@ -41,8 +41,8 @@ func (s *standIn) autoscale(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	document := fmt.Sprintf("autoscalerStatus: Running\ntime: %s\nclusterWide: {health: {%s}}\nnodeGroups:\n",
-		time.Now().UTC(), s.health(""))
+	document := fmt.Sprintf(
+		"autoscalerStatus: Running\ntime: %s\nclusterWide: {health: {status: Healthy}}\nnodeGroups:\n", time.Now().UTC())
 	for _, group := range append(groups, s.configured(ctx)...) {
 		minimum, _ := strconv.ParseInt(group.minimum, 10, 32)
 		target := max(group.size, int32(minimum))
@@ -65,8 +65,8 @@ func (s *standIn) autoscale(ctx context.Context) error {
 			}
 		}
 		document += fmt.Sprintf(
-			"- {name: %q, health: {%s, cloudProviderTarget: %d, minSize: %s, maxSize: %s}, scaleUp: %s}\n",
-			group.name, s.health(group.name), target, group.minimum, group.maximum, scaleUp)
+			"- {name: %q, health: {status: Healthy, cloudProviderTarget: %d, minSize: %s, maxSize: %s}, scaleUp: %s}\n",
+			group.name, target, group.minimum, group.maximum, scaleUp)
 	}
 
 	status := &corev1.ConfigMap{
@@ -77,16 +77,6 @@ func (s *standIn) autoscale(ctx context.Context) error {
 		return nil
 	})
 	return err
-}
-
-func (s *standIn) health(group string) (fields string) {
-	fields = "status: Healthy"
-	s.kubelet.with(func() {
-		if s.kubelet.unhealthy[group] {
-			fields = "status: Unhealthy, nodeCounts: {registered: {total: 6, ready: 1, unready: {total: 5}}}"
-		}
-	})
-	return fields
 }
 
 // configured returns the groups in --nodes that exist.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,13 +14,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
-// The kubelet treats these in a scaler's pod as a real one would treat the real thing.
-const (
-	// UnpullableImage is in no registry.
-	UnpullableImage = "registry.test/absent/cluster-autoscaler"
-	// UnknownFlag makes the program exit at once.
-	UnknownFlag = "--no-such-flag=true"
-)
+// UnpullableImage is in no registry, so the kubelet starts no pod that has it.
+const UnpullableImage = "registry.test/absent/cluster-autoscaler"
 
 // RunControllers gives the workload cluster the real kube-scheduler and kube-controller-manager. From then on they
 // make and place its pods, and the test bed plays only the kubelets there.
@@ -90,7 +84,7 @@ func (k *Kubelet) startPod(ctx context.Context, object *corev1.Pod) error {
 	}
 	before := object.DeepCopy()
 	status := corev1.ContainerStatus{Name: started.container().Name, Image: started.container().Image}
-	if status.State.Waiting, status.LastTerminationState.Terminated = started.obstacle(ctx); status.State.Waiting == nil {
+	if status.State.Waiting = started.obstacle(ctx); status.State.Waiting == nil {
 		if object.Labels[v1alpha1.ScalerLabel] != "" {
 			if err := k.start(ctx, started); err != nil {
 				return err
@@ -105,25 +99,19 @@ func (k *Kubelet) startPod(ctx context.Context, object *corev1.Pod) error {
 }
 
 // obstacle returns, in the kubelet's words, what keeps the container from running.
-func (p *pod) obstacle(ctx context.Context) (*corev1.ContainerStateWaiting, *corev1.ContainerStateTerminated) {
+func (p *pod) obstacle(ctx context.Context) *corev1.ContainerStateWaiting {
 	spec := p.container()
 	for _, source := range spec.EnvFrom {
 		if _, err := p.secret(ctx, source.SecretRef.Name); err != nil {
 			return &corev1.ContainerStateWaiting{
 				Reason: "CreateContainerConfigError", Message: fmt.Sprintf("secret %q not found", source.SecretRef.Name),
-			}, nil
+			}
 		}
 	}
-	switch {
-	case strings.HasPrefix(spec.Image, UnpullableImage):
+	if strings.HasPrefix(spec.Image, UnpullableImage) {
 		return &corev1.ContainerStateWaiting{
 			Reason: "ImagePullBackOff", Message: fmt.Sprintf("Back-off pulling image %q", spec.Image),
-		}, nil
-	case slices.Contains(spec.Args, UnknownFlag):
-		return &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff", Message: "back-off 10s restarting failed container"},
-			&corev1.ContainerStateTerminated{
-				Reason: "Error", ExitCode: 2, Message: "Usage of /cluster-autoscaler:\nunknown flag: --no-such-flag\n",
-			}
+		}
 	}
-	return nil, nil
+	return nil
 }

@@ -119,13 +119,3 @@ func Refuse(action string, status int, code string) Fault {
 		return true
 	}
 }
-
-// OmitGroups answers every read of Auto Scaling groups with an empty list.
-func OmitGroups(call Call, w http.ResponseWriter) bool {
-	if call.Action != "DescribeAutoScalingGroups" {
-		return false
-	}
-	_, _ = io.WriteString(w, "<DescribeAutoScalingGroupsResponse><DescribeAutoScalingGroupsResult><AutoScalingGroups/>"+
-		"</DescribeAutoScalingGroupsResult></DescribeAutoScalingGroupsResponse>")
-	return true
-}

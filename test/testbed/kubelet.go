@@ -36,7 +36,6 @@ type Kubelet struct {
 	silent      bool
 	controllers bool
 	backoffs    map[string]string
-	unhealthy   map[string]bool
 	violations  []string
 	lastErr     error
 }
@@ -56,7 +55,7 @@ type pod struct {
 }
 
 func startKubelet(cluster *Cluster) *Kubelet {
-	k := &Kubelet{cluster: cluster, pods: map[string]*pod{}, backoffs: map[string]string{}, unhealthy: map[string]bool{}}
+	k := &Kubelet{cluster: cluster, pods: map[string]*pod{}, backoffs: map[string]string{}}
 	k.halt = repeat(func(ctx context.Context) {
 		var controllers bool
 		k.with(func() { controllers = k.controllers })

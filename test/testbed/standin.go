@@ -53,11 +53,6 @@ func (k *Kubelet) Silence(silent bool) { k.with(func() { k.silent = silent }) }
 // that.
 func (k *Kubelet) BackOff(group, message string) { k.with(func() { k.backoffs[group] = message }) }
 
-// ReportUnhealthy has the stand-in call a group Unhealthy, or with no name the whole cluster.
-func (k *Kubelet) ReportUnhealthy(group string, unhealthy bool) {
-	k.with(func() { k.unhealthy[group] = unhealthy })
-}
-
 func (s *standIn) run(ctx context.Context) {
 	loop := map[string]func(context.Context) error{
 		"cluster-autoscaler": s.autoscale, "escalator": s.escalate, "spot-controller": s.reportToOcean,

@@ -16,6 +16,8 @@ type installation struct {
 	binding []string
 	// gains are the arguments and variables that today's scaler needs beyond format 1's.
 	gains []string
+	// story is what the log must tell of its life cycle.
+	story story
 }
 
 const startupTaint = "--startup-taint=node.cluster.x-k8s.io/uninitialized"
@@ -26,6 +28,11 @@ func installations(prefix string) []TableEntry {
 	entry := func(description, name string, given installation) TableEntry {
 		return Entry(description, Label("cluster:"+prefix+name), given)
 	}
+	withTags := story{
+		bind: []string{addedFinalizer, marked, tagged, installed},
+		rest: []string{mirrored, uninstalled, untagged, handedBack, removedFinalizer},
+	}
+	withoutTags := []string{mirrored, uninstalled, handedBack, removedFinalizer}
 	return []TableEntry{
 		entry("cluster-autoscaler on AWS", "aws", installation{
 			prepare: func() *testbed.Pool {
@@ -41,6 +48,7 @@ func installations(prefix string) []TableEntry {
 				"clusterAutoscaler: {priority: 5}",
 			},
 			gains: []string{startupTaint},
+			story: withTags,
 		}),
 		entry("cluster-autoscaler in the management cluster, with a mark set by hand", "management", installation{
 			prepare: func() *testbed.Pool {
@@ -49,6 +57,7 @@ func installations(prefix string) []TableEntry {
 			},
 			binding: []string{"poolRef: {name: web}", "scaler: cluster-autoscaler"},
 			gains:   []string{startupTaint},
+			story:   withTags,
 		}),
 		entry("cluster-autoscaler on Azure", "azure", installation{
 			prepare: func() *testbed.Pool {
@@ -57,6 +66,7 @@ func installations(prefix string) []TableEntry {
 			},
 			binding: []string{"poolRef: {name: web}", "scaler: cluster-autoscaler", bounded},
 			gains:   []string{startupTaint},
+			story:   withTags,
 		}),
 		entry("cluster-autoscaler in ClusterAPI mode", "clusterapi", installation{
 			prepare: func() *testbed.Pool {
@@ -71,10 +81,15 @@ func installations(prefix string) []TableEntry {
 				"--node-group-auto-discovery=clusterapi:namespace=clusterapi,clusterName=clusterapi," +
 					"cluster.x-k8s.io/deployment-name=web",
 			},
+			story: story{
+				bind: []string{addedFinalizer, claimed, installed},
+				rest: []string{uninstalled, handedBack, removedFinalizer},
+			},
 		}),
 		entry("escalator", "escalator", installation{
 			prepare: func() *testbed.Pool { return addPool("web", 2, labelled("web")) },
 			binding: []string{"poolRef: {name: web}", "scaler: escalator"},
+			story:   story{bind: []string{addedFinalizer, marked, installed}, rest: withoutTags},
 		}),
 		entry("Spot", "spot", installation{
 			prepare: func() *testbed.Pool {
@@ -84,6 +99,7 @@ func installations(prefix string) []TableEntry {
 				return addPool("web", 2, labelled("web"))
 			},
 			binding: []string{"poolRef: {name: web}", "scaler: spot", "spot: {import: true}", "maxReplicas: 20"},
+			story:   story{bind: []string{addedFinalizer, marked, installed, imported}, rest: withoutTags},
 		}),
 		entry("AKS", "aks", installation{
 			prepare: func() *testbed.Pool {
@@ -93,6 +109,10 @@ func installations(prefix string) []TableEntry {
 					testbed.PoolSpec{Replicas: new(int32(3)), Pool: "metadata: {annotations: {" + mark + ": aks}}"}))
 			},
 			binding: []string{"poolRef: {name: web}", "scaler: aks", bounded},
+			story: story{
+				bind: []string{addedFinalizer, claimed, savedAutoscaler, setAutoscaler},
+				rest: []string{resetAutoscaler, handedBack, removedFinalizer},
+			},
 		}),
 	}
 }

@@ -18,7 +18,8 @@ const lifeCyclePrefix = "life-"
 
 // UPGRADE_FROM_BIN names an earlier build of the manager, which then binds the pool. The restart is then an upgrade.
 var _ = DescribeTable("A life cycle shows users what the golden files have", Label("golden"), func(given installation) {
-	if earlier := os.Getenv("UPGRADE_FROM_BIN"); earlier != "" {
+	earlier := os.Getenv("UPGRADE_FROM_BIN")
+	if earlier != "" {
 		useOtherManager(earlier)
 	}
 	pool := given.prepare()
@@ -29,6 +30,7 @@ var _ = DescribeTable("A life cycle shows users what the golden files have", Lab
 	}
 	golden := &goldenFiles{pool: pool}
 	manifest := bindingManifest("web", given.binding...)
+	log, told := followLog(pool), slices.Concat(given.story.bind, given.story.rest)
 
 	By("planning")
 	changes := ofThisCluster(changesSince())
@@ -47,6 +49,11 @@ var _ = DescribeTable("A life cycle shows users what the golden files have", Lab
 	Expect(plugin(manifest, planArgs()...)).To(Equal(testbed.Outcome{}), "nothing is left to do")
 
 	By("restarting the manager")
+	bed.KillOperator()
+	if earlier != "" {
+		// That build may log nothing.
+		log, told = followLog(pool), given.story.rest
+	}
 	expectQuietRestart(b)
 
 	By("growing the pool")
@@ -59,6 +66,9 @@ var _ = DescribeTable("A life cycle shows users what the golden files have", Lab
 	golden.expectState("4-deleted")
 	Eventually(cluster.Workload.Run).WithArguments(ctx, "kubectl", "get", "-A", "-o", "name", "leases,configmaps").
 		ShouldNot(MatchRegexp("autoscaler|escalator|spot"), "what the scaler wrote itself goes too")
+
+	By("reading the log")
+	log.expectStory(told)
 }, installations(lifeCyclePrefix))
 
 // useOtherManager runs another build, until the operator is next started.
@@ -70,19 +80,21 @@ func useOtherManager(binary string) {
 	startOperator()
 }
 
-// expectQuietRestart shows that a new manager takes over a settled binding with no write, and restarts no scaler.
+// expectQuietRestart starts a new manager. It must make and log no write for a settled binding, and restart no scaler.
 func expectQuietRestart(b binding) {
 	GinkgoHelper()
-	bed.KillOperator()
+	logged := loggedSince()
 	writes, changes, starts := ofThisCluster(writesSince()), ofThisCluster(changesSince()), cluster.Scalers.Starts()
 	startOperator()
 	Eventually(probe).WithArguments(bed.Operator, "/readyz").Should(Equal(http.StatusOK))
 	Consistently(writes, 2*syncPeriod).Should(BeEmpty())
+	Expect(logged()).To(BeEmpty())
 
 	// A manager that is only slow writes nothing either. To judge a new generation it must have looked at everything.
 	b.edit("suspend: false")
 	Eventually(b.ready).Should(beTrue("Ready"))
 	Expect(changes()).To(BeEmpty())
+	Expect(logged()).NotTo(ContainElement(Not(Satisfy(loggedWrite.isStatus))))
 	Expect(cluster.Scalers.Starts()).To(Equal(starts))
 }
 

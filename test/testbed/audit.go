@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,6 +24,15 @@ func (s *APIServer) auditLog() string { return filepath.Join(s.dir, "audit.log")
 
 // OperatorWrites lists every write that the operator has tried, from the server's own audit log.
 func (s *APIServer) OperatorWrites() ([]string, error) {
+	return s.operatorWrites(func(int) bool { return true })
+}
+
+// AcceptedOperatorWrites leaves out those that the server refused.
+func (s *APIServer) AcceptedOperatorWrites() ([]string, error) {
+	return s.operatorWrites(func(code int) bool { return code < http.StatusMultipleChoices })
+}
+
+func (s *APIServer) operatorWrites(answered func(code int) bool) ([]string, error) {
 	log, err := os.ReadFile(s.auditLog())
 	if err != nil {
 		return nil, err
@@ -33,12 +43,16 @@ func (s *APIServer) OperatorWrites() ([]string, error) {
 		if !bytes.Contains(line, []byte(`"userAgent":"scalerbinding`)) {
 			continue
 		}
-		var event struct{ Verb, RequestURI string }
+		var event struct {
+			Verb, RequestURI string
+			ResponseStatus   struct{ Code int }
+		}
 		if err := json.Unmarshal(line, &event); err != nil {
 			return nil, fmt.Errorf("reading the audit log: %w", err)
 		}
-		path, _, _ := strings.Cut(event.RequestURI, "?")
-		writes = append(writes, event.Verb+" "+path)
+		if path, _, _ := strings.Cut(event.RequestURI, "?"); answered(event.ResponseStatus.Code) {
+			writes = append(writes, event.Verb+" "+path)
+		}
 	}
 	return writes, nil
 }

@@ -36,7 +36,7 @@ var _ = Describe("Binding", func() {
 			To(Equal(map[string]string{mark: "by-hand", capacity + "cpu": "64", minSize: "0", maxSize: "10"}))
 	})
 
-	It("serves three pools from one release, which goes with the last of them", func() {
+	It("serves three pools from one release, which goes with the last of them", slow, func() {
 		pools := []*testbed.Pool{addPool("a", 3), addPool("b", 1), addPool("c", 1)}
 		nodes, otherNodes := must(pools[0].RegisterNodes(ctx)), must(pools[1].RegisterNodes(ctx))
 		a, b, c := bind(pools[0]), bind(pools[1], "minReplicas: 1"), bind(pools[2], "maxReplicas: 5")

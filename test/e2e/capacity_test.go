@@ -26,7 +26,7 @@ var gpuPool = testbed.PoolSpec{
 }
 
 // This runs the real cluster-autoscaler when CLUSTER_AUTOSCALER_BIN names one.
-var _ = Describe("Waking from zero", Label("real-scaler"), func() {
+var _ = Describe("Waking from zero", Label("real-scaler"), slow, func() {
 	BeforeEach(func() { cluster.Scalers.UseRealScalers() })
 
 	It("publishes all that a pod with a GPU, a disk, a label and a toleration asks for", func() {

@@ -14,7 +14,7 @@ import (
 const quietProvider = 16 * time.Second
 
 var _ = DescribeTable("Under the real autoscaler, pods alone take a pool through 0, 1, 3, 1, 0 and 1",
-	Label("real-scaler", "cycle"), func(kind string) {
+	Label("real-scaler", "cycle"), slowest, func(kind string) {
 		cluster.Scalers.UseRealScalers()
 		Expect(cluster.RunControllers(ctx)).To(Succeed())
 		applyProfile("default", "{clusterAutoscaler: "+testbed.QuickAutoscaler+"}")
@@ -41,12 +41,14 @@ var _ = DescribeTable("Under the real autoscaler, pods alone take a pool through
 		Expect(three).To(ContainElements(first))
 
 		By("and the node of a replaced instance takes a pod within a minute")
-		// The provider has nothing of its own left to do, so only the operator can make it look.
-		Eventually(func(g Gomega) {
-			calls := len(bed.AWS.ProviderFront.Calls(testbed.Action("DescribeAutoScalingGroups")))
-			g.Consistently(bed.AWS.ProviderFront.Calls).WithArguments(testbed.Action("DescribeAutoScalingGroups")).
-				WithTimeout(quietProvider).Should(HaveLen(calls))
-		}).WithTimeout(2 * time.Minute).Should(Succeed())
+		if kind == "MachinePool" {
+			// CAPA has nothing of its own left to do, so only the operator can make it look.
+			Eventually(func(g Gomega) {
+				calls := len(bed.AWS.ProviderFront.Calls(testbed.Action("DescribeAutoScalingGroups")))
+				g.Consistently(bed.AWS.ProviderFront.Calls).WithArguments(testbed.Action("DescribeAutoScalingGroups")).
+					WithTimeout(quietProvider).Should(HaveLen(calls))
+			}).WithTimeout(2 * time.Minute).Should(Succeed())
+		}
 		pool.KeepGoneNodes(true)
 		must(cluster.Workload.Run(ctx, "kubectl", "cordon", three[0]))
 		Expect(pool.Replace(ctx, three[0])).To(Succeed())

@@ -52,7 +52,7 @@ var _ = Describe("An EKS node group", func() {
 	})
 })
 
-var _ = Describe("Placement in the management cluster", func() {
+var _ = Describe("Placement in the management cluster", slow, func() {
 	// rotate gives the kubeconfig Secret a new token in CAPA's layout for EKS, and revokes the one before it.
 	rotate := func() {
 		GinkgoHelper()

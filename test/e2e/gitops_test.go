@@ -77,7 +77,7 @@ var _ = Describe("GitOps", func() {
 		Eventually(bindAs("late", "web").health).Should(look("Suspended", kstatus.InProgressStatus, "current", "Paused: "))
 	})
 
-	It("leaves the size alone in either mode however often Argo CD syncs, and spreads no tracking metadata", func() {
+	It("leaves the size alone in either mode under Argo CD, and spreads no tracking metadata", slow, func() {
 		example := readConfig[struct{ Spec application }]("argocd", "application.yaml").Spec
 		By("in ClusterAPI mode, where the pool's own count decides it")
 		expectSyncsToKeepReplicas(example)

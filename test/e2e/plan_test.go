@@ -119,7 +119,7 @@ func allReady(names ...binding) func(Gomega) {
 	}
 }
 
-var _ = Describe("The plugin's plan", func() {
+var _ = Describe("The plugin's plan", slow, func() {
 	It("is what the operator then writes for cluster-autoscaler and escalator, installed or not", func() {
 		web := addPool("web", 2)
 		batch := addPool("batch", 0, labelled("batch"))

@@ -28,7 +28,7 @@ func allows(policy string, call testbed.Call) bool {
 	})
 }
 
-var _ = Describe("The plugin", func() {
+var _ = Describe("The plugin", slow, func() {
 	It("generates bindings that change no size, with the policy that they need, and then shows and explains them", func() {
 		useOperator() // It remembers no machine type, so it makes every call.
 		annotated := func(minimum, maximum int) testbed.PoolSpec {

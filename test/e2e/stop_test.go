@@ -31,7 +31,7 @@ func limitPods(count string) {
 		"jsonpath={.status.hard.pods}").Should(Equal(count))
 }
 
-var _ = Describe("A stop is a stop", Label("faults"), func() {
+var _ = Describe("A stop is a stop", Label("faults"), slow, func() {
 	var web, other *testbed.Pool
 	var b, beside binding
 	bindBoth := func() {

@@ -3,6 +3,7 @@ package e2e
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -11,11 +12,19 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
 const syncPeriod = time.Second
+
+// These start the longest specs first, so that no test bed is left to run one alone at the end.
+const (
+	slow    = SpecPriority(1)
+	slowest = SpecPriority(2)
+)
 
 var (
 	ctx = context.Background()
@@ -36,6 +45,8 @@ func TestEndToEnd(t *testing.T) {
 }
 
 var _ = BeforeSuite(func() {
+	// Only the API servers and etcd inherit this. They take most of the suite's CPU time, much of it to collect garbage.
+	GinkgoT().Setenv("GOGC", "200")
 	dir := must(os.MkdirTemp("", "scalerbinding-e2e-"))
 	bed = must(testbed.Start(ctx, dir, func(step string) { By(step) }))
 	DeferCleanup(func() {
@@ -102,8 +113,9 @@ var _ = AfterEach(func() {
 	logged := string(must(os.ReadFile(bed.Operator.Log)))
 	Expect(strings.Contains(logged, "DATA RACE")).To(BeFalse(), "see the race in %s", bed.Operator.Log)
 	Expect(secretIn(logged)).To(BeEmpty(), "in the log")
-	Expect(secretIn(must(bed.Management.Run(ctx, "kubectl", "get", "events", "-n", cluster.Name, "-o", "yaml")))).
-		To(BeEmpty(), "in an event")
+	var events corev1.EventList
+	Expect(bed.Management.List(ctx, &events, client.InNamespace(cluster.Name))).To(Succeed())
+	Expect(secretIn(string(must(json.MarshalIndent(events, "", " "))))).To(BeEmpty(), "in an event")
 	Expect(bed.AWS.Strays()).To(BeEmpty(), "nothing may try to leave loopback")
 	Expect(bed.AWS.Front.Calls(testbed.Call.Writes)).To(
 		Or(BeEmpty(), HaveEach(HaveField("Action", BeElementOf("CreateOrUpdateTags", "DeleteTags")))),

@@ -37,7 +37,7 @@ func clusterObjects() []*unstructured.Unstructured {
 	}
 }
 
-var _ = Describe("An upheaval", Label("faults"), func() {
+var _ = Describe("An upheaval", Label("faults"), slow, func() {
 	It("that moves a cluster to another management cluster touches neither scaler nor group", func() {
 		pool := addPool("web", 2)
 		b := bindReady(pool)

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -59,6 +60,21 @@ type APIServer struct {
 
 // StartAPIServer starts an empty cluster whose files go in dir.
 func StartAPIServer(dir string) (*APIServer, error) {
+	return startAPIServer(dir, func(*envtest.Environment) {})
+}
+
+// startLeanAPIServer leaves out work that costs time and that no spec can observe. A benchmark could.
+func startLeanAPIServer(dir string) (*APIServer, error) {
+	return startAPIServer(dir, func(environment *envtest.Environment) {
+		plane := &environment.ControlPlane
+		plane.GetAPIServer().Configure().Set("enable-priority-and-fairness", "false").Set("profiling", "false")
+		plane.Etcd.Configure().Set("unsafe-no-fsync", "true")
+		// A server waits for its clients' watches to end, so it is killed after this. Stop then returns an error.
+		environment.ControlPlaneStopTimeout = time.Second
+	})
+}
+
+func startAPIServer(dir string, configure func(*envtest.Environment)) (*APIServer, error) {
 	binary, err := Tool("kube-apiserver")
 	if err != nil {
 		return nil, err
@@ -77,6 +93,7 @@ func StartAPIServer(dir string) (*APIServer, error) {
 		Set("bind-address", "127.0.0.1").Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
 		// No node controller runs to take the not-ready taint off a new node.
 		Append("disable-admission-plugins", "TaintNodesByCondition")
+	configure(s.environment)
 	if s.Config, err = s.environment.Start(); err != nil {
 		return nil, fmt.Errorf("starting an API server: %w", err)
 	}

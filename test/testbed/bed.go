@@ -69,7 +69,7 @@ func (b *Bed) start(ctx context.Context, progress func(string)) error {
 		return err
 	})
 	both.Go(func() (err error) {
-		if b.Management, err = StartAPIServer(filepath.Join(b.Dir, "management")); err != nil {
+		if b.Management, err = startLeanAPIServer(filepath.Join(b.Dir, "management")); err != nil {
 			return err
 		}
 		b.onStop(func() { _ = b.Management.Stop() })
@@ -151,7 +151,7 @@ func (b *Bed) Stop() {
 func (b *Bed) startSpare() {
 	b.servers++
 	dir := filepath.Join(b.Dir, fmt.Sprintf("workload-%d", b.servers))
-	b.spare = sync.OnceValues(func() (*APIServer, error) { return StartAPIServer(dir) })
+	b.spare = sync.OnceValues(func() (*APIServer, error) { return startLeanAPIServer(dir) })
 	go b.spare() //nolint:errcheck // Whoever takes the server gets the error.
 }
 

@@ -180,7 +180,7 @@ func (w *world) perform(f *Facts, next Action, err error) {
 			binding.Name = name
 			list.Items = append(list.Items, binding)
 		}
-		action.Record(f, &list, err)
+		action.Record(f, &list, w.crdDeleted, err)
 	case Discover:
 		action.Record(f, w.apis, err)
 	case ReadKeys:

@@ -56,8 +56,9 @@ type Facts struct {
 	unreachable *problem.Problem
 	config      *Config
 	// bindings are all those in the namespace.
-	bindings *v1alpha1.ScalerBindingList
-	apis     *scalers.APIs
+	bindings   *v1alpha1.ScalerBindingList
+	crdDeleted bool
+	apis       *scalers.APIs
 	// reservedBy is empty if this release has the cluster.
 	reservedBy *v1alpha1.Scaler
 	// deployments has nil for one that is known not to exist.

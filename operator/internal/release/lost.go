@@ -50,8 +50,8 @@ func holdIfRecordLost(f *Facts, d *Decision) Action {
 	return nil
 }
 
-// staying returns the pools that a binding wants in the scaler and none wants out. One that has submitted nothing yet
-// goes by its status.
+// staying returns the pools that a binding wants in the scaler, or had there when its CRD was deleted, and none wants
+// out. One that has submitted nothing yet goes by its status.
 func staying(f *Facts, d *Decision) sets.Set[string] {
 	in, out := sets.New[string](), sets.New[string]()
 	for i := range f.bindings.Items {
@@ -59,6 +59,11 @@ func staying(f *Facts, d *Decision) sets.Set[string] {
 		if d.requests[binding.Name] == nil && binding.Spec.Scaler == f.Key.Scaler && status.Scaler != nil &&
 			status.Pool != nil {
 			in.Insert(pool.ID(v1alpha1.PoolReference{Kind: binding.Spec.PoolRef.Kind, Name: status.Pool.Name}))
+		}
+	}
+	for name := range d.pods.own {
+		if wentWithCRD(f, name) {
+			in.Insert(name)
 		}
 	}
 	for _, request := range d.requests {

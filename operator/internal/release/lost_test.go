@@ -40,6 +40,12 @@ var _ = Describe("A scaler whose record is lost", Label("guard"), func() {
 				silent.Status.Scaler, silent.Status.Pool = &v1alpha1.ScalerStatus{}, &v1alpha1.PoolStatus{Name: "gpu"}
 				w.bindings["gpu"] = silent
 			}),
+			Entry("guard 11: when a binding went with the CRD", func() {
+				delete(w.bindings, "gpu")
+				w.crdDeleted = true
+				w.restart()
+				w.join(web)
+			}),
 			Entry("guard 11: in a dry run too", func() {
 				w.dryRun = true
 			}),

@@ -120,14 +120,16 @@ type ReadConfig struct {
 }
 
 // Record takes those that exist.
-func (ReadConfig) Record(f *Facts, config Config, err error) { f.config, f.failure = &config, err }
+func (ReadConfig) Record(f *Facts, config Config, err error) {
+	f.config, f.crdDeleted, f.failure = &config, config.CRDDeleted, err
+}
 
 // ListBindings lists those of the Cluster's namespace.
 type ListBindings struct{ action }
 
-// Record takes the list.
-func (ListBindings) Record(f *Facts, all *v1alpha1.ScalerBindingList, err error) {
-	f.bindings, f.failure = all, err
+// Record takes the list, and whether their CRD is going or gone.
+func (ListBindings) Record(f *Facts, all *v1alpha1.ScalerBindingList, crdDeleted bool, err error) {
+	f.bindings, f.crdDeleted, f.failure = all, crdDeleted, err
 }
 
 // Discover asks what the management cluster serves.

@@ -67,7 +67,7 @@ func gatherRequests(f *Facts, d *Decision) {
 // wentWithCRD reports whether a pool whose binding is gone must stay, although the store no longer has its Detach. A
 // binding that wanted its pool out has annotated it as orphaned.
 func wentWithCRD(f *Facts, name string) bool {
-	return f.config.CRDDeleted && !slices.ContainsFunc(f.Orphans, func(p *pool.Pool) bool { return p.ID() == name })
+	return f.crdDeleted && !slices.ContainsFunc(f.Orphans, func(p *pool.Pool) bool { return p.ID() == name })
 }
 
 // oldestFirst returns the bindings that want the scaler, in the order in which they get their way.

@@ -41,13 +41,19 @@ func (r configReader) readConfig(ctx context.Context, action release.ReadConfig)
 			return config, fmt.Errorf("reading ScalerProfile %s: %w", name, err)
 		}
 	}
-	// A plan is for a cluster that has the CRD, even if that is yet to be installed.
-	if len(config.Bindings) == len(action.Bindings) || r.dryRun {
-		return config, nil
-	}
 	var err error
-	config.CRDDeleted, err = contract.BindingCRDDeleted(ctx, r.live)
+	if len(config.Bindings) < len(action.Bindings) {
+		config.CRDDeleted, err = r.crdDeleted(ctx)
+	}
 	return config, err
+}
+
+func (r configReader) crdDeleted(ctx context.Context) (bool, error) {
+	// A plan is for a cluster that has the CRD, even if that is yet to be installed.
+	if r.dryRun {
+		return false, nil
+	}
+	return contract.BindingCRDDeleted(ctx, r.live)
 }
 
 func (r configReader) listBindings(ctx context.Context) (*v1alpha1.ScalerBindingList, error) {

@@ -180,8 +180,9 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 		config, err := reader.readConfig(ctx, action)
 		action.Record(f, config, err)
 	case release.ListBindings:
-		bindings, err := reader.listBindings(ctx)
-		action.Record(f, bindings, err)
+		bindings, listErr := reader.listBindings(ctx)
+		deleted, crdErr := reader.crdDeleted(ctx)
+		action.Record(f, bindings, deleted, errors.Join(listErr, crdErr))
 	case release.Discover:
 		apis, err := c.Discover()
 		action.Record(f, apis, err)

@@ -90,20 +90,14 @@ func (l lifeLog) expectStory(expected []string) {
 
 	var changes []string
 	name, pool := cluster.Name+"/web", l.pool.Object().GetKind()+"/web"
-	empty := false
 	for _, write := range l.logged() {
 		if changes = append(changes, write.Changes...); write.isStatus() {
 			continue
 		}
 		Expect(write.Changes).NotTo(BeEmpty(), write.Msg)
-		if empty && len(write.Bindings) == 0 && strings.HasPrefix(write.Msg, "Deleted ") {
-			Expect(write.Cluster).To(Equal(cluster.Name+"/"+cluster.Name), "an uninstalled release has no pool to name")
-			continue
-		}
 		Expect(write).To(Or(
 			And(HaveField("Binding", name), HaveField("Pool", pool)),
 			And(HaveField("Bindings", ConsistOf(name)), HaveField("Pools", ConsistOf(pool)))))
-		empty = empty || strings.HasPrefix(write.Msg, uninstalled)
 	}
 	// Where the operator does not write the size itself, the status has it.
 	Expect(changes).To(ContainElement(MatchRegexp(`^(spec\.)?replicas: [23] -> 4$`)))

@@ -102,6 +102,8 @@ type Memory struct {
 	// record is the last one seen. It outlives a deleted release Secret, and the gap in a move between locations.
 	record   *Record
 	recordAt Location
+	// lastPools are those that an uninstalled release had, for the log of its cleanup.
+	lastPools []scalers.Pool
 	// confirmedOut has the request for which each binding was told that no pod knows its pool.
 	confirmedOut map[string]membership.Revision
 
@@ -162,7 +164,11 @@ func NewFacts(observed Observed, memory Memory, now time.Time) *Facts {
 // Members returns the pools that the release has or is to have, and their bindings, for the log.
 func (f *Facts) Members() (bindings, pools []string) {
 	byBinding := map[string]string{}
-	for _, entry := range slices.Concat(ptr.Deref(f.record, Record{}).Pools, f.pools) {
+	entries := slices.Concat(ptr.Deref(f.record, Record{}).Pools, f.pools)
+	if len(entries) == 0 {
+		entries = f.lastPools
+	}
+	for _, entry := range entries {
 		byBinding[entry.Binding] = entry.Name
 	}
 	for _, name := range slices.Sorted(maps.Keys(byBinding)) {

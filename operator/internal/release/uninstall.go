@@ -66,8 +66,8 @@ func uninstall(f *Facts, d *Decision, at Location, why string) Action {
 // awaitStop waits until the pods of an uninstalled release have gone. Two scalers at different locations would each
 // hold a Lease of their own.
 func awaitStop(f *Facts, d *Decision) Action {
-	if len(d.pools) == 0 {
-		d.record = nil
+	if len(d.pools) == 0 && d.record != nil {
+		d.record, d.lastPools = nil, d.record.Pools
 	}
 	if !d.installed() && !f.DryRun {
 		if d.pods.anyPod != "" {

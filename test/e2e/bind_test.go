@@ -16,6 +16,7 @@ var _ = Describe("Binding", func() {
 		Expect(replicasOf(pool)()).To(Equal(3))
 		Expect(scaledGroups()).To(ConsistOf("3:10:web"))
 
+		useOperator("--cloud-sync-period=1h") // Only the watch can wake it now.
 		second := bindAs("second", "web", "maxReplicas: 5")
 		Eventually(second.ready).Should(beFalse("PoolAlreadyBound", "ScalerBinding web"))
 		b.deleteAndWait()

@@ -44,10 +44,8 @@ const (
 // Index adds the indexes that the controller's Client must have.
 func Index(ctx context.Context, indexer client.FieldIndexer) error {
 	for name, value := range map[string]func(*v1alpha1.ScalerBinding) string{
-		poolIndex: func(b *v1alpha1.ScalerBinding) string { return pool.ID(b.Spec.PoolRef) },
-		clusterIndex: func(b *v1alpha1.ScalerBinding) string {
-			return cmp.Or(b.Status.Cluster, b.Labels[clusterv1.ClusterNameLabel])
-		},
+		poolIndex:    func(b *v1alpha1.ScalerBinding) string { return pool.ID(b.Spec.PoolRef) },
+		clusterIndex: func(b *v1alpha1.ScalerBinding) string { return clusterOf(b) },
 		groupIndex: func(b *v1alpha1.ScalerBinding) string {
 			if b.Status.Pool == nil || b.Status.Pool.UID == "" {
 				return ""
@@ -64,6 +62,11 @@ func Index(ctx context.Context, indexer client.FieldIndexer) error {
 		}
 	}
 	return nil
+}
+
+func clusterOf(object client.Object) string {
+	b, _ := object.(*v1alpha1.ScalerBinding)
+	return cmp.Or(b.Status.Cluster, b.Labels[clusterv1.ClusterNameLabel])
 }
 
 // SetupWithManager registers the controller. Readings and reports arrive through woken.
@@ -100,9 +103,13 @@ func (c *Controller) SetupWithManager(
 	watch := func(object client.Object, to handler.EventHandler, predicates ...predicate.Predicate) error {
 		return built.Watch(source.Kind(mgr.GetCache(), object, to, predicates...))
 	}
+	// Another binding may be waiting for the pool or the group of one that has gone.
+	deletions := predicate.NewPredicateFuncs(func(client.Object) bool { return false })
+	deletions.DeleteFunc = nil
 	err = errors.Join(
 		built.Watch(woken),
 		watch(&v1alpha1.ScalerBinding{}, &handler.EnqueueRequestForObject{}),
+		watch(&v1alpha1.ScalerBinding{}, c.byCluster(clusterOf), deletions),
 		watch(&clusterv1.MachinePool{}, byPool, noteWrites),
 		watch(&clusterv1.MachineDeployment{}, byPool, noteWrites),
 		watch(&clusterv1.Cluster{}, c.byCluster(client.Object.GetName)))

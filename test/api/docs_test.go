@@ -32,7 +32,8 @@ func read(path ...string) string {
 }
 
 func pages() []string {
-	return append(suite.Must(filepath.Glob(testbed.Root("docs", "*.md"))), testbed.Root("README.md"))
+	return append(suite.Must(filepath.Glob(testbed.Root("docs", "*.md"))),
+		testbed.Root("README.md"), testbed.Root("CONTRIBUTING.md"))
 }
 
 // expectAccepted applies each document as a dry run, which refuses any field that the schema lacks.

@@ -54,11 +54,14 @@ func TestPromisesInRareSequences(t *testing.T) {
 		"the watch of Machine sticks for 2s", "the scaler shrinks a", "delete binding a", "3s passes")
 	playWithBoth(cloudMode, "delete the CRD", "0s passes", restart)
 	playWithBoth(cloudMode, "delete Helm's record", "delete the CRD", "0s passes", restart)
-	synctest.Test(t, func(t *testing.T) {
-		newWorld(t, cloudMode).play([]string{"b"}, stepsNamed(cloudMode,
-			"create binding a", "600ms passes", "delete Helm's record", "delete the CRD", restart, "15s passes"))
-	})
 	playWithBoth(clusterAPIMode, "delete binding b", "3s passes", "create binding rival", "delete the CRD")
+
+	bindLate := func(s *strategy, bound []string, names ...string) {
+		names = append([]string{"create binding a", "600ms passes", "delete Helm's record"}, names...)
+		synctest.Test(t, func(t *testing.T) { newWorld(t, s).play(bound, stepsNamed(s, names...)) })
+	}
+	bindLate(cloudMode, []string{"b"}, "delete the CRD", restart, "15s passes")
+	bindLate(clusterAPIMode, nil, "create binding rival", "delete the CRD", "40s passes")
 }
 
 func (w *world) play(bound []string, script []step) {

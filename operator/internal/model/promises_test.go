@@ -238,11 +238,16 @@ func (w *world) judgeRestoredAutoscaling(name string) {
 
 func (w *world) judgeUpgrade(before *appsv1.Deployment) {
 	after := w.deployment()
-	for _, name := range poolNames {
-		story := w.stories[name]
-		dropped := argumentFor(&before.Spec.Template.Spec, name) != "" &&
-			(after == nil || argumentFor(&after.Spec.Template.Spec, name) == "")
-		if dropped && story.mustRunOn {
+	dropped := slices.DeleteFunc(slices.Clone(poolNames), func(name string) bool {
+		return argumentFor(&before.Spec.Template.Spec, name) == "" ||
+			after != nil && argumentFor(&after.Spec.Template.Spec, name) != ""
+	})
+	// With no record, one pool can be taken out only along with any that no binding describes.
+	if w.recordDeleted && slices.ContainsFunc(dropped, func(name string) bool { return !w.stories[name].mustRunOn }) {
+		return
+	}
+	for _, name := range dropped {
+		if w.stories[name].mustRunOn {
 			w.t.Fatalf("scaling stopped: pool %s left the scaler with the CRD", name)
 		}
 	}

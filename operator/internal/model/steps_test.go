@@ -103,6 +103,7 @@ func userSteps(s *strategy) (steps weighted) {
 		}
 	})
 	steps.add(1, "delete Helm's record", func(w *world) {
+		w.recordDeleted = true
 		for _, secret := range all[*corev1.Secret](w.scalerHost().objects) {
 			w.scalerHost().remove(user, secret)
 		}

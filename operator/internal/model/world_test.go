@@ -72,6 +72,8 @@ type world struct {
 	nextDeletion time.Time
 	// falselyReadySince has the bindings that say Ready while nothing scales their pools.
 	falselyReadySince map[types.UID]time.Time
+	// recordDeleted is set once the user has deleted Helm's record.
+	recordDeleted bool
 }
 
 func newWorld(t rapid.TB, s *strategy) *world {

@@ -9,7 +9,9 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 // holdIfRecordLost leaves a scaler whose record is lost as it is, while any new revision would drop a pool whose
@@ -67,10 +69,13 @@ func staying(f *Facts, d *Decision) sets.Set[string] {
 		}
 	}
 	for _, request := range d.requests {
-		if wantsIn(request) {
-			in.Insert(poolOf(request).Name)
-		} else {
-			out.Insert(poolOf(request).Name)
+		switch asked := poolOf(request); {
+		case wantsIn(request):
+			in.Insert(asked.Name)
+		case is[membership.Check](request) && asked.Group.Cloud == scalers.ClusterAPI && wentWithCRD(f, asked.Name):
+			// That binding is about to go too, and in this mode a pool is safe with no mark.
+		default:
+			out.Insert(asked.Name)
 		}
 	}
 	return in.Difference(out)

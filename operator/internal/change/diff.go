@@ -1,6 +1,7 @@
 package change
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -30,7 +31,9 @@ func flatten(value any) map[string]string {
 	var walk func(at string, encoded json.RawMessage)
 	walk = func(at string, encoded json.RawMessage) {
 		var children map[string]json.RawMessage
-		if json.Unmarshal(encoded, &children) != nil {
+		if bytes.HasPrefix(encoded, []byte("{")) {
+			_ = json.Unmarshal(encoded, &children) // It has just been encoded.
+		} else if string(encoded) != "null" {
 			fields[at] = string(encoded)
 		}
 		for name, child := range children {

@@ -62,7 +62,7 @@ func (l *Limiter[K]) Leave(key K) {
 	delete(l.inside, key)
 	if len(l.waiting) > 0 {
 		next := l.waiting[0]
-		l.waiting = l.waiting[1:]
+		l.waiting = slices.Delete(l.waiting, 0, 1)
 		l.admit(next.key)
 		next.admitted()
 	}

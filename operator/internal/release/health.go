@@ -49,10 +49,13 @@ func readHealth(f *Facts, d *Decision) Action {
 	}
 
 	stale, patience := current && rolledOutBefore(deployment), min(f.SyncPeriod, usualStart)
-	// Most pods start at once, and a fleet's are not worth a look until then.
-	if d.requeue(patience); stale || f.Now.Sub(d.extrasAt) >= patience {
-		if next := readPods(f, d); next != nil {
-			return next
+	// While the Deployment has no pod it says why itself, and its watch tells when that changes.
+	if deployment != nil && deployment.Status.Replicas > 0 || d.pods.anyPod != "" {
+		// Most pods start at once, and a fleet's are not worth a look until then.
+		if d.requeue(patience); stale || f.Now.Sub(d.extrasAt) >= patience {
+			if next := readPods(f, d); next != nil {
+				return next
+			}
 		}
 	}
 	if cause := rolloutFailure(d, deployment); stale {

@@ -74,6 +74,14 @@ var _ = Describe("A scaler that has rolled out", func() {
 		Expect(w.result("web")).To(say(v1alpha1.ReasonScalerStale, "has stopped working", "no space"))
 	})
 
+	It("costs no list of pods while its Deployment has none", func() {
+		w.join(web)
+		w.soon()
+		w.after(w.last.RequeueAfter)
+		Expect(w.did()).NotTo(ContainElement("ReadPods"))
+		Expect(w.result("web")).To(say(v1alpha1.ReasonScalerStarting, "has not rolled out"))
+	})
+
 	It("is starting again after a change, whatever the old pod says", func() {
 		w.running(web)
 		w.join(gpu)

@@ -221,8 +221,9 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 }
 
 func (c *Controller) connect(t *target, kept *state, action release.Connect) (*release.Workload, *problem.Problem) {
-	connection, err := c.Clusters.Open(t.key.Cluster, t.key.Scaler)
-	if errors.Is(err, workload.ErrConnecting) || action.First && !c.startups.TryEnter(t.key, func() { c.wake(t.key) }) {
+	key := t.key // A release that waits must not keep its whole reconcile in memory.
+	connection, err := c.Clusters.Open(key.Cluster, key.Scaler)
+	if errors.Is(err, workload.ErrConnecting) || action.First && !c.startups.TryEnter(key, func() { c.wake(key) }) {
 		return nil, nil
 	}
 	before := kept.connection

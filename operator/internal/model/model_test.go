@@ -54,6 +54,8 @@ func TestPromisesInRareSequences(t *testing.T) {
 		"the watch of Machine sticks for 2s", "the scaler shrinks a", "delete binding a", "3s passes")
 	playWithBoth(cloudMode, "delete the CRD", "0s passes", restart)
 	playWithBoth(cloudMode, "delete Helm's record", "delete the CRD", "0s passes", restart)
+	playWithBoth(cloudMode, "delete the CRD", "pause the Cluster", "the provider reads b between two scale-ups",
+		"40s passes", "install the CRD")
 	playWithBoth(clusterAPIMode, "delete binding b", "3s passes", "create binding rival", "delete the CRD")
 
 	bindLate := func(s *strategy, bound []string, names ...string) {

@@ -41,8 +41,11 @@ func (w *world) settle() {
 		w.run(syncPeriod)
 		for _, name := range poolNames {
 			w.finishProviderPass(name)
-			// On a marked pool in Cloud mode the provider would do the operator's work for it.
-			if w.strategy != cloudMode || !w.pool(name).marked() || !w.pool(name).claimed() {
+			// On a bound pool in Cloud mode the provider would do the operator's work for it.
+			bound := slices.ContainsFunc(w.bindings(), func(b *v1alpha1.ScalerBinding) bool {
+				return poolOf[b.Name] == name && w.holds(b)
+			})
+			if w.strategy != cloudMode || !w.pool(name).marked() || !bound {
 				w.runProvider(name)
 			}
 		}

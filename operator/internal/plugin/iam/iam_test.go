@@ -7,21 +7,15 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/app"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/scalers"
-	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
-	"github.com/scalerbinding/scalerbinding/scalers/escalator"
-	"github.com/scalerbinding/scalerbinding/scalers/spot"
 	"github.com/scalerbinding/scalerbinding/test/suite"
 )
 
 func TestSuite(t *testing.T) { suite.Run(t, "iam") }
 
-var registered = map[v1alpha1.Scaler]scalers.Scaler{
-	v1alpha1.ScalerClusterAutoscaler: clusterautoscaler.Scaler{},
-	v1alpha1.ScalerEscalator:         escalator.Scaler{},
-	v1alpha1.ScalerSpot:              &spot.Scaler{},
-}
+var registered, _ = app.Scalers(new(app.Defaults())) // Only a bad --spot-api-url fails.
 
 func bound(scaler v1alpha1.Scaler, mode v1alpha1.Mode, in scalers.Group, id infra.ID) Bound {
 	return Bound{Scaler: scaler, Mode: mode, Group: &infra.Group{Scaled: in, ID: id}}

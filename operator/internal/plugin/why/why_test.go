@@ -14,22 +14,15 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/app"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/manifest"
-	"github.com/scalerbinding/scalerbinding/scalers"
-	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
-	"github.com/scalerbinding/scalerbinding/scalers/escalator"
-	"github.com/scalerbinding/scalerbinding/scalers/spot"
 	"github.com/scalerbinding/scalerbinding/test/suite"
 )
 
 func TestSuite(t *testing.T) { suite.Run(t, "why") }
 
-var registered = map[v1alpha1.Scaler]scalers.Scaler{
-	v1alpha1.ScalerClusterAutoscaler: clusterautoscaler.Scaler{},
-	v1alpha1.ScalerEscalator:         escalator.Scaler{},
-	v1alpha1.ScalerSpot:              &spot.Scaler{},
-}
+var registered, _ = app.Scalers(new(app.Defaults())) // Only a bad --spot-api-url fails.
 
 // pool is all that is known of a pool. Its status comes of the operator's own capacity.Compose.
 type pool struct {

@@ -52,7 +52,8 @@ type PoolHealth struct {
 	Target *int32
 	// NoNodes is set when the scaler says that it knows no node of the pool.
 	NoNodes bool
-	// Problem keeps the scaler from serving this pool, and Notice is trouble that it is coping with.
+	// Problem keeps the scaler from serving this pool, and Notice is trouble that it is coping with. Add to that
+	// with problem.Join.
 	Problem, Notice *problem.Problem
 
 	// Linked is the scaler's own group for the pool, with its bounds.

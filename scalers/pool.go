@@ -77,6 +77,8 @@ type Candidate struct {
 	Pool     Pool
 	Spec     *v1alpha1.ScalerBindingSpec
 	Capacity *v1alpha1.Capacity
+	// StartupTaints are those whose keys the Pool has. Capacity leaves them out.
+	StartupTaints []v1alpha1.Taint
 	// Authored are the capacity annotations that the user wrote on the pool.
 	Authored map[string]string
 	// Deployed is the pool's entry in the release, if it has one.
@@ -101,7 +103,7 @@ type Entry struct {
 	Annotations map[string]string
 	// Notes name what the tags cannot express.
 	Notes []string
-	// Notice is a danger that does not take the pool out.
+	// Notice is a danger that does not take the pool out. Add to it with problem.Join.
 	Notice *problem.Problem
 }
 

@@ -32,6 +32,20 @@ func From(err error, reason string) *Problem {
 	return &Problem{Reason: reason, Message: Stable(err)}
 }
 
+// Join makes one Problem of several, so that none hides another. The first gives the reason, and each further one adds
+// a line. It passes over nil ones, and returns nil if all are.
+func Join(all ...*Problem) (joined *Problem) {
+	for _, next := range all {
+		switch {
+		case joined == nil:
+			joined = next
+		case next != nil:
+			joined = New(joined.Reason, "%s\n%s: %s", joined.Message, next.Reason, next.Message)
+		}
+	}
+	return joined
+}
+
 // Some lists the first few names, so that a message stays short however many there are.
 func Some(names []string, most int) string {
 	if len(names) <= most {

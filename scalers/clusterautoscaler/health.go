@@ -92,13 +92,14 @@ func (Scaler) Health(release scalers.Release, heartbeat client.Object, now time.
 			"cluster-autoscaler scales no pool while it finds the cluster unhealthy, with %s; mend or remove those that are "+
 				"not ready", whole.counts())
 	}
-	warning := cmp.Or(unreadable, versionSkew(&release))
+	warning := problem.Join(unreadable, versionSkew(&release))
 	for i := range release.Pools {
 		if pool, group := &release.Pools[i], groups[release.Pools[i].Group.Name]; group != nil {
 			health.Pools[pool.Binding] = scalers.PoolHealth{
 				Target:  group.Health.CloudProviderTarget,
 				NoNodes: ptr.Equal(group.Health.NodeCounts.Registered.Total, new(int32(0))),
-				Problem: cmp.Or(unhealthyGroup(group), otherBounds(pool, &group.Health)), Notice: cmp.Or(backoff(group), warning),
+				Problem: cmp.Or(unhealthyGroup(group), otherBounds(pool, &group.Health)),
+				Notice:  problem.Join(backoff(group), warning),
 			}
 		}
 	}

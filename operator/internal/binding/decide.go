@@ -27,6 +27,7 @@ type Decision struct {
 
 	status   v1alpha1.ScalerBindingStatus
 	outcomes map[string]outcome
+	notices  map[string]*problem.Problem
 	// silent is set when status is not to be written.
 	silent bool
 	// held is set if the binding has the pool's claim.

@@ -30,14 +30,12 @@ func followScaler(f *Facts, d *Decision, result *membership.Result) {
 }
 
 func reportScaler(f *Facts, d *Decision, result *membership.Result, notice *problem.Problem) {
+	if d.notice(v1alpha1.ConditionScalerReady, notice); result.Problem == nil {
+		d.notice(v1alpha1.ConditionScalerReady, result.Health.Notice)
+	}
 	trouble := cmp.Or(result.Problem, unknownNodes(f, &result.Health), f.invalidSchedule, outOfRange(f))
 	if trouble != nil {
-		if hidden := result.Health.Notice; hidden != nil && result.Problem == nil {
-			trouble = problem.New(trouble.Reason, "%s\n%s: %s", trouble.Message, hidden.Reason, hidden.Message)
-		}
 		d.fail(v1alpha1.ConditionScalerReady, trouble)
-	} else if notice = cmp.Or(notice, result.Health.Notice); notice != nil {
-		d.notice(v1alpha1.ConditionScalerReady, notice)
 	} else {
 		d.succeed(v1alpha1.ConditionScalerReady, v1alpha1.ReasonRunning,
 			"%s is looping and has found the pool", f.Binding.Spec.Scaler)

@@ -172,7 +172,12 @@ type BuildEntry struct {
 // Candidate returns what the scaler is asked about.
 func (a *BuildEntry) Candidate(offered *capacity.Result, view scalers.Workload) scalers.Candidate {
 	candidate := a.candidate
-	candidate.Pool.StartupTaints, candidate.Pool.Shape = offered.StartupTaints, offered.Digest
+	var keys []string
+	for _, taint := range offered.StartupTaints {
+		keys = append(keys, string(taint.Key))
+	}
+	candidate.Pool.StartupTaints, candidate.StartupTaints = slices.Compact(keys), offered.StartupTaints
+	candidate.Pool.Shape = offered.Digest
 	candidate.Capacity, candidate.Workload = &offered.Capacity, view
 	return candidate
 }

@@ -4,7 +4,6 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
@@ -31,13 +30,13 @@ func sizeInBounds(f *Facts, d *Decision) bool {
 		d.fail(v1alpha1.ConditionReplicasSynced, sizeUnknown(f, d))
 	case state.Size != f.Pool.Replicas():
 	case in != nil && state.Size > in.Max:
-		d.notice(v1alpha1.ConditionReplicasSynced, problem.New(v1alpha1.ReasonAboveMaximum,
+		d.succeed(v1alpha1.ConditionReplicasSynced, v1alpha1.ReasonAboveMaximum,
 			"%s has %d replicas, above its maximum of %d; no node is removed for that, "+
-				"and the scaler shrinks it as nodes become unneeded", f.Pool, state.Size, in.Max))
+				"and the scaler shrinks it as nodes become unneeded", f.Pool, state.Size, in.Max)
 	case in != nil && state.Size < in.Min:
-		d.notice(v1alpha1.ConditionReplicasSynced, problem.New(v1alpha1.ReasonBelowMinimum,
+		d.succeed(v1alpha1.ConditionReplicasSynced, v1alpha1.ReasonBelowMinimum,
 			"%s has %d replicas, below its minimum of %d; if the scaler does not grow it, read the scaler's log",
-			f.Pool, state.Size, in.Min))
+			f.Pool, state.Size, in.Min)
 	default:
 		return true
 	}

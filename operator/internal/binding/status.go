@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -43,10 +44,10 @@ var (
 		v1alpha1.ReasonWaitingForProvider, v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStopping,
 		v1alpha1.ReasonHandingOver,
 	}
-	// notices are the reasons of true conditions that Ready passes on.
-	notices = []string{
-		v1alpha1.ReasonBackingOff, v1alpha1.ReasonAboveMaximum, v1alpha1.ReasonBelowMinimum, v1alpha1.ReasonUncountedPods,
-		v1alpha1.ReasonVersionSkew, v1alpha1.ReasonUnsupportedVersion,
+	// plain are the reasons of true conditions that Ready does not pass on. Any other is a notice.
+	plain = []string{
+		v1alpha1.ReasonBound, v1alpha1.ReasonRunning, v1alpha1.ReasonSynced, v1alpha1.ReasonPublished,
+		v1alpha1.ReasonNotNeeded, v1alpha1.ReasonPartlyPublished,
 	}
 )
 
@@ -60,8 +61,31 @@ func (d *Decision) succeed(condition, reason, format string, args ...any) {
 	d.outcomes[condition] = outcome{ok: true, reason: reason, message: fmt.Sprintf(format, args...)}
 }
 
+// notice adds a warning to a condition, before or after a step has judged that. It does nothing when given none.
 func (d *Decision) notice(condition string, what *problem.Problem) {
-	d.outcomes[condition] = outcome{ok: true, reason: what.Reason, message: what.Message}
+	if what == nil {
+		return
+	}
+	if d.notices == nil {
+		d.notices = map[string]*problem.Problem{}
+	}
+	d.notices[condition] = problem.Join(d.notices[condition], what)
+}
+
+// addNotices lets them take the place of an outcome that has nothing to say, and follow any other.
+func addNotices(outcomes map[string]outcome, notices map[string]*problem.Problem) {
+	for condition, said := range notices {
+		found, known := outcomes[condition]
+		switch own := (&problem.Problem{Reason: found.reason, Message: found.message}); {
+		case !known:
+			continue
+		case !found.ok || !slices.Contains(plain, found.reason):
+			said = problem.Join(own, said)
+		case found.reason == v1alpha1.ReasonPartlyPublished:
+			said = problem.Join(said, own)
+		}
+		outcomes[condition] = outcome{ok: found.ok, reason: said.Reason, message: said.Message}
+	}
 }
 
 // fail does nothing when given no problem, which leaves the condition unknown.
@@ -100,6 +124,10 @@ func finishStatus(f *Facts, d *Decision) {
 	}
 	status, old := d.status, &f.Binding.Status
 	status.Conditions = slices.Clone(status.Conditions)
+	if group := f.group.Spec; group != nil {
+		d.notice(v1alpha1.ConditionScalerReady, group.Notice)
+	}
+	addNotices(d.outcomes, d.notices)
 	applyOutcomes(&status, d.outcomes, f.Binding.Generation, f.Now)
 	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
 	left := d.Timers.since.Add(silentPeriods * f.SyncPeriod).Sub(f.Now)
@@ -164,23 +192,27 @@ func applyOutcomes(status *v1alpha1.ScalerBindingStatus, outcomes map[string]out
 	status.ObservedGeneration = generation
 }
 
-// summarize picks the first failure with a cause, then the first that is pending, then the first notice.
+// summarize picks the first failure with a cause, then the first that is pending. With none, it passes on all notices.
 func summarize(conditions []metav1.Condition) metav1.Condition {
-	for _, matches := range []func(*metav1.Condition) bool{
-		func(c *metav1.Condition) bool {
-			return c.Status != metav1.ConditionTrue && c.Reason != v1alpha1.ReasonPending
-		},
-		func(c *metav1.Condition) bool { return c.Status != metav1.ConditionTrue },
-		func(c *metav1.Condition) bool { return slices.Contains(notices, c.Reason) },
-	} {
-		for _, part := range Conditions {
-			if found := *meta.FindStatusCondition(conditions, part); matches(&found) {
-				if found.Status == metav1.ConditionUnknown {
-					found.Status = metav1.ConditionFalse
-				}
-				return found
+	var pending *metav1.Condition
+	var notices *problem.Problem
+	for _, part := range Conditions {
+		switch found := meta.FindStatusCondition(conditions, part); {
+		case found.Status == metav1.ConditionTrue:
+			if !slices.Contains(plain, found.Reason) {
+				notices = problem.Join(notices, &problem.Problem{Reason: found.Reason, Message: found.Message})
 			}
+		case found.Reason == v1alpha1.ReasonPending:
+			pending = cmp.Or(pending, found)
+		default:
+			return metav1.Condition{Status: metav1.ConditionFalse, Reason: found.Reason, Message: found.Message}
 		}
+	}
+	switch {
+	case pending != nil:
+		return metav1.Condition{Status: metav1.ConditionFalse, Reason: pending.Reason, Message: pending.Message}
+	case notices != nil:
+		return metav1.Condition{Status: metav1.ConditionTrue, Reason: notices.Reason, Message: notices.Message}
 	}
 	return metav1.Condition{
 		Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonReady, Message: "the scaler is in charge of the pool",

@@ -29,7 +29,7 @@ var _ = ginkgo.Describe("Status", func() {
 		status = &v1alpha1.ScalerBindingStatus{}
 		all := map[string]outcome{}
 		for _, part := range Conditions {
-			all[part] = outcome{ok: true, reason: "Fine"}
+			all[part] = outcome{ok: true, reason: v1alpha1.ReasonNotNeeded}
 		}
 		applyOutcomes(status, all, 1, time.Now())
 	})
@@ -50,6 +50,10 @@ var _ = ginkgo.Describe("Status", func() {
 			map[string]outcome{"ScalerReady": {reason: "Frozen"}}, 1, "False Frozen"),
 		ginkgo.Entry("passes a notice on",
 			map[string]outcome{"ScalerReady": {ok: true, reason: "BackingOff"}}, 1, "True BackingOff"),
+		ginkgo.Entry("passes on a notice with any reason",
+			map[string]outcome{"CapacityPublished": {ok: true, reason: "Other"}}, 1, "True Other"),
+		ginkgo.Entry("leaves a partly published capacity to its own condition",
+			map[string]outcome{"CapacityPublished": {ok: true, reason: "PartlyPublished"}}, 1, "True Ready"),
 	)
 
 	ginkgo.It("claims nothing about a pool that is not bound", func() {

@@ -53,8 +53,8 @@ type Inputs struct {
 // Result is a pool's shape.
 type Result struct {
 	Capacity v1alpha1.Capacity
-	// StartupTaints are the keys of the taints that were left out because nodes lose them.
-	StartupTaints []string
+	// StartupTaints were left out because nodes lose them. They are sorted by key.
+	StartupTaints []v1alpha1.Taint
 	// Digest leaves out observed values: a running scaler has seen the same nodes, and needs no restart for them.
 	Digest      string
 	Observation Observation
@@ -164,20 +164,20 @@ func overridden(overrides *v1alpha1.CapacityOverrides) *Shape {
 }
 
 // removeStartupTaints drops the taints that no pod tolerates and every node loses. Published, they keep a pool asleep.
-func (s *Shape) removeStartupTaints(listed []v1alpha1.LabelKey) (keys []string) {
+func (s *Shape) removeStartupTaints(listed []v1alpha1.LabelKey) (removed []v1alpha1.Taint) {
 	s.Taints = slices.DeleteFunc(s.Taints, func(taint v1alpha1.Taint) bool {
 		key := string(taint.Key)
 		if !slices.Contains(listed, taint.Key) && !isStartupTaint(key) {
 			return false
 		}
-		keys = append(keys, key)
+		removed = append(removed, taint)
 		delete(s.Sources.Taints, key)
 		return true
 	})
 	if len(s.Taints) == 0 {
 		s.Taints, s.Sources.Taints = nil, nil
 	}
-	return slices.Compact(keys)
+	return removed
 }
 
 func isStartupTaint(key string) bool {

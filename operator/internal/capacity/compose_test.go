@@ -152,8 +152,8 @@ var _ = Describe("Composing a shape", func() {
 		}}
 		result := compose()
 		Expect(taintsOf(result.Capacity.Taints)).To(ConsistOf("team=b:NoSchedule"))
-		Expect(result.StartupTaints).
-			To(ConsistOf("a.io/agent-not-ready", "b.io/uninitialized", "c.io/uninitialized", "warming"))
+		Expect(taintsOf(result.StartupTaints)).To(HaveExactElements("a.io/agent-not-ready=:NoExecute",
+			"b.io/uninitialized=:NoSchedule", "c.io/uninitialized=:NoSchedule", "warming=:NoSchedule"))
 	})
 
 	It("does not guess at an unknown type, even from a node or with only one override", func() {

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
+	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/scalers"
@@ -80,6 +81,8 @@ type Group struct {
 	// Unlimited is set when the group has no limits of its own.
 	Unlimited bool
 	Tags      TagRules
+	// Notice is a warning that does not take the pool out. Add to it with problem.Join.
+	Notice *problem.Problem
 }
 
 // NoLimits are those of a group that has none.

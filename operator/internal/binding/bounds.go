@@ -20,7 +20,7 @@ func bounds(f *Facts) *infra.Limits {
 	case unlimited(f) && boundsRequired(f) != nil:
 		return nil
 	case g.Reading.State != nil:
-		return narrow(g.Reading.State.Limits, asked)
+		return new(withinWanted(f, *narrow(g.Reading.State.Limits, asked)))
 	case g.Spec != nil && !g.Spec.Created && g.Spec.Limits != nil:
 		return narrow(*g.Spec.Limits, asked)
 	}
@@ -28,10 +28,10 @@ func bounds(f *Facts) *infra.Limits {
 }
 
 func narrow(limits infra.Limits, spec *v1alpha1.ScalerBindingSpec) *infra.Limits {
-	within := func(asked *int32, fallback int32) int32 {
-		return max(limits.Min, min(ptr.Deref(asked, fallback), limits.Max))
+	return &infra.Limits{
+		Min: limits.Clamp(ptr.Deref(spec.MinReplicas, limits.Min)),
+		Max: limits.Clamp(ptr.Deref(spec.MaxReplicas, limits.Max)),
 	}
-	return &infra.Limits{Min: within(spec.MinReplicas, limits.Min), Max: within(spec.MaxReplicas, limits.Max)}
 }
 
 func setBounds(f *Facts, patch *pool.Patch) {
@@ -83,10 +83,13 @@ func defaultLimits(group *infra.Group) *problem.Problem {
 
 // outOfRange names the field to change when the binding asks for more than the group allows.
 func outOfRange(f *Facts) *problem.Problem {
-	if f.group.Reading.State == nil || unlimited(f) || f.ExternalService != "" {
+	if f.group.Reading.State == nil || unlimited(f) {
 		return nil
 	}
-	group, limits, spec := f.group.Spec, f.group.Reading.State.Limits, &f.Binding.Spec
+	if stuck := stuckLimits(f); stuck != nil || f.ExternalService != "" {
+		return stuck
+	}
+	group, limits, spec := f.group.Spec, withinWanted(f, f.group.Reading.State.Limits), &f.Binding.Spec
 	type bound struct {
 		field string
 		asked *int32

@@ -32,11 +32,11 @@ func sizeInBounds(f *Facts, d *Decision) bool {
 	case in != nil && state.Size > in.Max:
 		d.succeed(v1alpha1.ConditionReplicasSynced, v1alpha1.ReasonAboveMaximum,
 			"%s has %d replicas, above its maximum of %d; no node is removed for that, "+
-				"and the scaler shrinks it as nodes become unneeded", f.Pool, state.Size, in.Max)
+				"and the scaler shrinks it as nodes become unneeded%s", f.Pool, state.Size, in.Max, untilSizeFits(f))
 	case in != nil && state.Size < in.Min:
 		d.succeed(v1alpha1.ConditionReplicasSynced, v1alpha1.ReasonBelowMinimum,
-			"%s has %d replicas, below its minimum of %d; if the scaler does not grow it, read the scaler's log",
-			f.Pool, state.Size, in.Min)
+			"%s has %d replicas, below its minimum of %d; if the scaler does not grow it, read the scaler's log%s",
+			f.Pool, state.Size, in.Min, untilSizeFits(f))
 	default:
 		return true
 	}

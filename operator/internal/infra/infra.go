@@ -74,6 +74,9 @@ type Group struct {
 	HasMachines bool
 	// Limits are what the provider's object asks for. They are nil when it leaves that to the cloud.
 	Limits *Limits
+	// SizeMustFit is set where the provider sends the size with those limits, even for a marked pool, and the cloud
+	// refuses the whole request if the size is outside them.
+	SizeMustFit bool
 	// MinField and MaxField name the fields of Object that set the limits.
 	MinField, MaxField string
 	// DefaultLimits is set when those fields were left at values that allow no scaling.
@@ -93,6 +96,9 @@ type Limits struct {
 	Min, Max int32
 }
 
+// Clamp returns the size within the limits that is nearest to this one.
+func (l Limits) Clamp(size int32) int32 { return max(l.Min, min(size, l.Max)) }
+
 // State is a group as the cloud reports it.
 type State struct {
 	// CloudID is the cloud's own id, and Name what scalers call the group.
@@ -101,9 +107,11 @@ type State struct {
 	Size int32
 	// Unsettled says how the cloud disagrees with itself about the size, if it does.
 	Unsettled string
-	Limits    Limits
-	Zones     []string
-	Tags      map[string]string
+	// Updating is set while the cloud changes the group, which can raise its size and its maximum for a while.
+	Updating bool
+	Limits   Limits
+	Zones    []string
+	Tags     map[string]string
 	// Instances are keyed by their nodes' provider ids in lower case, or by the last segment of those.
 	Instances map[string]Instance
 	// InstancePrefix, if set, starts the provider id of every instance.

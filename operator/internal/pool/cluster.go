@@ -41,7 +41,13 @@ func Moved(object metav1.Object) bool {
 
 // Paused reports whether Cluster API's controllers are leaving the cluster alone.
 func Paused(cluster *clusterv1.Cluster) bool {
-	return ptr.Deref(cluster.Spec.Paused, false) || metav1.HasAnnotation(cluster.ObjectMeta, clusterv1.PausedAnnotation)
+	return ptr.Deref(cluster.Spec.Paused, false) || HasPaused(cluster)
+}
+
+// HasPaused reports whether an object has the annotation that keeps its controller away, whatever its value.
+func HasPaused(object metav1.Object) bool {
+	_, paused := object.GetAnnotations()[clusterv1.PausedAnnotation]
+	return paused
 }
 
 // Filter is the value of the watch-filter label that this operator serves. Empty, it serves all.

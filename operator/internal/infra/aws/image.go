@@ -74,3 +74,17 @@ func (a *account) image(ctx context.Context, id string) (*image, error) {
 		return described, nil
 	})
 }
+
+// imageOfFamily reads an AMI type such as AL2023_ARM_64_STANDARD or WINDOWS_CORE_2022_x86_64.
+func imageOfFamily(family string) *image {
+	described := &image{id: family, windows: strings.HasPrefix(family, "WINDOWS")}
+	switch {
+	case strings.Contains(family, "ARM_64"):
+		described.architecture = "arm64"
+	case strings.Contains(family, "x86_64"):
+		described.architecture = "amd64"
+	default:
+		return nil
+	}
+	return described
+}

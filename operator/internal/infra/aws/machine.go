@@ -20,6 +20,7 @@ const csiZoneLabel = "topology.ebs.csi.aws.com/zone"
 // groupClient makes the calls that concern one group.
 type groupClient struct {
 	account     *account
+	cluster     *clusterSpec
 	infraObject *poolObject
 	managed     bool
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -13,22 +12,15 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
 	"golang.org/x/sync/errgroup"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
-	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 const parallelNodegroupReads = 8
-
-var taintEffects = map[string]corev1.TaintEffect{
-	"no-schedule": corev1.TaintEffectNoSchedule, "no-execute": corev1.TaintEffectNoExecute,
-	"prefer-no-schedule": corev1.TaintEffectPreferNoSchedule,
-}
 
 var mayLackASG = []ekstypes.NodegroupStatus{
 	ekstypes.NodegroupStatusCreating, ekstypes.NodegroupStatusCreateFailed, ekstypes.NodegroupStatusDeleting,
@@ -134,39 +126,4 @@ func completed(asg infra.Result, nodegroup *ekstypes.Nodegroup) infra.Result {
 	state.DiskGiB = int64(awssdk.ToInt32(nodegroup.DiskSize))
 	state.ImageFamily = string(nodegroup.AmiType)
 	return infra.Result{State: &state}
-}
-
-// describeManaged adds what EKS itself puts on a node group's nodes.
-func describeManaged(machine *capacity.Machine, infraObject *poolObject, ownImage bool) {
-	for _, key := range slices.Sorted(maps.Keys(infraObject.Spec.Labels)) {
-		machine.SetLabel(key, infraObject.Spec.Labels[key], v1alpha1.SourceInfrastructure)
-	}
-	machine.SetLabel("eks.amazonaws.com/nodegroup", infraObject.Spec.NodegroupName, v1alpha1.SourceInfrastructure)
-	for _, taint := range infraObject.Spec.Taints {
-		machine.AddTaint(taint.Key, taint.Value, taintEffects[taint.Effect], v1alpha1.SourceInfrastructure)
-	}
-	if ownImage || machine.NetworkPods == 0 {
-		return
-	}
-	// With an image of its own choosing, EKS caps the pod limit.
-	ceiling := int64(110)
-	if cpu := machine.Resources[corev1.ResourceCPU]; cpu.Value() > 30 {
-		ceiling = 250
-	}
-	machine.NetworkPods = min(machine.NetworkPods, ceiling)
-	machine.SetCount(corev1.ResourcePods, machine.NetworkPods, v1alpha1.SourceMachineType)
-}
-
-// imageOfFamily reads an AMI type such as AL2023_ARM_64_STANDARD or WINDOWS_CORE_2022_x86_64.
-func imageOfFamily(family string) *image {
-	described := &image{id: family, windows: strings.HasPrefix(family, "WINDOWS")}
-	switch {
-	case strings.Contains(family, "ARM_64"):
-		described.architecture = "arm64"
-	case strings.Contains(family, "x86_64"):
-		described.architecture = "amd64"
-	default:
-		return nil
-	}
-	return described
 }

@@ -10,6 +10,19 @@ type clusterSpec struct {
 	IdentityRef    *identityRef      `json:"identityRef"`
 	AdditionalTags map[string]string `json:"additionalTags"`
 	EKSClusterName string            `json:"eksClusterName"`
+	VPCCNI         struct {
+		Env []struct {
+			Name  string `json:"name"`
+			Value string `json:"value"`
+		} `json:"env"`
+	} `json:"vpcCni"`
+	Addons []struct {
+		Name          string `json:"name"`
+		Configuration string `json:"configuration"`
+	} `json:"addons"`
+
+	// onEKS is set when this is an AWSManagedControlPlane's.
+	onEKS bool
 }
 
 // poolObject is an AWSMachinePool or an AWSManagedMachinePool.
@@ -33,6 +46,7 @@ type poolObject struct {
 		NodegroupName string            `json:"eksNodegroupName"`
 		InstanceType  string            `json:"instanceType"`
 		AMIType       string            `json:"amiType"`
+		CapacityType  string            `json:"capacityType"`
 		DiskSize      int64             `json:"diskSize"`
 		Labels        map[string]string `json:"labels"`
 		Taints        []struct {
@@ -61,4 +75,10 @@ type launchTemplate struct {
 	RootVolume struct {
 		Size int64 `json:"size"`
 	} `json:"rootVolume"`
+	NonRootVolumes []struct {
+		DeviceName string `json:"deviceName"`
+		Size       int64  `json:"size"`
+	} `json:"nonRootVolumes"`
+	// NetworkInterfaceType is only an AWSMachineTemplate's.
+	NetworkInterfaceType string `json:"networkInterfaceType"`
 }

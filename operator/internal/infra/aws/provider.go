@@ -76,14 +76,14 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 		return nil, err
 	}
 	if ref.Kind == templateKind {
-		return p.locateTemplate(ctx, cluster.Namespace, ref, account)
+		return p.locateTemplate(ctx, cluster.Namespace, ref, account, settings)
 	}
 	var infraObject poolObject
 	if err := p.objects.Get(ctx, target.GetNamespace(), ref, &infraObject); err != nil {
 		return nil, err
 	}
 
-	calls := &groupClient{account: account, infraObject: &infraObject, managed: ref.Kind == managedKind}
+	calls := &groupClient{account: account, cluster: settings, infraObject: &infraObject, managed: ref.Kind == managedKind}
 	group := &infra.Group{
 		Machine:     calls.Machine,
 		WriteTags:   calls.WriteTags,
@@ -119,6 +119,7 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 func (p *Provider) clusterSettings(ctx context.Context, cluster *clusterv1.Cluster) (*clusterSpec, error) {
 	var spec clusterSpec
 	object, err := p.objects.ClusterSpec(ctx, cluster, "AWSManagedControlPlane", "AWSCluster", &spec)
+	spec.onEKS = cluster.Spec.ControlPlaneRef.Kind == "AWSManagedControlPlane"
 	if err == nil && spec.Region == "" {
 		err = problem.New(v1alpha1.ReasonWaitingForProvider, "%s has no spec.region; set it", object)
 	}

@@ -15,6 +15,7 @@ const templateKind = "AWSMachineTemplate"
 // locateTemplate serves a MachineDeployment, which has instances but no group.
 func (p *Provider) locateTemplate(
 	ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, account *account,
+	_ *clusterSpec,
 ) (*infra.Group, error) {
 	// The fields that we read have the same names here as in a pool's launch template.
 	var template infra.MachineTemplate[launchTemplate]

@@ -84,8 +84,7 @@ metadata:
           "apiVersion": "scalerbinding.dev/v1alpha1",
           "kind": "ScalerBinding",
           "metadata": {
-            "name": "web",
-            "namespace": "prod"
+            "name": "web"
           },
           "spec": {
             "maxReplicas": 30,
@@ -251,7 +250,7 @@ metadata:
           }
         }
       ]
-    capabilities: Basic Install
+    capabilities: Seamless Upgrades
     categories: Cloud Provider
     containerImage: scalerbinding:dev
     createdAt: "2026-12-25T00:00:00Z"

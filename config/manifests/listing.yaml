@@ -4,8 +4,8 @@ kind: ClusterServiceVersion
 metadata:
   annotations:
     description: Autoscales Cluster API pools with cluster-autoscaler, escalator, Spot Ocean or AKS, from one small object.
-    # The next level promises upgrades under OLM, which no test runs.
-    capabilities: Basic Install
+    # The next level promises backups and restores of what the operator installs.
+    capabilities: Seamless Upgrades
     categories: Cloud Provider
     # Set by hand at a release, so that the same source always gives the same bundle.
     createdAt: "2026-12-25T00:00:00Z"

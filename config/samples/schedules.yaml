@@ -1,7 +1,8 @@
 # At least ten nodes in office hours, and at most four at the weekend.
 apiVersion: scalerbinding.dev/v1alpha1
 kind: ScalerBinding
-metadata: {name: web, namespace: prod}
+metadata:
+  name: web
 spec:
   poolRef: {name: web}
   scaler: cluster-autoscaler

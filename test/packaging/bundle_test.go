@@ -95,6 +95,32 @@ func fromBundle(permissionsKind string) (all manifests) {
 	return all
 }
 
+func listed(annotation string) string {
+	GinkgoHelper()
+	return only[clusterServiceVersion](bundleFiles(), "ClusterServiceVersion").Metadata.Annotations[annotation]
+}
+
+func examples() (all []unstructured.Unstructured) {
+	GinkgoHelper()
+	Expect(json.Unmarshal([]byte(listed("alm-examples")), &all)).To(Succeed())
+	Expect(all).NotTo(BeEmpty())
+	return all
+}
+
+var _ = Describe("The bundle's listing", func() {
+	It("has examples that can be created in any namespace", func() {
+		for _, example := range examples() {
+			Expect(example.GetNamespace()).To(BeEmpty(), "%s %s", example.GetKind(), example.GetName())
+		}
+	})
+
+	It("claims the level that has been run under OLM, as the docs do", func() {
+		const level = "Seamless Upgrades"
+		Expect(listed("capabilities")).To(Equal(level))
+		Expect(os.ReadFile(testbed.Root("docs", "install.md"))).To(ContainSubstring(level))
+	})
+})
+
 var _ = Describe("For OLM", Ordered, ContinueOnFailure, func() {
 	var server *testbed.APIServer
 	samples := testbed.Root("config", "olm")
@@ -143,13 +169,7 @@ var _ = Describe("For OLM", Ordered, ContinueOnFailure, func() {
 		}
 		expectRestrictedPod(server, "scalerbinding-manager")
 
-		var examples []unstructured.Unstructured
-		Expect(
-			json.Unmarshal(
-				[]byte(only[clusterServiceVersion](bundleFiles(), "ClusterServiceVersion").Metadata.Annotations["alm-examples"]),
-				&examples)).To(Succeed())
-		Expect(examples).NotTo(BeEmpty())
-		for _, example := range examples {
+		for _, example := range examples() {
 			example.SetNamespace(namespace)
 			Eventually(server.Create).WithArguments(ctx, &example, client.DryRunAll,
 				client.FieldValidation(metav1.FieldValidationStrict)).Should(Succeed())

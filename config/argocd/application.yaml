@@ -36,10 +36,17 @@ spec:
     automated:
       prune: true
       selfHeal: true
+    # The operator's CRDs may come later. By default Argo CD gives up on a commit after five retries.
+    retry:
+      limit: -1
+      # Each retry takes the newest commit, so that a bad one can be corrected. This needs Argo CD 3.2.
+      refresh: true
     syncOptions:
     - CreateNamespace=true
     - ServerSideApply=true
     # Without this, ignoreDifferences changes only the diff, and a sync still writes Git's values.
     - RespectIgnoreDifferences=true
-    # The operator's CRDs may come later.
+    # The Cluster API objects need not wait for the operator's CRDs.
     - SkipDryRunOnMissingResource=true
+    # In the foreground, all of a pruned Cluster's objects are deleted at once, which can leave its provider stuck.
+    - PrunePropagationPolicy=background

@@ -42,8 +42,12 @@ spec:
         automated:
           prune: true
           selfHeal: true
+        retry:
+          limit: -1
+          refresh: true
         syncOptions:
         - CreateNamespace=true
         - ServerSideApply=true
         - RespectIgnoreDifferences=true
         - SkipDryRunOnMissingResource=true
+        - PrunePropagationPolicy=background

@@ -166,7 +166,8 @@ func (s builtIn) switchOn(f *Facts, d *Decision) Action {
 	}
 	if ptr.Equal(timers.autoscaler, wanted) && timers.autoscalerHeld {
 		timers.conflicts.addRevert(ForeignWrite{
-			"the autoscaling in " + group.Object + ",", fmt.Sprint(group.BuiltIn.Bounds), "unknown", f.Now,
+			field: "the autoscaling in " + group.Object + ",", value: fmt.Sprint(group.BuiltIn.Bounds), manager: "unknown",
+			at: f.Now,
 		})
 	}
 	if timers.autoscalerHeld = false; backingOff(f, d) {
@@ -222,6 +223,8 @@ func (builtIn) refusedWindow(f *Facts) *problem.Problem {
 
 func (builtIn) handleLostGroup(f *Facts, d *Decision) Action {
 	switch {
+	case f.group.ObjectGone:
+		return leaveMarked(f, "does not exist")
 	case f.group.Unlocated != nil:
 		return holdClaim(f, d, f.group.Unlocated)
 	case f.group.foreign != nil:

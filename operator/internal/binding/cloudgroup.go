@@ -219,6 +219,8 @@ func (cloudGroup) ifMarkIsOurs(s step) step {
 // handleLostGroup lets go of a pool whose size cannot be confirmed. The mark stays while there may be nodes to lose.
 func (s cloudGroup) handleLostGroup(f *Facts, d *Decision) Action {
 	switch g := &f.group; {
+	case g.ObjectGone:
+		return leaveMarked(f, "does not exist")
 	case g.foreign != nil:
 		return leaveMarked(f, "is someone else's")
 	case g.unrecorded:

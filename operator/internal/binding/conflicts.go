@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"k8s.io/utils/ptr"
@@ -12,6 +13,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 const (
@@ -23,6 +25,9 @@ const (
 	// Reverts count for this many times as long, so that a slow writer is noticed too.
 	revertLifetime = 12
 	maxWrites      = 64
+
+	argoCDManager   = "argocd-controller"
+	replicasPointer = "/spec/replicas"
 )
 
 // writerConflicts tracks others' writes to the fields that a binding keeps.
@@ -40,7 +45,9 @@ type writerConflicts struct {
 // ForeignWrite is someone else's write to a field that the binding keeps.
 type ForeignWrite struct {
 	field, value, manager string
-	at                    time.Time
+	// pointer is the field's JSON pointer, if it is one of the pool's.
+	pointer string
+	at      time.Time
 }
 
 // ReplicasWrite returns the write in an update of a pool, if someone else changed the replicas of one that is marked
@@ -49,8 +56,11 @@ func ReplicasWrite(before, after *pool.Pool, now time.Time) (ForeignWrite, bool)
 	if before.Replicas() == after.Replicas() || !before.Marked() || before.Claim() == nil {
 		return ForeignWrite{}, false
 	}
-	manager := after.ReplicasWriter()
-	return ForeignWrite{"spec.replicas", strconv.Itoa(int(after.Replicas())), manager, now}, manager != pool.FieldManager
+	write := ForeignWrite{
+		field: "spec.replicas", pointer: replicasPointer, value: strconv.Itoa(int(after.Replicas())),
+		manager: after.ReplicasWriter(), at: now,
+	}
+	return write, write.manager != pool.FieldManager
 }
 
 // AppendWrites adds to a list of writes, and keeps only the latest.
@@ -85,7 +95,10 @@ func (c *writerConflicts) checkReplicas(size int32, read time.Time, maxAge time.
 func (c *writerConflicts) checkAnnotations(target *pool.Pool, now time.Time) {
 	for key, kept := range c.kept {
 		if value, present := target.GetAnnotations()[key]; !present || value != kept {
-			c.addRevert(ForeignWrite{"the annotation " + key, value, target.AnnotationWriter(key), now})
+			c.addRevert(ForeignWrite{
+				field: "the annotation " + key, pointer: "/metadata/annotations/" + strings.ReplaceAll(key, "/", "~1"),
+				value: value, manager: target.AnnotationWriter(key), at: now,
+			})
 			delete(c.kept, key)
 		}
 	}
@@ -154,8 +167,22 @@ func competingWriter(f *Facts, d *Decision) *problem.Problem {
 		return conflicts.inherited
 	}
 	return problem.New(v1alpha1.ReasonCompetingWriter,
-		"field manager %q keeps reverting %s of %s; take that field out of its manifest, or have it ignore the field",
-		write.manager, write.field, f.Pool)
+		"field manager %q keeps reverting %s of %s; %s", write.manager, write.field, f.Pool, remedy(f, write))
+}
+
+// remedy says how to stop a competing writer. That for Argo CD cannot be left to its health check, which Argo CD does
+// not run for a binding that is being deleted.
+func remedy(f *Facts, write *ForeignWrite) string {
+	const remove = "take that field out of the pool's manifest in Git"
+	switch group := f.group.Spec; {
+	case write.manager != argoCDManager:
+		return "take that field out of its manifest, or have it ignore the field"
+	case write.pointer == replicasPointer && !f.BuiltIn && (group == nil || group.Scaled.Cloud != scalers.AWS):
+		// Argo CD sends an ignored field with the value that it last saw, which other providers can pass on to the cloud.
+		return remove
+	}
+	return remove + ", or in the Argo CD Application add " + write.pointer + " to the pool's jsonPointers in " +
+		"spec.ignoreDifferences, and RespectIgnoreDifferences=true to spec.syncPolicy.syncOptions"
 }
 
 // backingOff limits repairs to one reconcile in each sync period while someone competes. The mark alone is always put

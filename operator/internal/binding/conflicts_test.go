@@ -6,12 +6,24 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/api/meta"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
 // competing has a tool put its own count back three times over a size of 7.
 var competing = all(bound, size(7), settle, replicas(2), settle, replicas(2), settle, replicas(2), settle)
+
+func resetByFlux(w *world) {
+	edited := copyOf(w.pool)
+	edited.Object.(*clusterv1.MachinePool).Spec.Replicas = new(int32(2))
+	w.savePool(edited, "kustomize-controller")
+	settle(w)
+}
+
+func mentionsNoApplication(w *world) {
+	Expect(w.binding.Status.Conditions).NotTo(ContainElement(HaveField("Message", ContainSubstring("Application"))))
+}
 
 var _ = DescribeTable("Another writer", play,
 	Entry("guard 8: is named when it keeps putting its own count back, and undone only once a period", guard,
@@ -30,6 +42,21 @@ var _ = DescribeTable("Another writer", play,
 	Entry("is named when it keeps removing an annotation",
 		bound, without(maxSize), settle, without(maxSize), settle, without(maxSize), settle,
 		stalled("CompetingWriter", maxSize)),
+	Entry("is told what to change in the Application if it is Argo CD, in an event too once the binding is pruned",
+		competing, stalled("CompetingWriter", "/spec/replicas", "ignoreDifferences", "RespectIgnoreDifferences=true"),
+		deleted, settle, notReady("CompetingWriter", "stays marked", "/spec/replicas", "RespectIgnoreDifferences=true"),
+		did("event Warning CompetingWriter: MachinePool web stays marked"), settle, didNot("event")),
+	Entry("is given an annotation as a JSON pointer",
+		bound, annotated(maxSize, "3"), settle, annotated(maxSize, "3"), settle, annotated(maxSize, "3"), settle,
+		stalled("CompetingWriter", "/metadata/annotations/cluster.x-k8s.io~1cluster-api-autoscaler-node-group-max-size")),
+	Entry("is not told to ignore the replicas of a scale set, whose provider could send an old count",
+		azurePool, bounds(0, 10), competing, stalled("CompetingWriter", "manifest in Git"), mentionsNoApplication),
+	Entry("hears nothing of Argo CD if it is another tool",
+		bound, size(7), settle, resetByFlux, resetByFlux, resetByFlux,
+		stalled("CompetingWriter", `"kustomize-controller"`), mentionsNoApplication),
+	Entry("holds up an unbind for twice its own pace after it has stopped, and no longer",
+		bound, size(7), settle, replicas(2), after(5*time.Minute), replicas(2), after(5*time.Minute), replicas(2), deleted,
+		after(9*time.Minute), notReady("CompetingWriter"), after(2*time.Minute), bindingIsGone, hasReplicas(7)),
 	Entry("is not suspected of the operator's own changes",
 		bound, bounds(0, 5), settle, bounds(0, 6), settle, bounds(0, 5), settle, bounds(0, 6), settle, bounds(0, 5), settle,
 		bounds(0, 6), settle, ready("Ready")),

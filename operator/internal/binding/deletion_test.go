@@ -11,6 +11,9 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
+// objectIsGone is what a provider leaves once the pool's infrastructure object has been deleted.
+func objectIsGone(w *world) { delete(w.groups, "web") }
+
 var _ = DescribeTable("Deleting a binding", play,
 	Entry("only withdraws the request of one that never held its pool",
 		replicas(5), settle, deleted, once, did("Withdraw"), changedNothing, didNot("status")),
@@ -19,6 +22,19 @@ var _ = DescribeTable("Deleting a binding", play,
 	Entry("waits for the scaler to let go of a pool that is gone",
 		bound, poolIsGone, deleted, unreachable, settle, notReady("ClusterUnreachable", "yet to let go"),
 		recovers, settle, wrote("binding -finalizer")),
+	Entry("leaves the mark on a pool whose infrastructure object is gone, once the scaler has let go",
+		bound, objectIsGone, deleted, releaseSays("ScalerStopping", "a pod still lists it"), after(time.Minute),
+		notReady("ScalerStopping"), recovers, settle, wrote("pool -claim capacity", "binding -finalizer"), isMarked,
+		did("event Warning LeftMarked: MachinePool web stays marked, because AWSMachinePool web does not exist")),
+	Entry("does so when the object goes during the handover",
+		bound, deleted, settle, notReady("HandingOver"), objectIsGone, settle, bindingIsGone, isMarked),
+	Entry("does so for a scaler with groups of its own",
+		underSpot, window(10), bound, objectIsGone, deleted, settle, did("Leave", "NodesRemain"), bindingIsGone, isMarked),
+	Entry("does so for a cloud's own autoscaler",
+		autoscaling, objectIsGone, deleted, settle, wrote("pool -claim", "binding -finalizer"), isMarked),
+	Entry("waits for an infrastructure object that is there but cannot be read",
+		bound, failing("locate", errDenied), deleted, after(time.Minute), changedNothing,
+		notReady("WaitingForProvider", "stays marked", "denied")),
 	Entry("is no failure if it has gone before its finalizer could be removed",
 		bound, failing("-finalizer", apierrors.NewNotFound(schema.GroupResource{}, "web")), orphaned,
 		once, did("failed"), func(w *world) { Expect(w.failure).NotTo(HaveOccurred()) }),

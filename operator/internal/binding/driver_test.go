@@ -164,15 +164,21 @@ func (w *world) write(line string, events []binding.Event, apply func()) error {
 }
 
 func (w *world) locate(f *binding.Facts, action binding.LocateGroup) (g binding.Group) {
-	w.note("locate " + action.Ref.Name)
-	backing := w.groups[action.Ref.Name]
+	var backing *group
+	err := w.try("locate " + action.Ref.Name)
+	if err == nil {
+		backing = w.groups[action.Ref.Name]
+	}
 	switch {
+	case err != nil:
+		g.Ref, g.Unlocated = action.Ref, problem.From(err, v1alpha1.ReasonWaitingForProvider)
 	case backing != nil:
 		if g.Ref, g.Spec = action.Ref, backing.describe(); binding.MayBeShared(f.Pool, g.Spec) {
 			g.Siblings = w.siblings
 		}
 	case action.Ref.Name != "" && !action.IfExists:
 		g.Ref, g.Unlocated = action.Ref, problem.New(v1alpha1.ReasonWaitingForProvider, "%s is missing", action.Ref.Name)
+		g.ObjectGone = f.Binding.DeletionTimestamp != nil
 	}
 	switch {
 	case action.Source != binding.FromPoller:

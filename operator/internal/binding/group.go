@@ -24,7 +24,9 @@ type Group struct {
 	// Spec is nil when Unlocated is set.
 	Spec      *infra.Group
 	Unlocated *problem.Problem
-	Reading   infra.Reading
+	// ObjectGone is set, for a binding that is being deleted, if the API server has no infrastructure object.
+	ObjectGone bool
+	Reading    infra.Reading
 	// Nodes are the group's that are not on their way out. There are none while Unreachable is set.
 	Nodes       []*corev1.Node
 	Unreachable *problem.Problem

@@ -70,11 +70,14 @@ func handBack(f *Facts, patch *pool.Patch, since string) Action {
 
 // leaveMarked drops the claim and keeps the mark, since the group's size was never confirmed.
 func leaveMarked(f *Facts, wrongWithGroup string) Action {
+	group := f.group.Ref.Kind + " " + f.group.Ref.Name
+	if f.group.Spec != nil {
+		group = f.group.Spec.Description
+	}
 	patch := f.Pool.Patch()
 	patch.SetClaim(f.Binding.Name)
 	return removeClaim(f, patch, "Dropped the claim and left the mark, since the group "+wrongWithGroup,
-		newEvent(corev1.EventTypeWarning, "LeftMarked",
-			"%s stays marked, because %s %s", f.Pool, f.group.Spec.Description, wrongWithGroup))
+		newEvent(corev1.EventTypeWarning, "LeftMarked", "%s stays marked, because %s %s", f.Pool, group, wrongWithGroup))
 }
 
 func removeClaim(f *Facts, patch *pool.Patch, why string, event Event) Action {

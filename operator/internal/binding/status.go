@@ -135,6 +135,11 @@ func finishStatus(f *Facts, d *Decision) {
 		d.requeue(left)
 	} else if !equality.Semantic.DeepEqual(&status, old) {
 		before := meta.FindStatusCondition(old.Conditions, v1alpha1.ConditionReady)
+		if f.deleting() && meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionBound) &&
+			!meta.IsStatusConditionFalse(old.Conditions, v1alpha1.ConditionBound) {
+			// What holds up a deletion gets an event even if it is no news, since Argo CD then shows no health message.
+			before = nil
+		}
 		d.Status = &StatusChange{ScalerBindingStatus: *status.DeepCopy(), Events: readinessEvents(before, ready)}
 	}
 }

@@ -78,7 +78,7 @@ var _ = ginkgo.Describe("Another writer of spec.replicas", func() {
 	wrote := func(values ...string) {
 		r = &writerConflicts{}
 		for _, value := range values {
-			r.suspects = append(r.suspects, ForeignWrite{"spec.replicas", value, "tool", time.Now()})
+			r.suspects = append(r.suspects, ForeignWrite{field: "spec.replicas", value: value, manager: "tool", at: time.Now()})
 		}
 		r.checkReplicas(7, time.Now().Add(time.Second), time.Minute)
 	}

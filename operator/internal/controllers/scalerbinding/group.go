@@ -24,6 +24,7 @@ func (c *Controller) locate(ctx context.Context, f *binding.Facts, action bindin
 		}
 		if err != nil {
 			g.Spec, g.Unlocated = nil, problem.From(err, v1alpha1.ReasonWaitingForProvider)
+			g.ObjectGone = !f.Binding.DeletionTimestamp.IsZero() && c.liveObjects().Missing(ctx, f.Binding.Namespace, g.Ref)
 		}
 	}
 	switch {

@@ -77,7 +77,10 @@ func (c *Controller) objectVersion(
 	ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference,
 ) (string, error) {
 	var metadata metav1.ObjectMeta
-	live := contract.Objects{Reader: c.Live, Mapper: c.Objects.Mapper}
-	err := live.Get(ctx, namespace, ref, &metadata, "metadata")
+	err := c.liveObjects().Get(ctx, namespace, ref, &metadata, "metadata")
 	return metadata.ResourceVersion, err
+}
+
+func (c *Controller) liveObjects() *contract.Objects {
+	return &contract.Objects{Reader: c.Live, Mapper: c.Objects.Mapper}
 }

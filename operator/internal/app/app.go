@@ -102,7 +102,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		return fmt.Errorf("connecting to the management cluster: %w", err)
 	}
 	writer := client.WithFieldOwner(mgr.GetClient(), pool.FieldManager)
-	objects := &contract.Objects{Reader: mgr.GetCache(), Mapper: mgr.GetRESTMapper()}
+	objects := &contract.Objects{Reader: mgr.GetCache(), Live: mgr.GetAPIReader(), Mapper: mgr.GetRESTMapper()}
 	providers, err := Providers(ctx, options, objects,
 		&contract.Objects{Reader: mgr.GetAPIReader(), Mapper: mgr.GetRESTMapper()})
 	if err != nil {

@@ -5,8 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
+	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -15,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/version"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -28,9 +26,14 @@ import (
 // Objects reads providers' objects into our own small types, so that no provider's module is imported.
 type Objects struct {
 	Reader client.Reader
+	// Live must be set if Reader is a cache. It reads a whole CRD, of which only the metadata is worth caching.
+	Live   client.Reader
 	Mapper meta.RESTMapper
 	// OnRead, if set, learns of each kind that is read, so that it can be watched.
 	OnRead func(schema.GroupVersionKind) error
+
+	// fallbacks has a fallback for each kind whose CRD's label does not say which version to read.
+	fallbacks sync.Map
 }
 
 // CRD returns an empty object that a CustomResourceDefinition's metadata can be read into.
@@ -127,26 +130,4 @@ func (o *Objects) ClusterSpec(
 		err = json.Unmarshal(object.Spec, spec)
 	}
 	return ref.Kind + " " + ref.Name, err
-}
-
-// contractVersion picks the version that Cluster API itself would read: the highest that the CRD's contract label
-// names.
-func (o *Objects) contractVersion(
-	ctx context.Context, ref clusterv1.ContractVersionedObjectReference,
-) (schema.GroupVersionKind, error) {
-	kind := ref.GroupKind()
-	crd := CRD()
-	if err := o.Reader.Get(ctx, client.ObjectKey{Name: Resource(ref)}, crd, client.UnsafeDisableDeepCopy); err != nil {
-		return schema.GroupVersionKind{}, err
-	}
-	for _, label := range []string{"cluster.x-k8s.io/v1beta2", "cluster.x-k8s.io/v1beta1"} {
-		if versions := crd.Labels[label]; versions != "" {
-			return kind.WithVersion(slices.MaxFunc(strings.Split(versions, "_"), version.CompareKubeAwareVersionStrings)), nil
-		}
-	}
-	mapping, err := o.Mapper.RESTMapping(kind)
-	if err != nil {
-		return schema.GroupVersionKind{}, err
-	}
-	return mapping.GroupVersionKind, nil
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/go-logr/logr"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/events"
@@ -79,8 +81,11 @@ func startOperator(w *world) *operator {
 	byName := map[v1alpha1.Scaler]scalers.Scaler{
 		v1alpha1.ScalerClusterAutoscaler: clusterautoscaler.Scaler{}, v1alpha1.ScalerSpot: &spot.Scaler{},
 	}
+	served := meta.NewDefaultRESTMapper(nil)
+	served.Add(schema.GroupVersionKind{Group: agentPoolGroup, Version: "v1", Kind: "agentPool"}, meta.RESTScopeNamespace)
 	o.bindings = &scalerbinding.Controller{
-		Client: cached, Live: live, Objects: &contract.Objects{Reader: cached}, Recorder: &events.FakeRecorder{},
+		Client: cached, Live: live, Recorder: &events.FakeRecorder{},
+		Objects:   &contract.Objects{Reader: cached, Mapper: served},
 		Providers: &infra.Registry{Providers: []infra.Provider{&modelProvider{world: w, cached: cached}}},
 		Scalers:   byName, Poller: poller.New(ctx, syncPeriod, groupRead), Store: requests, Clusters: o,
 		SyncPeriod: syncPeriod, HandoverPeriod: handoverPeriod,

@@ -156,7 +156,7 @@ var _ = Describe("ClusterAPI mode", func() {
 		Expect(cluster.UseInfrastructure(ctx, "OpenStackCluster", "spec: {identityRef: {name: keys, cloudName: openstack}}")).
 			To(Succeed())
 		pool = addDeployment("openstack", "OpenStackMachineTemplate",
-			"spec: {template: {spec: {flavor: {filter: {name: gpu}}, image: {filter: {name: ubuntu-arm}}, rootVolume: "+
+			"spec: {template: {spec: {flavor: gpu, image: {filter: {name: ubuntu-arm}}, rootVolume: "+
 				"{sizeGiB: 70}}}}")
 		openstack.Refuse("nova", http.StatusForbidden)
 		b := bindDeployment("openstack")

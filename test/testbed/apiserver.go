@@ -17,6 +17,7 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -47,7 +48,7 @@ var Scheme = func() *runtime.Scheme {
 	return scheme
 }()
 
-// APIServer is a real kube-apiserver with its etcd, and an admin's client for it.
+// APIServer is a real kube-apiserver with its etcd, and an admin's client whose writes fail on an unknown field.
 type APIServer struct {
 	client.WithWatch
 	Config *rest.Config
@@ -98,7 +99,8 @@ func startAPIServer(dir string, configure func(*envtest.Environment)) (*APIServe
 		return nil, fmt.Errorf("starting an API server: %w", err)
 	}
 	s.Config.UserAgent, s.Config.WarningHandler = "testbed", rest.NoWarnings{}
-	if s.WithWatch, err = client.NewWithWatch(s.Config, client.Options{Scheme: Scheme}); err == nil {
+	options := client.Options{Scheme: Scheme, FieldValidation: metav1.FieldValidationStrict}
+	if s.WithWatch, err = client.NewWithWatch(s.Config, options); err == nil {
 		err = os.WriteFile(s.Kubeconfig, s.environment.KubeConfig, 0o600)
 	}
 	if err != nil {
@@ -135,7 +137,15 @@ func (s *APIServer) Manifest(ctx context.Context, manifest string, options ...cl
 		if object.GetKind() == "" {
 			continue
 		}
-		if err := s.Apply(ctx, client.ApplyConfigurationFromUnstructured(&object), options...); err != nil {
+		apply := func() error { return s.Apply(ctx, client.ApplyConfigurationFromUnstructured(&object), options...) }
+		err := apply()
+		kind := object.GroupVersionKind()
+		if meta.IsNoMatchError(err) && strings.HasSuffix(kind.Group, ".cluster.x-k8s.io") {
+			if _, err = s.ensureKind(ctx, kind.GroupKind()); err == nil {
+				err = apply()
+			}
+		}
+		if err != nil {
 			return fmt.Errorf("applying %s %s: %w", object.GetKind(), object.GetName(), err)
 		}
 	}
@@ -147,11 +157,10 @@ func (s *APIServer) Merge(ctx context.Context, object client.Object, patch strin
 	if err != nil {
 		return err
 	}
-	strict := client.WithFieldValidation(s, metav1.FieldValidationStrict)
 	if strings.HasPrefix(strings.TrimSpace(patch), "status:") {
-		return strict.Status().Patch(ctx, object, client.RawPatch(types.MergePatchType, encoded))
+		return s.Status().Patch(ctx, object, client.RawPatch(types.MergePatchType, encoded))
 	}
-	return strict.Patch(ctx, object, client.RawPatch(types.MergePatchType, encoded))
+	return s.Patch(ctx, object, client.RawPatch(types.MergePatchType, encoded))
 }
 
 // Object names an object of a kind that has no Go type here.

@@ -5,40 +5,33 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	"github.com/scalerbinding/scalerbinding/test/providerapi"
 )
 
 // UncheckedLabel exempts an object from the providers' webhooks.
 const UncheckedLabel = "testbed/unchecked"
 
-// The other providers cannot be had as Go modules, so the tests play their managers. Their kinds have no schema here,
-// unless PROVIDER_CRDS names a folder with the real CRDs. That is how the tests' objects are checked against those.
+// The other providers cannot be had as Go modules, so the tests play their managers. Their CRDs come from providerapi,
+// and each is installed when a test first applies an object of its kind.
 
-// ApplyInfrastructure applies an object of the group infrastructure.cluster.x-k8s.io, with its CRD if that is missing.
-// The body is YAML, with a spec and perhaps a status.
+// ApplyInfrastructure applies an object of the group infrastructure.cluster.x-k8s.io, at its storage version. The body
+// is YAML, with a spec and perhaps a status.
 func (s *APIServer) ApplyInfrastructure(ctx context.Context, kind, namespace, name, body string) error {
-	const group = "infrastructure.cluster.x-k8s.io"
-	mapping, err := s.RESTMapper().RESTMapping(schema.GroupKind{Group: group, Kind: kind})
-	if meta.IsNoMatchError(err) {
-		if err = s.installKind(schema.GroupVersionKind{Group: group, Version: "v1beta1", Kind: kind},
-			namespace != ""); err == nil {
-			mapping, err = s.RESTMapper().RESTMapping(schema.GroupKind{Group: group, Kind: kind}, "v1beta1")
-		}
-	}
+	api, err := s.infrastructureAPI(ctx, kind)
 	if err != nil {
 		return err
 	}
-	api := mapping.GroupVersionKind.GroupVersion().String()
 	manifest, err := merged(fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {namespace: %q, name: %s}}", api, kind,
 		namespace, name), body, "status: null")
 	status, statusErr := merged(body, "{spec: null, metadata: null}")
@@ -52,64 +45,47 @@ func (s *APIServer) ApplyInfrastructure(ctx context.Context, kind, namespace, na
 		"status: "+strings.TrimSuffix(strings.TrimPrefix(status, `{"status":`), "}"))
 }
 
-func (s *APIServer) installKind(kind schema.GroupVersionKind, namespaced bool) error {
-	crd, err := providerCRD(kind.GroupKind(), namespaced, []string{kind.Version})
+func (s *APIServer) infrastructureAPI(ctx context.Context, kind string) (string, error) {
+	const group = "infrastructure.cluster.x-k8s.io"
+	version, err := s.ensureKind(ctx, schema.GroupKind{Group: group, Kind: kind})
+	return group + "/" + version, err
+}
+
+// ensureKind installs a provider's kind if it is missing, and returns its storage version.
+func (s *APIServer) ensureKind(ctx context.Context, kind schema.GroupKind) (string, error) {
+	resource, _ := meta.UnsafeGuessKindToResource(kind.WithVersion(""))
+	crd := &apiextensionsv1.CustomResourceDefinition{}
+	err := s.Get(ctx, client.ObjectKey{Name: resource.GroupResource().String()}, crd)
+	if apierrors.IsNotFound(err) {
+		if crd, err = providerapi.CRD(kind.WithVersion("")); err == nil {
+			err = s.install(crd)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	return apihelpers.GetCRDStorageVersion(crd)
+}
+
+// ServeKind has the operator read a provider's kind at the given version. For one that is older than the storage
+// version, the CRD is stored and labelled as in a release that had no newer. No version is converted to another.
+func (s *APIServer) ServeKind(kind schema.GroupVersionKind, _ ...string) error {
+	crd, err := providerapi.CRD(kind)
 	if err != nil {
 		return err
 	}
-	crd.Spec.Versions = slices.DeleteFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
-		return !v.Storage
-	})
-	crd.Spec.Versions[0].Name = kind.Version
-	return s.installAt(crd, kind.Version)
-}
-
-// ServeKind installs a namespaced kind of another provider with the given versions. The operator is to read it at
-// kind.Version, which a later call can change.
-func (s *APIServer) ServeKind(kind schema.GroupVersionKind, versions ...string) error {
-	crd, err := providerCRD(kind.GroupKind(), true, versions)
-	if err != nil {
-		return err
+	for i, version := range crd.Spec.Versions {
+		if version.Storage && version.Name != kind.Version {
+			crd.Labels = map[string]string{providerapi.ContractPrefix + "v1beta1": kind.Version}
+		}
+		crd.Spec.Versions[i].Storage = version.Name == kind.Version
 	}
-	return s.installAt(crd, kind.Version)
+	return s.install(crd)
 }
 
-func (s *APIServer) installAt(crd *apiextensionsv1.CustomResourceDefinition, version string) error {
-	crd.Labels = map[string]string{"cluster.x-k8s.io/v1beta1": version}
-	options := envtest.CRDInstallOptions{CRDs: []*apiextensionsv1.CustomResourceDefinition{crd}}
-	_, err := envtest.InstallCRDs(s.Config, options)
+func (s *APIServer) install(crds ...*apiextensionsv1.CustomResourceDefinition) error {
+	_, err := envtest.InstallCRDs(s.Config, envtest.CRDInstallOptions{CRDs: crds, MaxTime: startTimeout})
 	return err
-}
-
-func providerCRD(
-	kind schema.GroupKind, namespaced bool, versions []string,
-) (*apiextensionsv1.CustomResourceDefinition, error) {
-	plural, _ := meta.UnsafeGuessKindToResource(kind.WithVersion(""))
-	if folder := os.Getenv("PROVIDER_CRDS"); folder != "" && !strings.HasPrefix(kind.Kind, "Example") {
-		return readCRD(filepath.Join(folder, kind.Group+"_"+plural.Resource+".yaml"), "", versions...)
-	}
-	crd := &apiextensionsv1.CustomResourceDefinition{
-		ObjectMeta: metav1.ObjectMeta{Name: plural.GroupResource().String()},
-		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-			Group: kind.Group, Scope: apiextensionsv1.ClusterScoped,
-			Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: plural.Resource},
-		},
-	}
-	if namespaced {
-		crd.Spec.Scope = apiextensionsv1.NamespaceScoped
-	}
-	for i, version := range versions {
-		crd.Spec.Versions = append(crd.Spec.Versions, apiextensionsv1.CustomResourceDefinitionVersion{
-			Name: version, Served: true, Storage: i == 0,
-			Subresources: &apiextensionsv1.CustomResourceSubresources{
-				Status: &apiextensionsv1.CustomResourceSubresourceStatus{},
-			},
-			Schema: &apiextensionsv1.CustomResourceValidation{
-				OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
-			},
-		})
-	}
-	return crd, nil
 }
 
 // UseInfrastructure points the Cluster at an infrastructure cluster of another provider.
@@ -122,7 +98,11 @@ func (c *Cluster) UseInfrastructure(ctx context.Context, kind, body string) erro
 // AddPoolOf applies a MachinePool or a MachineDeployment, and an infrastructure object of the same name with the given
 // body. The pool is paused unless its provider is CAPA, since nothing would make its machines.
 func (c *Cluster) AddPoolOf(ctx context.Context, poolKind, name, infraKind, body string, spec PoolSpec) (*Pool, error) {
-	p := &Pool{Name: name, cluster: c, kind: poolKind, infraKind: infraKind, infraName: name}
+	api, err := c.bed.Management.infrastructureAPI(ctx, infraKind)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pool{Name: name, cluster: c, kind: poolKind, infraKind: infraKind, infraName: name, infraAPI: api}
 	layers := []string{
 		fmt.Sprintf(
 			"{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s, labels: {%s: %[3]s}}, spec: {replicas: %[6]d, "+

@@ -38,6 +38,8 @@ type Pool struct {
 	kind      string
 	infraKind string
 	infraName string
+	// infraAPI is empty for one of CAPA's.
+	infraAPI string
 	// nodes is set for a pool of AddWorkers.
 	nodes *nodes
 }
@@ -119,11 +121,7 @@ func (p *Pool) Object() *unstructured.Unstructured {
 
 // Infrastructure names its infrastructure object.
 func (p *Pool) Infrastructure() *unstructured.Unstructured {
-	api := InfrastructureAPI
-	if !strings.HasPrefix(p.infraKind, "AWS") {
-		api = "infrastructure.cluster.x-k8s.io/v1beta1"
-	}
-	return Object(api, p.infraKind, p.cluster.Name, p.infraName)
+	return Object(cmp.Or(p.infraAPI, InfrastructureAPI), p.infraKind, p.cluster.Name, p.infraName)
 }
 
 // Get reads the pool. The two kinds have the same names for all that the tests look at.

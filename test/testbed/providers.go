@@ -69,8 +69,7 @@ func (s *APIServer) InstallProviderCRDs(only ...string) error {
 			crds = append(crds, crd)
 		}
 	}
-	_, err := envtest.InstallCRDs(s.Config, envtest.CRDInstallOptions{CRDs: crds, MaxTime: startTimeout})
-	return err
+	return s.install(crds...)
 }
 
 // readCRD keeps only the storage version and those named, so that most kinds need no conversion webhook.

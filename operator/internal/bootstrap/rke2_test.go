@@ -30,7 +30,7 @@ func factsOf(kubelet *capacity.Kubelet) (facts []string) {
 var _ = DescribeTableSubtree("RKE2", Ordered, ContinueOnFailure, func(kind, version, outline string) {
 	ref := clusterv1.ContractVersionedObjectReference{APIGroup: "bootstrap.cluster.x-k8s.io", Kind: kind}
 	BeforeAll(func() {
-		Expect(server.ServeKind(ref.GroupKind().WithVersion(version), "v1beta1", "v1beta2")).To(Succeed())
+		Expect(server.ServeKind(ref.GroupKind().WithVersion(version))).To(Succeed())
 	})
 
 	DescribeTable("reads", func(spec, facts string, notes ...string) {

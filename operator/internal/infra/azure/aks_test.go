@@ -38,6 +38,7 @@ var _ = Describe("An AKS agent pool", func() {
 		GinkgoHelper()
 		return suite.Must(New(objects, objects, time.Minute).Locate(ctx, nil, target))
 	}
+	managed := func(spec string) string { return "spec: {sku: Standard_D2s_v3, " + spec + "}" }
 	embedded := func(spec string) string {
 		return "spec: {resources: [{kind: Other, spec: {a: b}}, {kind: ManagedClustersAgentPool, spec: {" + spec + "}}]}"
 	}
@@ -54,8 +55,8 @@ var _ = Describe("An AKS agent pool", func() {
 			Expect(locate(target).BuiltIn.Bounds).To(Equal(step.bounds))
 		}
 	},
-		Entry("in spec.scaling", managedKind, "spec: {mode: User}",
-			"spec: {mode: User, scaling: {minSize: 1, maxSize: 10}}", "spec: {mode: User}"),
+		Entry("in spec.scaling", managedKind, managed("mode: User"),
+			managed("mode: User, scaling: {minSize: 1, maxSize: 10}"), managed("mode: User")),
 		Entry("in its own one of the embedded resources", asoKind, embedded("mode: User"),
 			embedded("mode: User, enableAutoScaling: true, minCount: 1, maxCount: 10"),
 			embedded("mode: User, enableAutoScaling: false")),
@@ -65,7 +66,7 @@ var _ = Describe("An AKS agent pool", func() {
 		Expect(locate(poolWith(kind, body)).BuiltIn.Refuses(infra.Limits{Max: 10})).To(
 			And(HaveField("Reason", reason), MatchError(ContainSubstring(words))))
 	},
-		Entry("as a system pool", managedKind, "spec: {mode: System}", v1alpha1.ReasonBoundsOutOfRange, "system pool"),
+		Entry("as a system pool", managedKind, managed("mode: System"), v1alpha1.ReasonBoundsOutOfRange, "system pool"),
 		Entry("as an embedded one", asoKind, embedded("mode: System"), v1alpha1.ReasonBoundsOutOfRange, "system pool"),
 		Entry("where a topology would turn it off", asoKind,
 			"metadata: {labels: {topology.cluster.x-k8s.io/owned: ''}}\n"+embedded("mode: User"),
@@ -75,7 +76,7 @@ var _ = Describe("An AKS agent pool", func() {
 	DescribeTable("is known by its name in Azure, which a copy of its object shares", func(kind, body string) {
 		Expect(locate(poolWith(kind, body)).ID).To(Equal(infra.ID{Name: "pool0"}))
 	},
-		Entry(nil, managedKind, "spec: {name: pool0}"),
+		Entry(nil, managedKind, managed("mode: User, name: pool0")),
 		Entry(nil, asoKind, embedded("azureName: pool0")),
 	)
 })

@@ -47,7 +47,7 @@ func describe(group, version, spec, status string) (capacity.Result, error) {
 	GinkgoHelper()
 	name := fmt.Sprint(version, "-", CurrentSpecReport().LineNumber())
 	ref := clusterv1.ContractVersionedObjectReference{APIGroup: group, Kind: kind, Name: name}
-	Expect(server.ServeKind(ref.GroupKind().WithVersion(version), "v1beta1", "v1beta2")).To(Succeed())
+	Expect(server.ServeKind(ref.GroupKind().WithVersion(version))).To(Succeed())
 	Expect(server.Manifest(ctx, fmt.Sprintf(
 		"apiVersion: %s/%s\nkind: %s\nmetadata: {namespace: default, name: %s}\nspec: {template: {spec: {%s}}}",
 		group, version, kind, name, spec))).To(Succeed())

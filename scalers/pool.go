@@ -69,6 +69,8 @@ type DesiredGroup struct {
 	Min, Max *int32
 	Labels   map[string]string
 	Taints   []v1alpha1.Taint
+	// StartupTaints are those that a new node has and then loses.
+	StartupTaints []v1alpha1.Taint
 }
 
 // Candidate is all that is known of a pool that is to join a release.

@@ -27,6 +27,8 @@ const (
 	// Spot counts calls over a minute. This is the wait when it does not say how much of that is left.
 	rateWindow  = time.Minute
 	longestWait = 15 * time.Minute
+
+	hiddenUserData = "<user data>"
 )
 
 // api is Spot's REST API, for one token and account.
@@ -44,6 +46,8 @@ type call struct {
 	ids           []string
 	query         url.Values
 	body          any
+	// userData is in the body, and may hold secrets.
+	userData string
 }
 
 func (c *call) path() string {
@@ -60,8 +64,8 @@ func (c *call) incomplete() error {
 
 type envelope[T any] struct {
 	Response *struct {
-		Items  []T  `json:"items"`
-		Count  *int `json:"count"`
+		Items  list[T] `json:"items"`
+		Count  *int    `json:"count"`
 		Errors []struct {
 			Code    string `json:"code"`
 			Message string `json:"message"`
@@ -69,12 +73,25 @@ type envelope[T any] struct {
 	} `json:"response"`
 }
 
+// list tells null, which Spot's API does not allow and which proves nothing, from a list that is empty or left out.
+type list[T any] struct {
+	all  []T
+	null bool
+}
+
+func (l *list[T]) UnmarshalJSON(data []byte) error {
+	err := json.Unmarshal(data, &l.all)
+	l.null = l.all == nil
+	return err
+}
+
 // whole reports whether a list has all its items. An empty one must say so, or a pool could be imported twice.
 func (e *envelope[T]) whole() bool {
+	items := e.Response.Items
 	if count := e.Response.Count; count != nil {
-		return len(e.Response.Items) >= *count
+		return !items.null && len(items.all) >= *count
 	}
-	return e.Response.Items != nil
+	return items.all != nil
 }
 
 // do makes a call and returns its items. It never retries: the next period does.
@@ -86,7 +103,7 @@ func do[T any](ctx context.Context, a *api, c call) ([]T, error) {
 	}
 	status, header, body, err := a.send(ctx, c)
 	if err != nil {
-		failure := unavailable(name, problem.Stable(err))
+		failure := unavailable(name, a.redact(problem.Stable(err), &c))
 		// A service that hangs would otherwise hold a worker for every cluster in turn.
 		if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
 			a.holds.Set(holdKey, failure, rateWindow/2)
@@ -100,13 +117,14 @@ func do[T any](ctx context.Context, a *api, c call) ([]T, error) {
 		if c.method == http.MethodGet && !reply.whole() {
 			return nil, c.incomplete()
 		}
-		return reply.Response.Items, nil
+		return reply.Response.Items.all, nil
 	}
 	cause := fmt.Sprintf("HTTP %d", status)
 	if readable && len(reply.Response.Errors) > 0 {
-		first := reply.Response.Errors[0]
-		cause += strings.NewReplacer(a.token, "<token>", a.account, "<account>").
-			Replace(", " + first.Code + ": " + first.Message)
+		for _, failure := range reply.Response.Errors {
+			cause += ", " + strings.TrimPrefix(failure.Code+": "+failure.Message, ": ")
+		}
+		cause = a.redact(cause, &c)
 	} else if status == http.StatusOK {
 		cause = "its answer is not in the documented form"
 	}
@@ -121,6 +139,15 @@ func do[T any](ctx context.Context, a *api, c call) ([]T, error) {
 		return nil, limited
 	}
 	return nil, unavailable(name, cause)
+}
+
+// redact hides what an error may quote of the request.
+func (a *api) redact(text string, c *call) string {
+	hidden := []string{a.token, "<token>", a.account, "<account>", url.QueryEscape(a.account), "<account>"}
+	if c.userData != "" {
+		hidden = append(hidden, c.userData, hiddenUserData)
+	}
+	return strings.NewReplacer(hidden...).Replace(text)
 }
 
 func (a *api) send(ctx context.Context, c call) (status int, header http.Header, reply []byte, err error) {

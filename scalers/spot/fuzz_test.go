@@ -90,7 +90,7 @@ func FuzzMerge(f *testing.F) {
 	f.Fuzz(func(t *testing.T, group, stored, key, value string, most int32) {
 		g, known := NewWithT(t), linkOf(&scalers.Pool{Link: stored})
 		var have settings
-		if json.Unmarshal([]byte(group), &have) != nil {
+		if json.Unmarshal([]byte(group), &have) != nil || have.StartupTaints != nil {
 			return
 		}
 		wanted := &scalers.DesiredGroup{Max: &most, Labels: map[string]string{key: value}, Taints: []v1alpha1.Taint{

@@ -19,9 +19,10 @@ import (
 // link is what is remembered of a pool's group. It is stored on the pool, so its JSON must stay readable.
 type link struct {
 	ID string `json:"id"`
-	// Labels and Taints are the keys that we set, so that one which leaves the binding can be removed, and no other.
-	Labels []string `json:"labels,omitempty"`
-	Taints []string `json:"taints,omitempty"`
+	// These are the keys that we set, so that one which leaves the binding can be removed, and no other.
+	Labels        []string `json:"labels,omitempty"`
+	Taints        []string `json:"taints,omitempty"`
+	StartupTaints []string `json:"startupTaints,omitempty"`
 }
 
 func linkOf(pool *scalers.Pool) link {
@@ -33,11 +34,10 @@ func linkOf(pool *scalers.Pool) link {
 }
 
 func linkFor(id string, wanted *scalers.DesiredGroup) link {
-	set := link{ID: id, Labels: slices.Sorted(maps.Keys(wanted.Labels))}
-	for _, one := range wanted.Taints {
-		set.Taints = append(set.Taints, string(one.Key))
+	return link{
+		ID: id, Labels: slices.Sorted(maps.Keys(wanted.Labels)), Taints: keysOf(wanted.Taints),
+		StartupTaints: keysOf(wanted.StartupTaints),
 	}
-	return set
 }
 
 func (l link) String() string {
@@ -77,6 +77,9 @@ func (o *ocean) readPool(
 	create := createCall(body)
 	set, _ := merge(settings{}, pool.DesiredGroup, link{})
 	write := create.write(pool, set, "Imported the pool into a new virtual node group")
+	var shown draft
+	shown, create.userData = body.withoutUserData()
+	write.Body = wrapped[draft]{shown}
 	write.Send = func(ctx context.Context) (scalers.PoolHealth, error) {
 		created, err := one[nodeGroup](ctx, o.api, create)
 		if err == nil && created.ID == "" {
@@ -129,7 +132,7 @@ func (o *ocean) readGroup(
 	merged, changes := merge(group.settings, wanted, known)
 	synced := health
 	synced.Min, synced.Max, synced.Link = merged.Limits.Min, merged.Limits.Max, linkFor(group.ID, wanted).String()
-	if changes.Labels == nil && changes.Taints == nil && changes.Limits == (limits{}) {
+	if changes.empty() {
 		return synced, nil
 	}
 	update := updateCall(group.ID, changes)

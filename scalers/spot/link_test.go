@@ -2,6 +2,8 @@ package spot
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
 	"net/http"
 	"strings"
 
@@ -54,6 +56,76 @@ var _ = Describe("A pool that is to be imported", func() {
 		health, writes := read()
 		Expect(writes).To(BeEmpty())
 		Expect(health.Pools["b"].Link).To(MatchJSON(expected))
+	})
+
+	It("is created with its Auto Scaling group's tag in a list", func(ctx SpecContext) {
+		_, writes := read()
+		Expect(writes[0].Send(ctx)).To(HaveField("Link", MatchJSON(`{"id": "ols-1"}`)))
+		Expect(server.Groups("c")).To(ConsistOf(ContainSubstring(`"tags":[{"tagKey":"from","tagValue":"asg"}]`)))
+	})
+
+	It("has its user data shown neither in a plan nor in a refusal that quotes it", func(ctx SpecContext) {
+		const userData = "marker-user-data"
+		release.Pools[0].Group.Name = userData
+		_, writes := read()
+		Expect(json.Marshal([]any{writes[0].Body, writes[0].Summary})).
+			To(And(ContainSubstring("ami-imported"), Not(ContainSubstring("marker"))))
+		answer("/launchSpec", http.StatusBadRequest, "bad "+userData)
+		_, err := writes[0].Send(ctx)
+		Expect(err).To(MatchError(ContainSubstring("bad <user data>")))
+		server.Inject(nil)
+		suite.Must(writes[0].Send(ctx))
+		Expect(server.Groups("c")).To(ConsistOf(ContainSubstring(userData)))
+	})
+
+	Context("with Cilium's start-up taint", func() {
+		const cilium = `{"effect":"NoExecute","key":"node.cilium.io/agent-not-ready","value":"true"}`
+		const theirs = `{"effect":"NoSchedule","key":"warming"}`
+		var candidate scalers.Candidate
+		groupOf := func(text string) (group spotserver.Group) {
+			Expect(json.Unmarshal([]byte(text), &group)).To(Succeed())
+			return group
+		}
+		// sync returns the group once it needs no more writes.
+		sync := func(ctx context.Context) string {
+			candidate.Pool = release.Pools[0]
+			release.Pools[0] = suite.Must((&Scaler{}).BuildEntry(ctx, candidate)).Pool
+			_, writes := read()
+			Expect(writes).To(HaveLen(1))
+			release.Pools[0].Link = suite.Must(writes[0].Send(ctx)).Link
+			_, writes = read()
+			Expect(writes).To(BeEmpty())
+			return server.Groups("c")[0]
+		}
+		BeforeEach(func() {
+			candidate = scalers.Candidate{
+				Spec: &v1alpha1.ScalerBindingSpec{Spot: release.Pools[0].Spot}, Capacity: &v1alpha1.Capacity{},
+				StartupTaints: []v1alpha1.Taint{{Key: "node.cilium.io/agent-not-ready", Value: "true", Effect: "NoExecute"}},
+			}
+		})
+
+		It("is created with it, and loses it when the pool does", func(ctx SpecContext) {
+			Expect(sync(ctx)).To(And(ContainSubstring(`"startupTaints":[`+cilium+`]`), ContainSubstring(`"taints":[]`)))
+			candidate.StartupTaints = nil
+			Expect(sync(ctx)).To(ContainSubstring(`"startupTaints":[]`))
+		})
+
+		It("has it moved from the lasting taints, and keeps the group's own", func(ctx SpecContext) {
+			link(groupOf(`{"taints": [` + cilium + `], "startupTaints": [` + theirs + `]}`))
+			Expect(sync(ctx)).
+				To(And(ContainSubstring(`"startupTaints":[`+cilium+","+theirs+`]`), ContainSubstring(`"taints":[]`)))
+			candidate.StartupTaints = nil
+			Expect(sync(ctx)).To(ContainSubstring(`"startupTaints":[` + theirs + `]`))
+		})
+
+		It("is given no lasting taint that the group lists as a start-up one", func(ctx SpecContext) {
+			link(groupOf(`{"startupTaints": [` + theirs + `]}`))
+			candidate.Capacity.Taints = []v1alpha1.Taint{
+				{Key: "gpu", Effect: "NoSchedule"}, {Key: "warming", Effect: "NoSchedule"},
+			}
+			Expect(sync(ctx)).
+				To(And(ContainSubstring(theirs), ContainSubstring(`"taints":[{"effect":"NoSchedule","key":"gpu"}]`)))
+		})
 	})
 
 	DescribeTable("gets no write, once it is linked,", func(arrange func(), reason string, words ...string) {

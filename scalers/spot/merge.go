@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -25,17 +26,13 @@ func merge(have settings, wanted *scalers.DesiredGroup, known link) (merged, cha
 			merged.Labels = append(merged.Labels, one)
 		}
 	}
-	oursNow := slices.Clone(known.Taints)
-	for _, one := range wanted.Taints {
-		merged.Taints = append(merged.Taints,
-			taint{Key: string(one.Key), Value: string(one.Value), Effect: string(one.Effect)})
-		oursNow = append(oursNow, string(one.Key))
-	}
-	for _, one := range have.Taints {
-		if !slices.Contains(oursNow, one.Key) {
-			merged.Taints = append(merged.Taints, one)
-		}
-	}
+	merged.StartupTaints = mergeTaints(have.StartupTaints, wanted.StartupTaints, known.StartupTaints)
+	// A taint that is also listed as lasting would keep Ocean from starting a node for any pod that does not tolerate it.
+	lasting := slices.DeleteFunc(mergeTaints(have.Taints, wanted.Taints, known.Taints), func(one taint) bool {
+		ours := slices.Contains(keysOf(slices.Concat(wanted.Taints, wanted.StartupTaints)), one.Key)
+		return ours && slices.ContainsFunc(merged.StartupTaints, func(other taint) bool { return other.Key == one.Key })
+	})
+	merged.Taints = append(merged.Taints, lasting...)
 
 	if !sameItems(merged.Labels, have.Labels) {
 		changes.Labels = merged.Labels
@@ -43,10 +40,34 @@ func merge(have settings, wanted *scalers.DesiredGroup, known link) (merged, cha
 	if !sameItems(merged.Taints, have.Taints) {
 		changes.Taints = merged.Taints
 	}
+	if !sameItems(merged.StartupTaints, have.StartupTaints) {
+		changes.StartupTaints = append([]taint{}, merged.StartupTaints...)
+	}
 	if !ptr.Equal(merged.Limits.Min, have.Limits.Min) || !ptr.Equal(merged.Limits.Max, have.Limits.Max) {
 		changes.Limits = merged.Limits
 	}
 	return merged, changes
+}
+
+// mergeTaints replaces those whose keys are wanted, or were set before.
+func mergeTaints(have []taint, wanted []v1alpha1.Taint, setBefore []string) (merged []taint) {
+	for _, one := range wanted {
+		merged = append(merged, taint{Key: string(one.Key), Value: string(one.Value), Effect: string(one.Effect)})
+	}
+	ours := slices.Concat(setBefore, keysOf(wanted))
+	for _, one := range have {
+		if !slices.Contains(ours, one.Key) {
+			merged = append(merged, one)
+		}
+	}
+	return merged
+}
+
+func keysOf(taints []v1alpha1.Taint) (keys []string) {
+	for _, one := range taints {
+		keys = append(keys, string(one.Key))
+	}
+	return keys
 }
 
 func sameItems[T comparable](a, b []T) bool { return sets.New(a...).Equal(sets.New(b...)) }

@@ -1,11 +1,14 @@
 package spot
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
@@ -23,9 +26,14 @@ type nodeGroup struct {
 
 // settings are the parts of a group that a binding keeps. A nil one is left out of an update.
 type settings struct {
-	Labels []label `json:"labels,omitzero"`
-	Taints []taint `json:"taints,omitzero"`
-	Limits limits  `json:"resourceLimits,omitzero"`
+	Labels        []label `json:"labels,omitzero"`
+	Taints        []taint `json:"taints,omitzero"`
+	StartupTaints []taint `json:"startupTaints,omitzero"`
+	Limits        limits  `json:"resourceLimits,omitzero"`
+}
+
+func (s *settings) empty() bool {
+	return s.Labels == nil && s.Taints == nil && s.StartupTaints == nil && s.Limits == limits{}
 }
 
 type label struct {
@@ -46,6 +54,15 @@ type limits struct {
 
 // draft is an imported group with every field as Spot sent it, since most are unknown here and none may be lost.
 type draft map[string]json.RawMessage
+
+// withoutUserData returns a copy that is fit to show, and the text that it hides.
+func (d draft) withoutUserData() (shown draft, userData string) {
+	shown = maps.Clone(d)
+	if json.Unmarshal(d["userData"], &userData) == nil && userData != "" {
+		shown["userData"] = json.RawMessage(strconv.Quote(hiddenUserData))
+	}
+	return shown, userData
+}
 
 type wrapped[T any] struct {
 	LaunchSpec T `json:"launchSpec"`
@@ -123,6 +140,10 @@ func (o *ocean) importGroup(ctx context.Context, group scalers.Group) (draft, er
 	imported, err := one[draft](ctx, o.api, c)
 	if err == nil && len(imported) == 0 {
 		return nil, unavailable(c.method+" "+c.route, "its answer is empty")
+	}
+	// Spot describes an Auto Scaling group's tags as one object here, and creates a group only from a list.
+	if tags := imported["tags"]; bytes.HasPrefix(tags, []byte("{")) {
+		imported["tags"] = slices.Concat([]byte("["), tags, []byte("]"))
 	}
 	return imported, err
 }

@@ -8,8 +8,10 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -34,6 +36,7 @@ const (
 	accountKey = "SPOTINST_ACCOUNT"
 	liveAgent  = "ACTIVE"
 	readLimit  = time.Minute
+	mostNamed  = 12
 )
 
 // Scaler is Spot Ocean.
@@ -86,13 +89,30 @@ func (*Scaler) Recognizes(container *corev1.Container, _ types.NamespacedName) b
 func (*Scaler) BuildEntry(_ context.Context, candidate scalers.Candidate) (scalers.Entry, error) {
 	labels := scalers.ChosenLabels(candidate.Capacity)
 	maps.DeleteFunc(labels, func(key, _ string) bool { return SetsItself(key) })
-	entry := candidate.Pool
-	return scalers.Entry{Pool: scalers.Pool{
+	entry, wanted := candidate.Pool, &scalers.DesiredGroup{
+		Min: candidate.Spec.MinReplicas, Max: candidate.Spec.MaxReplicas, Labels: labels,
+		Taints: candidate.Capacity.Taints, StartupTaints: candidate.StartupTaints,
+	}
+	return scalers.Entry{Notes: userDataNotes(wanted), Pool: scalers.Pool{
 		Binding: entry.Binding, Name: entry.Name, Group: entry.Group, Link: entry.Link, Spot: candidate.Spec.Spot,
-		DesiredGroup: &scalers.DesiredGroup{
-			Min: candidate.Spec.MinReplicas, Max: candidate.Spec.MaxReplicas, Labels: labels, Taints: candidate.Capacity.Taints,
-		},
+		DesiredGroup: wanted,
 	}}, nil
+}
+
+// userDataNotes names the values, so that the note changes whenever the user data has to.
+func userDataNotes(wanted *scalers.DesiredGroup) []string {
+	var told []string
+	for _, key := range slices.Sorted(maps.Keys(wanted.Labels)) {
+		told = append(told, key+"="+wanted.Labels[key])
+	}
+	for _, one := range slices.Concat(wanted.Taints, wanted.StartupTaints) {
+		told = append(told, (&corev1.Taint{Key: string(one.Key), Value: string(one.Value), Effect: one.Effect}).ToString())
+	}
+	if len(told) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Ocean is told that its nodes have %.700s, but only the virtual node group's user data "+
+		"puts labels and taints on a node; when these change, change that too", problem.Some(told, mostNamed))}
 }
 
 // SetsItself reports a label that Ocean gives its nodes. It refuses a group that names one.
@@ -172,6 +192,10 @@ func (s *Scaler) readOcean(ctx context.Context, release *scalers.Release) (*ocea
 	account := &api{
 		base: s.base, http: s.http, holds: s.holds,
 		token: string(release.Keys[tokenKey]), account: string(release.Keys[accountKey]),
+	}
+	if strings.ContainsFunc(account.token, unicode.IsControl) {
+		return nil, problem.New(v1alpha1.ReasonInvalidCredentials,
+			"the token in the profile's Secret has a line break or another control character in it; store it on one line")
 	}
 	cluster, err := account.findOcean(ctx, identifier(release))
 	if err != nil {

@@ -2,6 +2,7 @@ package spot
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -79,8 +80,33 @@ var _ = Describe("Spot's API", func() {
 		Entry("an error that quotes the token", func(w http.ResponseWriter) {
 			spotserver.Answer(w, http.StatusBadRequest, spotserver.Token)
 		}, "<token>"),
+		Entry("an error that quotes the request's URL", func(w http.ResponseWriter) {
+			spotserver.Answer(w, http.StatusBadRequest, "/cluster?accountId="+url.QueryEscape(spotserver.Account))
+		}, "accountId=<account>"),
+		Entry("a refusal that quotes the token where the message is cut", func(w http.ResponseWriter) {
+			spotserver.Answer(w, http.StatusForbidden, strings.Repeat("x", 283)+spotserver.Token)
+		}, "<token>"),
+		Entry("an answer that is not HTTP, and quotes the token", func(w http.ResponseWriter) {
+			if connection, _, err := http.NewResponseController(w).Hijack(); err == nil {
+				_, _ = connection.Write([]byte("Bearer " + spotserver.Token + "\r\n\r\n"))
+				_ = connection.Close()
+			}
+		}, "<token>"),
+		Entry("several errors, which need no code", func(w http.ResponseWriter) {
+			w.WriteHeader(http.StatusBadRequest)
+			_, _ = w.Write([]byte(`{"response": {"errors": [{"message": "one"}, {"code": "B", "message": "two"}]}}`))
+		}, "(HTTP 400, one, B: two)"),
 		Entry("a dropped connection", func(http.ResponseWriter) { server.CloseClientConnections() }, "EOF"),
 	)
+
+	It("is not sent a token that has a line break in it", func() {
+		health, _ := scaler.ReadGroups(GinkgoT().Context(), scalers.Release{
+			Keys: map[string][]byte{tokenKey: []byte("marker-one\nmarker-two"), accountKey: []byte(spotserver.Account)},
+		})
+		Expect(health.Problem).To(And(HaveField("Reason", v1alpha1.ReasonInvalidCredentials),
+			MatchError(And(ContainSubstring("line break"), Not(ContainSubstring("marker"))))))
+		Expect(server.Calls()).To(BeEmpty())
+	})
 
 	It("imports an EKS node group by its own names, and nothing for a pool that only keeps its place", func() {
 		pool := scalers.Pool{Binding: "b", Name: "MachinePool/web", Spot: &v1alpha1.SpotOptions{Import: true},
@@ -135,6 +161,7 @@ var _ = Describe("Spot's API", func() {
 		},
 			Entry("neither items nor a count", `{"status": {"code": 200}}`),
 			Entry("null for its items", `{"items": null}`),
+			Entry("null for its items, and a count of none", `{"items": null, "count": 0}`),
 			Entry("fewer items than it counts", `{"items": [{"id": "ols-9", "name": "other"}], "count": 2}`),
 			Entry("an item with no id", `{"items": [null], "count": 1}`),
 		)
@@ -146,6 +173,7 @@ var _ = Describe("Spot's API", func() {
 			},
 			Entry("not one with no list", `{}`, BeNil()),
 			Entry("not one that is cut short", `{"items": [{}], "count": 7}`, BeNil()),
+			Entry("not one with null for a list", `{"items": null, "count": 0}`, BeNil()),
 			Entry("an empty list", `{"items": []}`, HaveValue(BeZero())),
 			Entry("a count of none", `{"count": 0}`, HaveValue(BeZero())),
 		)

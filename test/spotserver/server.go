@@ -1,15 +1,17 @@
 // Package spotserver is a stateful stand-in for Spot's API, written from its published description.
+// That gives none of these routes a second page.
 package spotserver
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -42,7 +44,7 @@ type Server struct {
 	fault  Fault
 }
 
-type handler func(r *http.Request, body Group) (items []any, refusal string)
+type handler func(r *http.Request, body Group) (items []any, refusal error)
 
 // Start serves an empty account on loopback.
 func Start() *Server {
@@ -54,7 +56,7 @@ func Start() *Server {
 		"GET /ocean/aws/k8s/cluster": s.listOceans, "GET /ocean/aws/k8s/cluster/{id}/nodes": s.listNodes,
 		"GET /ocean/k8s/cluster/{id}/controllerHeartbeat": s.heartbeat,
 		"GET " + specs: s.listGroups, "POST " + specs: s.create, "PUT " + specs + "/{id}": s.update,
-		"POST " + specs + "/autoScalingGroup/import": s.draft, "POST " + specs + "/eksNodeGroup/import": s.draft,
+		"POST " + specs + "/autoScalingGroup/import": s.draftFromASG, "POST " + specs + "/eksNodeGroup/import": s.draftFromEKS,
 	} {
 		s.Routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, handle) })
 	}
@@ -74,14 +76,23 @@ func (s *Server) with(change func()) {
 	change()
 }
 
-// Answer writes Spot's envelope.
+// Answer writes Spot's envelope. A success has the items, and any other status an error with the code.
 func Answer(w http.ResponseWriter, status int, code string, items ...any) {
-	response := map[string]any{
-		"status": map[string]any{"code": status, "message": http.StatusText(status)}, "items": items, "count": len(items),
+	answer(w, status, code, "refused by the stand-in", items)
+}
+
+func answer(w http.ResponseWriter, status int, code, message string, items []any) {
+	response := map[string]any{"status": map[string]any{"code": status, "message": http.StatusText(status)}}
+	switch {
+	case status == http.StatusTooManyRequests:
+		response["data"] = message
+	case status != http.StatusOK || code != "":
+		response["errors"] = []map[string]string{{"code": code, "message": message}}
+	default:
+		response["items"], response["count"] = append([]any{}, items...), len(items)
 	}
-	if code != "" {
-		response["errors"] = []map[string]string{{"code": code, "message": "refused by the stand-in"}}
-	}
+	// Every reply says when the rate limit's minute ends, whether or not the limit is reached.
+	w.Header().Set("X-RateLimit-Reset", "60")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).
 		Encode(map[string]any{"request": map[string]any{"id": time.Now().String()}, "response": response})
@@ -93,90 +104,124 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle handler) {
 		return
 	}
 	var body struct{ LaunchSpec Group }
-	if r.Method != http.MethodGet && json.NewDecoder(r.Body).Decode(&body) != nil {
+	if r.Method != http.MethodGet &&
+		(r.Header.Get("Content-Type") != "application/json" || json.NewDecoder(r.Body).Decode(&body) != nil) {
 		Answer(w, http.StatusBadRequest, "ValidationError")
 		return
 	}
 	s.with(func() {
-		if items, refusal := handle(r, body.LaunchSpec); refusal != "" {
-			Answer(w, http.StatusBadRequest, refusal)
+		// Spot documents one status for every refusal, a missing object's included.
+		if items, refusal := handle(r, body.LaunchSpec); refusal != nil {
+			answer(w, http.StatusBadRequest, "ValidationError", refusal.Error(), nil)
 		} else {
 			Answer(w, http.StatusOK, "", items...)
 		}
 	})
 }
 
-func (s *Server) listOceans(*http.Request, Group) (items []any, _ string) {
+func (s *Server) checkOcean(id string) error {
+	if !slices.ContainsFunc(s.oceans, func(ocean map[string]string) bool { return ocean["id"] == id }) {
+		return fmt.Errorf("there is no Ocean cluster %q", id)
+	}
+	return nil
+}
+
+func (s *Server) listOceans(*http.Request, Group) (items []any, _ error) {
 	for _, ocean := range s.oceans {
 		items = append(items, ocean)
 	}
-	return items, ""
+	return items, nil
 }
 
-func (s *Server) heartbeat(r *http.Request, _ Group) ([]any, string) {
+func (s *Server) heartbeat(r *http.Request, _ Group) ([]any, error) {
 	last, state := s.beats[r.PathValue("id")], "INACTIVE"
 	if time.Since(last) < 6*time.Second {
 		state = "ACTIVE"
 	}
-	return []any{map[string]any{"status": state, "lastHeartbeat": last}}, ""
+	return []any{map[string]any{"status": state, "lastHeartbeat": last}}, s.checkOcean(r.PathValue("id"))
 }
 
-func (s *Server) listNodes(r *http.Request, _ Group) (items []any, _ string) {
-	id := r.URL.Query().Get("launchSpecId")
-	for i := range s.nodes[id] {
-		items = append(items, map[string]string{"instanceId": fmt.Sprint("i-", i), "launchSpecId": id})
-	}
-	return items, ""
-}
-
-func (s *Server) listGroups(r *http.Request, _ Group) (items []any, _ string) {
-	for _, group := range s.groups {
-		if group["oceanId"] == r.URL.Query().Get("oceanId") {
-			items = append(items, group)
+// listNodes gives all of the Ocean cluster's, unless the request names a group.
+func (s *Server) listNodes(r *http.Request, _ Group) (items []any, _ error) {
+	for id, group := range s.groups {
+		if group["oceanId"] == r.PathValue("id") && cmp.Or(r.URL.Query().Get("launchSpecId"), id) == id {
+			for i := range s.nodes[id] {
+				items = append(items, map[string]string{"instanceId": fmt.Sprint("i-", id, i), "launchSpecId": id})
+			}
 		}
 	}
-	return items, ""
+	return items, s.checkOcean(r.PathValue("id"))
+}
+
+// listGroups gives all of the account's, unless the request names an Ocean cluster.
+func (s *Server) listGroups(r *http.Request, _ Group) (items []any, _ error) {
+	for _, group := range s.groups {
+		if ocean := r.URL.Query().Get("oceanId"); ocean == "" || group["oceanId"] == ocean {
+			items = append(items, withTimes(group))
+		}
+	}
+	return items, nil
+}
+
+// withTimes adds the fields that Spot sends and does not take back.
+func withTimes(group Group) Group {
+	group = maps.Clone(group)
+	group["createdAt"], group["updatedAt"] = time.Now(), time.Now()
+	return group
+}
+
+// draftFromASG has one tag that is not in a list, as Spot describes this reply and no other.
+func (s *Server) draftFromASG(r *http.Request, _ Group) ([]any, error) {
+	return s.draft(r.URL.Query(), Group{"tagKey": "from", "tagValue": "asg"}, "autoScalingGroupName")
+}
+
+func (s *Server) draftFromEKS(r *http.Request, _ Group) ([]any, error) {
+	if r.URL.Query().Has("region") {
+		return nil, errors.New("region cannot be set with oceanId")
+	}
+	return s.draft(r.URL.Query(), []Group{{"tagKey": "from", "tagValue": "eks"}}, "eksClusterName", "eksNodeGroupName")
 }
 
 // draft stores nothing. Its userData says what was imported.
-func (s *Server) draft(r *http.Request, _ Group) ([]any, string) {
-	query := r.URL.Query()
-	source := query.Get("autoScalingGroupName") + query.Get("eksClusterName") + query.Get("eksNodeGroupName")
-	if source == "" || query.Get("oceanId") == "" {
-		return nil, "ValidationError"
+func (s *Server) draft(query url.Values, tags any, required ...string) ([]any, error) {
+	var source string
+	for _, name := range required {
+		if query.Get(name) == "" {
+			return nil, fmt.Errorf("%s is required", name)
+		}
+		source += query.Get(name)
 	}
-	return []any{
-		Group{"name": "imported", "oceanId": query.Get("oceanId"), "imageId": "ami-imported", "userData": source},
-	}, ""
+	ocean := query.Get("oceanId")
+	return []any{Group{"name": "imported", "oceanId": ocean, "imageId": "ami-imported", "userData": source, "tags": tags}},
+		s.checkOcean(ocean)
 }
 
-func (s *Server) create(_ *http.Request, group Group) ([]any, string) {
-	if group["id"] != nil || group["oceanId"] == nil || hasBuiltInLabel(group) {
-		return nil, "ValidationError"
+func (s *Server) create(_ *http.Request, group Group) ([]any, error) {
+	ocean, _ := group["oceanId"].(string)
+	if err := cmp.Or(validate(group), s.checkOcean(ocean)); err != nil {
+		return nil, err
 	}
+	s.add(group)
+	return []any{withTimes(group)}, nil
+}
+
+func (s *Server) add(group Group) string {
 	s.made++
 	id := fmt.Sprint("ols-", s.made)
 	group["id"], s.groups[id] = id, group
-	return []any{group}, ""
+	return id
 }
 
-// update replaces the fields that are sent.
-func (s *Server) update(r *http.Request, changes Group) ([]any, string) {
+func (s *Server) update(r *http.Request, changes Group) ([]any, error) {
 	group := s.groups[r.PathValue("id")]
-	switch {
-	case group == nil:
-		return nil, "NOT_FOUND"
-	case changes["id"] != nil || hasBuiltInLabel(changes):
-		return nil, "ValidationError"
+	if group == nil {
+		return nil, errors.New("there is no such group")
 	}
-	maps.Copy(group, changes)
-	return []any{group}, ""
-}
-
-func hasBuiltInLabel(group Group) bool {
-	labels, _ := json.Marshal(group["labels"])
-	return strings.Contains(string(labels), `"kubernetes.io/`) ||
-		strings.Contains(string(labels), `"topology.kubernetes.io/`)
+	if err := validate(changes, "oceanId"); err != nil {
+		return nil, err
+	}
+	patch(group, changes)
+	return []any{withTimes(group)}, nil
 }
 
 // AddOcean makes an Ocean cluster whose id is "o-" and its identifier.
@@ -190,8 +235,7 @@ func (s *Server) AddOcean(identifier string) {
 func (s *Server) AddGroup(identifier string, nodes int, group Group) (id string) {
 	group["oceanId"] = "o-" + identifier
 	s.with(func() {
-		s.create(nil, group)
-		id, _ = group["id"].(string)
+		id = s.add(group)
 		s.nodes[id] = nodes
 	})
 	return id

@@ -65,7 +65,7 @@ func buildEntry(f *Facts, d *Decision) (*Entry, Action) {
 		Group:     g,
 		candidate: scalers.Candidate{Pool: entry, Spec: f.spec, Authored: authored, Deployed: deployed.Entry(f.Binding.Name)},
 		Inputs: capacity.Inputs{
-			Template:      capacity.FromTemplate(f.Pool.Template, f.Pool.String(), hasMachines),
+			Template:      machineTemplate(f, hasMachines),
 			Overrides:     f.Binding.Spec.Capacity,
 			Annotations:   authored,
 			StartupTaints: deployed.Profile.ClusterAutoscaler.StartupTaints,

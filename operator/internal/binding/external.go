@@ -6,12 +6,24 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 // A scaler with scalers.ExternalGroups starts nodes outside the pool's group. The binding's bounds are then for those
 // nodes, and have nothing to do with the group's limits.
+
+// machineTemplate returns what the pool's Machine template gives the nodes that the scaler starts.
+func machineTemplate(f *Facts, hasMachines bool) (template capacity.Shape) {
+	if f.ExternalService == "" {
+		return capacity.FromTemplate(f.Pool.Template, f.Pool.String(), hasMachines)
+	}
+	if lost := capacity.FromTemplate(f.Pool.Template, f.Pool.String(), true); len(lost.Labels)+len(lost.Taints) > 0 {
+		template.Note("the Machine template's labels and taints are skipped: %s's nodes have no Machines", f.ExternalService)
+	}
+	return template
+}
 
 // restoreExternalBounds gives an external group its plain bounds back, since it keeps whatever a schedule last set when
 // the pool leaves.

@@ -98,6 +98,9 @@ func (s cloudGroup) admit(f *Facts, d *Decision) Action {
 		// An old pod can scale this pool already, and only the mark keeps the provider from undoing that.
 		return nil
 	}
+	if stuck := stuckOnceMarked(f); stuck != nil {
+		return d.waitFor(v1alpha1.ConditionBound, stuck)
+	}
 	urgent := read && s.providerNeedsMark(f)
 	if result.Problem != nil && (!urgent || result.Problem.Reason != v1alpha1.ReasonClusterUnreachable) {
 		return d.waitFor(v1alpha1.ConditionBound, result.Problem)

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -26,7 +27,9 @@ type Group struct {
 	Unlocated *problem.Problem
 	// ObjectGone is set, for a binding that is being deleted, if the API server has no infrastructure object.
 	ObjectGone bool
-	Reading    infra.Reading
+	// Paused is set if the infrastructure object has the annotation that keeps its provider away.
+	Paused  bool
+	Reading infra.Reading
 	// Nodes are the group's that are not on their way out. There are none while Unreachable is set.
 	Nodes       []*corev1.Node
 	Unreachable *problem.Problem
@@ -151,8 +154,8 @@ func sizeUnknown(f *Facts, d *Decision) *problem.Problem {
 	case g.Reading.State != nil || g.Reading.Started.IsZero():
 		return nil
 	case !g.Spec.Created:
-		return problem.New(v1alpha1.ReasonWaitingForProvider,
-			"%s does not exist yet; if this lasts, look at the conditions of %s", g.Spec.Description, g.Spec.Object)
+		return cmp.Or(unfitReplicas(f), problem.New(v1alpha1.ReasonWaitingForProvider,
+			"%s does not exist yet; if this lasts, look at the conditions of %s", g.Spec.Description, g.Spec.Object))
 	case !g.Reading.Gone() && !readSince(f, d, d.Timers.poolChanged):
 		return nil
 	}

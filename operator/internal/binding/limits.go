@@ -74,6 +74,26 @@ func stuckLimits(f *Facts) *problem.Problem {
 		group.Description, state.Size, f.Binding.Spec.Scaler, wanted.Min, wanted.Max, group.Object, remedy)
 }
 
+// unfitReplicas reports a count that the provider sends in vain. It does that for a group that is new or unmarked.
+func unfitReplicas(f *Facts) *problem.Problem {
+	wanted, replicas := wantedLimits(f), f.Pool.Replicas()
+	if invalid := zeroMaximum(f); invalid != nil || wanted == nil || wanted.Clamp(replicas) == replicas {
+		return invalid
+	}
+	return problem.New(v1alpha1.ReasonBoundsOutOfRange,
+		"%s has %d replicas, outside the limits of %d and %d in %s, so the cloud refuses to create or update %s; "+
+			"set spec.replicas to %d, or change the limits",
+		f.Pool, replicas, wanted.Min, wanted.Max, f.group.Spec.Object, f.group.Spec.Description, wanted.Clamp(replicas))
+}
+
+// stuckOnceMarked refuses a pool that the mark would leave with nobody to resize it into its limits.
+func stuckOnceMarked(f *Facts) *problem.Problem {
+	if f.Pool.Marked() || stuckLimits(f) == nil {
+		return nil
+	}
+	return unfitReplicas(f)
+}
+
 func zeroMaximum(f *Facts) *problem.Problem {
 	if wanted := wantedLimits(f); wanted == nil || wanted.Max > 0 {
 		return nil

@@ -1,15 +1,17 @@
 // Package awsserver is a stand-in for the few AWS calls that the operator makes. It counts them, and unlike moto it is
-// fast enough for thousands of groups.
+// fast enough for thousands of groups. Its rules, which refuse what AWS would, stand in front of moto too.
 package awsserver
 
 import (
 	"bytes"
 	"fmt"
 	"html"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -21,6 +23,8 @@ type Server struct {
 	mu     sync.Mutex
 	groups map[string]*group
 	calls  map[string]int
+	// pageSize and throttled are set by ShortenPages and Throttle.
+	pageSize, throttled int
 }
 
 type group struct {
@@ -28,12 +32,16 @@ type group struct {
 	tags map[string]string
 }
 
-// InitialSize is the size of every group until it is resized.
-const InitialSize = 2
+const (
+	// InitialSize is the size of every group until it is resized.
+	InitialSize = 2
+	maxSize     = 10
+	tokenPrefix = "from-"
+)
 
 // Start starts a server on loopback.
 func Start() *Server {
-	s := &Server{groups: map[string]*group{}, calls: map[string]int{}}
+	s := &Server{groups: map[string]*group{}, calls: map[string]int{}, pageSize: mostRecords}
 	s.Server = httptest.NewServer(http.HandlerFunc(s.serve))
 	return s
 }
@@ -59,6 +67,20 @@ func (s *Server) Resize(name string, size int32) {
 	s.group(name).size = size
 }
 
+// ShortenPages has a page hold fewer groups than were asked for, as AWS's may.
+func (s *Server) ShortenPages(size int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pageSize = size
+}
+
+// Throttle refuses the next calls as too frequent.
+func (s *Server) Throttle(calls int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.throttled = calls
+}
+
 // Calls returns how often any of these actions has been called.
 func (s *Server) Calls(actions ...string) (count int) {
 	s.mu.Lock()
@@ -79,40 +101,71 @@ var (
 )
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	action := r.FormValue("Action")
-	if strings.Contains(r.URL.Path, "/node-groups/") {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return
+	}
+	r.Form, _ = url.ParseQuery(string(body))
+	action := r.Form.Get("Action")
+	if r.Method == http.MethodGet && strings.Contains(r.URL.Path, "/node-groups/") {
 		action = "DescribeNodegroup"
 	}
 	var answer bytes.Buffer
 	s.mu.Lock()
 	s.calls[action]++
-	known := s.answer(&answer, action, r)
+	refusal := s.refusal(action, r, body)
+	if refusal == nil {
+		refusal = s.answer(&answer, action, r)
+	}
 	s.mu.Unlock()
-	if !known {
-		http.Error(w, "this stand-in does not serve "+r.Method+" "+r.Host+" "+action, http.StatusForbidden)
+	if refusal != nil {
+		refusal.Write(w, r.Form.Get("Action"))
 		return
 	}
 	_, _ = answer.WriteTo(w)
 }
 
-func (s *Server) answer(to *bytes.Buffer, action string, r *http.Request) (known bool) {
+func (s *Server) refusal(action string, r *http.Request, body []byte) *Refusal {
+	if s.throttled == 0 {
+		return Check(r, body, func(name string) *Group { return &Group{Max: maxSize, Tags: s.group(name).tags} })
+	}
+	// Each service has its own way to say so.
+	switch s.throttled--; action {
+	case "DescribeNodegroup":
+		return &Refusal{Status: http.StatusTooManyRequests, Code: "TooManyRequestsException"}
+	case "DescribeLaunchTemplateVersions", "DescribeImages", "DescribeInstanceTypes":
+		return &Refusal{Status: http.StatusServiceUnavailable, Code: "RequestLimitExceeded"}
+	}
+	return &Refusal{Status: http.StatusBadRequest, Code: "Throttling"}
+}
+
+func (s *Server) answer(to *bytes.Buffer, action string, r *http.Request) *Refusal {
 	body := ""
 	switch action {
 	case "DescribeNodegroup":
 		name := path.Base(r.URL.Path)
-		fmt.Fprintf(to,
-			`{"nodegroup": {"scalingConfig": {"desiredSize": %d}, "resources": {"autoScalingGroups": [{"name": %q}]}}}`,
-			s.group(name).size, name)
-		return true
+		fmt.Fprintf(to, `{"nodegroup": {"status": "ACTIVE", "scalingConfig": {"minSize": 0, "maxSize": %d, `+
+			`"desiredSize": %d}, "resources": {"autoScalingGroups": [{"name": %q}]}}}`, maxSize, s.group(name).size, name)
+		return nil
 	case "DescribeAutoScalingGroups":
-		body = "<DescribeAutoScalingGroupsResult><AutoScalingGroups>" + s.describe(r.Form) +
-			"</AutoScalingGroups></DescribeAutoScalingGroupsResult>"
+		names, next := groupNames(r.Form), ""
+		if token := r.Form.Get("NextToken"); token != "" {
+			from := slices.IndexFunc(names, func(name string) bool { return token == tokenPrefix+name })
+			if from < 0 {
+				return &Refusal{http.StatusBadRequest, "InvalidNextToken", "the token is not one of this listing's"}
+			}
+			names = names[from:]
+		}
+		if len(names) > s.pageSize {
+			names, next = names[:s.pageSize], "<NextToken>"+tokenPrefix+names[s.pageSize]+"</NextToken>"
+		}
+		body = "<DescribeAutoScalingGroupsResult><AutoScalingGroups>" + s.describe(names) + "</AutoScalingGroups>" + next +
+			"</DescribeAutoScalingGroupsResult>"
 	case "CreateOrUpdateTags", "DeleteTags":
-		for i := 1; r.Form.Has(fmt.Sprintf("Tags.member.%d.Key", i)); i++ {
-			field := func(name string) string { return r.Form.Get(fmt.Sprintf("Tags.member.%d.%s", i, name)) }
-			tags := s.group(field("ResourceId")).tags
-			if tags[field("Key")] = field("Value"); action == "DeleteTags" {
-				delete(tags, field("Key"))
+		for _, tag := range tagsIn(r.Form) {
+			tags := s.group(tag.group).tags
+			if tags[tag.key] = tag.value; action == "DeleteTags" {
+				delete(tags, tag.key)
 			}
 		}
 	case "DescribeLaunchTemplateVersions":
@@ -125,26 +178,23 @@ func (s *Server) answer(to *bytes.Buffer, action string, r *http.Request) (known
 		body = "<instanceTypeSet><item><vCpuInfo><defaultVCpus>2</defaultVCpus></vCpuInfo><memoryInfo>" +
 			"<sizeInMiB>8192</sizeInMiB></memoryInfo></item></instanceTypeSet>"
 	default:
-		return false
+		return &Refusal{http.StatusForbidden, "AccessDenied", "this stand-in does not serve " + r.Host + " " + action}
 	}
 	fmt.Fprintf(to, "<%[1]sResponse>%s</%[1]sResponse>", action, body)
-	return true
+	return nil
 }
 
-func (s *Server) describe(form url.Values) string {
+func (s *Server) describe(names []string) string {
 	var members strings.Builder
-	for key, names := range form {
-		if !strings.HasPrefix(key, "AutoScalingGroupNames.") {
-			continue
-		}
-		name := names[0]
+	for _, name := range names {
 		found := s.group(name)
 		fmt.Fprintf(&members,
 			"<member><AutoScalingGroupName>%[1]s</AutoScalingGroupName>"+
 				"<AutoScalingGroupARN>arn:aws:autoscaling:::%[1]s</AutoScalingGroupARN>"+
-				"<MinSize>0</MinSize><MaxSize>10</MaxSize><DesiredCapacity>%d</DesiredCapacity><AvailabilityZones>"+
+				"<MinSize>0</MinSize><MaxSize>%d</MaxSize><DesiredCapacity>%d</DesiredCapacity><AvailabilityZones>"+
 				"<member>us-east-1a</member></AvailabilityZones>"+
-				"<LaunchTemplate><LaunchTemplateId>lt-%[1]s</LaunchTemplateId></LaunchTemplate><Instances>", name, found.size)
+				"<LaunchTemplate><LaunchTemplateId>lt-%[1]s</LaunchTemplateId></LaunchTemplate><Instances>",
+			name, maxSize, found.size)
 		for i := range found.size {
 			fmt.Fprintf(&members, "<member><InstanceId>i-%s-%d</InstanceId><LifecycleState>InService</LifecycleState></member>",
 				name, i)

@@ -2,7 +2,6 @@ package testbed
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"log"
 	"net/http"
@@ -13,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/scalerbinding/scalerbinding/test/awsserver"
 )
 
 var accessKey = regexp.MustCompile(`Credential=([^/]+)/`)
@@ -47,8 +48,7 @@ type Front struct {
 	fault Fault
 }
 
-func startFront(moto string) *Front {
-	proxy := proxyTo(moto)
+func startFront(moto http.Handler) *Front {
 	f := &Front{}
 	f.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
@@ -68,7 +68,7 @@ func startFront(moto string) *Front {
 		f.calls = append(f.calls, call)
 		fault := f.fault
 		f.mu.Unlock()
-		call.Forward = func(w http.ResponseWriter) { proxy.ServeHTTP(w, r) }
+		call.Forward = func(w http.ResponseWriter) { moto.ServeHTTP(w, r) }
 		if fault == nil || !fault(call, w) {
 			call.Forward(w)
 		}
@@ -105,17 +105,14 @@ func (f *Front) Inject(fault Fault) {
 	f.fault = fault
 }
 
-// Refuse answers an action with an error. Like AWS's, each has a request id of its own.
+// Refuse answers an action with an error.
 func Refuse(action string, status int, code string) Fault {
 	return func(call Call, w http.ResponseWriter) bool {
 		if call.Action != action {
 			return false
 		}
-		w.WriteHeader(status)
-		cause := fmt.Sprintf("<Error><Code>%s</Code><Message>refused by the test</Message></Error>", code)
-		// EC2 nests the error one level deeper than the other services.
-		_, _ = fmt.Fprintf(w, "<ErrorResponse>%[1]s<Errors>%[1]s</Errors><RequestId>%p</RequestId></ErrorResponse>", cause,
-			&call)
+		refusal := &awsserver.Refusal{Status: status, Code: code, Message: "refused by the test"}
+		refusal.Write(w, call.Form.Get("Action"))
 		return true
 	}
 }

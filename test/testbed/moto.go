@@ -1,9 +1,14 @@
 package testbed
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
@@ -11,6 +16,8 @@ import (
 	astypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
+
+	"github.com/scalerbinding/scalerbinding/test/awsserver"
 )
 
 // Region is the one that everything runs in.
@@ -25,6 +32,7 @@ const (
 
 // AWS is moto, an emulator, with a network for pools to start in.
 type AWS struct {
+	// URL is that of a proxy which refuses what AWS would, and moto would not.
 	URL         string
 	Autoscaling *autoscaling.Client
 	EC2         *ec2.Client
@@ -38,6 +46,7 @@ type AWS struct {
 	securityGroups [2]string
 
 	process *Process
+	strict  *httptest.Server
 	outside *outside
 }
 
@@ -47,24 +56,52 @@ func StartAWS(ctx context.Context, dir string) (*AWS, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &AWS{URL: "http://" + address}
+	a := &AWS{}
+	moto := a.enforceRules(proxyTo("http://" + address))
+	a.strict = httptest.NewServer(moto)
+	a.URL = a.strict.URL
+	config := Config(a.URL)
+	a.Autoscaling, a.EC2, a.EKS = autoscaling.NewFromConfig(config), ec2.NewFromConfig(config), eks.NewFromConfig(config)
 	if a.outside, err = startOutside(dir, a.URL); err != nil {
+		a.strict.Close()
 		return nil, err
 	}
 	host, port, _ := net.SplitHostPort(address)
 	env := append(a.Env(a.URL), "MOTO_AMIS_PATH="+Root("test", "testbed", "amis.json"))
 	if a.process, err = startServer(ctx, dir, "moto_server", address, []string{"-H", host, "-p", port}, env); err != nil {
 		a.outside.Close()
+		a.strict.Close()
 		return nil, err
 	}
-	a.Front, a.ProviderFront = startFront(a.URL), startFront(a.URL)
-	config := Config(a.URL)
-	a.Autoscaling, a.EC2, a.EKS = autoscaling.NewFromConfig(config), ec2.NewFromConfig(config), eks.NewFromConfig(config)
+	a.Front, a.ProviderFront = startFront(moto), startFront(moto)
 	if err := a.createNetwork(ctx); err != nil {
 		a.Stop()
 		return nil, fmt.Errorf("creating a network in moto: %w", err)
 	}
 	return a, nil
+}
+
+func (a *AWS) enforceRules(moto http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		refusal := awsserver.Check(r, body, func(name string) *awsserver.Group {
+			group, err := a.Group(r.Context(), name)
+			if err != nil {
+				return nil
+			}
+			return &awsserver.Group{Min: *group.Raw.MinSize, Max: *group.Raw.MaxSize, Tags: group.Tags}
+		})
+		if refusal == nil {
+			moto.ServeHTTP(w, r)
+			return
+		}
+		form, _ := url.ParseQuery(string(body))
+		refusal.Write(w, form.Get("Action"))
+	})
 }
 
 // Config is an SDK configuration that reads nothing from the environment.
@@ -96,6 +133,7 @@ func (a *AWS) Stop() {
 	a.ProviderFront.Close()
 	a.outside.Close()
 	a.process.Kill()
+	a.strict.Close()
 }
 
 func (a *AWS) createNetwork(ctx context.Context) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -27,6 +28,9 @@ const (
 	maxPages    = 2 * groupsPerCall
 	callTimeout = 15 * time.Second
 )
+
+// quotedValue is how AWS names a field that is not valid, such as an external id.
+var quotedValue = regexp.MustCompile(`(?s)Value '.*' at '`)
 
 // account is one identity's session in one region.
 type account struct {
@@ -112,7 +116,10 @@ func (a *account) readASGs(ctx context.Context, names []string) (map[string]infr
 			if name == "" {
 				return nil, unavailable("autoscaling:DescribeAutoScalingGroups", errors.New("its answer lacks a group's name"))
 			}
-			states[name] = stateOf(group)
+			// AWS lists a group until its last instance has gone, with a size that nobody asked for.
+			if awssdk.ToString(group.Status) != "Delete in progress" {
+				states[name] = stateOf(group)
+			}
 		}
 	}
 	return states, nil
@@ -162,14 +169,23 @@ func unavailable(action string, err error) error {
 	}
 	cause := problem.Stable(err)
 	if refusal, ok := errors.AsType[smithy.APIError](err); ok {
-		// Later lines can quote the request with its session token, and this phrase starts a blob that differs every time.
-		message, _, _ := strings.Cut(refusal.ErrorMessage(), "\n")
-		message, _, _ = strings.Cut(message, " Encoded authorization failure")
-		cause = strings.TrimSuffix(refusal.ErrorCode()+": "+message, ": ")
+		cause = strings.TrimSuffix(refusal.ErrorCode()+": "+safeMessage(refusal), ": ")
 	}
 	return problem.New(v1alpha1.ReasonCloudUnavailable,
 		"%s failed (%.500s); nothing is changed until it works, so if this lasts check the operator's AWS credentials and "+
 			"policy", action, cause)
+}
+
+// safeMessage leaves out the parts of AWS's message that can quote a secret, or that differ every time.
+func safeMessage(refusal smithy.APIError) string {
+	message := quotedValue.ReplaceAllString(refusal.ErrorMessage(), "Value at '")
+	// A refused signature comes with the key id, the session token or the time.
+	if end := strings.IndexAny(message, "':"); end >= 0 && strings.Contains(refusal.ErrorCode(), "Signature") {
+		message = message[:end]
+	}
+	message, _, _ = strings.Cut(message, "\n")
+	message, _, _ = strings.Cut(message, " Encoded authorization failure")
+	return message
 }
 
 func hasCode(err error, prefix string) bool {

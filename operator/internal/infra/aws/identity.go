@@ -10,7 +10,6 @@ import (
 	awssdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
-	ststypes "github.com/aws/aws-sdk-go-v2/service/sts/types"
 	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -37,7 +36,7 @@ type identityRef struct {
 
 func (r identityRef) String() string { return r.Kind + " " + r.Name }
 
-// identitySpec is the spec of any of the three kinds of identity.
+// identitySpec is the spec of any of the three kinds of identity. It leaves out policyARNs, which CAPA never applies.
 type identitySpec struct {
 	// Kind is not a field of CAPA's. It is filled in from the reference.
 	Kind              string                   `json:"kind"`
@@ -48,7 +47,6 @@ type identitySpec struct {
 	SessionName       string                   `json:"sessionName"`
 	DurationSeconds   int32                    `json:"durationSeconds"`
 	InlinePolicy      string                   `json:"inlinePolicy"`
-	PolicyARNs        []string                 `json:"policyARNs"`
 	SourceIdentityRef *identityRef             `json:"sourceIdentityRef"`
 }
 
@@ -64,6 +62,12 @@ func (p *Provider) account(ctx context.Context, namespace string, settings *clus
 	defer p.mu.Unlock()
 	if p.accounts[key] == nil {
 		config := p.base.Copy()
+		// A web identity signs in to STS in the region that it was loaded with, and cannot do without one.
+		if config.Region == "" {
+			if config, err = p.loadConfig(ctx, settings.Region); err != nil {
+				return nil, err
+			}
+		}
 		config.Region = settings.Region
 		for _, link := range slices.Backward(chain) {
 			config.Credentials = awssdk.NewCredentialsCache(p.credentials(config, link))
@@ -135,9 +139,6 @@ func (p *Provider) credentials(source awssdk.Config, link identitySpec) awssdk.C
 		}
 		if link.InlinePolicy != "" {
 			options.Policy = &link.InlinePolicy
-		}
-		for _, arn := range link.PolicyARNs {
-			options.PolicyARNs = append(options.PolicyARNs, ststypes.PolicyDescriptorType{Arn: &arn})
 		}
 	})
 }

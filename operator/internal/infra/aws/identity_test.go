@@ -1,14 +1,24 @@
 package aws
 
 import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/config"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
+	"github.com/scalerbinding/scalerbinding/test/awsserver"
 	"github.com/scalerbinding/scalerbinding/test/suite"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
+
+const markedKeys = "AccessKeyID: marker-id, SecretAccessKey: marker-secret, SessionToken: marker-session"
 
 var _ = Describe("The cluster's identity", func() {
 	as := func(kind, name string) (*infra.Group, error) {
@@ -84,6 +94,76 @@ var _ = Describe("The cluster's identity", func() {
 		Expect(as(roleIdentity, "nobody")).Error().To(beNotAllowed("does not exist"))
 		Expect(as(controllerIdentity, "mine")).Error().To(beNotAllowed("named default"))
 	})
+
+	It("leaves out a role's policyARNs, as CAPA does", func() {
+		role("narrow", "allowedNamespaces: {}, policyARNs: ['arn:aws:iam::123456789012:policy/gone']")
+		Expect(read(suite.Must(as(roleIdentity, "narrow")))[0].Form).
+			To(And(HaveKey("RoleArn"), Not(HaveKey(HavePrefix("PolicyArns")))))
+	})
+
+	DescribeTable("signs in with a web identity", func(ownRegion, sts string) {
+		token := filepath.Join(GinkgoT().TempDir(), "token")
+		Expect(os.WriteFile(token, []byte("web-token"), 0o600)).To(Succeed())
+		for _, variable := range os.Environ() {
+			if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") {
+				GinkgoT().Setenv(name, "")
+			}
+		}
+		for name, value := range map[string]string{
+			"AWS_REGION": ownRegion, "AWS_EC2_METADATA_DISABLED": "true", "AWS_WEB_IDENTITY_TOKEN_FILE": token,
+			"AWS_ROLE_ARN": "arn:aws:iam::123456789012:role/operator", "AWS_CONFIG_FILE": os.DevNull,
+			"AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
+		} {
+			GinkgoT().Setenv(name, value)
+		}
+		// An endpoint of our own needs no region. So the SDK works out its own, and this client sends all to moto.
+		var hosts []string
+		toMoto := smithyhttp.ClientDoFunc(func(r *http.Request) (*http.Response, error) {
+			hosts = append(hosts, r.URL.Host)
+			r.URL.Scheme, r.URL.Host = "http", moto.Front.Listener.Addr().String()
+			return moto.Front.Client().Do(r)
+		})
+		provider = suite.Must(New(ctx, provider.objects, server, "default", config.WithHTTPClient(toMoto)))
+		applyObject(controllerIdentity, "", "default", "{allowedNamespaces: {}}")
+		Expect(read(suite.Must(as(controllerIdentity, "default")))[0].Action).To(Equal("AssumeRoleWithWebIdentity"))
+		Expect(hosts).To(HaveExactElements(HavePrefix(sts), HavePrefix("autoscaling.us-east-1.")))
+	},
+		Entry("in its own region", "eu-west-1", "sts.eu-west-1."),
+		Entry("in the cluster's region when it has none", "", "sts.us-east-1."),
+	)
+
+	DescribeTable("lets no secret into an error", func(keys, externalID string, fault testbed.Fault, cause string) {
+		Expect(server.Manifest(ctx, "{apiVersion: v1, kind: Secret, metadata: {namespace: default, name: marked}, "+
+			"stringData: {"+keys+"}}")).To(Succeed())
+		applyObject(staticIdentity, "", "marked", "{secretRef: marked, allowedNamespaces: {}}")
+		role("secretive", "allowedNamespaces: {}, externalID: "+externalID+", sourceIdentityRef: {kind: "+staticIdentity+
+			", name: marked}")
+		provider.base.RetryMaxAttempts = 1
+		moto.Front.Inject(fault)
+		group := suite.Must(as(roleIdentity, "secretive"))
+		Expect(group.Account.Read(ctx, []infra.ID{group.ID})[group.ID].Err).
+			To(MatchError(And(ContainSubstring(cause), Not(ContainSubstring("marker")))))
+	},
+		Entry("when the external id has a space", markedKeys, "marker one", nil, "externalId"),
+		Entry("when it ends in a newline", markedKeys, `"marker\n"`, nil, "externalId"),
+		Entry("when it has a quote", markedKeys, `"marker' at 'marker"`, nil, "externalId"),
+		Entry("when the two keys are swapped",
+			"AccessKeyID: marker/secret, SecretAccessKey: marker-id, SessionToken: marker", "marker", nil,
+			"IncompleteSignature"),
+		Entry("when the session token ends in a newline",
+			`AccessKeyID: marker, SecretAccessKey: marker, SessionToken: "marker\n"`, "marker", nil, "header"),
+		Entry("when AWS quotes the request on one line", markedKeys, "marker",
+			func(call testbed.Call, w http.ResponseWriter) bool {
+				refusal := awsserver.Refusal{
+					Status: http.StatusForbidden, Code: "InvalidSignatureException",
+					Message: "Expected 'x-amz-security-token:" + call.Header.Get("X-Amz-Security-Token") + "'",
+				}
+				refusal.Write(w, call.Action)
+				return true
+			}, "InvalidSignatureException"),
+		Entry("when STS answers with nothing", markedKeys, "marker",
+			func(testbed.Call, http.ResponseWriter) bool { return true }, "credentials"),
+	)
 
 	It("never falls back to the operator's own keys", func() {
 		for _, secret := range []string{"absent", `""`} {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	awssdk "github.com/aws/aws-sdk-go-v2/aws"
@@ -35,6 +36,7 @@ type Provider struct {
 	// secrets reads static identities' Secrets, which are in CAPA's own namespace.
 	secrets         client.Reader
 	secretNamespace string
+	options         []func(*config.LoadOptions) error
 	base            awssdk.Config
 
 	mu       sync.Mutex
@@ -44,14 +46,22 @@ type Provider struct {
 // New returns a Provider whose own credentials and endpoints come from the SDK's standard variables.
 func New(
 	ctx context.Context, objects *contract.Objects, secrets client.Reader, capaNamespace string,
-) (*Provider, error) {
-	base, err := config.LoadDefaultConfig(ctx, config.WithAppID("scalerbinding"))
-	if err != nil {
-		return nil, fmt.Errorf("loading the AWS SDK's configuration: %w", err)
+	options ...func(*config.LoadOptions) error,
+) (_ *Provider, err error) {
+	p := &Provider{
+		objects: objects, secrets: secrets, secretNamespace: capaNamespace, options: options, accounts: map[string]*account{},
 	}
-	return &Provider{
-		objects: objects, secrets: secrets, secretNamespace: capaNamespace, base: base, accounts: map[string]*account{},
-	}, nil
+	p.base, err = p.loadConfig(ctx, "")
+	return p, err
+}
+
+func (p *Provider) loadConfig(ctx context.Context, defaultRegion string) (awssdk.Config, error) {
+	loaded, err := config.LoadDefaultConfig(ctx,
+		append(slices.Clip(p.options), config.WithAppID("scalerbinding"), config.WithDefaultRegion(defaultRegion))...)
+	if err != nil {
+		return loaded, fmt.Errorf("loading the AWS SDK's configuration: %w", err)
+	}
+	return loaded, nil
 }
 
 // Kinds implements infra.Provider.

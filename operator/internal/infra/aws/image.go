@@ -55,6 +55,10 @@ func (a *account) launch(ctx context.Context, templateID, version string) (launc
 func (a *account) image(ctx context.Context, id string) (*image, error) {
 	return a.images.Get(id, func() (*image, error) {
 		answer, err := a.ec2.DescribeImages(ctx, &ec2.DescribeImagesInput{ImageIds: []string{id}})
+		// A list with no images in it is not nil.
+		if err == nil && answer.Images == nil {
+			err = errEmptyAnswer
+		}
 		if err != nil && !hasCode(err, "InvalidAMIID") {
 			return nil, unavailable("ec2:DescribeImages", err)
 		}

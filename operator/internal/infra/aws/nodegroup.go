@@ -38,6 +38,7 @@ func describeNodegroup(group *infra.Group, infraObject *poolObject, settings *cl
 	group.Description = "EKS node group " + infraObject.Spec.NodegroupName
 	group.Created, group.Scaled.Parent, group.Scaled.ManagedName = infraObject.Status.Ready, group.ID.Parent, group.ID.Name
 	group.MinField, group.MaxField = "scaling.minSize", "scaling.maxSize"
+	group.SizeMustFit = true
 	if scaling := infraObject.Spec.Scaling; scaling.MinSize != nil && scaling.MaxSize != nil {
 		group.Limits = &infra.Limits{Min: *scaling.MinSize, Max: *scaling.MaxSize}
 	}
@@ -76,9 +77,10 @@ func (a *account) readNodegroups(
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if err == nil {
+			// The code alone will not do: a source of credentials can fail with the same one.
+			if _, missing := errors.AsType[*ekstypes.ResourceNotFoundException](err); err == nil {
 				nodegroups[id] = answer.Nodegroup
-			} else if !hasCode(err, "ResourceNotFound") {
+			} else if !missing {
 				results[id] = infra.Result{Err: unavailable("eks:DescribeNodegroup", err)}
 			}
 			return nil
@@ -120,6 +122,12 @@ func completed(asg infra.Result, nodegroup *ekstypes.Nodegroup) infra.Result {
 		state.Unsettled = fmt.Sprintf("EKS reports a desired size of %d, and its Auto Scaling group %s has %d", state.Size,
 			state.Name, asg.State.Size)
 	}
+	// During an update EKS raises the ASG's maximum, and that room is not the scaler's.
+	state.Limits = infra.Limits{
+		Min: state.Limits.Clamp(ptr.Deref(nodegroup.ScalingConfig.MinSize, state.Limits.Min)),
+		Max: state.Limits.Clamp(ptr.Deref(nodegroup.ScalingConfig.MaxSize, state.Limits.Max)),
+	}
+	state.Updating = nodegroup.Status == ekstypes.NodegroupStatusUpdating
 	// The ASG's own template is a copy that EKS makes.
 	state.Template = awssdk.ToString(ptr.Deref(nodegroup.LaunchTemplate, ekstypes.LaunchTemplateSpecification{}).Id)
 	state.MachineTypes = nodegroup.InstanceTypes

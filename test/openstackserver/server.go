@@ -2,85 +2,50 @@
 package openstackserver
 
 import (
+	"encoding/json"
 	"encoding/pem"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 )
 
-const password = "marker-openstack-password"
+// object is a JSON object.
+type object = map[string]any
 
-var (
-	flavors = []string{
-		`{"id": "f1", "name": "small", "vcpus": 2, "ram": 4096, "disk": 20}`,
-		`{"id": "f2", "name": "gpu", "vcpus": 16, "ram": 122880, "disk": 0}`,
-		`{"id": "f3", "name": "vgpu", "vcpus": 4, "ram": 7500, "disk": 40}`,
-	}
-	extraSpecs = map[string]string{
-		"f1": `{}`, "f2": `{"pci_passthrough:alias": "a100:2, nvme:1"}`, "f3": `{"resources:VGPU": "1"}`,
-	}
-	images = map[string]string{
-		"ubuntu": `{"id": "00000000-0000-0000-0000-000000000001", "name": "ubuntu", "min_disk": 8, "architecture": ` +
-			`"x86_64", "os_type": "linux"}`,
-		"ubuntu-arm": `{"id": "00000000-0000-0000-0000-000000000002", "name": "ubuntu-arm", "min_disk": 8, ` +
-			`"hw_architecture": "aarch64"}`,
-	}
-)
-
-// Server is one cloud. Every list comes in several pages.
+// Server is one cloud, with the regions One and Two. Every list comes one item to a page.
 type Server struct {
 	*httptest.Server
 	mu       sync.Mutex
 	refusals map[string]int
-	calls    int
+	calls    []string
+	// tokens says of each valid token whether it has a project.
+	tokens map[string]bool
 }
 
 // Start serves on loopback.
 func Start() *Server {
-	s := &Server{refusals: map[string]int{}}
+	s := &Server{refusals: map[string]int{}, tokens: map[string]bool{}}
 	routes := http.NewServeMux()
+	routes.HandleFunc("GET /{$}", s.keystoneVersions)
 	routes.HandleFunc("POST /v3/auth/tokens", s.signIn)
-	for pattern, answer := range map[string]func(*http.Request) string{
-		"GET /nova/v2.1/flavors/detail": s.listFlavors,
-		"GET /nova/v2.1/flavors/{id}": func(r *http.Request) string {
-			return wrap("flavor", withID(flavors, r.PathValue("id")))
-		},
-		"GET /nova/v2.1/flavors/{id}/os-extra_specs": func(r *http.Request) string {
-			return wrap("extra_specs", extraSpecs[r.PathValue("id")])
-		},
-		"GET /glance/{$}": func(*http.Request) string {
-			return `{"versions": [{"id": "v2.16", "status": "CURRENT"}]}`
-		},
-		"GET /nova/v2.1/{$}": func(*http.Request) string {
-			return `{"version": {"id": "v2.1", "status": "CURRENT", "min_version": "2.1", "version": "2.96"}}`
-		},
-		"GET /glance/v2/images": listImages,
-		"GET /glance/v2/images/{id}": func(r *http.Request) string {
-			return withID([]string{images["ubuntu"], images["ubuntu-arm"]}, r.PathValue("id"))
-		},
-	} {
-		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			switch body := answer(r); {
-			case r.Header.Get("X-Auth-Token") != "token":
-				w.WriteHeader(http.StatusUnauthorized)
-			case body == "":
-				w.WriteHeader(http.StatusNotFound)
-			default:
-				_, _ = io.WriteString(w, body)
-			}
-		})
-	}
+	routes.HandleFunc("GET /nova/v2.1/flavors/detail", s.signedIn(s.listFlavors))
+	routes.HandleFunc("GET /nova/v2.1/flavors/{id}", s.signedIn(s.showFlavor))
+	routes.HandleFunc("GET /nova/v2.1/flavors/{id}/os-extra_specs", s.signedIn(s.showExtraSpecs))
+	routes.HandleFunc("GET /glance/{$}", glanceVersions)
+	routes.HandleFunc("GET /glance/v2/images", s.signedIn(s.listImages))
+	routes.HandleFunc("GET /glance/v2/images/{id}", s.signedIn(s.showImage))
 	s.Server = httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.calls++
-		w.Header().Set("Content-Type", "application/json")
+		s.calls = append(s.calls, r.Method+" "+r.URL.Path)
+		for _, other := range otherEndpoints {
+			r.URL.Path = strings.TrimPrefix(r.URL.Path, other.prefix)
+		}
 		if status := s.refusals[strings.Split(r.URL.Path, "/")[1]]; status != 0 {
-			http.Error(w, fmt.Sprintf(`{"request_id": "req-%d"}`, s.calls), status)
+			s.fail(w, status, "error")
 			return
 		}
 		routes.ServeHTTP(w, r)
@@ -88,52 +53,44 @@ func Start() *Server {
 	return s
 }
 
-func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
-	if body, _ := io.ReadAll(r.Body); !strings.Contains(string(body), password) {
-		w.WriteHeader(http.StatusUnauthorized)
-		return
-	}
-	service := func(kind, path string) string {
-		return fmt.Sprintf(
-			`{"type": %q, "endpoints": [{"interface": "public", "region": "One", "region_id": "One", "url": "%s/%s"}]}`, kind,
-			s.URL, path)
-	}
-	w.Header().Set("X-Subject-Token", "token")
-	w.WriteHeader(http.StatusCreated)
-	_, _ = fmt.Fprintf(w, `{"token": {"expires_at": "2100-01-01T00:00:00Z", "catalog": [%s, %s]}}`,
-		service("compute", "nova/v2.1"), service("image", "glance"))
+func answer(w http.ResponseWriter, status int, body object) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body)
 }
 
-func (s *Server) listFlavors(r *http.Request) string {
-	at, _ := strconv.Atoi(r.URL.Query().Get("marker"))
-	next := ""
-	if at+1 < len(flavors) {
-		next = fmt.Sprintf(`{"rel": "next", "href": "%s/nova/v2.1/flavors/detail?marker=%d"}`, s.URL, at+1)
-	}
-	return fmt.Sprintf(`{"flavors": [%s], "flavors_links": [%s]}`, flavors[at], next)
+// fail answers with an error whose message is different every time.
+func (s *Server) fail(w http.ResponseWriter, status int, kind string) {
+	answer(w, status, object{kind: object{"code": status, "message": fmt.Sprint("req-", len(s.calls))}})
 }
 
-func listImages(r *http.Request) string {
-	if r.URL.Query().Has("marker") {
-		return `{"images": []}`
-	}
-	return fmt.Sprintf(`{"images": [%s], "next": "/v2/images?marker=1"}`, images[r.URL.Query().Get("name")])
-}
-
-func withID(items []string, id string) string {
-	for _, item := range items {
-		if strings.HasPrefix(item, fmt.Sprintf(`{"id": %q`, id)) {
-			return item
+func (s *Server) signedIn(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		switch hasProject, valid := s.tokens[r.Header.Get("X-Auth-Token")]; {
+		case !valid:
+			s.fail(w, http.StatusUnauthorized, "error")
+		case !hasProject:
+			s.fail(w, http.StatusForbidden, "forbidden")
+		default:
+			next(w, r)
 		}
 	}
-	return ""
 }
 
-func wrap(key, item string) string {
-	if item == "" {
-		return ""
+func indexOf(items []object, id string) int {
+	return slices.IndexFunc(items, func(item object) bool { return item["id"] == id })
+}
+
+// pageOf returns the item after the request's marker, which must be an item's id. As in Nova and Glance, a full page
+// has a link even if nothing follows, so the last page is an empty one.
+func pageOf(items []object, r *http.Request) (page []object, nextQuery string, valid bool) {
+	query := r.URL.Query()
+	at := indexOf(items, query.Get("marker"))
+	if at < 0 && query.Has("marker") || at+1 == len(items) {
+		return []object{}, "", at >= 0 || !query.Has("marker")
 	}
-	return fmt.Sprintf("{%q: %s}", key, item)
+	query.Set("marker", fmt.Sprint(items[at+1]["id"]))
+	return items[at+1 : at+2], query.Encode(), true
 }
 
 // Refuse has a service (v3, nova or glance) answer with a status. 0 ends that.
@@ -143,11 +100,25 @@ func (s *Server) Refuse(service string, status int) {
 	s.refusals[service] = status
 }
 
+// ExpireTokens ends every session.
+func (s *Server) ExpireTokens() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clear(s.tokens)
+}
+
+// Calls returns the method and path of every request so far.
+func (s *Server) Calls() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.calls)
+}
+
 // Secret returns the data of a Secret for the cloud named openstack, as CAPO's own scripts write it.
 func (s *Server) Secret() map[string]string {
 	return map[string]string{
 		"cacert": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw})),
 		"clouds.yaml": fmt.Sprintf("clouds:\n  openstack:\n    region_name: One\n    cacert: /etc/certs/cacert\n    auth: "+
-			"{auth_url: %s/v3, username: capo, password: %s, project_id: p, user_domain_name: Default}\n", s.URL, password),
+			"{auth_url: %s/v3, username: capo, password: %s, project_id: p, user_domain_name: Default}\n", s.URL, Password),
 	}
 }

@@ -20,10 +20,15 @@ const maxPages = 100
 // wrong architecture.
 var errIncomplete = errors.New("its answer is incomplete")
 
+var errEndless = errors.New("its pages do not end")
+
 // findFlavor returns nil unless Nova has exactly one that matches.
 func findFlavor(ctx context.Context, nova *gophercloud.ServiceClient, chosen choice) (*flavors.Flavor, error) {
 	if chosen.ID != "" {
 		flavor, err := flavors.Get(ctx, nova, url.PathEscape(chosen.ID)).Extract()
+		if gophercloud.ResponseCodeIs(err, http.StatusNotFound) {
+			return nil, confirmAbsence(ctx, nova, "flavors", "detail")
+		}
 		return byID(flavor, err, wholeFlavor)
 	}
 	all, err := list(ctx, nova, nova.ServiceURL("flavors", "detail"), "",
@@ -56,6 +61,9 @@ func findImage(ctx context.Context, glance *gophercloud.ServiceClient, chosen ch
 	switch {
 	case chosen.ID != "":
 		image, err := images.Get(ctx, glance, url.PathEscape(chosen.ID)).Extract()
+		if gophercloud.ResponseCodeIs(err, http.StatusNotFound) {
+			return nil, confirmAbsence(ctx, glance, "images")
+		}
 		return byID(image, err, wholeImage)
 	case chosen.Filter.Name == "" && len(chosen.Filter.Tags) == 0:
 		return nil, nil
@@ -73,11 +81,16 @@ func findImage(ctx context.Context, glance *gophercloud.ServiceClient, chosen ch
 
 func wholeImage(image images.Image) bool { return image.ID != "" }
 
-// byID takes only a 404 for absence.
+// confirmAbsence makes sure that a 404 came from the service, by asking for the start of a list. A proxy that has lost
+// its route gives a 404 for that too.
+func confirmAbsence(ctx context.Context, service *gophercloud.ServiceClient, list ...string) error {
+	//nolint:bodyclose // gophercloud closes what it decodes.
+	_, err := service.Get(ctx, service.ServiceURL(list...)+"?limit=1", &page{}, nil)
+	return err
+}
+
 func byID[T any](item *T, err error, whole func(T) bool) (*T, error) {
 	switch {
-	case gophercloud.ResponseCodeIs(err, http.StatusNotFound):
-		return nil, nil
 	case err != nil:
 		return nil, err
 	case item == nil || !whole(*item):
@@ -135,9 +148,9 @@ func list[T any](
 		if query, err = current.nextQuery(); err != nil {
 			return nil, err
 		}
-		if all = append(all, items...); query == "" || len(items) == 0 {
+		if all = append(all, items...); query == "" {
 			return all, nil
 		}
 	}
-	return nil, errors.New("its pages do not end")
+	return nil, errEndless
 }

@@ -3,16 +3,13 @@ package openstack
 import (
 	"testing"
 
-	"github.com/gophercloud/gophercloud/v2/openstack/config/clouds"
 	. "github.com/onsi/gomega"
-	"go.yaml.in/yaml/v3"
 
-	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 )
 
-// FuzzCloudsYAML checks that no clouds.yaml gets a file read, or itself quoted.
+// FuzzCloudsYAML checks that no clouds.yaml gets a file loaded, or itself quoted.
 func FuzzCloudsYAML(f *testing.F) {
 	const auth = "auth: {auth_url: 'https://127.0.0.1', username: u, password: marker}"
 	for _, rest := range []string{
@@ -24,12 +21,6 @@ func FuzzCloudsYAML(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte) {
 		g := NewWithT(t)
 		found, err := parseLogin("secret", text, nil, identityRef{CloudName: "c"})
-		// Any other problem could be that of a file which was looked for.
-		var all clouds.Clouds
-		readable := yaml.Unmarshal(text, &all) == nil
-		if c := all.Clouds["c"]; readable && c.AuthInfo != nil && c.CACertFile+c.ClientCertFile+c.ClientKeyFile != "" {
-			g.Expect(err).To(HaveField("Reason", v1alpha1.ReasonUnsafeKubeconfig))
-		}
 		if err != nil {
 			g.Expect(err).To(And(BeAssignableToTypeOf(&problem.Problem{}), Not(MatchError(ContainSubstring("marker")))))
 			return

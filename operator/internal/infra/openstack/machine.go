@@ -3,21 +3,16 @@ package openstack
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
-	"github.com/gophercloud/gophercloud/v2/openstack"
-	"github.com/gophercloud/gophercloud/v2/openstack/config"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 )
@@ -35,21 +30,14 @@ func (p *Provider) describe(
 ) (machine capacity.Machine, err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	session, err := p.sessions.Get(login.digest, func() (*gophercloud.ProviderClient, error) {
-		// gophercloud asks a service for its versions without our context, so the client needs a limit of its own.
-		transport := &http.Transport{
-			Proxy: http.ProxyFromEnvironment, TLSClientConfig: login.tls, IdleConnTimeout: time.Minute,
-		}
-		return config.NewProviderClient(ctx, login.auth,
-			config.WithHTTPClient(http.Client{Timeout: callTimeout, Transport: observed{transport}}))
-	})
+	session, err := p.sessions.Get(login.digest, func() (*session, error) { return connect(ctx, login) })
 	if err != nil {
-		return capacity.Machine{}, unavailable("signing in to Keystone", err)
+		return capacity.Machine{}, err
 	}
-	if err := describeImage(ctx, session, login, spec.Image, &machine); err != nil {
+	if err := describeImage(ctx, session.glance, spec.Image, &machine); err != nil {
 		return capacity.Machine{}, unavailable("reading the image from Glance", err)
 	}
-	if err := describeFlavor(ctx, session, login, spec.Flavor, &machine); err != nil {
+	if err := describeFlavor(ctx, session.nova, spec.Flavor, &machine); err != nil {
 		return capacity.Machine{}, unavailable("reading the flavor from Nova", err)
 	}
 	if spec.RootVolume.SizeGiB > 0 {
@@ -62,12 +50,8 @@ func (p *Provider) describe(
 }
 
 func describeFlavor(
-	ctx context.Context, session *gophercloud.ProviderClient, login *login, chosen choice, machine *capacity.Machine,
+	ctx context.Context, nova *gophercloud.ServiceClient, chosen choice, machine *capacity.Machine,
 ) error {
-	nova, err := openstack.NewComputeV2(session, login.endpoints)
-	if err != nil {
-		return err
-	}
 	flavor, err := findFlavor(ctx, nova, chosen)
 	if err != nil {
 		return err
@@ -127,12 +111,8 @@ func countOf(text string) int64 {
 }
 
 func describeImage(
-	ctx context.Context, session *gophercloud.ProviderClient, login *login, chosen choice, machine *capacity.Machine,
+	ctx context.Context, glance *gophercloud.ServiceClient, chosen choice, machine *capacity.Machine,
 ) error {
-	glance, err := openstack.NewImageV2(session, login.endpoints)
-	if err != nil {
-		return err
-	}
 	image, err := findImage(ctx, glance, chosen)
 	if err != nil {
 		return err
@@ -157,15 +137,4 @@ func describeImage(
 		machine.SetBytes(corev1.ResourceEphemeralStorage, int64(image.MinDiskGigabytes)<<30, v1alpha1.SourceImage)
 	}
 	return nil
-}
-
-// unavailable leaves out the body of OpenStack's answer, which has a request id in it.
-func unavailable(action string, err error) error {
-	cause := problem.Stable(err)
-	if refusal, ok := errors.AsType[gophercloud.ErrUnexpectedResponseCode](err); ok {
-		cause = fmt.Sprintf("HTTP %d", refusal.Actual)
-	}
-	return problem.New(v1alpha1.ReasonCloudUnavailable,
-		"%s failed (%.400s); nothing is changed until it works, so if this lasts check the cluster's clouds.yaml", action,
-		cause)
 }

@@ -57,6 +57,10 @@ var _ = Describe("OpenStack", func() {
 			"arm64 cpu=16 memory=120Gi ephemeral-storage=8Gi nvidia.com/gpu=2", 1),
 		Entry("with a name that no image has", `{"flavor": "small", "image": {"filter": {"name": "absent"}}}`,
 			"cpu=2 memory=4Gi ephemeral-storage=20Gi", 1),
+		Entry("with a name that two images have", `{"flavor": "small", "image": {"filter": {"name": "flatcar"}}}`,
+			"cpu=2 memory=4Gi ephemeral-storage=20Gi", 1),
+		Entry("with tags that tell those apart", `{"flavor": "small", "image": {"filter": {"tags": ["stable", "arm"]}}}`,
+			"arm64 cpu=2 memory=4Gi ephemeral-storage=20Gi", 0),
 		Entry("with a root volume, and an image that is gone",
 			`{"flavor": "small", "image": {"id": "gone"}, "rootVolume": {"sizeGiB": 90}}`,
 			"cpu=2 memory=4Gi ephemeral-storage=90Gi", 1),
@@ -78,6 +82,17 @@ var _ = Describe("OpenStack", func() {
 	},
 		Entry(nil, "v3", http.StatusUnauthorized), Entry(nil, "nova", http.StatusTooManyRequests),
 		Entry(nil, "glance", http.StatusForbidden), Entry(nil, "nova", http.StatusNotFound),
+	)
+
+	DescribeTable("takes no 404 for absence from what has no list either, such as a proxy", func(path, template string) {
+		routes := http.NewServeMux()
+		routes.Handle("/", server.Config.Handler)
+		routes.Handle(path, http.NotFoundHandler())
+		server.Config.Handler = routes
+		Expect(describe(template)).Error().To(MatchError(ContainSubstring("HTTP 404")))
+	},
+		Entry(nil, "/nova/", `{"flavor": {"id": "f2"}}`),
+		Entry(nil, "/glance/v2/", `{"flavor": "small", "image": {"id": "00000000-0000-0000-0000-000000000002"}}`),
 	)
 
 	It("is unavailable when its answer is over the limit", Label("faults"), func() {
@@ -102,7 +117,7 @@ var _ = Describe("OpenStack", func() {
 			To(And(HaveField("Reason", v1alpha1.ReasonCloudUnavailable), MatchError(ContainSubstring("incomplete"))))
 	},
 		Entry("the list of flavors", `{"flavor": "gpu"}`, "/flavors/detail", `{}`),
-		Entry("a later page of that list", `{"flavor": "gpu"}`, "/flavors/detail?marker=2", `{"flavors": null}`),
+		Entry("a later page of that list", `{"flavor": "gpu"}`, "/flavors/detail?marker=f2", `{"flavors": null}`),
 		Entry("a listed flavor's name", `{"flavor": "gpu"}`, "/flavors/detail", `{"flavors": [{"id": "f2"}]}`),
 		Entry("the flavor", `{"flavor": {"id": "f2"}}`, "/flavors/f2", `{}`),
 		Entry("the flavor's size", `{"flavor": {"id": "f2"}}`, "/flavors/f2", `{"flavor": {"id": "f2", "name": "gpu"}}`),
@@ -132,18 +147,13 @@ var _ = Describe("OpenStack", func() {
 		Entry("in Nova", "/nova/v2.1/flavors/detail",
 			`{"flavors": [{"id": "a"}], "flavors_links": [{"rel": "next", "href": `+
 				`"SERVER/nova/v2.1/flavors/detail?marker=a"}]}`),
+		Entry("though they are empty", "/glance/v2/images", `{"images": [], "next": "/v2/images?marker=1"}`),
 		Entry("in Glance", "/glance/v2/images", `{"images": [{"id": "a"}], "next": "/v2/images?marker=1"}`),
 	)
 
-	It("is trusted only through the Secret's CA, and no file is read", func() {
-		delete(secret, "cacert")
-		Expect(parse()).Error().To(HaveField("Reason", v1alpha1.ReasonUnsafeKubeconfig))
-		secret["clouds.yaml"] = strings.Replace(secret["clouds.yaml"], "cacert: /etc/certs/cacert", "", 1)
-		Expect(describe(`{"flavor": "small"}`)).Error().To(MatchError(ContainSubstring("certificate")))
-		secret["clouds.yaml"] += "    key: absent\n"
-		Expect(parse()).Error().To(HaveField("Reason", v1alpha1.ReasonUnsafeKubeconfig))
-		secret["clouds.yaml"] = "clouds: marker"
-		Expect(parse()).Error().To(MatchError(Not(ContainSubstring("marker"))))
+	It("is not trusted without the Secret's CA", func() {
+		secret["cacert"] = "\n"
+		Expect(describe(`{"flavor": "small"}`)).Error().To(MatchError(ContainSubstring("unknown authority")))
 	})
 
 	It("lets only the namespaces that a cluster identity selects use its Secret", func(ctx SpecContext) {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/gophercloud/gophercloud/v2"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
@@ -22,7 +21,7 @@ import (
 type Provider struct {
 	objects, live *contract.Objects
 	logins        *memo.Memo[loginKey, *login]
-	sessions      *memo.Memo[string, *gophercloud.ProviderClient]
+	sessions      *memo.Memo[string, *session]
 	// machines are forgotten after a while, since a name can come to mean another flavor or image.
 	machines *memo.Memo[string, capacity.Machine]
 }
@@ -31,7 +30,7 @@ type Provider struct {
 func New(objects, live *contract.Objects, period time.Duration) *Provider {
 	return &Provider{
 		objects: objects, live: live, logins: memo.New[loginKey, *login](period),
-		sessions: memo.New[string, *gophercloud.ProviderClient](time.Hour),
+		sessions: memo.New[string, *session](time.Hour),
 		machines: memo.New[string, capacity.Machine](time.Hour),
 	}
 }

@@ -1241,6 +1241,10 @@ spec:
                     - ALL
                   readOnlyRootFilesystem: true
                 terminationMessagePolicy: FallbackToLogsOnError
+                volumeMounts:
+                - mountPath: /var/run/secrets/azure/tokens
+                  name: azure-identity-token
+                  readOnly: true
               securityContext:
                 runAsNonRoot: true
                 seccompProfile:
@@ -1254,6 +1258,14 @@ spec:
                 maxSkew: 1
                 topologyKey: kubernetes.io/hostname
                 whenUnsatisfiable: ScheduleAnyway
+              volumes:
+              - name: azure-identity-token
+                projected:
+                  sources:
+                  - serviceAccountToken:
+                      audience: api://AzureADTokenExchange
+                      expirationSeconds: 3600
+                      path: azure-identity-token
       permissions:
       - rules:
         - apiGroups:

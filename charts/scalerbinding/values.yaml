@@ -36,6 +36,8 @@ env: []
 envFrom:
 # The operator's own AWS keys, for where it has no role.
 - secretRef: {name: scalerbinding-aws, optional: true}
+# The pod also has a token for Azure's workload identity. A volume named azure-identity-token, or a mount at
+# /var/run/secrets/azure/tokens, replaces it.
 extraVolumes: []
 extraVolumeMounts: []
 

@@ -57,6 +57,8 @@ spec:
         envFrom:
         # The operator's own AWS keys, for where it has no role.
         - secretRef: {name: scalerbinding-aws, optional: true}
+        volumeMounts:
+        - {name: azure-identity-token, mountPath: /var/run/secrets/azure/tokens, readOnly: true}
         ports:
         - {name: metrics, containerPort: 8443}
         - {name: probes, containerPort: 8081}
@@ -74,3 +76,9 @@ spec:
           allowPrivilegeEscalation: false
           readOnlyRootFilesystem: true
           capabilities: {drop: [ALL]}
+      volumes:
+      # For a cluster whose Azure identity is a WorkloadIdentity. Azure's webhook knows this name, and adds no second one.
+      - name: azure-identity-token
+        projected:
+          sources:
+          - serviceAccountToken: {audience: "api://AzureADTokenExchange", expirationSeconds: 3600, path: azure-identity-token}

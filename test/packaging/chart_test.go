@@ -70,7 +70,8 @@ var _ = Describe("The chart", func() {
 			HaveField("ServiceAccountName", "own"), HaveField("ImagePullSecrets", ConsistOf(HaveField("Name", "pull"))),
 			HaveField("NodeSelector", HaveKey("role")), HaveField("Tolerations", HaveLen(1)),
 			HaveField("Affinity.NodeAffinity", Not(BeNil())),
-			HaveField("PriorityClassName", "system-cluster-critical"), HaveField("Volumes", ConsistOf(HaveField("Name", "tls"))),
+			HaveField("PriorityClassName", "system-cluster-critical"),
+			HaveField("Volumes", ConsistOf(HaveField("Name", "tls"), HaveField("Name", "azure-identity-token"))),
 			HaveField("TopologySpreadConstraints", HaveExactElements(
 				HaveField("LabelSelector", deployment.Selector),
 				HaveField("LabelSelector.MatchLabels", map[string]string{"b": "1"}))),
@@ -84,7 +85,7 @@ var _ = Describe("The chart", func() {
 				HaveField("Value", "mirror.test/escalator:1"))),
 			HaveField("Env", Not(ContainElement(HaveField("Value", ContainSubstring("atlassian"))))),
 			HaveField("EnvFrom", ConsistOf(HaveField("SecretRef.Name", "other"))),
-			HaveField("VolumeMounts", ConsistOf(HaveField("MountPath", "/tls"))),
+			HaveField("VolumeMounts", ConsistOf(HaveField("MountPath", "/tls"), HaveField("MountPath", azureTokens))),
 		))
 		Expect(manager.Resources.Limits.Memory().String()).To(Equal("1Gi"))
 	})

@@ -53,3 +53,20 @@ namespace: {{ quote (first .).Release.Namespace }}
 {{- end -}}
 {{- concat $env (.Values.env | default list) | toYaml -}}
 {{- end -}}
+
+{{/* The pod's volumes and mounts: the values' own, and a token for Azure unless they have taken its name or its path. */}}
+{{- define "scalerbinding.storage" -}}
+{{- $name := "azure-identity-token" -}}
+{{- $path := "/var/run/secrets/azure/tokens" -}}
+{{- $volumes := .Values.extraVolumes | default list -}}
+{{- $mounts := .Values.extraVolumeMounts | default list -}}
+{{- $taken := false -}}
+{{- range $volumes }}{{ $taken = or $taken (eq .name $name) }}{{ end -}}
+{{- range $mounts }}{{ $taken = or $taken (hasPrefix (print $path "/") (print .mountPath "/")) }}{{ end -}}
+{{- if not $taken -}}
+{{- $token := dict "audience" "api://AzureADTokenExchange" "expirationSeconds" 3600 "path" $name -}}
+{{- $volumes = append $volumes (dict "name" $name "projected" (dict "sources" (list (dict "serviceAccountToken" $token)))) -}}
+{{- $mounts = append $mounts (dict "name" $name "mountPath" $path "readOnly" true) -}}
+{{- end -}}
+{{- dict "volumes" $volumes "mounts" $mounts | toYaml -}}
+{{- end -}}

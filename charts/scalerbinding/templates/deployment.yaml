@@ -1,4 +1,5 @@
 {{- $selector := include "scalerbinding.selector" . | fromYaml }}
+{{- $storage := include "scalerbinding.storage" . | fromYaml }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "scalerbinding.metadata" (list . "manager") | nindent 2 }}
@@ -30,7 +31,7 @@ spec:
       {{- merge $default . | list | toYaml | nindent 6 }}
       {{- end }}
       {{- end }}
-      {{- with .Values.extraVolumes }}
+      {{- with $storage.volumes }}
       volumes: {{- toYaml . | nindent 6 }}
       {{- end }}
       containers:
@@ -57,7 +58,7 @@ spec:
         {{- with .Values.envFrom }}
         envFrom: {{- toYaml . | nindent 8 }}
         {{- end }}
-        {{- with .Values.extraVolumeMounts }}
+        {{- with $storage.mounts }}
         volumeMounts: {{- toYaml . | nindent 8 }}
         {{- end }}
         ports:

@@ -9,10 +9,31 @@ import (
 	. "github.com/onsi/gomega"
 )
 
+const (
+	scaleSets = "https://management.azure.com/subscriptions/sub/resourceGroups/rg" +
+		"/providers/Microsoft.Compute/virtualMachineScaleSets"
+	first = scaleSets + "?api-version=2026-04-01"
+)
+
+func get(t *testing.T, server *Server, link, token string) *httptest.ResponseRecorder {
+	t.Helper()
+	server.tokens["Bearer valid"] = true
+	answer, request := httptest.NewRecorder(), httptest.NewRequestWithContext(t.Context(), http.MethodGet, link, nil)
+	request.Header.Set("Authorization", "Bearer "+token)
+	server.ServeHTTP(answer, request)
+	return answer
+}
+
+func TestItRefusesWhatAzureRefuses(t *testing.T) {
+	g, server := NewWithT(t), New()
+	g.Expect(get(t, server, first, "other").Body).To(ContainSubstring("InvalidAuthenticationToken"))
+	g.Expect(get(t, server, scaleSets, "valid").Body).To(ContainSubstring("MissingApiVersionParameter"))
+	g.Expect(get(t, server, first+"-preview", "valid").Body).To(ContainSubstring("InvalidApiVersionParameter"))
+	g.Expect(get(t, server, first, "valid").Code).To(Equal(http.StatusNotFound))
+}
+
 func TestAnAbandonedListLeavesNoOldPageForAnother(t *testing.T) {
 	g, server := NewWithT(t), New()
-	const first = "https://management.azure.com/subscriptions/sub/resourceGroups/rg" +
-		"/providers/Microsoft.Compute/virtualMachineScaleSets"
 	// read follows up to that many links, and returns the sizes that it saw and the link that is left.
 	read := func(link string, pages int) (sizes []int64, _ string) {
 		for ; link != "" && pages > 0; pages-- {
@@ -20,9 +41,7 @@ func TestAnAbandonedListLeavesNoOldPageForAnother(t *testing.T) {
 				NextLink string
 				Value    []struct{ SKU struct{ Capacity int64 } }
 			}
-			answer := httptest.NewRecorder()
-			server.ServeHTTP(answer, httptest.NewRequestWithContext(t.Context(), http.MethodGet, link, nil))
-			g.Expect(json.Unmarshal(answer.Body.Bytes(), &page)).To(Succeed())
+			g.Expect(json.Unmarshal(get(t, server, link, "valid").Body.Bytes(), &page)).To(Succeed())
 			for _, set := range page.Value {
 				sizes = append(sizes, set.SKU.Capacity)
 			}

@@ -17,7 +17,7 @@ import (
 // the mirroring.
 //
 // The cloud removes nodes to meet a maximum, and with autoscaling off the provider enforces spec.replicas. The
-// provider's count can be minutes old, so neither is done before the nodes have been counted.
+// provider's count can be an hour old, so neither is done before the nodes have been counted.
 type builtIn struct{}
 
 func (s builtIn) bind(f *Facts, d *Decision) Action {
@@ -70,8 +70,8 @@ func (s builtIn) objection(f *Facts, held bool) *problem.Problem {
 	if refusal := group.BuiltIn.Refuses(wanted); refusal != nil {
 		return refusal
 	}
-	if foreign := s.markedByHand(f.Pool, group.BuiltIn); foreign != nil && !held {
-		return foreign
+	if refusal := cmp.Or(group.Unsafe, s.markedByHand(f.Pool, group.BuiltIn)); refusal != nil && !held {
+		return refusal
 	}
 	// The provider would try to create the pool with a count that the cloud refuses.
 	if !group.BuiltIn.Ready && group.BuiltIn.Bounds == nil && f.Pool.Replicas() < wanted.Min {
@@ -254,8 +254,8 @@ func (s builtIn) restoreSetting(f *Facts, d *Decision) Action {
 // switchOff waits until spec.replicas has agreed with the cloud's count for the handover period.
 func (s builtIn) switchOff(f *Facts, d *Decision) Action {
 	autoscaler := f.group.Spec.BuiltIn
-	if conflict := writerConflict(f, d); conflict != nil {
-		return holdClaim(f, d, conflict)
+	if obstacle := cmp.Or(writerConflict(f, d), f.group.Spec.Unsafe); obstacle != nil {
+		return holdClaim(f, d, obstacle)
 	}
 	if f.nodeCount == nil {
 		return CountNodes{Labels: autoscaler.NodeLabels}
@@ -278,12 +278,13 @@ func (builtIn) countBehind(f *Facts) *problem.Problem {
 		return f.nodeCount.problem
 	case nodes > replicas:
 		return problem.New(v1alpha1.ReasonWaitingForProvider,
-			"%s has %d nodes but %d replicas; this passes at the provider's next sync", f.Pool, nodes, replicas)
+			"%s has %d nodes but %d replicas; this passes at the provider's next sync, which can take %s",
+			f.Pool, nodes, replicas, group.BuiltIn.Lag)
 	case nodes == 0 && group.BuiltIn.Size == 0:
 		// There is nothing to lose, and a pool that could not be created would never be ready.
 	case !group.BuiltIn.Ready || group.BuiltIn.Size != replicas:
 		return problem.New(v1alpha1.ReasonWaitingForProvider,
-			"%s is not ready, or its count is not yet in spec.replicas", group.Object)
+			"%s is not ready, or its count is not yet in spec.replicas, which can take %s", group.Object, group.BuiltIn.Lag)
 	}
 	return nil
 }

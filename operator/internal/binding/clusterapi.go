@@ -64,9 +64,10 @@ func (clusterAPI) marked(target *pool.Pool) *problem.Problem {
 
 func (clusterAPI) locate(f *Facts, d *Decision) Action { return locateFromPool(f, d, FromMachines) }
 
-// lacksMachines reports a pool from which no chosen node could be removed.
+// lacksMachines reports a pool from which no chosen node could be removed. Where its provider has said so in
+// Unsafe, that decides instead.
 func lacksMachines(target *pool.Pool, group *infra.Group) *problem.Problem {
-	if group == nil || target.Kind != v1alpha1.PoolKindMachinePool || group.HasMachines {
+	if group == nil || target.Kind != v1alpha1.PoolKindMachinePool || group.HasMachines || group.Unsafe != nil {
 		return nil
 	}
 	return problem.New(v1alpha1.ReasonUnsupportedPool,
@@ -76,6 +77,9 @@ func lacksMachines(target *pool.Pool, group *infra.Group) *problem.Problem {
 
 // admit waits until an unclaimed pool may be claimed. Until then, nothing about the pool is changed.
 func (clusterAPI) admit(f *Facts, d *Decision) Action {
+	if group := f.group.Spec; group != nil && group.Unsafe != nil {
+		return refuse(f, d, group.Unsafe)
+	}
 	result, next := checkWithRelease(f, d)
 	switch {
 	case next != nil:

@@ -95,6 +95,9 @@ type LocateGroup struct {
 
 // Record takes the group.
 func (a LocateGroup) Record(f *Facts, group Group) {
+	if a.Source == FromPoller && group.Spec != nil && group.Spec.NoAccess != nil {
+		group = Group{Ref: group.Ref, Unlocated: group.Spec.NoAccess, Unreachable: group.Unreachable}
+	}
 	group.located, group.polled = true, a.Source == FromPoller
 	if group.Ref.Name == "" {
 		group.Unlocated = f.unsupported

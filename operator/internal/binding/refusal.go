@@ -24,12 +24,12 @@ func Validate(
 	var refusal *problem.Problem
 	switch mode {
 	case v1alpha1.ModeCloud:
-		refusal = target.ForeignManager()
+		refusal = cmp.Or(group.NoAccess, target.ForeignManager())
 	case v1alpha1.ModeClusterAPI:
 		refusal = cmp.Or(clusterAPI{}.marked(target), lacksMachines(target, group))
 	}
 	unlimited := mode != v1alpha1.ModeCloud || group.Unlimited
-	refusal = cmp.Or(refusal, otherPool(target, group), target.TopologyConflict(cluster),
+	refusal = cmp.Or(refusal, group.Unsafe, otherPool(target, group), target.TopologyConflict(cluster),
 		missingBounds(target, spec, unlimited), defaultLimits(group))
 	if refusal == nil && group.BuiltIn != nil {
 		refusal = cmp.Or(group.BuiltIn.Refuses(*narrow(infra.NoLimits, spec)), builtIn{}.markedByHand(target, group.BuiltIn))

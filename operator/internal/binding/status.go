@@ -125,7 +125,7 @@ func finishStatus(f *Facts, d *Decision) {
 	status, old := d.status, &f.Binding.Status
 	status.Conditions = slices.Clone(status.Conditions)
 	if group := f.group.Spec; group != nil {
-		d.notice(v1alpha1.ConditionScalerReady, group.Notice)
+		d.notice(v1alpha1.ConditionScalerReady, problem.Join(group.Unsafe, group.Notice))
 	}
 	addNotices(d.outcomes, d.notices)
 	applyOutcomes(&status, d.outcomes, f.Binding.Generation, f.Now)

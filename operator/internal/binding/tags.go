@@ -74,6 +74,11 @@ func reportTags(f *Facts, d *Decision, plan infra.TagPlan) {
 			"these tags of %s are not the operator's and have other values, which the scaler goes by: %s; "+
 				"remove them to publish those in status.capacity", group.Description, keysOf(plan.Foreign)))
 	}
+	if len(plan.Clashing) > 0 {
+		remarks = append(remarks, fmt.Sprintf(
+			"%s ignores case in the keys of tags, so these are left out for others like them: %s; rename one of each pair",
+			group.Description, keysOf(plan.Clashing)))
+	}
 	if len(plan.Missing) > 0 {
 		remarks = append(remarks, fmt.Sprintf(
 			"the provider deletes others' tags from %s, so for the scaler to know the rest %s",
@@ -84,7 +89,7 @@ func reportTags(f *Facts, d *Decision, plan infra.TagPlan) {
 	switch {
 	case len(plan.Unfit) > 0:
 		d.fail(v1alpha1.ConditionCapacityPublished, problem.New(v1alpha1.ReasonTagLimitExceeded, "%s", message))
-	case slices.ContainsFunc(slices.Concat(plan.Foreign, plan.Missing), asked):
+	case slices.ContainsFunc(slices.Concat(plan.Foreign, plan.Clashing, plan.Missing), asked):
 		d.fail(v1alpha1.ConditionCapacityPublished, problem.New(v1alpha1.ReasonTagsRequired, "%s", message))
 	case message != "":
 		d.succeed(v1alpha1.ConditionCapacityPublished, v1alpha1.ReasonPartlyPublished, "%s", message)

@@ -86,6 +86,11 @@ type Group struct {
 	Tags      TagRules
 	// Notice is a warning that does not take the pool out. Add to it with problem.Join.
 	Notice *problem.Problem
+	// Unsafe keeps a new binding out, in ClusterAPI mode or under a cloud's own autoscaler. One that holds the pool
+	// already gets it as a warning.
+	Unsafe *problem.Problem
+	// NoAccess says why the operator cannot sign in to the cloud, which only Cloud mode needs. Account gives it too.
+	NoAccess *problem.Problem
 }
 
 // NoLimits are those of a group that has none.

@@ -65,6 +65,8 @@ type BuiltIn struct {
 	// Ready and Size are what the provider last heard from the cloud.
 	Ready bool
 	Size  int32
+	// Lag says how long Size can take to catch up, and which setting decides that.
+	Lag string
 	// NodeLabels select the pool's nodes.
 	NodeLabels map[string]string
 	// Refuses says why the cloud would not take these bounds.

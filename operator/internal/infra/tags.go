@@ -20,6 +20,8 @@ const ledgerEntry = 5
 // TagRules are a cloud's and a provider's rules for one group's tags.
 type TagRules struct {
 	MaxCount, MaxKeyLength, MaxValueLength int
+	// IgnoresCase is set where keys that differ only in case are one tag.
+	IgnoresCase bool
 	// Ledger is the key of the tag that lists which tags are ours. Kept on the group itself, that record survives all
 	// that can happen to the management cluster, and goes when the group goes.
 	Ledger string
@@ -38,6 +40,8 @@ type TagPlan struct {
 	Foreign []scalers.Tag
 	// Unfit tags are beyond the cloud's limits.
 	Unfit []scalers.Tag
+	// Clashing tags have a key that the cloud cannot tell from another's.
+	Clashing []scalers.Tag
 	// Missing tags are those that only the user can add.
 	Missing []scalers.Tag
 }
@@ -49,12 +53,8 @@ func (p *TagPlan) Empty() bool { return len(p.Remove) == 0 && len(p.Set) == 0 }
 func (r *TagRules) Plan(have map[string]string, wanted []scalers.Tag) TagPlan {
 	var plan TagPlan
 	ours := r.owned(have)
-	room := r.MaxCount - 1
-	for key := range have {
-		if !ours.Has(key) && key != r.Ledger {
-			room--
-		}
-	}
+	theirs := sets.KeySet(have).Difference(ours).Delete(r.Ledger)
+	room := r.MaxCount - 1 - theirs.Len()
 
 	kept := sets.New[string]()
 	for _, tag := range wanted {
@@ -64,6 +64,8 @@ func (r *TagRules) Plan(have map[string]string, wanted []scalers.Tag) TagPlan {
 			if value != tag.Value {
 				plan.Foreign = append(plan.Foreign, tag)
 			}
+		case r.IgnoresCase && (clashes(tag.Key, theirs) || clashes(tag.Key, kept)):
+			plan.Clashing = append(plan.Clashing, tag)
 		case utf8.RuneCountInString(tag.Key) > r.MaxKeyLength || utf8.RuneCountInString(tag.Value) > r.MaxValueLength:
 			plan.Unfit = append(plan.Unfit, tag)
 		case r.Advice != nil && tag.Need == scalers.Redundant, r.Advice == nil && r.Declared.Has(tag.Key):
@@ -88,6 +90,15 @@ func (r *TagRules) Plan(have map[string]string, wanted []scalers.Tag) TagPlan {
 		plan.Set = slices.Insert(plan.Set, 0, scalers.Tag{Key: r.Ledger, Value: ledger})
 	}
 	return plan
+}
+
+func clashes(key string, taken sets.Set[string]) bool {
+	for other := range taken {
+		if strings.EqualFold(key, other) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *TagRules) owned(have map[string]string) sets.Set[string] {

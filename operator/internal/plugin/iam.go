@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/iam"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
@@ -76,7 +77,11 @@ func (s *session) boundPools(
 			if info.unlocated != nil {
 				return nil, fmt.Errorf("%s: %w", info.Pool, info.unlocated)
 			}
-			if paired, found := info.pairing(b.Spec.Scaler, b.Spec.Mode); found {
+			paired, found := info.pairing(b.Spec.Scaler, b.Spec.Mode)
+			if paired.Mode == v1alpha1.ModeCloud && info.group.NoAccess != nil {
+				return nil, fmt.Errorf("%s: %w", info.Pool, info.group.NoAccess)
+			}
+			if found {
 				bound = append(bound, iam.Bound{Scaler: paired.Scaler, Mode: paired.Mode, Group: info.group})
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -33,6 +34,9 @@ const (
 )
 
 var errThrottled = errors.New("HTTP 429: Azure is throttling, and the operator is waiting as long as it asked")
+
+// entraCode is the only part of a failed sign-in that is quoted.
+var entraCode = regexp.MustCompile(`\bAADSTS\d{5,8}\b`)
 
 // account is one identity's session in one subscription.
 type account struct {
@@ -107,6 +111,9 @@ func unavailable(action string, err error) error {
 		cause = fmt.Sprintf("HTTP %d %s", refusal.StatusCode, refusal.ErrorCode)
 	} else if _, ok := errors.AsType[*azidentity.AuthenticationFailedError](err); ok {
 		cause = "signing in as the cluster's identity failed"
+		if code := entraCode.FindString(err.Error()); code != "" {
+			cause += " with " + code
+		}
 	}
 	return problem.New(v1alpha1.ReasonCloudUnavailable,
 		"Azure could not %s (%.400s); nothing is changed until it works, so if this lasts check the cluster's identity and "+

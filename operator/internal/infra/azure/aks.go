@@ -3,6 +3,7 @@ package azure
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -20,7 +21,11 @@ import (
 // Turning AKS's autoscaler on is the one edit that the operator makes to an infrastructure object.
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=azuremanagedmachinepools;azureasomanagedmachinepools,verbs=patch
 
-const mostAKSNodes = 1000
+const (
+	mostAKSNodes = 1000
+	// CAPZ takes the count of both kinds of pool from the Azure Service Operator.
+	asoLag = "an hour, or as long as the Azure Service Operator's AZURE_SYNC_PERIOD"
+)
 
 // agentPoolObject is an AzureManagedMachinePool or an AzureASOManagedMachinePool.
 type agentPoolObject struct {
@@ -32,6 +37,7 @@ type agentPoolObject struct {
 			MinSize int32 `json:"minSize"`
 			MaxSize int32 `json:"maxSize"`
 		} `json:"scaling"`
+		Patches   []string      `json:"asoManagedClustersAgentPoolPatches"`
 		Resources []asoResource `json:"resources"`
 	} `json:"spec"`
 	Status struct {
@@ -47,6 +53,7 @@ type asoResource struct {
 		AzureName         string `json:"azureName"`
 		Mode              string `json:"mode"`
 		EnableAutoScaling bool   `json:"enableAutoScaling"`
+		Count             *int32 `json:"count"`
 		MinCount          *int32 `json:"minCount"`
 		MaxCount          *int32 `json:"maxCount"`
 	} `json:"spec"`
@@ -60,7 +67,10 @@ func (p *Provider) locateAgentPool(ctx context.Context, target *pool.Pool) (*inf
 	}
 	object := ref.Kind + " " + ref.Name
 	// CAPZ leaves a count of 0 out of some statuses.
-	builtIn := &infra.BuiltIn{Ready: infraObject.Status.Ready, Size: ptr.Deref(infraObject.Status.Replicas, 0)}
+	builtIn := &infra.BuiltIn{
+		Ready: infraObject.Status.Ready, Size: ptr.Deref(infraObject.Status.Replicas, 0), Lag: asoLag,
+	}
+	unsafe := overridingPatch(object, infraObject.Spec.Patches)
 	name, mode, edits := cmp.Or(infraObject.Spec.Name, ref.Name), infraObject.Spec.Mode, managedEdits
 	if scaling := infraObject.Spec.Scaling; scaling != nil {
 		builtIn.Bounds = &infra.Limits{Min: scaling.MinSize, Max: scaling.MaxSize}
@@ -76,6 +86,9 @@ func (p *Provider) locateAgentPool(ctx context.Context, target *pool.Pool) (*inf
 		spec := infraObject.Spec.Resources[at].Spec
 		name = cmp.Or(spec.AzureName, infraObject.Spec.Resources[at].Metadata.Name, name)
 		mode, edits = spec.Mode, func(bounds *infra.Limits) []contract.Edit { return asoEdits(at, bounds) }
+		if spec.Count != nil {
+			unsafe = overrides(object, "count", fmt.Sprintf("spec.resources[%d].spec", at))
+		}
 		if spec.EnableAutoScaling {
 			builtIn.Bounds = &infra.Limits{Min: ptr.Deref(spec.MinCount, 0), Max: ptr.Deref(spec.MaxCount, 0)}
 		}
@@ -103,7 +116,32 @@ func (p *Provider) locateAgentPool(ctx context.Context, target *pool.Pool) (*inf
 	return &infra.Group{
 		Object: object, ID: infra.ID{Name: name}, Description: "agent pool " + name, BuiltIn: builtIn, Unlimited: true,
 		Ownership: infra.Ownership{Pool: infra.OwnerMeta{OwnerReferences: infraObject.Metadata.OwnerReferences}.Pool()},
+		Unsafe:    unsafe,
 	}, nil
+}
+
+// overrides reports a field that CAPZ goes on sending to AKS, whatever the autoscaler has done. With autoscaling off, a
+// count that is not spec.replicas also stops CAPZ from reconciling an AzureASOManagedMachinePool at all.
+func overrides(object, field, place string) *problem.Problem {
+	return problem.New(v1alpha1.ReasonUnsupportedPool,
+		"%s sets %s in %s, which can undo autoscaling and keep the pool from being handed back; remove that field",
+		object, field, place)
+}
+
+func overridingPatch(object string, patches []string) *problem.Problem {
+	for i, text := range patches {
+		var patch struct {
+			Spec map[string]*json.RawMessage `json:"spec"`
+		}
+		// A patch that is not JSON sets nothing.
+		_ = json.Unmarshal([]byte(text), &patch)
+		for _, field := range []string{"count", "enableAutoScaling", "minCount", "maxCount"} {
+			if patch.Spec[field] != nil {
+				return overrides(object, field, fmt.Sprintf("spec.asoManagedClustersAgentPoolPatches[%d]", i))
+			}
+		}
+	}
+	return nil
 }
 
 func managedEdits(bounds *infra.Limits) []contract.Edit {

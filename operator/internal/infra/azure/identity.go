@@ -9,6 +9,7 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 	azcloud "github.com/Azure/azure-sdk-for-go/sdk/azcore/cloud"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -38,20 +39,16 @@ type identityObject struct {
 		Type              string                   `json:"type"`
 		TenantID          string                   `json:"tenantID"`
 		ClientID          string                   `json:"clientID"`
+		CertPath          string                   `json:"certPath"`
 		ClientSecret      corev1.SecretReference   `json:"clientSecret"`
 		AllowedNamespaces *infra.AllowedNamespaces `json:"allowedNamespaces"`
 	} `json:"spec"`
 }
 
-// account returns the session for a cluster's identity, subscription and cloud.
+// account returns the session for a cluster's identity, subscription and cloud. Where only CAPZ can have one, the error
+// is a noAccess.
 func (p *Provider) account(ctx context.Context, namespace string, settings *clusterSpec) (*account, error) {
-	environment, known := environments[settings.Environment]
-	switch {
-	case !known:
-		return nil, problem.New(v1alpha1.ReasonUnsupportedPool,
-			"the Azure SDK has no cloud %q; use AzurePublicCloud, AzureChinaCloud or AzureUSGovernmentCloud",
-			settings.Environment)
-	case settings.IdentityRef.Name == "":
+	if settings.IdentityRef.Name == "" {
 		return nil, problem.New(v1alpha1.ReasonIdentityNotAllowed, "the cluster has no identityRef; name an %s there",
 			identityKind)
 	}
@@ -64,13 +61,16 @@ func (p *Provider) account(ctx context.Context, namespace string, settings *clus
 		identityKind+" "+key.String()); err != nil {
 		return nil, err
 	}
+	if denied := found.outOfReach(key, settings); denied != nil {
+		return nil, *denied
+	}
 
 	session := digest.Of(settings.Environment, settings.SubscriptionID, found.Spec.Type, found.Spec.TenantID,
 		found.Spec.ClientID, found.secret)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.accounts[session] == nil {
-		options := azcore.ClientOptions{Cloud: environment, Transport: p.transport}
+		options := azcore.ClientOptions{Cloud: environments[settings.Environment], Transport: p.transport}
 		credential, err := found.credential(options)
 		if err != nil {
 			return nil, problem.New(v1alpha1.ReasonIdentityNotAllowed, "%s %s cannot be used by the operator: %v", identityKind,
@@ -109,23 +109,18 @@ func (i *identity) credential(options azcore.ClientOptions) (azcore.TokenCredent
 	spec := i.Spec
 	switch spec.Type {
 	case "WorkloadIdentity":
-		return azidentity.NewWorkloadIdentityCredential(&azidentity.WorkloadIdentityCredentialOptions{
-			ClientOptions: options, TenantID: spec.TenantID, ClientID: spec.ClientID,
-			TokenFilePath: cmp.Or(os.Getenv("AZURE_FEDERATED_TOKEN_FILE"), "/var/run/secrets/azure/tokens/azure-identity-token"),
+		file := cmp.Or(os.Getenv("AZURE_FEDERATED_TOKEN_FILE"), "/var/run/secrets/azure/tokens/azure-identity-token")
+		credential, err := azidentity.NewWorkloadIdentityCredential(&azidentity.WorkloadIdentityCredentialOptions{
+			ClientOptions: options, TenantID: spec.TenantID, ClientID: spec.ClientID, TokenFilePath: file,
 		})
+		return federated{credential, file}, err
 	case "UserAssignedMSI":
 		return azidentity.NewManagedIdentityCredential(&azidentity.ManagedIdentityCredentialOptions{
 			ClientOptions: options, ID: azidentity.ClientID(spec.ClientID),
 		})
-	case "ServicePrincipal", "ManualServicePrincipal", "ServicePrincipalCertificate":
-	default:
-		return nil, fmt.Errorf(
-			"type %q depends on files in CAPZ's pod; use a service principal, WorkloadIdentity or UserAssignedMSI", spec.Type)
 	}
 	if len(i.secret) == 0 {
-		return nil, errors.New(
-			"the Secret in its spec.clientSecret is missing or has no key clientSecret (a certPath is in CAPZ's pod, " +
-				"and is not read)")
+		return nil, errors.New("the Secret in its spec.clientSecret is missing or has no key clientSecret")
 	}
 	if spec.Type != "ServicePrincipalCertificate" {
 		return azidentity.NewClientSecretCredential(spec.TenantID, spec.ClientID, string(i.secret),
@@ -137,4 +132,20 @@ func (i *identity) credential(options azcore.ClientOptions) (azcore.TokenCredent
 	}
 	return azidentity.NewClientCertificateCredential(spec.TenantID, spec.ClientID, certificates, key,
 		&azidentity.ClientCertificateCredentialOptions{ClientOptions: options})
+}
+
+// federated names its token's file when that is missing. It looks only when a token is needed, since the plugin locates
+// pools too, and never has the file.
+type federated struct {
+	azcore.TokenCredential
+	file string
+}
+
+func (f federated) GetToken(ctx context.Context, options policy.TokenRequestOptions) (azcore.AccessToken, error) {
+	if _, err := os.Stat(f.file); err != nil {
+		return azcore.AccessToken{}, fmt.Errorf(
+			"the operator has no file %s; project a ServiceAccount token there, with the audience api://AzureADTokenExchange",
+			f.file)
+	}
+	return f.TokenCredential.GetToken(ctx, options)
 }

@@ -19,8 +19,11 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
 )
 
-// amdSizes have AMD's GPUs. A SKU counts its GPUs, but does not name their maker.
-var amdSizes = regexp.MustCompile(`(?i)_NV\d+as_v4$|V620|V710|MI\d{3}`)
+// A SKU counts its GPUs, but does not name their maker, and counts FPGAs among them.
+var (
+	amdSizes  = regexp.MustCompile(`(?i)_NV\d+as_v4$|V620|V710|MI\d{3}`)
+	fpgaSizes = regexp.MustCompile(`(?i)^Standard_NP`)
+)
 
 // MachineSpec is what a pool and a machine template both say of a machine. It is exported so that it can be inlined.
 type MachineSpec struct {
@@ -47,10 +50,10 @@ func (a *account) sizesIn(ctx context.Context, location string) (map[string]size
 		err := eachItem(ctx, a.skus.NewListPager(&armcompute.ResourceSKUsClientListOptions{Filter: &filter}),
 			func(page armcompute.ResourceSKUsClientListResponse) []*armcompute.ResourceSKU { return page.Value },
 			func(sku *armcompute.ResourceSKU) error {
-				if slices.Contains(sku.Capabilities, nil) {
+				if sku.ResourceType == nil || slices.Contains(sku.Capabilities, nil) {
 					return errIncomplete
 				}
-				if ptr.Deref(sku.ResourceType, "") == "virtualMachines" {
+				if *sku.ResourceType == "virtualMachines" {
 					sizes[strings.ToLower(ptr.Deref(sku.Name, ""))] = sizeOf(sku)
 				}
 				return nil
@@ -88,33 +91,39 @@ func sizeOf(sku *armcompute.ResourceSKU) size {
 func (a *account) describe(
 	ctx context.Context, location string, spec *MachineSpec, zones []string,
 ) (capacity.Machine, error) {
-	machine := capacity.Machine{Types: []string{spec.VMSize}, Image: digest.Of(spec.Image)}
+	machine := spec.describe(location, zones)
 	sizes, err := a.sizesIn(ctx, location)
 	if err != nil {
 		return machine, err
 	}
 	if found := sizes[strings.ToLower(spec.VMSize)]; found.cpu > 0 && found.memoryMiB > 0 {
-		describeSize(&machine, found, amdSizes.MatchString(spec.VMSize))
+		describeSize(&machine, found, spec.VMSize)
 	} else {
 		machine.Unknown = fmt.Sprintf("Azure lists no machine size %q in %s", spec.VMSize, location)
 	}
-	if spec.OSDisk.DiskSizeGB > 0 {
-		machine.SetBytes(corev1.ResourceEphemeralStorage, spec.OSDisk.DiskSizeGB<<30, v1alpha1.SourceInfrastructure)
+	return machine, nil
+}
+
+// describe gives all that is known without asking Azure.
+func (s *MachineSpec) describe(location string, zones []string) capacity.Machine {
+	machine := capacity.Machine{Types: []string{s.VMSize}, Image: digest.Of(s.Image)}
+	if s.OSDisk.DiskSizeGB > 0 {
+		machine.SetBytes(corev1.ResourceEphemeralStorage, s.OSDisk.DiskSizeGB<<30, v1alpha1.SourceInfrastructure)
 	}
-	if spec.OSDisk.OSType != "" {
-		machine.SetLabel(corev1.LabelOSStable, strings.ToLower(spec.OSDisk.OSType), v1alpha1.SourceInfrastructure)
+	if s.OSDisk.OSType != "" {
+		machine.SetLabel(corev1.LabelOSStable, strings.ToLower(s.OSDisk.OSType), v1alpha1.SourceInfrastructure)
 	}
-	machine.SetLabel(corev1.LabelInstanceTypeStable, spec.VMSize, v1alpha1.SourceInfrastructure)
+	machine.SetLabel(corev1.LabelInstanceTypeStable, s.VMSize, v1alpha1.SourceInfrastructure)
 	machine.SetLabel(corev1.LabelTopologyRegion, location, v1alpha1.SourceInfrastructure)
 	named := make([]string, len(zones))
 	for i, zone := range zones {
 		named[i] = location + "-" + zone
 	}
 	machine.SetZones(named, "topology.disk.csi.azure.com/zone")
-	return machine, nil
+	return machine
 }
 
-func describeSize(machine *capacity.Machine, found size, amd bool) {
+func describeSize(machine *capacity.Machine, found size, name string) {
 	machine.SetCount(corev1.ResourceCPU, found.cpu, v1alpha1.SourceMachineType)
 	machine.SetBytes(corev1.ResourceMemory, found.memoryMiB<<20, v1alpha1.SourceMachineType)
 	if found.architecture != "" {
@@ -122,7 +131,9 @@ func describeSize(machine *capacity.Machine, found size, amd bool) {
 	}
 	switch {
 	case found.gpus == 0:
-	case amd:
+	case fpgaSizes.MatchString(name):
+		machine.Note("%s has FPGAs and no GPUs; if pods ask for them, set their resource in spec.capacity.resources", name)
+	case amdSizes.MatchString(name):
 		machine.SetCount(capacity.AMDGPU, found.gpus, v1alpha1.SourceMachineType)
 		// The autoscaler takes every GPU for NVIDIA's unless it is told that there is none.
 		machine.SetCount(capacity.NvidiaGPU, 0, v1alpha1.SourceMachineType)

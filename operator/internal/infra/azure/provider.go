@@ -4,18 +4,19 @@ package azure
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
@@ -74,6 +75,8 @@ type clusterSpec struct {
 		Namespace string `json:"namespace"`
 		Name      string `json:"name"`
 	} `json:"identityRef"`
+	// object is the kind and name of what has this spec.
+	object string
 }
 
 // poolObject is an AzureMachinePool, or an AzureMachineTemplate, whose machine is one level deeper.
@@ -90,6 +93,11 @@ type poolObject struct {
 			Spec        *MachineSpec `json:"spec"`
 		} `json:"template"`
 	} `json:"spec"`
+	// Only a template has a capacity.
+	Status struct {
+		Capacity corev1.ResourceList `json:"capacity"`
+		NodeInfo infra.NodeInfo      `json:"nodeInfo"`
+	} `json:"status"`
 }
 
 // Locate implements infra.Provider.
@@ -107,11 +115,15 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 		return nil, err
 	}
 	account, err := p.account(ctx, cluster.Namespace, settings)
-	if err != nil {
+	denied, isDenied := errors.AsType[noAccess](err)
+	if err != nil && !isDenied {
 		return nil, err
 	}
 	spec, location := cmp.Or(infraObject.Spec.Template.Spec,
 		&infraObject.Spec.Template.MachineSpec), strings.ToLower(cmp.Or(infraObject.Spec.Location, settings.Location))
+	if isDenied {
+		return denied.group(ref, &infraObject, spec, location), nil
+	}
 	group := &infra.Group{
 		Object: ref.Kind + " " + ref.Name, HasMachines: true,
 		Scaled: scalers.Group{Cloud: scalers.Azure, Subscription: settings.SubscriptionID},
@@ -142,7 +154,8 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 		}
 	}
 	group.Tags = infra.TagRules{
-		MaxCount: 50, MaxKeyLength: 512, MaxValueLength: 256, Ledger: "scalerbinding.dev_managed-tags",
+		MaxCount: 50, MaxKeyLength: 512, MaxValueLength: 256, IgnoresCase: true,
+		Ledger:   "scalerbinding.dev_managed-tags",
 		Declared: sets.KeySet(infraObject.Spec.AdditionalTags).Union(sets.KeySet(settings.AdditionalTags)),
 	}
 	return group, nil
@@ -165,8 +178,6 @@ func scaleSetID(name string, infraObject *poolObject, settings *clusterSpec) inf
 func (p *Provider) clusterSettings(ctx context.Context, cluster *clusterv1.Cluster) (*clusterSpec, error) {
 	var spec clusterSpec
 	object, err := p.objects.ClusterSpec(ctx, cluster, "AzureManagedControlPlane", "AzureCluster", &spec)
-	if err == nil && spec.SubscriptionID == "" {
-		err = problem.New(v1alpha1.ReasonWaitingForProvider, "%s has no spec.subscriptionID; set it", object)
-	}
+	spec.object, spec.SubscriptionID = object, strings.TrimSpace(spec.SubscriptionID)
 	return &spec, err
 }

@@ -121,8 +121,11 @@ func (a *account) deleting(ctx context.Context, resourceGroup, scaleSet string) 
 			return page.Value
 		},
 		func(machine *armcompute.VirtualMachineScaleSetVM) error {
-			if machine.Properties != nil && ptr.Deref(machine.Properties.ProvisioningState, "") == "Deleting" {
-				ids.Insert(strings.ToLower("azure://" + ptr.Deref(machine.ID, "")))
+			if machine.ID == nil || machine.Properties == nil {
+				return errIncomplete
+			}
+			if ptr.Deref(machine.Properties.ProvisioningState, "") == "Deleting" {
+				ids.Insert(strings.ToLower("azure://" + *machine.ID))
 			}
 			return nil
 		})

@@ -10,6 +10,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
@@ -59,12 +60,32 @@ func (p Provider) Locate(ctx context.Context, _ *clusterv1.Cluster, target *pool
 	machine.Image = ref.Name
 	name := ref.Kind + " " + ref.Name
 	object.describe(&machine, name)
+	unsafe := withoutMachines(ref, object.Status.InfrastructureMachineKind)
 	return &infra.Group{
 		Object:      name,
-		HasMachines: object.Status.InfrastructureMachineKind != "",
+		HasMachines: object.Status.InfrastructureMachineKind != "" && unsafe == nil,
+		Unsafe:      unsafe,
 		Ownership:   infra.Ownership{Pool: object.Metadata.Pool()},
 		Machine:     func(context.Context, *infra.State) (capacity.Machine, error) { return machine, nil },
 	}, nil
+}
+
+// withoutMachines reports a pool that gives its own kind as that of its machines, as GKE's do. Cluster API makes no
+// Machines for it, and the scaler removes no node that has none.
+func withoutMachines(ref clusterv1.ContractVersionedObjectReference, machineKind string) *problem.Problem {
+	switch {
+	case machineKind != "" && machineKind != ref.Kind:
+	case ref.GroupKind() == infra.InfrastructureKind("GCPManagedMachinePool"):
+		return problem.New(v1alpha1.ReasonUnsupportedPool,
+			"%s %s has no Machines, so the scaler could never shrink it, and it ignores spec.replicas while GKE autoscales "+
+				"it; delete the binding, and give GKE's own autoscaler the bounds in that object's spec.scaling",
+			ref.Kind, ref.Name)
+	case machineKind == ref.Kind:
+		return problem.New(v1alpha1.ReasonUnsupportedPool,
+			"%s %s gives its own kind in status.infrastructureMachineKind, so it has no Machines and could grow but never "+
+				"shrink; use a MachineDeployment", ref.Kind, ref.Name)
+	}
+	return nil
 }
 
 // infraObject holds the fields of Cluster API's contract.

@@ -31,6 +31,7 @@ func (s builtIn) bind(f *Facts, d *Decision) Action {
 		s.awaitFit,
 		s.rememberSetting, // What was there before is on record before it is changed.
 		s.syncBounds,
+		s.awaitProvider,
 		s.switchOn,
 	)
 }
@@ -151,6 +152,13 @@ func (builtIn) syncBounds(f *Facts, d *Decision) Action {
 	return nil
 }
 
+func (builtIn) awaitProvider(f *Facts, d *Decision) Action {
+	if paused := providerPaused(f); paused != nil {
+		return d.waitFor(v1alpha1.ConditionScalerReady, paused)
+	}
+	return nil
+}
+
 func (s builtIn) switchOn(f *Facts, d *Decision) Action {
 	group, timers := f.group.Spec, &d.Timers
 	wanted, uncounted, next := s.widenToSize(f, *bounds(f))
@@ -237,6 +245,9 @@ func (s builtIn) restoreSetting(f *Facts, d *Decision) Action {
 	autoscaler, before := f.group.Spec.BuiltIn, ptr.Deref(f.Pool.Claim(), pool.Claim{}).Autoscaling
 	if before == nil || autoscaler.Bounds == nil || f.autoscalerSet {
 		return nil
+	}
+	if paused := providerPaused(f); paused != nil {
+		return holdClaim(f, d, paused)
 	}
 	if before.Bounds == nil {
 		return s.switchOff(f, d)

@@ -27,9 +27,7 @@ type Group struct {
 	Unlocated *problem.Problem
 	// ObjectGone is set, for a binding that is being deleted, if the API server has no infrastructure object.
 	ObjectGone bool
-	// Paused is set if the infrastructure object has the annotation that keeps its provider away.
-	Paused  bool
-	Reading infra.Reading
+	Reading    infra.Reading
 	// Nodes are the group's that are not on their way out. There are none while Unreachable is set.
 	Nodes       []*corev1.Node
 	Unreachable *problem.Problem

@@ -197,9 +197,10 @@ func applyOutcomes(status *v1alpha1.ScalerBindingStatus, outcomes map[string]out
 	status.ObservedGeneration = generation
 }
 
-// summarize picks the first failure with a cause, then the first that is pending. With none, it passes on all notices.
+// summarize picks the first failure with a cause, then a pause, then the first that is pending. With none, it passes
+// on all notices.
 func summarize(conditions []metav1.Condition) metav1.Condition {
-	var pending *metav1.Condition
+	var paused, pending *metav1.Condition
 	var notices *problem.Problem
 	for _, part := range Conditions {
 		switch found := meta.FindStatusCondition(conditions, part); {
@@ -209,13 +210,15 @@ func summarize(conditions []metav1.Condition) metav1.Condition {
 			}
 		case found.Reason == v1alpha1.ReasonPending:
 			pending = cmp.Or(pending, found)
+		case found.Reason == v1alpha1.ReasonPaused:
+			paused = cmp.Or(paused, found)
 		default:
 			return metav1.Condition{Status: metav1.ConditionFalse, Reason: found.Reason, Message: found.Message}
 		}
 	}
-	switch {
-	case pending != nil:
-		return metav1.Condition{Status: metav1.ConditionFalse, Reason: pending.Reason, Message: pending.Message}
+	switch held := cmp.Or(paused, pending); {
+	case held != nil:
+		return metav1.Condition{Status: metav1.ConditionFalse, Reason: held.Reason, Message: held.Message}
 	case notices != nil:
 		return metav1.Condition{Status: metav1.ConditionTrue, Reason: notices.Reason, Message: notices.Message}
 	}

@@ -70,6 +70,8 @@ type Group struct {
 	// Created is set once the provider has seen the group.
 	Created   bool
 	Ownership Ownership
+	// Paused is set, by the controller, if Object has the annotation that keeps its provider away.
+	Paused bool
 	// HasMachines is set where each instance has a Machine.
 	HasMachines bool
 	// Limits are what the provider's object asks for. They are nil when it leaves that to the cloud.

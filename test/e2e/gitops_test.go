@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
@@ -69,7 +70,7 @@ var _ = Describe("GitOps", func() {
 		By("deleted, which waits while it is suspended")
 		b.delete()
 		Eventually(b.condition(v1alpha1.ConditionBound)).Should(beFalse("Suspended"))
-		Expect(b.health()).To(look("Progressing", kstatus.TerminatingStatus, "inProgress", "Suspended: "))
+		Expect(b.health()).To(look("Progressing", kstatus.TerminatingStatus, "inProgress", "Pending deletion"))
 
 		By("new in a paused cluster")
 		Expect(bed.Management.Merge(ctx, cluster.Object(), "spec: {paused: true}")).To(Succeed())
@@ -144,8 +145,22 @@ var _ = Describe("GitOps", func() {
 			ignoringNothing.sync(outdated)
 			return b.ready()
 		}).Should(beFalse("CompetingWriter", `"argocd-controller"`, "spec.replicas"))
+		sayWhatToChange := And(ContainSubstring("/spec/replicas"), ContainSubstring("spec.ignoreDifferences"),
+			ContainSubstring("RespectIgnoreDifferences=true"))
+		Expect(b.health()).To(And(HaveField("ArgoCD", "Degraded"), HaveField("Message", sayWhatToChange)))
 		Eventually(replicasOf(pool)).Should(Equal(6))
 		Consistently(instancesOf(pool), syncPeriod).Should(ConsistOf(instances))
+
+		By("once the binding is pruned, Argo CD shows that only among its events")
+		b.delete()
+		Eventually(func() []corev1.Event {
+			ignoringNothing.sync(outdated)
+			var events corev1.EventList
+			Expect(bed.Management.List(ctx, &events, client.InNamespace(cluster.Name),
+				client.MatchingFields{"involvedObject.uid": string(must(b.get()).UID)})).To(Succeed())
+			return events.Items
+		}).Should(ContainElement(HaveField("Message", And(ContainSubstring("stays marked"), sayWhatToChange))))
+		Expect(instancesOf(pool)()).To(ConsistOf(instances))
 	})
 
 	It("has a policy that refuses a replace, and lets the operator unbind and orphan", func() {

@@ -111,6 +111,9 @@ func (b binding) health() health {
 	object := testbed.Object("scalerbinding.dev/v1alpha1", "ScalerBinding", cluster.Name, string(b))
 	Expect(bed.Management.Get(ctx, client.ObjectKeyFromObject(object), object)).To(Succeed())
 	status, message := runHealthCheck(object)
+	if object.GetDeletionTimestamp() != nil {
+		message = "Pending deletion" // Argo CD says this in place of what any health check would.
+	}
 	return health{
 		ArgoCD: status, Message: message, KStatus: must(kstatus.Compute(object)).Status, Flux: runHealthExpressions(object),
 	}

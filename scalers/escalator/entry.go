@@ -2,7 +2,6 @@ package escalator
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -32,14 +31,24 @@ func (Scaler) BuildEntry(ctx context.Context, candidate scalers.Candidate) (scal
 		Binding: candidate.Pool.Binding, Name: candidate.Pool.Name, Group: candidate.Pool.Group, Escalator: &options,
 	}}
 
-	err = checkNodes(ctx, candidate.Workload, &options)
-	if deployed := candidate.Deployed; deployed == nil || deployed.Escalator == nil ||
-		!ptr.Equal(deployed.Escalator.NodeLabel, options.NodeLabel) {
+	deployed := candidate.Deployed
+	running := deployed != nil && deployed.Escalator != nil && ptr.Equal(deployed.Escalator.NodeLabel, options.NodeLabel)
+	own, others, err := candidate.Workload.Nodes()
+	var label labelFinding
+	var uncounted *problem.Problem
+	if err == nil {
+		label = checkLabel(own, options.NodeLabel, candidate.Capacity)
+		uncounted, err = checkNodes(ctx, candidate.Workload, own, others, &options)
+	}
+	danger := problem.Join(uncounted, label.missing)
+	switch {
+	case running:
+	case danger != nil:
+		return entry, danger
+	case err != nil:
 		return entry, err
 	}
-	if danger, found := errors.AsType[*problem.Problem](err); found && danger.Reason == v1alpha1.ReasonUncountedPods {
-		entry.Notice = danger
-	}
+	entry.Notice, entry.Notes = problem.Join(danger, label.doubtful), label.notes
 	return entry, nil
 }
 
@@ -69,11 +78,9 @@ func onlyLabel(capacity *v1alpha1.Capacity) (*v1alpha1.NodeLabel, error) {
 }
 
 // checkNodes finds what escalator would terminate that is not its to terminate.
-func checkNodes(ctx context.Context, workload scalers.Workload, options *v1alpha1.EscalatorOptions) error {
-	own, others, err := workload.Nodes()
-	if err != nil {
-		return err
-	}
+func checkNodes(
+	ctx context.Context, workload scalers.Workload, own, others []*corev1.Node, options *v1alpha1.EscalatorOptions,
+) (*problem.Problem, error) {
 	label := options.NodeLabel
 	var strangers []string
 	for _, node := range others {
@@ -85,17 +92,17 @@ func checkNodes(ctx context.Context, workload scalers.Workload, options *v1alpha
 		return problem.New(v1alpha1.ReasonUncountedPods,
 			"the label %s is also on nodes outside the pool's group (%s), which escalator would taint; "+
 				"set a spec.escalator.nodeLabel that only this pool has",
-			written(label), problem.Some(strangers, namedInMessage))
+			written(label), problem.Some(strangers, namedInMessage)), nil
 	}
 	if options.AllowUncountedPods {
-		return nil
+		return nil, nil
 	}
 
 	var uncounted []string
 	for _, node := range own {
 		pods, err := workload.Pods(ctx, node.Name)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for i := range pods {
 			if pod := &pods[i]; !belongsToNode(pod) && !selects(pod, label) {
@@ -104,14 +111,14 @@ func checkNodes(ctx context.Context, workload scalers.Workload, options *v1alpha
 		}
 	}
 	if len(uncounted) == 0 {
-		return nil
+		return nil, nil
 	}
 	slices.Sort(uncounted)
 	return problem.New(v1alpha1.ReasonUncountedPods,
 		"escalator counts only pods that select %s, so it would take the nodes of %s for empty and terminate them "+
 			"undrained; "+
 			"give those pods that nodeSelector, keep them off the pool with a taint, or set spec.escalator.allowUncountedPods",
-		written(label), problem.Some(uncounted, namedInMessage))
+		written(label), problem.Some(uncounted, namedInMessage)), nil
 }
 
 // belongsToNode reports a DaemonSet's pod or a static one, neither of which is lost with its node.

@@ -54,7 +54,7 @@ func (Scaler) Recognizes(container *corev1.Container, _ types.NamespacedName) bo
 	return scalers.Runs(container, program)
 }
 
-// Conflict implements scalers.Scaler. Escalator exits when a node that it picks is in another group.
+// Conflict implements scalers.Scaler. Escalator would count and taint both pools' nodes for each of them.
 func (Scaler) Conflict(pool, other *scalers.Pool) *problem.Problem {
 	if pool.Escalator == nil || other.Escalator == nil || !ptr.Equal(pool.Escalator.NodeLabel, other.Escalator.NodeLabel) {
 		return nil

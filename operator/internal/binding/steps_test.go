@@ -246,7 +246,8 @@ func node(name string, taints ...string) step {
 	return func(w *world) {
 		added := &corev1.Node{
 			ObjectMeta: metav1.ObjectMeta{
-				Name: name, CreationTimestamp: metav1.NewTime(w.now), Labels: map[string]string{corev1.LabelArchStable: "arm64"},
+				Name: name, CreationTimestamp: metav1.NewTime(w.now),
+				Labels: map[string]string{corev1.LabelArchStable: "arm64", "pool": "web"},
 			},
 			Spec: corev1.NodeSpec{ProviderID: name, Unschedulable: len(taints) > 0},
 			Status: corev1.NodeStatus{

@@ -58,14 +58,30 @@ func readHealth(f *Facts, d *Decision) Action {
 			}
 		}
 	}
-	if cause := rolloutFailure(d, deployment); stale {
+	cause, neverRan := rolloutFailure(d, deployment)
+	if stale {
 		d.health.Problem = problem.New(v1alpha1.ReasonScalerStale,
 			"the pod of Deployment %s has stopped working%s; describe it, and read its log", d.setup.at, cause)
 	} else {
 		d.health.Problem = problem.New(v1alpha1.ReasonScalerStarting,
 			"Deployment %s has not rolled out%s; if this lasts, describe its pods", d.setup.at, cause)
 	}
+	if !neverRan {
+		adviseOnIdentity(f, d)
+	}
 	return nil
+}
+
+// adviseOnIdentity adds a likely cause for a scaler that does not loop.
+func adviseOnIdentity(f *Facts, d *Decision) {
+	trouble := d.health.Problem
+	if trouble == nil || trouble.Reason != v1alpha1.ReasonScalerStarting && trouble.Reason != v1alpha1.ReasonScalerStale {
+		return
+	}
+	credentials := f.scaler.Container(d.setup.spec()).Credentials
+	if advice := scalers.NodeIdentityAdvice(d.pools[0].Group.Cloud, credentials); advice != "" {
+		d.health.Problem = problem.New(trouble.Reason, "%s\n%s", trouble.Message, advice)
+	}
 }
 
 func readHeartbeat(f *Facts, d *Decision, scaler scalers.HeartbeatReader) Action {
@@ -73,6 +89,7 @@ func readHeartbeat(f *Facts, d *Decision, scaler scalers.HeartbeatReader) Action
 		return ReadHeartbeat{Like: heartbeat(f, d.setup.workloadNamespace())}
 	}
 	d.health = scaler.Health(describe(f, &d.setup, d.pools...), *f.heartbeat, f.Now)
+	adviseOnIdentity(f, d)
 	return nil
 }
 
@@ -92,24 +109,25 @@ func syncExternalGroups(f *Facts, d *Decision) Action {
 	return nil
 }
 
-// rolloutFailure gives the cause in brackets, as a pod or else the Deployment has it.
-func rolloutFailure(d *Decision, deployment *appsv1.Deployment) string {
+// rolloutFailure gives the cause in brackets, as a pod or else the Deployment has it. With neverRan set, that
+// cause comes before the program starts.
+func rolloutFailure(d *Decision, deployment *appsv1.Deployment) (cause string, neverRan bool) {
 	for _, pod := range d.pods.pods {
 		if pod.obstacle != "" && !pod.terminating {
-			return fmt.Sprintf(" (%s: %.600s%s)", pod.name, pod.obstacle, d.setup.quote(pod.lastLogLine))
+			return fmt.Sprintf(" (%s: %.600s%s)", pod.name, pod.obstacle, d.setup.quote(pod.lastLogLine)),
+				!strings.HasPrefix(pod.obstacle, "CrashLoopBackOff")
 		}
 	}
-	cause := ""
 	for _, condition := range ptr.Deref(deployment, appsv1.Deployment{}).Status.Conditions {
 		switch {
 		// This is the ReplicaSet's, which the Deployment repeats.
 		case condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue:
-			return fmt.Sprintf(" (%s: %.600s)", condition.Reason, condition.Message)
+			return fmt.Sprintf(" (%s: %.600s)", condition.Reason, condition.Message), true
 		case condition.Type == appsv1.DeploymentProgressing && condition.Status == corev1.ConditionFalse:
 			cause = " (" + condition.Reason + ")"
 		}
 	}
-	return cause
+	return cause, false
 }
 
 // quote passes on a line of a pod's log, unless it has one of the scaler's keys or that cannot be told.

@@ -115,11 +115,39 @@ var _ = DescribeTable("A scaler that has never worked says why it is starting", 
 		}})
 	}, "Unschedulable: 0/3 nodes"),
 	Entry("for its image", func() { w.stall(cannotPull) }, "pod kube-system/revision-1", "Back-off pulling image"),
-	Entry("for a crash", func() {
-		exit := &corev1.ContainerStateTerminated{ExitCode: 255, Message: "starting\nno region"}
-		container := corev1.ContainerStatus{State: corev1.ContainerState{Terminated: exit}}
-		w.stall(corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{container}})
-	}, "code 255", `saying "no region"`),
+	Entry("for a crash", crashAtStart, "code 255", `saying "no region"`),
+)
+
+func crashAtStart() {
+	exit := &corev1.ContainerStateTerminated{ExitCode: 255, Message: "starting\nno region"}
+	container := corev1.ContainerStatus{State: corev1.ContainerState{Terminated: exit}}
+	w.stall(corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{container}})
+}
+
+var _ = DescribeTable("A scaler that does not start is told of its node's identity",
+	func(pool scalers.Pool, arrange, fail func(), advice OmegaMatcher) {
+		arrange()
+		w.join(pool)
+		w.soon()
+		fail()
+		w.after(period)
+		Expect(w.result("web")).To(And(say(v1alpha1.ReasonScalerStarting), HaveField("Problem.Message", advice)))
+	},
+	Entry("when it crashes", web, func() {}, crashAtStart, ContainSubstring("httpPutResponseHopLimit: 2")),
+	Entry("when it runs and never loops", web, func() { w.status.absent = true }, func() { w.rollOut() },
+		ContainSubstring("web identity")),
+	Entry("if it is escalator", web, func() { w.key.Scaler = v1alpha1.ScalerEscalator }, crashAtStart,
+		ContainSubstring("hop limit")),
+	Entry("on Azure", on(scalers.Azure, "rg", web), func() {}, crashAtStart, ContainSubstring("managed identity")),
+	Entry("but not if it has never run", web, func() {}, func() { w.stall(cannotPull) }, Not(ContainSubstring("identity"))),
+	Entry("nor in ClusterAPI mode", inClusterAPIMode(web), func() {}, crashAtStart, Not(ContainSubstring("identity"))),
+	Entry("nor with keys", web, func() { w.profile("default").ClusterAutoscaler.Credentials = w.awsKeys("keys", "s3cret") },
+		crashAtStart, Not(ContainSubstring("identity"))),
+	Entry("nor with a web identity", web, func() {
+		w.profile("default").ClusterAutoscaler.Credentials.ServiceAccountAnnotations = map[string]v1alpha1.AnnotationValue{
+			"eks.amazonaws.com/role-arn": "arn",
+		}
+	}, crashAtStart, Not(ContainSubstring("identity"))),
 )
 
 var _ = Describe("External groups", func() {

@@ -98,8 +98,10 @@ spec:
       {{- end }}
       securityContext:
         runAsNonRoot: true
+        {{- if not $runtime.omitIDs }}
         {{- range list "runAsUser" "runAsGroup" "fsGroup" }}
         {{ . }}: {{ $.Values.uid | default 65532 | int64 }}
+        {{- end }}
         {{- end }}
         seccompProfile: {type: RuntimeDefault}
 {{- end }}

@@ -91,6 +91,8 @@ type Runtime struct {
 	KubeconfigSecret          string                              `json:"kubeconfigSecret,omitempty"`
 	// StopOldPods ends the old pod without waiting for the new one.
 	StopOldPods bool `json:"stopOldPods,omitempty"`
+	// OmitIDs leaves the pod's user and group ids for the cluster to fill in.
+	OmitIDs bool `json:"omitIDs,omitempty"`
 }
 
 // Runtime lays the profile over a scaler's default image and requests.

@@ -14,6 +14,8 @@ runtime:
   credentialsSecret: ""
   # Set when the pod runs in the management cluster: the Secret through which it reaches the workload cluster.
   kubeconfigSecret: ""
+  # Set where the cluster fills in the pod's user and group ids, as OpenShift does.
+  omitIDs: false
 
 args: []
 env: []

@@ -13,6 +13,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/charts"
+	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/test/suite"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
@@ -60,6 +61,18 @@ var _ = Describe("The charts", func() {
 		Expect([]bool{allowed("get", "/secrets", ""), allowed("update", "/configmaps", "aws-auth")}).To(HaveEach(BeFalse()))
 	})
 
+	It("fix the pod's ids, unless the cluster is to fill them in", func() {
+		for omit, id := range map[bool]*int64{false: new(int64(65532)), true: nil} {
+			values := scalers.Values{Runtime: scalers.Runtime{Image: "ca", OmitIDs: omit}}
+			Expect(release.Apply(suite.Must(NewSpec("cluster-autoscaler", values)), nil)).To(Succeed())
+			Expect(deployment().Spec.Template.Spec.SecurityContext).To(Equal(&corev1.PodSecurityContext{
+				RunAsNonRoot: new(true), RunAsUser: id, RunAsGroup: id, FSGroup: id,
+				SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+			}))
+			Expect(release.Uninstall()).To(Succeed())
+		}
+	})
+
 	It("place the pod as the profile says, on a node that is never scaled away, and keep its text as text", func() {
 		const text = "{{ fail \"evaluated\" }}\n---\nkind: Secret # <no value> 'ü' \\"
 		profile := v1alpha1.ScalerProfileSpec{
@@ -69,7 +82,7 @@ var _ = Describe("The charts", func() {
 				PriorityClassName: "null",
 			},
 		}
-		profile.ClusterAutoscaler.ExtraArgs = []string{"--note=" + text}
+		profile.ClusterAutoscaler.ExtraArgs = []string{"--user-agent=" + text}
 		profile.ClusterAutoscaler.Resources = &v1alpha1.ResourceRequirements{
 			Limits: v1alpha1.Resources{"memory": {Quantity: resource.MustParse("1024Mi")}},
 		}
@@ -89,7 +102,7 @@ var _ = Describe("The charts", func() {
 				ContainElements(HaveField("Value", "1e3"), HaveField("Key", "node-role.kubernetes.io/control-plane"))),
 			HaveField("Affinity.NodeAffinity.PreferredDuringSchedulingIgnoredDuringExecution", HaveLen(1)),
 			HaveField("PriorityClassName", "null"), HaveField("ImagePullSecrets", ConsistOf(HaveField("Name", "123")))))
-		Expect(pod.Spec.Containers[0].Args).To(ContainElement("--note=" + text))
+		Expect(pod.Spec.Containers[0].Args).To(ContainElement("--user-agent=" + text))
 		Expect(pod.Spec.Containers[0].Resources.Limits.Memory().String()).To(Equal("1Gi"))
 		var account corev1.ServiceAccount
 		Expect(server.Get(ctx, client.ObjectKey{Namespace: "kube-system", Name: "scaler"}, &account)).To(Succeed())

@@ -35,6 +35,7 @@ func render(f *Facts, d *Decision) Action {
 	rendering, err := f.scaler.Render(describe(f, &r.setup, d.pools...))
 	if err == nil {
 		rendering.Values.Runtime.StopOldPods, r.configMaps = r.stopOldPods, rendering.ConfigMaps
+		rendering.Values.Runtime.OmitIDs = d.namespace.assignsIDs
 		record := &Record{Pools: d.pools, Settings: r.setup.Settings, Ran: ptr.Deref(d.record, Record{}).Ran}
 		r.values = &Values{Values: rendering.Values, Record: record}
 		r.digest, err = f.Digest(r.values)

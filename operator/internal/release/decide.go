@@ -23,8 +23,8 @@ type step func(*Facts, *Decision) Action
 var phases = [...][]step{
 	choosing: {checkCluster, connect, choose, holdIfRecordLost},
 	converging: {
-		uninstallUnwanted, awaitStop, enforceStop, render, awaitTurn, writeExtraObjects, apply, pruneExtraObjects,
-		observeApplied, finishApply,
+		uninstallUnwanted, awaitStop, enforceStop, readNamespace, render, awaitTurn, writeExtraObjects, apply,
+		pruneExtraObjects, observeApplied, finishApply,
 	},
 	reporting: {publishDeployed, readHealth, report, finishDepartures},
 }

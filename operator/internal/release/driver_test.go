@@ -183,6 +183,8 @@ func (w *world) perform(f *Facts, next Action, err error) {
 		action.Record(f, &list, w.crdDeleted, err)
 	case Discover:
 		action.Record(f, w.apis, err)
+	case ReadNamespace:
+		action.Record(f, &w.namespace, err)
 	case ReadKeys:
 		var secret *corev1.Secret
 		if data := w.secrets[action.Secret]; data != nil {

@@ -107,11 +107,12 @@ type Memory struct {
 	// confirmedOut has the request for which each binding was told that no pod knows its pool.
 	confirmedOut map[string]membership.Revision
 
-	keys     keysRead
-	foreign  foreignSearch
-	external externalRead
-	retries  retries
-	repairs  repairs
+	keys      keysRead
+	namespace namespaceRead
+	foreign   foreignSearch
+	external  externalRead
+	retries   retries
+	repairs   repairs
 	// nameConflicts are the ConfigMaps that the release needs and someone else owns, as of extrasAt.
 	nameConflicts map[string]*problem.Problem
 	extrasAt      time.Time

@@ -45,6 +45,8 @@ type world struct {
 	secrets  map[string]map[string][]byte
 	orphans  []*pool.Pool
 	apis     scalers.APIs
+	// namespace is whichever one the scaler runs in.
+	namespace corev1.Namespace
 
 	workload    Workload
 	unreachable *problem.Problem

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -186,6 +187,10 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 	case release.Discover:
 		apis, err := c.Discover()
 		action.Record(f, apis, err)
+	case release.ReadNamespace:
+		var namespace corev1.Namespace
+		err := t.api(action.At.Placement).Get(ctx, client.ObjectKey{Name: action.At.Namespace}, &namespace)
+		action.Record(f, &namespace, err)
 	case release.ReadKeys:
 		secret, err := reader.readSecret(ctx, action.Secret)
 		action.Record(f, secret, err)

@@ -62,6 +62,9 @@ type Pool struct {
 	// and a pool that only keeps its entry has none.
 	Link         string        `json:"-"`
 	DesiredGroup *DesiredGroup `json:"-"`
+	// OptionFields name the binding's options that reach the scaler by another way than its release. They are not stored
+	// either.
+	OptionFields []string `json:"-"`
 }
 
 // DesiredGroup is what a binding wants of a group that is the scaler's own.
@@ -85,6 +88,8 @@ type Candidate struct {
 	Authored map[string]string
 	// Deployed is the pool's entry in the release, if it has one.
 	Deployed *Pool
+	// Version is that of a Versioned scaler, if it is known.
+	Version  string
 	Workload Workload
 }
 

@@ -40,6 +40,12 @@ type Release struct {
 	APIs APIs
 }
 
+// Versioned is a Scaler whose entries depend on the version that runs.
+type Versioned interface {
+	// Version goes by the profile, the images and the minor. It is empty if those do not tell.
+	Version(release *Release) string
+}
+
 // APIs are what the management cluster serves.
 type APIs struct {
 	// Versions has those of each resource, by its name with its group.

@@ -32,10 +32,11 @@ const (
 
 	// These deserve a look although the binding is Ready.
 
-	ReasonBackingOff   = "BackingOff"
-	ReasonAboveMaximum = "AboveMaximum"
-	ReasonBelowMinimum = "BelowMinimum"
-	ReasonVersionSkew  = "VersionSkew"
+	ReasonBackingOff    = "BackingOff"
+	ReasonAboveMaximum  = "AboveMaximum"
+	ReasonBelowMinimum  = "BelowMinimum"
+	ReasonOptionIgnored = "OptionIgnored"
+	ReasonVersionSkew   = "VersionSkew"
 )
 
 // Reasons that pass by themselves, or when something else recovers.

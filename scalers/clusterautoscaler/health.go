@@ -93,13 +93,15 @@ func (Scaler) Health(release scalers.Release, heartbeat client.Object, now time.
 				"not ready", whole.counts())
 	}
 	warning := problem.Join(unreadable, versionSkew(&release))
+	running := buildOf(&release)
+	inProfile := ignoredInProfile(running, &release.Profile.ClusterAutoscaler)
 	for i := range release.Pools {
 		if pool, group := &release.Pools[i], groups[release.Pools[i].Group.Name]; group != nil {
 			health.Pools[pool.Binding] = scalers.PoolHealth{
 				Target:  group.Health.CloudProviderTarget,
 				NoNodes: ptr.Equal(group.Health.NodeCounts.Registered.Total, new(int32(0))),
 				Problem: cmp.Or(unhealthyGroup(group), otherBounds(pool, &group.Health)),
-				Notice:  problem.Join(backoff(group), warning),
+				Notice:  problem.Join(backoff(group), ignoredOptions(running, pool, inProfile), warning),
 			}
 		}
 	}

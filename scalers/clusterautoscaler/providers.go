@@ -17,8 +17,6 @@ import (
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-const azureClientID = "azure.workload.identity/client-id"
-
 // CredentialKeys implements scalers.Scaler.
 func (Scaler) CredentialKeys(cloud scalers.Cloud) []scalers.CredentialKey {
 	switch cloud {
@@ -72,6 +70,8 @@ func configureAzure(release *scalers.Release, values *scalers.Values) {
 	env := map[string]string{
 		"ARM_SUBSCRIPTION_ID": group.Subscription, "ARM_RESOURCE_GROUP": group.Parent, "ARM_VM_TYPE": "vmss",
 		"ARM_CLOUD": cmp.Or(group.Environment, "AzurePublicCloud"), "LOCATION": group.Region,
+		// Its built-in list lacks the newer machine sizes. It falls back on that if Azure's cannot be read.
+		"AZURE_ENABLE_DYNAMIC_INSTANCE_LIST": "true",
 	}
 	if slices.ContainsFunc(release.Pools, func(pool scalers.Pool) bool { return pool.Group.Flexible }) {
 		env["AZURE_ENABLE_VMSS_FLEX"] = "true"
@@ -79,7 +79,7 @@ func configureAzure(release *scalers.Release, values *scalers.Values) {
 	// The provider refuses more than one of these three.
 	switch {
 	case release.CredentialsSecret != "":
-	case profile.Credentials.ServiceAccountAnnotations[azureClientID] != "":
+	case profile.Credentials.ServiceAccountAnnotations[scalers.AzureClientIDAnnotation] != "":
 		env["ARM_USE_WORKLOAD_IDENTITY_EXTENSION"] = "true"
 		values.Runtime.PodLabels = v1alpha1.Labels{"azure.workload.identity/use": "true"}
 		maps.Copy(values.Runtime.PodLabels, profile.Credentials.PodLabels)

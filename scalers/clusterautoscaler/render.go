@@ -1,7 +1,6 @@
 package clusterautoscaler
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -73,7 +72,10 @@ func args(release *scalers.Release) []string {
 	// The default differs by version. With it on, a cordon beside the deletion taint is known to be the autoscaler's.
 	add("cordon-node-before-terminating", "true")
 
-	expander := string(cmp.Or(profile.Expander, "least-waste"))
+	running, expander := buildOf(release), string(profile.Expander)
+	if expander == "" || !running.hasExpander(expander) {
+		expander = defaultExpander
+	}
 	if prioritized(release.Pools) {
 		expander = "priority," + expander
 	}
@@ -87,7 +89,11 @@ func args(release *scalers.Release) []string {
 	add("skip-nodes-with-local-storage", boolean(profile.SkipNodesWithLocalStorage))
 	add("skip-nodes-with-system-pods", boolean(profile.SkipNodesWithSystemPods))
 
-	all = append(all, profile.ExtraArgs...)
+	for _, arg := range profile.ExtraArgs {
+		if _, exits := running.judge(arg); !exits {
+			all = append(all, arg)
+		}
+	}
 	for i := range all {
 		all[i] = scalers.Literal(all[i])
 	}
@@ -113,18 +119,27 @@ func priorities(pools []scalers.Pool) string {
 	return document.String()
 }
 
-// options returns a pool's options under the names that tags and annotations give them.
-func options(set *v1alpha1.ClusterAutoscalerOptions) map[string]string {
+// optionFields returns the options that a binding sets for its pool, by the names of their fields.
+func optionFields(set *v1alpha1.ClusterAutoscalerOptions) map[string]string {
 	if set == nil {
 		return nil
 	}
 	all := map[string]string{
-		"scaledownunneededtime":            string(set.ScaleDownUnneededTime),
-		"scaledownunreadytime":             string(set.ScaleDownUnreadyTime),
-		"scaledownutilizationthreshold":    fraction(set.ScaleDownUtilizationThreshold),
-		"scaledowngpuutilizationthreshold": fraction(set.ScaleDownGPUUtilizationThreshold),
+		"scaleDownUnneededTime":            string(set.ScaleDownUnneededTime),
+		"scaleDownUnreadyTime":             string(set.ScaleDownUnreadyTime),
+		"scaleDownUtilizationThreshold":    fraction(set.ScaleDownUtilizationThreshold),
+		"scaleDownGPUUtilizationThreshold": fraction(set.ScaleDownGPUUtilizationThreshold),
 	}
 	maps.DeleteFunc(all, func(_, value string) bool { return value == "" })
+	return all
+}
+
+// options returns them under the names that tags and annotations give them.
+func options(set *v1alpha1.ClusterAutoscalerOptions) map[string]string {
+	all := map[string]string{}
+	for field, value := range optionFields(set) {
+		all[strings.ToLower(field)] = value
+	}
 	return all
 }
 

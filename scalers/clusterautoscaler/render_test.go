@@ -92,6 +92,7 @@ var _ = Describe("Rendering", func() {
 				{Name: "ARM_CLOUD", Value: "AzureChinaCloud"}, {Name: "ARM_RESOURCE_GROUP", Value: "RG"},
 				{Name: "ARM_SUBSCRIPTION_ID", Value: "sub"},
 				{Name: "ARM_VM_TYPE", Value: "vmss"}, {Name: "LOCATION", Value: "west"},
+				{Name: "AZURE_ENABLE_DYNAMIC_INSTANCE_LIST", Value: "true"},
 			}...)))
 			Expect(values.Runtime.PodLabels).To(HaveLen(labels))
 		},

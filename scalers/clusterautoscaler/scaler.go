@@ -3,6 +3,8 @@ package clusterautoscaler
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -55,6 +57,7 @@ func (Scaler) BuildEntry(_ context.Context, candidate scalers.Candidate) (scaler
 	keepSpelling(entry.Annotations, candidate.Authored)
 	if set := candidate.Spec.ClusterAutoscaler; set != nil {
 		entry.Pool.Priority = set.Priority
+		entry.Pool.OptionFields = slices.Sorted(maps.Keys(optionFields(set)))
 	}
 	if candidate.Pool.Group.Cloud != scalers.ClusterAPI {
 		entry.Tags, entry.Notes = tags(candidate)

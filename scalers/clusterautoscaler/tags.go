@@ -62,7 +62,8 @@ func tags(candidate scalers.Candidate) (tags []scalers.Tag, notes []string) {
 	taints, notes := oneTaintPerKey(capacity.Taints)
 	for _, taint := range taints {
 		source := capacity.Sources.Taints[string(taint.Key)]
-		add("taint", string(taint.Key), fmt.Sprintf("%s:%s", taint.Value, taint.Effect), source, reportedByEKS(source))
+		add("taint", string(taint.Key), fmt.Sprintf("%s:%s", taint.Value, taint.Effect), source,
+			reportedByEKS(source) && learnsTaintFromEKS(candidate.Version, taint))
 	}
 	for _, name := range slices.Sorted(maps.Keys(capacity.Resources)) {
 		if cloud == scalers.Azure && strings.Contains(string(name), "_") {

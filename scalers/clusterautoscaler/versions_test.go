@@ -1,6 +1,7 @@
 package clusterautoscaler
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/test/suite"
 )
@@ -44,6 +46,21 @@ var _ = Describe("The autoscaler's version", func() {
 		Entry(nil, "own.test/ca:1.35.0-eks-1", false, true),
 		Entry(nil, "own.test/ca:v1.36.1@sha256:abc", false, true),
 		Entry("a tag of the builder's own", "own.test/ca:1.2.3", true, false),
+	)
+
+	DescribeTable("decides whether a node group's own taint needs a tag", func(running, value string, need scalers.Need) {
+		capacity := &v1alpha1.Capacity{
+			Taints:  []v1alpha1.Taint{{Key: "gpu", Value: v1alpha1.LabelValue(value), Effect: corev1.TaintEffectNoSchedule}},
+			Sources: v1alpha1.CapacitySources{Taints: map[string]v1alpha1.Source{"gpu": v1alpha1.SourceInfrastructure}},
+		}
+		Expect(Scaler{}.BuildEntry(context.Background(), scalers.Candidate{
+			Pool: scalers.Pool{Group: scalers.Group{Cloud: scalers.AWS, ManagedName: "web"}},
+			Spec: &v1alpha1.ScalerBindingSpec{}, Capacity: capacity, Version: running,
+		})).To(HaveField("Tags", ConsistOf(HaveField("Need", need))))
+	},
+		Entry(nil, "1.30.7", "true", scalers.Derived),
+		Entry(nil, "1.31.0", "true", scalers.Redundant),
+		Entry(nil, "1.36.1", "", scalers.Derived),
 	)
 
 	DescribeTable("decides how it reads a provider that lacks its group's preferred version",

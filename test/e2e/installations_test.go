@@ -65,7 +65,7 @@ func installations(prefix string) []TableEntry {
 				return pool
 			},
 			binding: []string{"poolRef: {name: web}", "scaler: cluster-autoscaler", bounded},
-			gains:   []string{startupTaint},
+			gains:   []string{startupTaint, "AZURE_ENABLE_DYNAMIC_INSTANCE_LIST=true"},
 			story:   withTags,
 		}),
 		entry("cluster-autoscaler in ClusterAPI mode", "clusterapi", installation{

@@ -14,6 +14,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
 )
 
 // container is what a pod's program is given, with its volumes laid out under a folder.
@@ -33,8 +35,14 @@ func (k *Kubelet) run(ctx context.Context, p *pod) error {
 	var useReal bool
 	k.with(func() { useReal = k.real })
 	program := p.container().Name
-	if useReal && program == "cluster-autoscaler" {
-		return k.runAutoscaler(p, c)
+	if program == "cluster-autoscaler" {
+		// What runs here is not the image's version, and would take flags that make that one exit.
+		if err := clusterautoscaler.CheckArgs(p.container().Image, c.args); err != nil {
+			return err
+		}
+		if useReal {
+			return k.runAutoscaler(p, c)
+		}
 	}
 	if binary := os.Getenv("ESCALATOR_BIN"); useReal && binary != "" && program == "escalator" {
 		// It has no endpoint setting, so the proxy that it is given ends TLS and passes its calls to moto.

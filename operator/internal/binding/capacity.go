@@ -62,8 +62,10 @@ func buildEntry(f *Facts, d *Decision) (*Entry, Action) {
 	entry.Link = annotations[v1alpha1.LinkAnnotation]
 	hasMachines := g.Spec.HasMachines || f.Pool.Kind == v1alpha1.PoolKindMachineDeployment
 	return nil, &BuildEntry{
-		Group:     g,
-		candidate: scalers.Candidate{Pool: entry, Spec: f.spec, Authored: authored, Deployed: deployed.Entry(f.Binding.Name)},
+		Group: g,
+		candidate: scalers.Candidate{
+			Pool: entry, Spec: f.spec, Authored: authored, Deployed: deployed.Entry(f.Binding.Name), Version: deployed.Version,
+		},
 		Inputs: capacity.Inputs{
 			Template:      machineTemplate(f, hasMachines),
 			Overrides:     f.Binding.Spec.Capacity,

@@ -120,6 +120,8 @@ type Deployed struct {
 	Pools   []scalers.Pool
 	// UpsetsRollouts is the scaler's trait, for this release.
 	UpsetsRollouts bool
+	// Version is that of a scalers.Versioned, if it is known.
+	Version string
 }
 
 // Entry returns a binding's entry. It is nil if there is none, or if the release is not known yet.

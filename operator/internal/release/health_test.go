@@ -52,6 +52,18 @@ var _ = Describe("A scaler that has rolled out", func() {
 		}, beProblem(v1alpha1.ReasonVersionSkew, "1.31.5", "1.34")),
 	)
 
+	It("has its version published, and is upgraded with the cluster past a flag that has gone", func() {
+		w.workload.Minor, w.profile("default").ClusterAutoscaler.ExtraArgs = 32, []string{"--max-empty-bulk-delete=5"}
+		w.running(web)
+		Expect(w.published().Version).To(Equal("1.32.7"))
+		w.workload.Minor = 33
+		Expect(w.soon()).To(write("upgrade web:10"))
+		w.rollOut()
+		w.after(period)
+		Expect(w.deployed().Args).NotTo(ContainElement(HavePrefix("--max-empty")))
+		Expect(w.result("web")).To(And(beMet(), HaveField("Health.Notice", beProblem(v1alpha1.ReasonOptionIgnored))))
+	})
+
 	It("is judged by what the management cluster serves, in ClusterAPI mode", func() {
 		w.apis.Versions = map[string][]string{"machinedeployments.cluster.x-k8s.io": {"v1beta1", "v1beta2"}}
 		w.running(inClusterAPIMode(web))
@@ -139,10 +151,12 @@ var _ = DescribeTable("A scaler that does not start is told of its node's identi
 	Entry("if it is escalator", web, func() { w.key.Scaler = v1alpha1.ScalerEscalator }, crashAtStart,
 		ContainSubstring("hop limit")),
 	Entry("on Azure", on(scalers.Azure, "rg", web), func() {}, crashAtStart, ContainSubstring("managed identity")),
-	Entry("but not if it has never run", web, func() {}, func() { w.stall(cannotPull) }, Not(ContainSubstring("identity"))),
+	Entry("but not if it has never run", web, func() {}, func() { w.stall(cannotPull) },
+		Not(ContainSubstring("identity"))),
 	Entry("nor in ClusterAPI mode", inClusterAPIMode(web), func() {}, crashAtStart, Not(ContainSubstring("identity"))),
-	Entry("nor with keys", web, func() { w.profile("default").ClusterAutoscaler.Credentials = w.awsKeys("keys", "s3cret") },
-		crashAtStart, Not(ContainSubstring("identity"))),
+	Entry("nor with keys", web, func() {
+		w.profile("default").ClusterAutoscaler.Credentials = w.awsKeys("keys", "s3cret")
+	}, crashAtStart, Not(ContainSubstring("identity"))),
 	Entry("nor with a web identity", web, func() {
 		w.profile("default").ClusterAutoscaler.Credentials.ServiceAccountAnnotations = map[string]v1alpha1.AnnotationValue{
 			"eks.amazonaws.com/role-arn": "arn",

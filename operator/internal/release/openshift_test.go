@@ -25,7 +25,9 @@ var _ = Describe("On OpenShift", func() {
 		Entry("nor at a low run level", func() {
 			w.profile("default").Namespace, w.namespace.Labels = "scalers", map[string]string{"openshift.io/run-level": "1"}
 		}, false),
-		Entry("nor with no range", func() { w.profile("default").Namespace, w.namespace.Annotations = "scalers", nil }, false),
+		Entry("nor with no range", func() {
+			w.profile("default").Namespace, w.namespace.Annotations = "scalers", nil
+		}, false),
 	)
 
 	It("a failed read of the namespace changes nothing, and a settled release makes none", func() {

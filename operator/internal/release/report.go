@@ -22,14 +22,19 @@ func reportUnreachable(f *Facts, d *Decision) Action {
 
 // publishDeployed tells the bindings what is in force.
 func publishDeployed(f *Facts, d *Decision) Action {
+	running := func(with *Settings) *scalers.Release {
+		return &scalers.Release{Profile: *with.spec(), Minor: with.Minor, Images: f.Images}
+	}
 	upsets := func(with *Settings) bool {
-		return with != nil && f.traits.UpsetsRollouts != nil &&
-			f.traits.UpsetsRollouts(&scalers.Release{Profile: *with.spec(), Minor: with.Minor})
+		return with != nil && f.traits.UpsetsRollouts != nil && f.traits.UpsetsRollouts(running(with))
 	}
 	d.Deployed = &membership.Deployed{
 		Profile: d.setup.spec(), Pools: ptr.Deref(d.record, Record{}).Pools,
 		// The old pod scales on until its successor runs.
 		UpsetsRollouts: upsets(&d.setup.Settings) || upsets(settingsThatRan(d, &d.setup)),
+	}
+	if scaler, versioned := f.scaler.(scalers.Versioned); versioned {
+		d.Deployed.Version = scaler.Version(running(&d.setup.Settings))
 	}
 	return nil
 }

@@ -80,6 +80,8 @@ stdout:
         value: "true"
       - name: ARM_VM_TYPE
         value: vmss
+      - name: AZURE_ENABLE_DYNAMIC_INSTANCE_LIST
+        value: "true"
       - name: LOCATION
         value: westeurope
       record:

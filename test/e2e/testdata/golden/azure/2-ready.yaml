@@ -157,7 +157,7 @@ workloadCluster:
   Role kube-system/cluster-autoscaler: exists
   RoleBinding kube-system/cluster-autoscaler: exists
   Secret kube-system/sh.helm.release.v1.cluster-autoscaler.v1:
-    chartDigest: cf669deebb8c2f96f6da
+    chartDigest: 1674ff2b21ff12c2a231
     labels:
       name: cluster-autoscaler
       owner: helm
@@ -186,6 +186,8 @@ workloadCluster:
         value: "true"
       - name: ARM_VM_TYPE
         value: vmss
+      - name: AZURE_ENABLE_DYNAMIC_INSTANCE_LIST
+        value: "true"
       - name: LOCATION
         value: westeurope
       record:

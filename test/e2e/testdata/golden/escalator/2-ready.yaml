@@ -165,7 +165,7 @@ workloadCluster:
   Role kube-system/escalator: exists
   RoleBinding kube-system/escalator: exists
   Secret kube-system/sh.helm.release.v1.escalator.v1:
-    chartDigest: e75a717134330ba50243
+    chartDigest: 860581c2087b6d26b9a5
     labels:
       name: escalator
       owner: helm

@@ -42,8 +42,11 @@ stdout:
         oceanId: o-life-spot
         resourceLimits:
           maxInstanceCount: 20
+        tags:
+        - tagKey: from
+          tagValue: asg
         taints: []
-        userData: life-spot-web
+        userData: <user data>
     before: null
     kind: SpotRequest
     name: POST /ocean/aws/k8s/launchSpec

@@ -42,6 +42,9 @@ spotGroups:
   oceanId: o-life-spot
   resourceLimits:
     maxInstanceCount: 20
+  tags:
+  - tagKey: from
+    tagValue: asg
   taints: []
   userData: life-spot-web
 status:
@@ -54,6 +57,9 @@ status:
       topology.ebs.csi.aws.com/zone: us-east-1a
       topology.kubernetes.io/region: us-east-1
       topology.kubernetes.io/zone: us-east-1a
+    notes:
+    - Ocean is told that its nodes have pool=web, but only the virtual node group's
+      user data puts labels and taints on a node; when these change, change that too
     resources:
       cpu: "2"
       ephemeral-storage: 15Gi
@@ -151,7 +157,7 @@ workloadCluster:
   Role kube-system/spot-controller: exists
   RoleBinding kube-system/spot-controller: exists
   Secret kube-system/sh.helm.release.v1.spot-controller.v1:
-    chartDigest: 81ad867da332eddfe27e
+    chartDigest: e54f921fc06fcdfb40ac
     labels:
       name: spot-controller
       owner: helm

@@ -42,6 +42,9 @@ status:
       topology.ebs.csi.aws.com/zone: us-east-1a
       topology.kubernetes.io/region: us-east-1
       topology.kubernetes.io/zone: us-east-1a
+    notes:
+    - Ocean is told that its nodes have pool=web, but only the virtual node group's
+      user data puts labels and taints on a node; when these change, change that too
     resources:
       cpu: "2"
       ephemeral-storage: 15Gi

@@ -65,6 +65,9 @@ type Traits struct {
 	Annotate func(*v1alpha1.Capacity) map[string]string
 	// BoundsIn is set if a pod keeps the bounds that it was started with. It returns them by group.
 	BoundsIn func(*corev1.PodSpec) map[string]Bounds
+	// CopiesBootstrap, if set, reports whether a binding has an external group made from the pool's bootstrap data as it
+	// is at that moment. The remedy is for data that does not last.
+	CopiesBootstrap func(*v1alpha1.ScalerBindingSpec) (remedy string, copies bool)
 	// UpsetsRollouts, if set, reports whether the scaler may remove the wrong node of a MachineDeployment that is rolling
 	// out.
 	UpsetsRollouts func(*Release) bool

@@ -32,11 +32,12 @@ const (
 
 	// These deserve a look although the binding is Ready.
 
-	ReasonBackingOff    = "BackingOff"
-	ReasonAboveMaximum  = "AboveMaximum"
-	ReasonBelowMinimum  = "BelowMinimum"
-	ReasonOptionIgnored = "OptionIgnored"
-	ReasonVersionSkew   = "VersionSkew"
+	ReasonJoinTokenExpires = "JoinTokenExpires"
+	ReasonBackingOff       = "BackingOff"
+	ReasonAboveMaximum     = "AboveMaximum"
+	ReasonBelowMinimum     = "BelowMinimum"
+	ReasonOptionIgnored    = "OptionIgnored"
+	ReasonVersionSkew      = "VersionSkew"
 )
 
 // Reasons that pass by themselves, or when something else recovers.

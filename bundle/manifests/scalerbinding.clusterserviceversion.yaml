@@ -149,6 +149,22 @@ metadata:
         },
         {
           "apiVersion": "scalerbinding.dev/v1alpha1",
+          "kind": "ScalerBinding",
+          "metadata": {
+            "name": "rolling-scale-set"
+          },
+          "spec": {
+            "maxReplicas": 10,
+            "minReplicas": 0,
+            "mode": "ClusterAPI",
+            "poolRef": {
+              "name": "rolling-scale-set"
+            },
+            "scaler": "cluster-autoscaler"
+          }
+        },
+        {
+          "apiVersion": "scalerbinding.dev/v1alpha1",
           "kind": "ScalerProfile",
           "metadata": {
             "name": "azure"
@@ -177,22 +193,6 @@ metadata:
             },
             "profileRef": {
               "name": "azure"
-            },
-            "scaler": "cluster-autoscaler"
-          }
-        },
-        {
-          "apiVersion": "scalerbinding.dev/v1alpha1",
-          "kind": "ScalerBinding",
-          "metadata": {
-            "name": "rolling-scale-set"
-          },
-          "spec": {
-            "maxReplicas": 10,
-            "minReplicas": 0,
-            "mode": "ClusterAPI",
-            "poolRef": {
-              "name": "rolling-scale-set"
             },
             "scaler": "cluster-autoscaler"
           }

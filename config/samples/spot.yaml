@@ -16,5 +16,6 @@ spec:
   poolRef: {name: stateless}
   scaler: spot
   profileRef: {name: spot}
+  # A pool that joins with a kubeadm token cannot be imported. Name a group instead: {virtualNodeGroupID: ols-...}
   spot: {import: true}
   maxReplicas: 50

@@ -66,7 +66,14 @@ func (*Scaler) Traits() scalers.Traits {
 		Release:  "spot-controller",
 		Clouds:   []scalers.Cloud{scalers.AWS},
 		Excludes: []v1alpha1.Scaler{v1alpha1.ScalerClusterAutoscaler},
+
+		CopiesBootstrap: imports,
 	}
+}
+
+func imports(spec *v1alpha1.ScalerBindingSpec) (remedy string, copies bool) {
+	return "in place of import, set spec.spot.virtualNodeGroupID to a group whose user data has a lasting way to join",
+		spec.Spot != nil && spec.Spot.Import
 }
 
 // Container implements scalers.Scaler.

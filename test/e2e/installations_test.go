@@ -16,6 +16,10 @@ type installation struct {
 	binding []string
 	// gains are the arguments and variables that today's scaler needs beyond format 1's.
 	gains []string
+	// formerly, if set, turns the pool into one that format 1 bound and that a new binding is refused. Today's manager
+	// keeps it, with the warning.
+	formerly func(*testbed.Pool)
+	warning  string
 	// story is what the log must tell of its life cycle.
 	story story
 }
@@ -96,10 +100,14 @@ func installations(prefix string) []TableEntry {
 				bed.Spot.AddOcean(cluster.Name)
 				applyKeys(fmt.Sprintf("{token: %s, account: %q}", spotserver.Token, spotserver.Account))
 				applyProfile("default", "{spot: {credentials: {secretRef: {name: keys}}}}")
-				return addPool("web", 2, labelled("web"))
+				pool := addPool("web", 2, labelled("web"))
+				setDiscovery(pool, discoveryFile)
+				return pool
 			},
-			binding: []string{"poolRef: {name: web}", "scaler: spot", "spot: {import: true}", "maxReplicas: 20"},
-			story:   story{bind: []string{addedFinalizer, marked, installed, imported}, rest: withoutTags},
+			formerly: func(pool *testbed.Pool) { setDiscovery(pool, "null") },
+			warning:  "JoinTokenExpires",
+			binding:  []string{"poolRef: {name: web}", "scaler: spot", "spot: {import: true}", "maxReplicas: 20"},
+			story:    story{bind: []string{addedFinalizer, marked, installed, imported}, rest: withoutTags},
 		}),
 		entry("AKS", "aks", installation{
 			prepare: func() *testbed.Pool {

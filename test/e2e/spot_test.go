@@ -37,7 +37,11 @@ var _ = Describe("Spot", func() {
 		id := bed.Spot.AddGroup(cluster.Name, 7,
 			spotserver.Group{"imageId": "theirs", "labels": []any{map[string]string{"key": "own", "value": "x"}}})
 		pool := addPool("web", 2, labelled("web"))
-		Expect(plugin(bindingFile("web", "poolRef: {name: web}, scaler: spot, spot: {import: true}"), planArgs()...)).To(And(
+		importing := bindingFile("web", "poolRef: {name: web}, scaler: spot, spot: {import: true}")
+		Expect(plugin(importing, planArgs()...)).To(And(HaveField("Code", 1),
+			HaveField("Out", Not(ContainSubstring("launchSpec"))), HaveField("Err", ContainSubstring("kubeadm token"))))
+		setDiscovery(pool, discoveryFile)
+		Expect(plugin(importing, planArgs()...)).To(And(
 			HaveField("Code", 1), HaveField("Out", ContainSubstring("+  name: scalerbinding-"+cluster.Name)),
 			HaveField("Err", ContainSubstring("would be imported"))))
 		Expect(groups()).To(HaveLen(1))

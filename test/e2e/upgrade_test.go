@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,6 +21,9 @@ var _ = DescribeTable("What format 1 stored is opened with no change of size or 
 	func(given installation) {
 		file := filepath.Join("testdata", "format1", cluster.Name+".yaml")
 		pool := given.prepare()
+		if given.formerly != nil {
+			given.formerly(pool)
+		}
 		if os.Getenv("RECORD_FIXTURES") != "" {
 			Eventually(apply("web", given.binding...).ready).Should(beTrue("Ready"))
 			Consistently(binding("web").ready).Should(beTrue("Ready"))
@@ -51,7 +55,7 @@ var _ = DescribeTable("What format 1 stored is opened with no change of size or 
 		b.edit("suspend: false")
 		Eventually(func(g Gomega) {
 			unchanged(Default)
-			b.isReady(g)
+			g.Expect(b.ready()).To(beTrue(cmp.Or(given.warning, "Ready")))
 		}).Should(Succeed())
 		Consistently(unchanged).Should(Succeed())
 		Expect(scalerInputs()).To(ConsistOf(slices.Concat(startedWith, given.gains)))

@@ -105,6 +105,9 @@ func (w *world) perform(f *binding.Facts, next binding.Action) {
 		action.Record(f, w.terminating, w.try("read terminating"))
 	case *binding.BuildEntry:
 		action.Record(f, w.buildEntry(action))
+	case binding.ReadJoinToken:
+		err := w.try("read join token")
+		action.Record(f, err == nil && action.Ref.Kind == "KubeadmConfig", err)
 	case binding.CountNodes:
 		action.Record(f, w.nodeCount, problem.From(w.try("count nodes"), v1alpha1.ReasonClusterUnreachable))
 	case binding.PatchBinding:

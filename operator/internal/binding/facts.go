@@ -66,6 +66,7 @@ type Facts struct {
 	formerErr    error
 	entry        *Entry
 	nodeCount    *nodeCount
+	joinToken    *joinToken
 	// autoscalerCurrent is nil until the API server has been asked.
 	autoscalerCurrent *bool
 	// claimantGone and crdDeleted are nil until they have been read.

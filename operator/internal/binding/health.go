@@ -30,9 +30,15 @@ func followScaler(f *Facts, d *Decision, result *membership.Result) {
 }
 
 func reportScaler(f *Facts, d *Decision, result *membership.Result, notice *problem.Problem) {
-	if d.notice(v1alpha1.ConditionScalerReady, notice); result.Problem == nil {
-		d.notice(v1alpha1.ConditionScalerReady, result.Health.Notice)
+	switch said := result.Health.Notice; {
+	case said == nil || result.Problem != nil:
+	// An alert goes by this reason, so a lasting notice must not take its place.
+	case said.Reason == v1alpha1.ReasonBackingOff:
+		notice = problem.Join(said, notice)
+	default:
+		notice = problem.Join(notice, said)
 	}
+	d.notice(v1alpha1.ConditionScalerReady, notice)
 	trouble := cmp.Or(result.Problem, unknownNodes(f, &result.Health), f.invalidSchedule, outOfRange(f))
 	if trouble != nil {
 		d.fail(v1alpha1.ConditionScalerReady, trouble)

@@ -63,18 +63,33 @@ func profile(f *Facts) membership.Profile {
 
 // checkWithRelease asks whether the scaler would take an unclaimed pool.
 func checkWithRelease(f *Facts, d *Decision) (*membership.Result, Action) {
-	if next := refuse(f, d, validatePool(f)); next != nil {
+	refusal, _, next := checkJoinToken(f, d)
+	if next != nil {
+		return nil, next
+	}
+	unfit := validatePool(f)
+	// The scaler may still have a marked pool from an earlier binding, which only the release's answer shows.
+	if !f.Pool.Marked() {
+		unfit = cmp.Or(refusal, unfit)
+	}
+	if next := refuse(f, d, unfit); next != nil {
 		return nil, next
 	}
 	entry, next := buildEntry(f, d)
 	if next != nil {
 		return nil, next
 	}
-	check := membership.Check{Pool: identity(f), Profile: profile(f), Marked: f.Pool.Marked(), Blocked: entry.blocked()}
+	check := membership.Check{
+		Pool: identity(f), Profile: profile(f), Marked: f.Pool.Marked(), Blocked: entry.blocked() || refusal != nil,
+	}
 	if entry.Known {
 		check.Pool = entry.Pool
 	}
-	return submit(f, d, check)
+	result, next := submit(f, d, check)
+	if next == nil && refusal != nil {
+		return nil, d.waitFor(v1alpha1.ConditionBound, refusal)
+	}
+	return result, next
 }
 
 // leaveIfFrozen comes early, since scaling must stop even while the pool cannot be written to.
@@ -130,7 +145,11 @@ func join(f *Facts, d *Decision) Action {
 	if next != nil {
 		return next
 	}
-	objection := cmp.Or(boundsRequired(f), entry.Objection)
+	refusal, warning, next := checkJoinToken(f, d)
+	if next != nil {
+		return next
+	}
+	objection := cmp.Or(refusal, boundsRequired(f), entry.Objection)
 	d.fail(v1alpha1.ConditionScalerReady, objection)
 	var request membership.Request = membership.Keep{
 		Pool: identity(f), Profile: profile(f), Max: maximum(f, d), Blocked: entry.blocked() || objection != nil,
@@ -150,7 +169,7 @@ func join(f *Facts, d *Decision) Action {
 	// What is deployed says nothing of a changed spec until its entry has been worked out.
 	_, judged := d.outcomes[v1alpha1.ConditionCapacityPublished]
 	if objection == nil && (judged || result.Problem != nil && result.Problem.Reason != v1alpha1.ReasonPending) {
-		reportScaler(f, d, result, entry.Notice)
+		reportScaler(f, d, result, problem.Join(warning, entry.Notice))
 	}
 	followScaler(f, d, result)
 	return followExternalGroup(f, d, &result.Health)

@@ -16,6 +16,8 @@ import (
 type Pairing struct {
 	Scaler v1alpha1.Scaler
 	Mode   v1alpha1.Mode
+	// StaleBootstrap is set if the machines that it adds can start from old bootstrap data.
+	StaleBootstrap bool
 	// ofSeveral is set for a scaler that has more than one mode.
 	ofSeveral bool
 }
@@ -36,10 +38,10 @@ func Pairings(byName map[v1alpha1.Scaler]scalers.Scaler, poolKind v1alpha1.PoolK
 		clouds := scaler.Traits().Clouds
 		several := len(clouds) > 1 && slices.Contains(clouds, scalers.ClusterAPI)
 		if poolKind == v1alpha1.PoolKindMachinePool && slices.Contains(clouds, kind.Cloud) {
-			all = append(all, Pairing{name, v1alpha1.ModeCloud, several})
+			all = append(all, Pairing{name, v1alpha1.ModeCloud, kind.StaleBootstrap, several})
 		}
 		if kind.ClusterAPI && slices.Contains(clouds, scalers.ClusterAPI) {
-			all = append(all, Pairing{name, v1alpha1.ModeClusterAPI, several})
+			all = append(all, Pairing{name, v1alpha1.ModeClusterAPI, false, several})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Pairing) int { return strings.Compare(string(a.Scaler), string(b.Scaler)) })

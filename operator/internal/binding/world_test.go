@@ -194,7 +194,7 @@ func kindOf(ref clusterv1.ContractVersionedObjectReference) infra.Kind {
 	case "AWSMachinePool", "AWSManagedMachinePool":
 		return infra.Kind{Cloud: scalers.AWS}
 	case "AzureMachinePool":
-		return infra.Kind{Cloud: scalers.Azure, ClusterAPI: true}
+		return infra.Kind{Cloud: scalers.Azure, ClusterAPI: true, StaleBootstrap: true}
 	case "AzureManagedMachinePool":
 		return infra.Kind{BuiltIn: v1alpha1.ScalerAKS}
 	}

@@ -26,6 +26,8 @@ type Kind struct {
 	schema.GroupKind
 	// Cloud is set if it has a group that a scaler can resize, in Cloud mode.
 	Cloud scalers.Cloud
+	// StaleBootstrap is set if the provider does not pass new bootstrap data to that group while a scaler resizes it.
+	StaleBootstrap bool
 	// ClusterAPI is set if lowering spec.replicas can remove a chosen node.
 	ClusterAPI bool
 	// BuiltIn is set if the cloud's own autoscaler is the only one that can serve it.

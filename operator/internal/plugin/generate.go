@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
+	"github.com/scalerbinding/scalerbinding/operator/internal/bootstrap"
+	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
 )
@@ -48,6 +51,9 @@ func (s *session) generateCommand() *cobra.Command {
 				return err
 			}
 			pools, err := m.pools(ctx, cluster, existing)
+			if err == nil {
+				err = m.readJoinTokens(ctx, pools)
+			}
 			if err != nil {
 				return err
 			}
@@ -57,6 +63,24 @@ func (s *session) generateCommand() *cobra.Command {
 			return s.printGenerated(s.generate(cluster, pools, existing))
 		}),
 	}
+}
+
+// readJoinTokens looks at the bootstrap config of each pool whose mode may depend on it.
+func (m *management) readJoinTokens(ctx context.Context, pools []poolInfo) error {
+	objects := &contract.Objects{Reader: m, Mapper: m.RESTMapper()}
+	for i := range pools {
+		info := &pools[i]
+		if slices.ContainsFunc(info.pairings, func(p binding.Pairing) bool { return p.StaleBootstrap }) {
+			expires, err := bootstrap.JoinTokenExpires(ctx, objects, info.GetNamespace(), info.Template.Spec.Bootstrap.ConfigRef)
+			info.tokenExpires, info.unlocated = expires, cmp.Or(info.unlocated, err)
+		}
+	}
+	return m.denied()
+}
+
+// neverJoins reports whether the machines that a scaler would add could not become nodes.
+func (i *poolInfo) neverJoins(paired binding.Pairing) bool {
+	return paired.StaleBootstrap && i.tokenExpires
 }
 
 func (s *session) generate(
@@ -96,7 +120,7 @@ func autoscalerMode(pools []poolInfo) v1alpha1.Mode {
 			}
 		}
 		for _, possible := range info.pairings {
-			if possible.Scaler == v1alpha1.ScalerClusterAutoscaler && len(info.bindings) == 0 {
+			if possible.Scaler == v1alpha1.ScalerClusterAutoscaler && len(info.bindings) == 0 && !info.neverJoins(possible) {
 				served[possible.Mode]++
 			}
 		}
@@ -125,6 +149,9 @@ func (i *poolInfo) generate(cluster *clusterv1.Cluster, mode v1alpha1.Mode) (one
 		return one, fmt.Errorf("it needs %s, and the cluster's one autoscaler has mode %s", i.pairings[0], mode)
 	case i.unlocated != nil:
 		return one, i.unlocated
+	case i.neverJoins(paired):
+		return one, fmt.Errorf("%s; first create the cluster's bindings again with mode: ClusterAPI",
+			binding.ExpiredInCloudMode(i.Pool))
 	}
 	one.APIVersion, one.Kind, one.Metadata.Namespace, one.Metadata.Name = v1alpha1.GroupVersion.String(), "ScalerBinding",
 		i.GetNamespace(), i.GetName()

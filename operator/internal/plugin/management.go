@@ -96,9 +96,11 @@ type poolInfo struct {
 	*pool.Pool
 	bindings []v1alpha1.ScalerBinding
 	pairings []binding.Pairing
-	// group is nil when unlocated is set.
+	// group may be nil when unlocated is set.
 	group     *infra.Group
 	unlocated error
+	// tokenExpires is set by readJoinTokens.
+	tokenExpires bool
 }
 
 // pools returns a cluster's. It needs no operator, and calls no cloud.

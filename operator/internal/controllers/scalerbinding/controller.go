@@ -16,6 +16,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
+	"github.com/scalerbinding/scalerbinding/operator/internal/bootstrap"
 	"github.com/scalerbinding/scalerbinding/operator/internal/change"
 	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
@@ -161,6 +162,9 @@ func (c *Controller) perform(ctx context.Context, f *binding.Facts, next binding
 		action.Record(done(), ids, err)
 	case *binding.BuildEntry:
 		action.Record(f, c.buildEntry(ctx, f, action))
+	case binding.ReadJoinToken:
+		expires, err := bootstrap.JoinTokenExpires(ctx, c.Objects, name.Namespace, action.Ref)
+		action.Record(f, expires, err)
 	case binding.CountNodes:
 		nodes, why := c.Clusters.CountNodes(ctx, f.ReleaseKey().Cluster, action.Labels)
 		action.Record(f, nodes, why)

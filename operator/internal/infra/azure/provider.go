@@ -56,7 +56,8 @@ func New(objects, live *contract.Objects, period time.Duration) *Provider {
 // Kinds implements infra.Provider.
 func (*Provider) Kinds() []infra.Kind {
 	return []infra.Kind{
-		{GroupKind: infra.InfrastructureKind(scaleSetKind), Cloud: scalers.Azure, ClusterAPI: true},
+		// CAPZ sends custom data only when it raises the capacity itself, or changes the image, identity, zones or size.
+		{GroupKind: infra.InfrastructureKind(scaleSetKind), Cloud: scalers.Azure, ClusterAPI: true, StaleBootstrap: true},
 		{GroupKind: infra.InfrastructureKind(templateKind), ClusterAPI: true},
 		{GroupKind: infra.InfrastructureKind(managedKind), BuiltIn: v1alpha1.ScalerAKS},
 		{GroupKind: infra.InfrastructureKind(asoKind), BuiltIn: v1alpha1.ScalerAKS},

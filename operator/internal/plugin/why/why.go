@@ -95,8 +95,13 @@ func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding, notLooping []strin
 	}
 
 	ready, scaler := condition(binding, v1alpha1.ConditionReady), condition(binding, v1alpha1.ConditionScalerReady)
-	// A graver reason has the backoff on a line of its message.
-	_, backoff, backingOff := strings.Cut("\n"+scaler.Reason+": "+scaler.Message, "\n"+v1alpha1.ReasonBackingOff+": ")
+	// The message has a line for each reason but the first.
+	said := "\n" + scaler.Reason + ": " + scaler.Message
+	if _, rest, expires := strings.Cut(said, "\n"+v1alpha1.ReasonJoinTokenExpires+": "); expires {
+		warning, _, _ := strings.Cut(rest, "\n")
+		a.note("%s", warning)
+	}
+	_, backoff, backingOff := strings.Cut(said, "\n"+v1alpha1.ReasonBackingOff+": ")
 	switch {
 	case backingOff:
 		a.block("backoff", "%s", backoff)

@@ -176,6 +176,9 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi",
 		p.say("ScalerReady", "False", "BoundsOutOfRange", "x\nBackingOff: no capacity")
 	}, No,
 		"backoff no capacity"),
+	Entry("may grow in vain if its join token expires", "", func(p *pool) {
+		p.say("ScalerReady", "True", "JoinTokenExpires", "machines cannot join")
+	}, Yes, "machines cannot join"),
 	Entry("cannot be judged under AKS", "", func(p *pool) { p.binding.Spec.Scaler = v1alpha1.ScalerAKS }, Unknown,
 		"no shape"),
 )

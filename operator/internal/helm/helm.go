@@ -46,7 +46,7 @@ func Open(config *rest.Config, mapper meta.RESTMapper, namespace, name string) (
 	actions := action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
 	actions.RESTClientGetter = getter{config: config, mapper: mapper}
 	actions.KubeClient = reachable{objects}
-	actions.Releases = storage.Init(driver.NewSecrets(soundSecrets{core.Secrets(namespace)}))
+	actions.Releases = storage.Init(newSecretsDriver(soundSecrets{core.Secrets(namespace)}))
 	// Our charts look at no capability, so there is nothing to discover.
 	actions.Capabilities = chartcommon.DefaultCapabilities
 	return &Release{namespace: namespace, name: name, config: actions}, nil

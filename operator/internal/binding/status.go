@@ -157,12 +157,18 @@ func readinessEvents(before, ready *metav1.Condition) []Event {
 	return []Event{newEvent(kind, ready.Reason, "%s", ready.Message)}
 }
 
+// longestMessage is in characters, of which the API allows a condition 32,768 bytes.
+const longestMessage = 8000
+
 // applyOutcomes sets the conditions. One with no outcome stays as it is, so that a restart changes nothing, unless it
 // was judged for an older spec or the pool is not bound.
 func applyOutcomes(status *v1alpha1.ScalerBindingStatus, outcomes map[string]outcome, generation int64, now time.Time) {
 	set := func(kind string, state metav1.ConditionStatus, reason, message string) {
+		if len(message) > longestMessage {
+			message = fmt.Sprintf("%.*s", longestMessage, message)
+		}
 		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
-			Type: kind, Status: state, Reason: reason, Message: fmt.Sprintf("%.8000s", message), ObservedGeneration: generation,
+			Type: kind, Status: state, Reason: reason, Message: message, ObservedGeneration: generation,
 			LastTransitionTime: metav1.NewTime(now),
 		})
 	}

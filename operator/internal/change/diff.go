@@ -2,45 +2,50 @@ package change
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // longestValue keeps a line short enough for a log collector to take whole.
 const longestValue = 1000
 
 // Diff lists the fields in which the JSON forms of two values differ, as "path: old -> new".
-func Diff(before, after any) (lines []string) {
-	was, is := flatten(before), flatten(after)
-	for _, field := range sets.List(sets.KeySet(was).Union(sets.KeySet(is))) {
-		if was[field] != is[field] {
-			lines = append(lines, fmt.Sprintf("%s: %.*s -> %.*s",
-				field, longestValue, cmp.Or(was[field], "unset"), longestValue, cmp.Or(is[field], "unset")))
-		}
+func Diff(before, after any) []string {
+	// Everything that the operator writes has a JSON form.
+	was, _ := json.Marshal(before)
+	is, _ := json.Marshal(after)
+	return appendDiff(nil, "", was, is)
+}
+
+func appendDiff(lines []string, at string, was, is json.RawMessage) []string {
+	if bytes.Equal(was, is) {
+		return lines
+	}
+	oldValue, oldFields := split(was)
+	newValue, newFields := split(is)
+	if oldValue != newValue {
+		lines = append(lines, fmt.Sprintf("%s: %.*s -> %.*s", at, longestValue, oldValue, longestValue, newValue))
+	}
+	names := slices.AppendSeq(slices.Collect(maps.Keys(oldFields)), maps.Keys(newFields))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		lines = appendDiff(lines, strings.TrimPrefix(at+"."+name, "."), oldFields[name], newFields[name])
 	}
 	return lines
 }
 
-// flatten returns each field that is not an object, by its path.
-func flatten(value any) map[string]string {
-	fields := map[string]string{}
-	var walk func(at string, encoded json.RawMessage)
-	walk = func(at string, encoded json.RawMessage) {
-		var children map[string]json.RawMessage
-		if bytes.HasPrefix(encoded, []byte("{")) {
-			_ = json.Unmarshal(encoded, &children) // It has just been encoded.
-		} else if string(encoded) != "null" {
-			fields[at] = string(encoded)
-		}
-		for name, child := range children {
-			walk(strings.TrimPrefix(at+"."+name, "."), child)
-		}
+// split returns the fields of an object, and the text of any other value.
+func split(encoded json.RawMessage) (string, map[string]json.RawMessage) {
+	switch {
+	case len(encoded) == 0 || string(encoded) == "null":
+		return "unset", nil
+	case encoded[0] != '{':
+		return string(encoded), nil
 	}
-	encoded, _ := json.Marshal(value) // Everything that the operator writes has a JSON form.
-	walk("", encoded)
-	return fields
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(encoded, &fields) // It has just been encoded.
+	return "unset", fields
 }

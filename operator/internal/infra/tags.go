@@ -53,10 +53,11 @@ func (p *TagPlan) Empty() bool { return len(p.Remove) == 0 && len(p.Set) == 0 }
 func (r *TagRules) Plan(have map[string]string, wanted []scalers.Tag) TagPlan {
 	var plan TagPlan
 	ours := r.owned(have)
-	theirs := sets.KeySet(have).Difference(ours).Delete(r.Ledger)
+	theirs := sets.KeySet(have).Delete(r.Ledger)
+	maps.DeleteFunc(theirs, func(key string, _ sets.Empty) bool { return ours.Has(key) })
 	room := r.MaxCount - 1 - theirs.Len()
 
-	kept := sets.New[string]()
+	kept := make(sets.Set[string], len(wanted))
 	for _, tag := range wanted {
 		value, present := have[tag.Key]
 		switch {
@@ -102,28 +103,32 @@ func clashes(key string, taken sets.Set[string]) bool {
 }
 
 func (r *TagRules) owned(have map[string]string) sets.Set[string] {
-	listed := sets.New[string]()
-	for entry := range slices.Chunk([]byte(have[r.Ledger]), ledgerEntry) {
-		listed.Insert(string(entry))
-	}
-	ours := sets.New[string]()
+	ledger := have[r.Ledger]
+	ours := make(sets.Set[string], len(ledger)/ledgerEntry)
 	for key := range have {
-		if listed.Has(hashKey(key)) && !r.Declared.Has(key) {
-			ours.Insert(key)
+		hash := hashKey(key)
+		for rest := ledger; len(rest) >= ledgerEntry; rest = rest[ledgerEntry:] {
+			if rest[:ledgerEntry] == string(hash[:]) && !r.Declared.Has(key) {
+				ours.Insert(key)
+			}
 		}
 	}
 	return ours
 }
 
 func ledgerOf(keys sets.Set[string]) string {
-	var ledger strings.Builder
-	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		ledger.WriteString(hashKey(key))
+	ledger := make([]byte, 0, keys.Len()*ledgerEntry)
+	for _, key := range sets.List(keys) {
+		hash := hashKey(key)
+		ledger = append(ledger, hash[:]...)
 	}
-	return ledger.String()
+	return string(ledger)
 }
 
-func hashKey(key string) string {
+// hashKey returns an array, since every reconcile hashes every key.
+func hashKey(key string) [ledgerEntry]byte {
 	sum := sha256.Sum256([]byte(key))
-	return base64.RawURLEncoding.EncodeToString(sum[:])[:ledgerEntry]
+	var text [8]byte
+	base64.RawURLEncoding.Encode(text[:], sum[:6])
+	return [ledgerEntry]byte(text[:])
 }

@@ -14,11 +14,19 @@ import (
 // value. Otherwise they would go with the next server-side apply that leaves them out, along with spec.replicas.
 const coOwner = FieldManager + "-shield"
 
+// protectingFields are the paths of the annotations in protecting, which every decision looks for.
+var protectingFields = func() (fields []fieldpath.Path) {
+	for _, key := range protecting {
+		fields = append(fields, annotationPath(key))
+	}
+	return fields
+}()
+
 // withCoOwner returns the pool's managed fields with the co-owner as the patch needs it, or nil if it is so already.
 func (p *Patch) withCoOwner() []metav1.ManagedFieldsEntry {
 	var has, needs fieldpath.Set
-	for _, key := range protecting {
-		field := annotationPath(key)
+	for i, key := range protecting {
+		field := protectingFields[i]
 		if !p.pool.ownedBy(field, func(manager string) bool { return manager != FieldManager }) {
 			continue
 		}

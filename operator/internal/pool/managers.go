@@ -56,12 +56,11 @@ func (p *Pool) ownedBy(field fieldpath.Path, match func(manager string) bool) bo
 }
 
 func owns(entry *metav1.ManagedFieldsEntry, field fieldpath.Path) bool {
-	if entry.FieldsV1 == nil {
+	// Most entries do not mention the field, and parsing them all would be much of a settled fleet's work.
+	raw := entry.FieldsV1.GetRawBytes()
+	if !bytes.Contains(raw, []byte(*field[len(field)-1].FieldName)) {
 		return false
 	}
-	// Most entries do not mention the field, and parsing them all would be much of a settled fleet's work.
 	var fields fieldpath.Set
-	raw := entry.FieldsV1.GetRawBytes()
-	return bytes.Contains(raw, []byte(*field[len(field)-1].FieldName)) && fields.FromJSON(bytes.NewReader(raw)) == nil &&
-		fields.Has(field)
+	return fields.FromJSON(bytes.NewReader(raw)) == nil && fields.Has(field)
 }

@@ -77,6 +77,7 @@ type Controller struct {
 type state struct {
 	memory     release.Memory
 	connection *workload.Connection
+	rendered   lastDigest
 }
 
 // Reconcile takes one release as far as it can go without waiting.
@@ -90,9 +91,11 @@ func (c *Controller) Reconcile(ctx context.Context, key membership.Key) (reconci
 	}
 	stored, _ := c.states.LoadOrStore(key, &state{})
 	kept, _ := stored.(*state)
+	chart := c.Scalers[key.Scaler].Traits().Release
+	observed.Digest = func(values *release.Values) (string, error) { return kept.rendered.digestOf(chart, values) }
 	f := release.NewFacts(observed, kept.memory, time.Now())
 	target := &target{
-		key: key, facts: f, chart: c.Scalers[key.Scaler].Traits().Release,
+		key: key, facts: f, chart: chart,
 		cache: c.Client, management: c.Management, openHelm: c.OpenHelm, writer: c.Writer, helmActions: c.helmActions,
 	}
 	for range maxActions + len(f.Requests.Submissions) + len(f.Orphans) {
@@ -112,7 +115,7 @@ func (c *Controller) Reconcile(ctx context.Context, key membership.Key) (reconci
 func (c *Controller) observe(ctx context.Context, key membership.Key) (o release.Observed, err error) {
 	o = release.Observed{
 		Key: key, SyncPeriod: c.SyncPeriod, Images: c.Images, Scalers: c.Scalers, DryRun: c.Writer.DryRun != nil,
-		Requests: c.Store.Snapshot(key), Digest: digester(c.Scalers[key.Scaler].Traits().Release),
+		Requests: c.Store.Snapshot(key),
 	}
 	if o.Cluster, err = pool.GetCluster(ctx, c.Client, key.Cluster); err != nil {
 		return o, err

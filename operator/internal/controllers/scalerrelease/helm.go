@@ -30,14 +30,18 @@ func OpenHelm(api *workload.API, namespace, name string) (Helm, error) {
 	return helm.Open(api.Config, workload.Mapper, namespace, name)
 }
 
-func digester(chart string) func(*release.Values) (string, error) {
-	return func(values *release.Values) (string, error) {
+// lastDigest spares a release whose values have not changed their conversion to Helm's form.
+type lastDigest struct{ values, spec string }
+
+func (l *lastDigest) digestOf(chart string, values *release.Values) (string, error) {
+	if own := digest.Of(values); own != l.values {
 		spec, err := helm.NewSpec(chart, values)
 		if err != nil {
 			return "", err
 		}
-		return spec.Digest, nil
+		*l = lastDigest{values: own, spec: spec.Digest}
 	}
+	return l.spec, nil
 }
 
 // lastRevision returns no revision for a release that does not exist.

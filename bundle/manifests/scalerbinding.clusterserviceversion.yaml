@@ -951,7 +951,7 @@ spec:
     ### Before you install
 
     - Install this operator in the management cluster. It needs Cluster API 1.11 or later, which OLM does not install,
-      and on AWS, CAPA 2.4 or later.
+      and on AWS, CAPA 2.6 or later.
     - Workload clusters must run Kubernetes 1.30 or later.
     - The operator signs in to each cloud as the cluster's own identity. Where that is CAPA's controller identity, give
       it keys in a Secret named `scalerbinding-aws` in its namespace, or a role. It only reads and tags.

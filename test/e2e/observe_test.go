@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -77,17 +78,19 @@ func nudge(pool *testbed.Pool) {
 	Expect(bed.Management.Merge(ctx, object, "metadata: {labels: {nudged: v"+object.ResourceVersion+"}}")).To(Succeed())
 }
 
-// pauseProvider keeps CAPA from mirroring, so that whatever happens to spec.replicas is the operator's doing.
+// pauseProvider keeps CAPA from reading the group, and so from mirroring: whatever happens to spec.replicas is the
+// operator's doing. The paused annotation would also keep the binding from being Ready.
 func pauseProvider(pool *testbed.Pool) {
-	GinkgoHelper()
-	Expect(bed.Management.Merge(ctx, pool.Infrastructure(), `metadata: {annotations: {cluster.x-k8s.io/paused: ""}}`)).
-		To(Succeed())
+	refuse := testbed.Refuse("DescribeAutoScalingGroups", http.StatusForbidden, "AccessDenied")
+	bed.AWS.ProviderFront.Inject(func(call testbed.Call, w http.ResponseWriter) bool {
+		return call.Form.Get("AutoScalingGroupNames.member.1") == pool.GroupName && refuse(call, w)
+	})
 }
 
 func resumeProvider(pool *testbed.Pool) {
 	GinkgoHelper()
-	Expect(bed.Management.Merge(ctx, pool.Infrastructure(), `metadata: {annotations: {cluster.x-k8s.io/paused: null}}`)).
-		To(Succeed())
+	bed.AWS.ProviderFront.Inject(nil)
+	Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "metadata: {labels: {resumed: 'true'}}")).To(Succeed())
 }
 
 type helmRelease struct{ Name, Namespace, Revision, Status string }

@@ -114,8 +114,12 @@ func (b *Bed) startProvider(ctx context.Context, name, source string, args ...st
 		return err
 	}
 	b.onStop(func() { _ = webhooks.Cleanup() })
+	kubeconfig, err := b.providerKubeconfig(ctx, name)
+	if err != nil {
+		return err
+	}
 	process, err := startServer(ctx, b.Dir, name, address.String(), append(args,
-		"--kubeconfig="+b.Management.Kubeconfig, "--diagnostics-address=0", "--health-addr=0",
+		"--kubeconfig="+kubeconfig, "--diagnostics-address=0", "--health-addr=0",
 		"--webhook-port="+strconv.Itoa(webhooks.LocalServingPort), "--webhook-cert-dir="+webhooks.LocalServingCertDir,
 	), b.AWS.Env(b.AWS.ProviderFront.URL))
 	if err != nil {

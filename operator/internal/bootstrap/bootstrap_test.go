@@ -87,7 +87,7 @@ var _ = Describe("Bootstrap settings", Ordered, func() {
 			"{apiVersion: "+group+"/v1beta2, kind: EKSConfigTemplate, metadata: {namespace: default, name: bare}, spec: "+
 				"{template: {}}}")).To(Succeed())
 		Expect(read(group, "EKSConfigTemplate", "bare")).
-			To(Equal(capacity.Kubelet{PodsFromNetwork: true, FormerlyUnread: true}))
+			To(Equal(capacity.Kubelet{PodsFromNetwork: true, UsesImageConfig: true, FormerlyUnread: true}))
 	})
 
 	It("are unknown, not empty, while the config is missing", func() {

@@ -1,6 +1,8 @@
 package bootstrap
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
@@ -11,7 +13,13 @@ import (
 
 // kubeadmSpec is a KubeadmConfig's.
 type kubeadmSpec struct {
-	JoinConfiguration struct {
+	host               `json:",inline"`
+	BootCommands       []string `json:"bootCommands"`
+	PreKubeadmCommands []string `json:"preKubeadmCommands"`
+	JoinConfiguration  struct {
+		Patches struct {
+			Directory string `json:"directory"`
+		} `json:"patches"`
 		NodeRegistration struct {
 			KubeletExtraArgs flags          `json:"kubeletExtraArgs"`
 			Taints           []corev1.Taint `json:"taints"`
@@ -27,4 +35,14 @@ func (s *kubeadmSpec) describe(kubelet *capacity.Kubelet) {
 			"register-with-taints in kubeletExtraArgs; move them all to one place")
 	}
 	registration.KubeletExtraArgs.describe(kubelet)
+
+	written := filesOf(s.Files)
+	written.environment(kubelet)
+	// kubeadm writes this file anew, from the cluster's configuration and the patches.
+	if !written.replaceConfig(kubelet, kubeletDirectory+"/config.yaml") {
+		written.patch(kubelet, s.JoinConfiguration.Patches.Directory)
+	}
+	written.dropIns(kubelet, kubelet.ConfigDir)
+	s.describeHost(kubelet, slices.Concat(written.scripts(), scriptsOf("bootCommands", s.BootCommands),
+		scriptsOf("preKubeadmCommands", s.PreKubeadmCommands)))
 }

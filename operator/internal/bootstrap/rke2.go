@@ -22,6 +22,7 @@ type rke2Spec struct {
 
 func (s *rke2Spec) describe(kubelet *capacity.Kubelet) {
 	agent := s.AgentConfig
+	kubelet.Defaults.EvictionHard = capacity.Amounts{"nodefs.available": "5%"}
 	args := rke2Flags(kubelet, agent.Kubelet.ExtraArgs)
 	args.describe(kubelet)
 	// These come last, because the agent writes them to the Node again once the kubelet has registered it.

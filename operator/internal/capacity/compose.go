@@ -2,6 +2,8 @@ package capacity
 
 import (
 	"maps"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +30,20 @@ type Machine struct {
 	NetworkPods int64
 	// Unknown says why cpu and memory are missing.
 	Unknown string
+
+	// Platform is what the cloud adds to the nodes as a result of the rest. It is in no digest, so publishing more of it
+	// restarts no scaler.
+	Platform Shape
+	Doubts   []Doubt
+	Disks    Disks
+	// GPUMemoryMiB is one card's, if that is known.
+	GPUMemoryMiB int64
+	// ImageConfig is the kubelet configuration that the cloud's own node image writes on such a machine. It counts if
+	// ImageConfigures is set, or if the bootstrap config is one for that image.
+	ImageConfig     *KubeletConfig
+	ImageConfigures bool
+	// NoBootstrap says why the nodes never get the pool's bootstrap config, if they do not.
+	NoBootstrap string
 }
 
 // Inputs are all that is known of a pool's nodes.
@@ -60,30 +76,36 @@ type Result struct {
 	Observation Observation
 }
 
-// Compose ranks what is known: an override, then an annotation, then an observed value, then a derived one.
-func Compose(in *Inputs) (Result, error) {
+// Compose ranks what is known: an override, then an annotation, then an observed value, then a derived one. Only the
+// last is a machine's whole capacity, so only it has reservations taken off.
+func Compose(given *Inputs) (Result, error) {
+	in := given.effective()
 	derived, overrides := derive(in), overridden(in.Overrides)
 	annotations := annotated(in.Annotations, derived)
-	identity, remembered := identityOf(in, derived), in.Remembered
-	if was := remembered.Machine; was != "" && was != identity && slices.Contains(formerIdentities(in), was) {
-		remembered.Machine = identity
-	}
-	observation := remembered.update(identity, in)
-
 	var planned, final Shape
 	for _, layer := range []*Shape{derived, annotations, overrides} {
 		planned.Overlay(layer)
 	}
-	for _, layer := range []*Shape{derived, observation.over(derived, len(in.Machine.Types) > 1), annotations, overrides} {
+	expected := estimateOf(in, derived, &planned)
+
+	identity, remembered := identityOf(in, derived), in.Remembered
+	if was := remembered.Machine; was != "" && was != identity && slices.Contains(formerIdentities(given), was) {
+		remembered.Machine, remembered.Settings = identity, ""
+	}
+	observation := remembered.update(identity, expected.settings, in)
+	expected.slice(&planned, in.Machine.GPUMemoryMiB, observation)
+	observed := observation.over(&expected.Shape, len(in.Machine.Types) > 1)
+	for _, layer := range []*Shape{&expected.Shape, observed, annotations, overrides} {
 		final.Overlay(layer)
 	}
-	// Where a provider names no type, its nodes are all that there is to go by.
-	required := planned.Resources
-	if len(in.Machine.Types) == 0 {
-		required = final.Resources
-	}
+	expected.explain(&final)
 	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-		if amount := required[name]; amount.IsZero() && !in.ResourcesOptional {
+		amount := planned.Resources[name]
+		// Where a provider names no type, its nodes are all that there is to go by.
+		if len(in.Machine.Types) == 0 && amount.IsZero() {
+			amount = final.Resources[name]
+		}
+		if amount.IsZero() && !in.ResourcesOptional {
 			cause := in.Machine.Unknown
 			if cause == "" {
 				cause = "the pool's nodes would have no " + string(name)
@@ -96,15 +118,31 @@ func Compose(in *Inputs) (Result, error) {
 		final.Note("%s, so cpu and memory are not derived", in.Machine.Unknown)
 	}
 	startupTaints := final.removeStartupTaints(in.StartupTaints)
+	fingerprint := digest.Of(identity, in.Machine.Launching, planned.Resources, planned.Labels, final.Taints)
+	if observation.Revised {
+		fingerprint = digest.Of(fingerprint, observation.Settings)
+	}
 	return Result{
 		Capacity:      final.Capacity,
 		StartupTaints: startupTaints,
-		Digest:        digest.Of(identity, in.Machine.Launching, planned.Resources, planned.Labels, final.Taints),
+		Digest:        fingerprint,
 		Observation:   observation,
 	}, nil
 }
 
-// identityOf fingerprints the settings that decide what a node offers.
+// effective leaves out a bootstrap config that reaches no node.
+func (in *Inputs) effective() *Inputs {
+	if in.Machine.NoBootstrap == "" || reflect.ValueOf(in.Kubelet).IsZero() {
+		return in
+	}
+	effective := *in
+	effective.Kubelet = Kubelet{}
+	effective.Kubelet.Note("the pool's bootstrap config is skipped: %s", in.Machine.NoBootstrap)
+	return &effective
+}
+
+// identityOf fingerprints the settings that the first release read. Stored observations depend on it, so what has been
+// read since goes into the estimate's settings instead.
 func identityOf(in *Inputs, derived *Shape) string {
 	identity := digest.Of(in.Machine.Types, in.Machine.Image, derived.Resources, in.Kubelet.Reservations)
 	if in.Kubelet.FormerlyUnread {
@@ -132,6 +170,7 @@ func formerIdentities(in *Inputs) (identities []string) {
 	return identities
 }
 
+// derive returns the whole machine, as its provider and the kubelet's flags describe it.
 func derive(in *Inputs) *Shape {
 	var derived Shape
 	derived.SetLabel(corev1.LabelOSStable, "linux", v1alpha1.SourceDefault)
@@ -167,10 +206,13 @@ func overridden(overrides *v1alpha1.CapacityOverrides) *Shape {
 func (s *Shape) removeStartupTaints(listed []v1alpha1.LabelKey) (removed []v1alpha1.Taint) {
 	s.Taints = slices.DeleteFunc(s.Taints, func(taint v1alpha1.Taint) bool {
 		key := string(taint.Key)
-		if !slices.Contains(listed, taint.Key) && !isStartupTaint(key) {
+		switch {
+		case slices.Contains(listed, taint.Key) || isStartupTaint(key):
+			removed = append(removed, taint)
+		// The autoscaler plans without these too, but takes a node that has one for ready.
+		case !strings.HasPrefix(key, "status-taint.cluster-autoscaler.kubernetes.io/"):
 			return false
 		}
-		removed = append(removed, taint)
 		delete(s.Sources.Taints, key)
 		return true
 	})
@@ -180,9 +222,8 @@ func (s *Shape) removeStartupTaints(listed []v1alpha1.LabelKey) (removed []v1alp
 	return removed
 }
 
-func isStartupTaint(key string) bool {
-	domain, name, _ := strings.Cut(key, "/")
-	return name == "agent-not-ready" || name == "uninitialized" ||
-		domain == "startup-taint.cluster-autoscaler.kubernetes.io" ||
-		domain == "ignore-taint.cluster-autoscaler.kubernetes.io"
-}
+// startupTaint matches the keys that say a node is not ready yet, and the domains that are kept for such taints.
+var startupTaint = regexp.MustCompile(`(?i)(^|[/._-])(not[_-]?ready|uninitialized)$` +
+	`|^((startup|ignore)-taint\.cluster-autoscaler\.kubernetes\.io|readiness\.k8s\.io)/`)
+
+func isStartupTaint(key string) bool { return startupTaint.MatchString(key) }

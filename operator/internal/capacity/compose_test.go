@@ -104,7 +104,8 @@ var _ = Describe("Composing a shape", func() {
 	},
 		Entry("machine type", func() { in.Machine.Types = []string{"other"} }),
 		Entry("image", func() { in.Machine.Image = "two" }),
-		Entry("reservations", func() { in.Kubelet.Flag("kube-reserved", "memory=1Gi") }),
+		Entry("configuration file", func() { in.Kubelet.Configure("a file", []byte("maxPods: 20")) }),
+		Entry("reservations", func() { in.Kubelet.Flag("eviction-hard", "nodefs.available<5%") }),
 	)
 
 	DescribeTable("once a template's size can be read", func(template string, bootstrapToo bool, memory string) {

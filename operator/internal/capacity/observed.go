@@ -19,6 +19,8 @@ const (
 	// Machines of one type differ by up to about this share of their memory.
 	tolerance            = 0.02
 	maxObservedResources = 16
+	// settingsVersion must change when a release reads more into the estimate's settings, or observations are lost.
+	settingsVersion = "1-"
 )
 
 // Observation is what a pool's nodes were seen to offer. It is stored on the pool, so its JSON must stay readable.
@@ -26,6 +28,10 @@ const (
 type Observation struct {
 	// Machine is a digest of the settings that the nodes were started with.
 	Machine string `json:"machine"`
+	// Settings is a digest of those that Machine leaves out. One of another version says nothing, and is replaced.
+	Settings string `json:"settings,omitempty"`
+	// Revised is set once Settings has changed, which a running scaler has to be restarted for.
+	Revised bool `json:"revised,omitempty"`
 	// Since is when those settings last changed. Older nodes teach nothing.
 	Since       *metav1.Time                  `json:"since,omitempty"`
 	Allocatable map[corev1.ResourceName]int64 `json:"allocatableMilli,omitempty"`
@@ -48,14 +54,17 @@ func (o Observation) String() string {
 	return string(stored)
 }
 
-func (o Observation) update(machine string, in *Inputs) Observation {
-	switch o.Machine {
-	case machine:
-	case "":
+func (o Observation) update(machine, settings string, in *Inputs) Observation {
+	settings = settingsVersion + settings
+	switch {
+	case o.Machine == "":
 		o = Observation{Machine: machine}
-	default:
+	case o.Machine != machine:
 		o = Observation{Machine: machine, Since: &metav1.Time{Time: in.Now}}
+	case o.Settings != settings && strings.HasPrefix(o.Settings, settingsVersion):
+		o = Observation{Machine: machine, Revised: true, Since: &metav1.Time{Time: in.Now}}
 	}
+	o.Settings = settings
 	mixed := len(in.Machine.Types) > 1
 	o.Allocatable = maps.Clone(o.Allocatable)
 	nodes := o.teachers(in)
@@ -66,6 +75,10 @@ func (o Observation) update(machine string, in *Inputs) Observation {
 		}
 	}
 	seen := smallest(nodes)
+	if _, whole := seen[NvidiaGPU]; !whole && hasSlices(seen) {
+		// A node offers its cards whole until they have been cut.
+		delete(o.Allocatable, NvidiaGPU)
+	}
 	for _, name := range slices.Sorted(maps.Keys(seen)) {
 		old, known := o.Allocatable[name]
 		switch {
@@ -113,15 +126,19 @@ func (o Observation) over(derived *Shape, mixed bool) *Shape {
 			observed.SetLabel(key, value, v1alpha1.SourceObserved)
 		}
 	}
+	cards, sliced := derived.Resources[NvidiaGPU], hasSlices(o.Allocatable)
+	if sliced && !cards.IsZero() {
+		observed.SetCount(NvidiaGPU, 0, v1alpha1.SourceObserved)
+	}
 	for name, milli := range o.Allocatable {
-		switch expected := derived.Resources[name]; {
+		switch expected, known := derived.Resources[name]; {
 		case milli <= 0 || !learnable(name):
 			continue
 		// The nodes of a mixed pool may all have been of its larger types.
-		case mixed && milli > expected.MilliValue():
+		case mixed && (known && milli > expected.MilliValue() || isSlice(name) && cards.IsZero()):
 			continue
 		// One broken GPU would otherwise keep a pod that needs them all from ever waking the pool.
-		case strings.Contains(string(name), "/") && milli < expected.MilliValue():
+		case strings.Contains(string(name), "/") && milli < expected.MilliValue() && (name != NvidiaGPU || !sliced):
 			continue
 		}
 		format := resource.DecimalSI

@@ -49,7 +49,7 @@ func (s *Shape) SetBytes(name corev1.ResourceName, bytes int64, source v1alpha1.
 
 // SetLabel replaces a label, or notes why no node could carry it.
 func (s *Shape) SetLabel(key, value string, source v1alpha1.Source) {
-	if s.valid("label", key, value) {
+	if s.valid("label", key, value, source) {
 		set(&s.Labels, key, value)
 		set(&s.Sources.Labels, key, source)
 	}
@@ -70,12 +70,12 @@ func (s *Shape) SetZones(zones []string, csiLabel string) {
 
 // AddTaint adds a taint, or notes why no node could carry it. It replaces those with that key from other sources.
 func (s *Shape) AddTaint(key, value string, effect corev1.TaintEffect, source v1alpha1.Source) {
-	if !s.valid("taint", key, value) {
+	if !s.valid("taint", key, value, source) {
 		return
 	}
 	if effect != corev1.TaintEffectNoSchedule && effect != corev1.TaintEffectPreferNoSchedule &&
 		effect != corev1.TaintEffectNoExecute {
-		s.Note("taint %q is skipped: its effect %.40q is not NoSchedule, PreferNoSchedule or NoExecute", key, effect)
+		s.Note("taint %q is skipped: its effect is not NoSchedule, PreferNoSchedule or NoExecute", key)
 		return
 	}
 	sameSource := s.Sources.Taints[key] == source
@@ -123,13 +123,21 @@ func (s *Shape) Overlay(top *Shape) {
 	}
 }
 
-func (s *Shape) valid(kind, key, value string) bool {
+func (s *Shape) valid(kind, key, value string, source v1alpha1.Source) bool {
+	validKey := len(content.IsLabelKey(key)) == 0
+	named := func() string {
+		// What is not a key may be any text of a bootstrap config, and so a secret.
+		if !validKey && source == v1alpha1.SourceBootstrap {
+			return fmt.Sprintf("a %s of the bootstrap config", kind)
+		}
+		return fmt.Sprintf("%s %.80q", kind, key)
+	}
 	switch {
 	case isTemplate(key) || isTemplate(value):
-		s.Note("%s %.80q is skipped: it is a template that only the node fills in; set it in spec.capacity if pods select it",
-			kind, key)
-	case len(content.IsLabelKey(key)) > 0:
-		s.Note("%s %.80q is skipped: that is not a valid key", kind, key)
+		s.Note("%s is skipped: it is a template that only the node fills in; set it in spec.capacity if pods select it",
+			named())
+	case !validKey:
+		s.Note("%s is skipped: that is not a valid key", named())
 	case len(content.IsLabelValue(value)) > 0:
 		s.Note("%s %q is skipped: its value is not valid", kind, key)
 	default:

@@ -7,6 +7,7 @@ import (
 
 	awssdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 )
@@ -18,6 +19,10 @@ type image struct {
 	architecture string
 	windows      bool
 	rootGiB      int64
+	// volumes has the size in bytes of each of its other volumes, by device.
+	volumes map[string]int64
+	// forEKS is set for an image that AWS publishes for EKS, which bottlerocket is one kind of.
+	forEKS, bottlerocket bool
 }
 
 // launch is what one version of a launch template starts.
@@ -64,24 +69,39 @@ func (a *account) image(ctx context.Context, id string) (*image, error) {
 		}
 		var described *image
 		if err == nil && len(answer.Images) > 0 {
-			found := answer.Images[0]
-			described = &image{
-				id: id, architecture: architecture(string(found.Architecture)),
-				windows: strings.EqualFold(string(found.Platform), "windows"),
-			}
-			for _, device := range found.BlockDeviceMappings {
-				if device.Ebs != nil && awssdk.ToString(device.DeviceName) == awssdk.ToString(found.RootDeviceName) {
-					described.rootGiB = count(device.Ebs.VolumeSize)
-				}
-			}
+			described = describeAMI(id, &answer.Images[0])
 		}
 		return described, nil
 	})
 }
 
+func describeAMI(id string, found *ec2types.Image) *image {
+	name := awssdk.ToString(found.Name)
+	described := &image{
+		id: id, architecture: architecture(string(found.Architecture)), volumes: map[string]int64{},
+		windows:      strings.EqualFold(string(found.Platform), "windows"),
+		bottlerocket: strings.HasPrefix(name, "bottlerocket-aws-k8s-"),
+	}
+	described.forEKS = described.bottlerocket || strings.HasPrefix(name, "amazon-eks-") ||
+		strings.Contains(name, "-EKS_Optimized-")
+	for _, device := range found.BlockDeviceMappings {
+		switch name := awssdk.ToString(device.DeviceName); {
+		case device.Ebs == nil:
+		case name == awssdk.ToString(found.RootDeviceName):
+			described.rootGiB = count(device.Ebs.VolumeSize)
+		default:
+			described.volumes[name] = count(device.Ebs.VolumeSize) << 30
+		}
+	}
+	return described
+}
+
 // imageOfFamily reads an AMI type such as AL2023_ARM_64_STANDARD or WINDOWS_CORE_2022_x86_64.
 func imageOfFamily(family string) *image {
-	described := &image{id: family, windows: strings.HasPrefix(family, "WINDOWS")}
+	described := &image{
+		id: family, windows: strings.HasPrefix(family, "WINDOWS"),
+		forEKS: true, bottlerocket: strings.HasPrefix(family, "BOTTLEROCKET"),
+	}
 	switch {
 	case strings.Contains(family, "ARM_64"):
 		described.architecture = "arm64"

@@ -28,6 +28,11 @@ type instanceType struct {
 	devices      map[corev1.ResourceName]int64
 	// interfaces counts those on the default network card, the only one that the VPC CNI uses.
 	interfaces, addressesPerInterface int64
+	// nitro types can be given prefixes of addresses.
+	nitro        bool
+	gpuMemoryMiB int64
+	// localDisks counts the instance store's NVMe disks, and localBytes is the size of each.
+	localDisks, localBytes int64
 }
 
 // pods is EKS's formula. Each interface keeps one address for itself, and two pods use the host's network. Windows
@@ -67,6 +72,16 @@ func describeInstanceType(info *ec2types.InstanceTypeInfo) *instanceType {
 		cpu:       count(info.VCpuInfo.DefaultVCpus),
 		memoryMiB: awssdk.ToInt64(info.MemoryInfo.SizeInMiB),
 		devices:   devices(info),
+		nitro:     info.Hypervisor == ec2types.InstanceTypeHypervisorNitro,
+	}
+	if info.GpuInfo != nil && len(info.GpuInfo.Gpus) > 0 && info.GpuInfo.Gpus[0].MemoryInfo != nil {
+		described.gpuMemoryMiB = count(info.GpuInfo.Gpus[0].MemoryInfo.SizeInMiB)
+	}
+	if store := info.InstanceStorageInfo; store != nil && store.NvmeSupport != ec2types.EphemeralNvmeSupportUnsupported {
+		for _, disk := range store.Disks {
+			described.localDisks += count(disk.Count)
+			described.localBytes = awssdk.ToInt64(disk.SizeInGB) * 1e9
+		}
 	}
 	if info.ProcessorInfo != nil {
 		for _, supported := range info.ProcessorInfo.SupportedArchitectures {

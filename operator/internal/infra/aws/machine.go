@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,7 +16,12 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 )
 
-const csiZoneLabel = "topology.ebs.csi.aws.com/zone"
+const (
+	csiZoneLabel = "topology.ebs.csi.aws.com/zone"
+	efa          = corev1.ResourceName("vpc.amazonaws.com/efa")
+	// Bottlerocket keeps all of a node's data on a second volume, which has this size unless the pool gives another.
+	bottlerocketData, bottlerocketDataGiB = "/dev/xvdb", 20
+)
 
 // groupClient makes the calls that concern one group.
 type groupClient struct {
@@ -38,6 +44,7 @@ func (g *groupClient) Machine(ctx context.Context, state *infra.State) (capacity
 	}
 	imageID := cmp.Or(template.AMI.ID, launching.imageID)
 	machine, err := g.account.describe(ctx, machineSpec{
+		template:    template,
 		types:       g.instanceTypes(template, state),
 		imageID:     imageID,
 		imageFamily: cmp.Or(state.ImageFamily, spec.AMIType),
@@ -49,9 +56,10 @@ func (g *groupClient) Machine(ctx context.Context, state *infra.State) (capacity
 	}
 	machine.Launching = launching.instanceType
 	if g.managed {
-		describeManaged(&machine, g.infraObject, imageID != "")
+		machine.describeManaged(g.infraObject, imageID != "")
 	}
-	return machine, nil
+	machine.describeEKS(g.cluster)
+	return machine.Machine, nil
 }
 
 func (g *groupClient) instanceTypes(template launchTemplate, state *infra.State) []string {
@@ -74,10 +82,29 @@ type machineSpec struct {
 	imageID, imageFamily string
 	rootGiB              int64
 	zones                []string
+	template             launchTemplate
 }
 
-func (a *account) describe(ctx context.Context, spec machineSpec) (capacity.Machine, error) {
-	machine := capacity.Machine{Types: spec.types, Image: cmp.Or(spec.imageID, spec.imageFamily)}
+// instance is a machine, with what EC2 said of it.
+type instance struct {
+	capacity.Machine
+	// types is empty if one of them is unknown.
+	types  []*instanceType
+	booted image
+	// podCeiling is set where EKS itself works out the pod limit.
+	podCeiling int64
+}
+
+// smallest returns the least of an amount among the types, so that a pod which fits it fits whichever type starts.
+func (m *instance) smallest(amount func(*instanceType) int64) int64 {
+	if len(m.types) == 0 {
+		return 0
+	}
+	return amount(slices.MinFunc(m.types, func(a, b *instanceType) int { return cmp.Compare(amount(a), amount(b)) }))
+}
+
+func (a *account) describe(ctx context.Context, spec machineSpec) (*instance, error) {
+	machine := &instance{Machine: capacity.Machine{Types: spec.types, Image: cmp.Or(spec.imageID, spec.imageFamily)}}
 	booted := imageOfFamily(spec.imageFamily)
 	if spec.imageID != "" {
 		var err error
@@ -89,18 +116,42 @@ func (a *account) describe(ctx context.Context, spec machineSpec) (capacity.Mach
 				spec.imageID)
 		}
 	}
-	if err := a.describeTypes(ctx, &machine, booted != nil && booted.windows); err != nil {
+	if err := a.describeTypes(ctx, machine, booted != nil && booted.windows); err != nil {
 		return machine, err
 	}
 	if booted != nil {
-		describeImage(&machine, booted)
+		machine.booted = *booted
+		describeImage(&machine.Machine, booted)
 	}
 	if spec.rootGiB > 0 {
 		machine.SetBytes(corev1.ResourceEphemeralStorage, spec.rootGiB<<30, v1alpha1.SourceInfrastructure)
 	}
+	machine.describeDisks(&spec)
+	if spec.template.NetworkInterfaceType == "efa" {
+		machine.Platform.SetCount(efa, 1, v1alpha1.SourceInfrastructure)
+	}
 	machine.SetLabel(corev1.LabelTopologyRegion, a.region, v1alpha1.SourceInfrastructure)
 	machine.SetZones(spec.zones, csiZoneLabel)
 	return machine, nil
+}
+
+// describeDisks lists the disks that the kubelet's directory could be on.
+func (m *instance) describeDisks(spec *machineSpec) {
+	volumes := map[string]int64{}
+	if m.booted.bottlerocket {
+		m.Disks.Kubelet, volumes[bottlerocketData] = bottlerocketData, bottlerocketDataGiB<<30
+		if spec.imageID == "" && spec.template.RootVolume.Size == 0 && spec.rootGiB > 0 {
+			// A node group's diskSize is that of this volume.
+			volumes[bottlerocketData] = spec.rootGiB << 30
+		}
+	}
+	maps.Copy(volumes, m.booted.volumes)
+	for _, volume := range spec.template.NonRootVolumes {
+		volumes["/dev/"+strings.TrimPrefix(volume.DeviceName, "/dev/")] = volume.Size << 30
+	}
+	m.Disks.Volumes = volumes
+	m.Disks.Local = m.smallest(func(t *instanceType) int64 { return t.localDisks })
+	m.Disks.LocalBytes = m.smallest(func(t *instanceType) int64 { return t.localBytes })
 }
 
 func describeImage(machine *capacity.Machine, booted *image) {
@@ -117,8 +168,8 @@ func describeImage(machine *capacity.Machine, booted *image) {
 	}
 }
 
-// describeTypes sets the smallest of each resource, so that a pod which fits the shape fits whichever type starts.
-func (a *account) describeTypes(ctx context.Context, machine *capacity.Machine, windows bool) error {
+// describeTypes sets the smallest of each resource.
+func (a *account) describeTypes(ctx context.Context, machine *instance, windows bool) error {
 	switch len(machine.Types) {
 	case 0:
 		machine.Unknown = "the pool names no instance type"
@@ -139,9 +190,9 @@ func (a *account) describeTypes(ctx context.Context, machine *capacity.Machine, 
 			return nil
 		}
 	}
-	smallest := func(amount func(*instanceType) int64) int64 {
-		return amount(slices.MinFunc(types, func(a, b *instanceType) int { return cmp.Compare(amount(a), amount(b)) }))
-	}
+	machine.types = types
+	smallest := machine.smallest
+	machine.GPUMemoryMiB = smallest(func(t *instanceType) int64 { return t.gpuMemoryMiB })
 	machine.SetCount(corev1.ResourceCPU, smallest(func(t *instanceType) int64 { return t.cpu }),
 		v1alpha1.SourceMachineType)
 	machine.SetBytes(corev1.ResourceMemory, smallest(func(t *instanceType) int64 { return t.memoryMiB })<<20,

@@ -15,7 +15,7 @@ const templateKind = "AWSMachineTemplate"
 // locateTemplate serves a MachineDeployment, which has instances but no group.
 func (p *Provider) locateTemplate(
 	ctx context.Context, namespace string, ref clusterv1.ContractVersionedObjectReference, account *account,
-	_ *clusterSpec,
+	cluster *clusterSpec,
 ) (*infra.Group, error) {
 	// The fields that we read have the same names here as in a pool's launch template.
 	var template infra.MachineTemplate[launchTemplate]
@@ -28,13 +28,18 @@ func (p *Provider) locateTemplate(
 		defer cancel()
 		machine, err := account.describe(ctx, machineSpec{
 			types: []string{spec.InstanceType}, imageID: spec.AMI.ID, rootGiB: spec.RootVolume.Size, zones: state.Zones,
+			template: spec,
 		})
+		if err != nil {
+			return capacity.Machine{}, err
+		}
 		if spec.AMI.ID == "" {
 			// CAPA publishes what its own lookup finds.
 			machine.Image = ref.Name
-			template.Status.NodeInfo.Describe(&machine)
+			template.Status.NodeInfo.Describe(&machine.Machine)
 		}
-		return machine, err
+		machine.describeEKS(cluster)
+		return machine.Machine, nil
 	}
 	scaled := scalers.Group{Cloud: scalers.AWS, Region: account.region}
 	return &infra.Group{Object: ref.Kind + " " + ref.Name, Scaled: scaled, Role: account.role, Machine: describe}, nil

@@ -120,6 +120,8 @@ type Need int
 const (
 	// Asked is for a value that the binding sets.
 	Asked Need = iota
+	// Required is for a derived value without which an empty pool wakes for none of its pods, or for the wrong ones.
+	Required
 	// Derived is for a value that the scaler has no other way to learn.
 	Derived
 	// Redundant is for a value that the scaler also works out by itself.

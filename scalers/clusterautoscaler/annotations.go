@@ -17,7 +17,9 @@ import (
 const capacityPrefix = "capacity.cluster-autoscaler.kubernetes.io/"
 
 // accelerators are in the order of preference, since the annotations can name only one.
-var accelerators = []corev1.ResourceName{nvidiaGPU, "amd.com/gpu", "aws.amazon.com/neuron", "habana.ai/gaudi"}
+var accelerators = []corev1.ResourceName{
+	windowsAddress, nvidiaGPU, "amd.com/gpu", "aws.amazon.com/neuron", "habana.ai/gaudi",
+}
 
 // capacityAnnotations describes a node in the annotations that Cluster API defines.
 func capacityAnnotations(capacity *v1alpha1.Capacity) map[string]string {
@@ -89,12 +91,17 @@ func accelerator(capacity *v1alpha1.Capacity) corev1.ResourceName {
 		for _, name := range names {
 			count := capacity.Resources[name]
 			if !count.IsZero() && strings.Contains(string(name), "/") &&
-				(capacity.Sources.Resources[name] == source || source == "" && slices.Contains(accelerators, name)) {
+				(capacity.Sources.Resources[name] == source || source == "" && knownDevice(name)) {
 				return name
 			}
 		}
 	}
 	return ""
+}
+
+func knownDevice(name corev1.ResourceName) bool {
+	return slices.Contains(accelerators, name) || strings.HasPrefix(string(name), migPrefix) ||
+		strings.HasPrefix(string(name), networkPrefix)
 }
 
 // unannotated names the resources that have no annotation.

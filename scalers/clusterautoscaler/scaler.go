@@ -59,13 +59,16 @@ func (Scaler) BuildEntry(_ context.Context, candidate scalers.Candidate) (scaler
 		entry.Pool.Priority = set.Priority
 		entry.Pool.OptionFields = slices.Sorted(maps.Keys(optionFields(set)))
 	}
+	entry.Notes = deviceNotes(candidate.Capacity, &candidate.Pool.Group)
 	if candidate.Pool.Group.Cloud != scalers.ClusterAPI {
-		entry.Tags, entry.Notes = tags(candidate)
+		var notes []string
+		entry.Tags, notes = tags(candidate)
+		entry.Notes = append(entry.Notes, notes...)
 		return entry, nil
 	}
 	for name, value := range options(candidate.Spec.ClusterAutoscaler) {
 		entry.Annotations["cluster.x-k8s.io/autoscaling-options-"+name] = value
 	}
-	entry.Notes = unannotated(candidate.Capacity)
+	entry.Notes = append(entry.Notes, unannotated(candidate.Capacity)...)
 	return entry, nil
 }

@@ -43,9 +43,12 @@ func tags(candidate scalers.Candidate) (tags []scalers.Tag, notes []string) {
 	capacity, cloud := candidate.Capacity, candidate.Pool.Group.Cloud
 	add := func(kind, name, value string, source v1alpha1.Source, redundant bool) {
 		need := scalers.Derived
-		if source == v1alpha1.SourceOverride {
+		switch {
+		case source == v1alpha1.SourceOverride:
 			need = scalers.Asked
-		} else if redundant && source != v1alpha1.SourceAnnotation {
+		case candidate.Pool.Min == 0 && (name == string(windowsAddress) || name == corev1.LabelOSStable && value != "linux"):
+			need = scalers.Required
+		case redundant && source != v1alpha1.SourceAnnotation:
 			need = scalers.Redundant
 		}
 		tags = append(tags, scalers.Tag{Key: tagKey(cloud, kind, name), Value: value, Need: need})
@@ -83,15 +86,17 @@ func tags(candidate scalers.Candidate) (tags []scalers.Tag, notes []string) {
 	return tags, notes
 }
 
-// assumesResource reports whether the autoscaler comes close enough to an amount from the instance type alone.
+// assumesResource reports whether the autoscaler gets an amount from the instance type alone. It takes the whole
+// machine for allocatable.
 func assumesResource(capacity *v1alpha1.Capacity, name corev1.ResourceName) bool {
 	amount := capacity.Resources[name]
 	_, oneType := capacity.Labels[corev1.LabelInstanceTypeStable]
+	asTyped := oneType && capacity.Sources.Resources[name] == v1alpha1.SourceMachineType
 	switch name {
 	case corev1.ResourceCPU, corev1.ResourceMemory:
-		return oneType
+		return asTyped
 	case nvidiaGPU:
-		return oneType && !amount.IsZero()
+		return asTyped && !amount.IsZero()
 	case corev1.ResourcePods:
 		return amount.Value() == 110
 	default:

@@ -60,6 +60,7 @@ var _ = Describe("Waking from zero", Label("real-scaler"), slow, func() {
 		Expect(must(b.status()).Capacity).To(And(
 			HaveField("Sources.Resources", HaveKeyWithValue(corev1.ResourceName("nvidia.com/gpu"), v1alpha1.SourceMachineType)),
 			HaveField("Sources.Labels", HaveKeyWithValue("team", v1alpha1.SourceBootstrap)),
-			HaveField("Notes", ConsistOf(ContainSubstring(`label "host" is skipped`)))))
+			HaveField("Notes", ConsistOf(ContainSubstring(`label "host" is skipped`),
+				ContainSubstring("k8s.amazonaws.com/accelerator")))))
 	})
 })

@@ -33,8 +33,9 @@ var _ = Describe("An EKS node group", func() {
 		var advised map[string]string
 		Expect(yaml.Unmarshal([]byte(lines), &advised)).To(Succeed())
 		Expect(advised).To(Equal(map[string]string{
-			templateAt + "autoscaling-options/scaledownunneededtime": "1m", templateAt + "resources/ephemeral-storage": "50Gi",
-			templateAt + "resources/pods": "11",
+			templateAt + "autoscaling-options/scaledownunneededtime": "1m", templateAt + "resources/ephemeral-storage": "44Gi",
+			templateAt + "resources/pods": "11", templateAt + "resources/cpu": "1930m",
+			templateAt + "resources/memory": "1572Mi",
 		}))
 		Expect(bed.AWS.Tag(ctx, pool.GroupName, advised)).To(Succeed())
 		Eventually(b.condition(v1alpha1.ConditionCapacityPublished)).Should(beTrue("Published"))

@@ -59,7 +59,8 @@ func writeTags(f *Facts, d *Decision, wanted []scalers.Tag, why string) (infra.T
 	return plan, nil, nil
 }
 
-// reportTags fails the condition for a tag that does not fit, and for a value that the binding sets to no effect.
+// reportTags fails the condition for a tag that does not fit, for a value that the binding sets to no effect, and for
+// one that an empty pool cannot wake without.
 func reportTags(f *Facts, d *Decision, plan infra.TagPlan) {
 	group := f.group.Spec
 	var remarks []string
@@ -70,9 +71,13 @@ func reportTags(f *Facts, d *Decision, plan infra.TagPlan) {
 			group.Description, group.Tags.MaxCount, group.Tags.MaxKeyLength, keysOf(plan.Unfit)))
 	}
 	if len(plan.Foreign) > 0 {
+		remedy := "remove them to publish"
+		if group.Tags.Advice != nil {
+			remedy = "change them to"
+		}
 		remarks = append(remarks, fmt.Sprintf(
 			"these tags of %s are not the operator's and have other values, which the scaler goes by: %s; "+
-				"remove them to publish those in status.capacity", group.Description, keysOf(plan.Foreign)))
+				"%s those in status.capacity", group.Description, keysOf(plan.Foreign), remedy))
 	}
 	if len(plan.Clashing) > 0 {
 		remarks = append(remarks, fmt.Sprintf(
@@ -86,10 +91,12 @@ func reportTags(f *Facts, d *Decision, plan infra.TagPlan) {
 	}
 
 	message, asked := strings.Join(remarks, "\n"), func(tag scalers.Tag) bool { return tag.Need == scalers.Asked }
+	required := func(tag scalers.Tag) bool { return tag.Need == scalers.Required }
 	switch {
 	case len(plan.Unfit) > 0:
 		d.fail(v1alpha1.ConditionCapacityPublished, problem.New(v1alpha1.ReasonTagLimitExceeded, "%s", message))
-	case slices.ContainsFunc(slices.Concat(plan.Foreign, plan.Clashing, plan.Missing), asked):
+	case slices.ContainsFunc(slices.Concat(plan.Foreign, plan.Clashing, plan.Missing), asked),
+		slices.ContainsFunc(plan.Missing, required):
 		d.fail(v1alpha1.ConditionCapacityPublished, problem.New(v1alpha1.ReasonTagsRequired, "%s", message))
 	case message != "":
 		d.succeed(v1alpha1.ConditionCapacityPublished, v1alpha1.ReasonPartlyPublished, "%s", message)

@@ -19,7 +19,7 @@ type script struct {
 }
 
 var (
-	// These match whole statements, so that one under a condition or with a variable is not taken at its word.
+	// These match whole statements, so that one with a variable or a sum is not taken at its word.
 	hugePagesSysctl = regexp.MustCompile(
 		`^(?:sysctl\s+(?:-\w+\s+)*|echo\s+)?["']?vm\.nr_hugepages\s*=\s*(\d{1,7})["']?(?:\s*[>|].*)?$`)
 	hugePagesWrite = regexp.MustCompile(`^echo\s+["']?(\d{1,7})["']?\s*(?:>|\|\s*(?:sudo\s+)?tee)\s*` +

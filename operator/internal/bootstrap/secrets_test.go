@@ -38,8 +38,8 @@ var _ = DescribeTable("No secret reaches a pool's capacity or its notes", func(k
   files: [{path: /SECRET, content: "maxPods: SECRET"}], mounts: [[/dev/SECRET, /var]],
   preKubeadmCommands: ["join --token SECRET --kube-reserved=SECRET --node-labels=SECRET"]`, 4),
 	Entry("from malformed labels and taints", "EKSConfig", `kubeletExtraArgs: {
-  node-labels: "token SECRET,a=SECRET!,$SECRET=b", register-with-taints: "a:NoSchedule --token=SECRET,SECRET!:NoSchedule"}`,
-		5),
+  node-labels: "token SECRET,a=SECRET!,$SECRET=b",
+  register-with-taints: "a:NoSchedule --token=SECRET,SECRET!:NoSchedule"}`, 5),
 	Entry("from malformed amounts", "EKSConfig", `kubeletExtraArgs: {max-pods: SECRET, pods-per-core: SECRET,
   kube-reserved: "cpu=SECRET,SECRET", eviction-hard: "memory.available<SECRET%,SECRET=1", reserved-cpus: SECRET,
   config: /SECRET}`, 7),

@@ -48,7 +48,9 @@ var _ = Describe("A pool of 8Gi and 8 GPUs", func() {
 		Expect(compose().Capacity.Notes).To(BeEmpty())
 		in.Annotations = map[string]string{annotationPrefix + "memory": "5Gi"}
 		Expect(offers("memory")).To(Equal("5Gi"))
-		in.Overrides = &v1alpha1.CapacityOverrides{Resources: v1alpha1.Resources{"memory": {Quantity: resource.MustParse("4Gi")}}}
+		in.Overrides = &v1alpha1.CapacityOverrides{
+			Resources: v1alpha1.Resources{"memory": {Quantity: resource.MustParse("4Gi")}},
+		}
 		Expect(offers("memory")).To(Equal("4Gi"))
 	})
 
@@ -97,7 +99,8 @@ var _ = Describe("A pool of 8Gi and 8 GPUs", func() {
 
 	DescribeTable("sorts the taint", func(key string, published, startup int) {
 		in.Kubelet.Flag("register-with-taints", key+":NoSchedule")
-		Expect(compose()).To(And(HaveField("Capacity.Taints", HaveLen(published)), HaveField("StartupTaints", HaveLen(startup))))
+		Expect(compose()).
+			To(And(HaveField("Capacity.Taints", HaveLen(published)), HaveField("StartupTaints", HaveLen(startup))))
 	},
 		Entry(nil, "cni.istio.io/not-ready", 0, 1),
 		Entry(nil, "example.com/driver-not-ready", 0, 1),

@@ -85,7 +85,9 @@ func (d *Disks) candidates(device string) (sizes []int64) {
 		if diskOf(name) == diskOf(device) {
 			return []int64{size}
 		}
-		sizes = append(sizes, size)
+		if !lettered.MatchString(device) {
+			sizes = append(sizes, size)
+		}
 	}
 	switch {
 	case strings.HasPrefix(device, "/dev/md"), strings.HasPrefix(device, "/dev/mapper/"):

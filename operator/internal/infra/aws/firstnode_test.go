@@ -137,7 +137,8 @@ var _ = Describe("The first node of an empty pool", func() {
 		Entry("less thresholds in percent",
 			r5.kubeadm("", "eviction-hard=memory.available<25%,nodefs.available<7%,imagefs.available<50%"),
 			"memory=12Gi storage=93Gi"),
-		Entry("with thresholds that are turned off", r5.kubeadm("", "eviction-hard=memory.available<0%,nodefs.available<100%"),
+		Entry("with thresholds that are turned off",
+			r5.kubeadm("", "eviction-hard=memory.available<0%,nodefs.available<100%"),
 			"memory=16Gi storage=100Gi"),
 		Entry("less reserved cpus, in place of the other reservations",
 			selfManaged("instanceType: m5.4xlarge").kubeadm("", "reserved-cpus=0-1,8", "kube-reserved=cpu=1"), "cpu=13"),
@@ -221,7 +222,8 @@ var _ = Describe("The first node of an empty pool", func() {
 			kind: templateKind, spec: "template: {spec: {instanceType: c5n.18xlarge, networkInterfaceType: efa}}",
 		}, "vpc.amazonaws.com/efa=1"),
 
-		Entry("the volume of the kubelet's directory", withVolume.kubeadm(fmt.Sprintf(dataAt, "/dev/xvdb", "/var/lib/kubelet/")),
+		Entry("the volume of the kubelet's directory",
+			withVolume.kubeadm(fmt.Sprintf(dataAt, "/dev/xvdb", "/var/lib/kubelet/")),
 			"storage=150Gi"),
 		Entry("or of a parent, under its NVMe name", withVolume.kubeadm(fmt.Sprintf(dataAt, "/dev/nvme1n1", "/var")),
 			"storage=150Gi"),
@@ -236,11 +238,14 @@ var _ = Describe("The first node of an empty pool", func() {
 		Entry("but not containerd's", withVolume.kubeadm(fmt.Sprintf(dataAt, "/dev/sdb", "/var/lib/containerd")),
 			"storage=18Gi", "!/dev/sdb"),
 		Entry("nor a sibling's", withVolume.kubeadm(fmt.Sprintf(dataAt, "/dev/sdb", "/var/lib/kube")), "storage=18Gi"),
+		Entry("a note for a disk that the pool does not attach",
+			withVolume.kubeadm(fmt.Sprintf(dataAt, "/dev/xvdf", "/var/lib/kubelet")), "storage=18Gi", "size is not known"),
 		Entry("the smaller of two that an NVMe name could mean", selfManaged(twoDisk+", {deviceName: /dev/sdc, size: 40}]").
 			kubeadm(fmt.Sprintf(dataAt, "/dev/nvme1n1", "/var/lib/kubelet")), "storage=40Gi", "smallest one's"),
 		Entry("a note for a volume whose use is out of sight", withVolume.kubeadm(""), "storage=18Gi", "/dev/sdb"),
 		Entry("Bottlerocket's second volume", nodeGroup(`amiType: BOTTLEROCKET_x86_64, awsLaunchTemplate: {
-  instanceType: m5.large, rootVolume: {size: 8}, nonRootVolumes: [{deviceName: /dev/xvdb, size: 200}]}`), "storage=179Gi"),
+  instanceType: m5.large, rootVolume: {size: 8}, nonRootVolumes: [{deviceName: /dev/xvdb, size: 200}]}`),
+			"storage=179Gi"),
 		// Two disks of 300 GB.
 		Entry("the instance store as nodeadm's array", selfManaged("instanceType: m5d.4xlarge").with("NodeadmConfig",
 			writing("/etc/eks/nodeadm.d/a.yaml", "spec: {instance: {localStorage: {strategy: RAID0}}}")), "storage=513959Mi"),
@@ -249,7 +254,8 @@ var _ = Describe("The first node of an empty pool", func() {
 		Entry("but the root volume on a type that has none",
 			m5.with("EKSConfig", "preBootstrapCommands: [export LOCAL_DISKS=raid0]"), "storage=89Gi"),
 
-		Entry("MIG's slices, under both of their possible names", a100.kubeadm("", "node-labels=nvidia.com/mig.config=all-3g.20gb"),
+		Entry("MIG's slices, under both of their possible names",
+			a100.kubeadm("", "node-labels=nvidia.com/mig.config=all-3g.20gb"),
 			"nvidia.com/mig-3g.20gb=16 nvidia.com/gpu=8", "nvidia.com/mig.config"),
 		Entry("as many as the card's memory holds",
 			a100.kubeadm("", "node-labels=nvidia.com/mig.config=all-1g.10gb,nvidia.com/mig.strategy=mixed"),

@@ -33,6 +33,11 @@ type MachineSpec struct {
 		OSType     string `json:"osType"`
 		DiskSizeGB int64  `json:"diskSizeGB"`
 	} `json:"osDisk"`
+	DataDisks []struct {
+		DiskSizeGB int64 `json:"diskSizeGB"`
+		// LUN is filled in by CAPZ if it is left out.
+		LUN int32 `json:"lun"`
+	} `json:"dataDisks"`
 }
 
 func (s *MachineSpec) windows() bool { return strings.EqualFold(s.OSDisk.OSType, "Windows") }
@@ -109,6 +114,10 @@ func (s *MachineSpec) describe(location string, zones []string) capacity.Machine
 	machine := capacity.Machine{Types: []string{s.VMSize}, Image: digest.Of(s.Image)}
 	if s.OSDisk.DiskSizeGB > 0 {
 		machine.SetBytes(corev1.ResourceEphemeralStorage, s.OSDisk.DiskSizeGB<<30, v1alpha1.SourceInfrastructure)
+	}
+	machine.Disks.Volumes = map[string]int64{}
+	for _, disk := range s.DataDisks {
+		machine.Disks.Volumes[fmt.Sprint("/dev/disk/azure/scsi1/lun", disk.LUN)] = disk.DiskSizeGB << 30
 	}
 	if s.OSDisk.OSType != "" {
 		machine.SetLabel(corev1.LabelOSStable, strings.ToLower(s.OSDisk.OSType), v1alpha1.SourceInfrastructure)

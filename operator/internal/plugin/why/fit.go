@@ -24,6 +24,9 @@ import (
 // usualShare is about how much of a machine's memory is left to pods.
 const usualShare = 0.9
 
+// assumed are the resources that a scaler has a figure of its own for.
+var assumed = []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourcePods}
+
 // fit judges a pod against the node that a pool would start.
 type fit struct {
 	*Answer
@@ -173,7 +176,10 @@ func (f *fit) checkResources() {
 		if asked.IsZero() {
 			continue
 		}
-		f.needs = append(f.needs, string(name))
+		// Without a tag for these the scaler goes by the whole machine, which is no less.
+		if !slices.Contains(assumed, name) || source == v1alpha1.SourceOverride || source == v1alpha1.SourceAnnotation {
+			f.needs = append(f.needs, string(name))
+		}
 		total, beside := asked.DeepCopy(), ""
 		if total.Add(taken); !taken.IsZero() {
 			beside = fmt.Sprintf(" beside the %s that DaemonSets take", readable(name, taken))
@@ -191,6 +197,12 @@ func (f *fit) checkResources() {
 			f.note(
 				"the pod asks for %s memory%s. %s is the whole machine's, and no node has been seen yet: "+
 					"one may start and prove too small",
+				readable(name, asked), beside, readable(name, offered))
+		case name == corev1.ResourceMemory && source == v1alpha1.SourceBootstrap &&
+			total.AsApproximateFloat64() > usualShare*offered.AsApproximateFloat64():
+			f.note(
+				"the pod asks for %s memory%s. %s leaves out the kubelet's reservations but not the kernel's own, "+
+					"and no node has been seen yet: one may start and prove too small",
 				readable(name, asked), beside, readable(name, offered))
 		}
 	}

@@ -14,7 +14,7 @@ stdout:
           cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "0"
           cluster.x-k8s.io/replicas-managed-by: cluster-autoscaler
           scalerbinding.dev/claim: '{"binding":"web","mode":"Cloud","infrastructure":[{"kind":"AWSMachinePool","name":"life-aws-web","apiGroup":"infrastructure.cluster.x-k8s.io"}],"previous":{"capacity.cluster-autoscaler.kubernetes.io/cpu":null,"capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk":null,"capacity.cluster-autoscaler.kubernetes.io/labels":null,"capacity.cluster-autoscaler.kubernetes.io/maxPods":null,"capacity.cluster-autoscaler.kubernetes.io/memory":null}}'
-          scalerbinding.dev/observed: '{"machine":"b4e8729330baaf2fedcc","allocatableMilli":{"cpu":1930,"memory":7759462400000,"pods":110000}}'
+          scalerbinding.dev/observed: '{"machine":"b4e8729330baaf2fedcc","settings":"1-5c949ae312f475472776","allocatableMilli":{"cpu":1930,"memory":7759462400000,"pods":110000}}'
         labels:
           cluster.x-k8s.io/cluster-name: life-aws
       spec:

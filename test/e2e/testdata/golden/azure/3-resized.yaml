@@ -50,6 +50,11 @@ status:
       topology.disk.csi.azure.com/zone: westeurope-2
       topology.kubernetes.io/region: westeurope
       topology.kubernetes.io/zone: westeurope-2
+    notes:
+    - one GPU pod may buy several nodes, since the autoscaler waits for the device
+      plugin only on a node that has the label kubernetes.azure.com/accelerator; add
+      it, with the GPU's model as its value, to the kubelet's node-labels in the bootstrap
+      config (up to 1.31 the autoscaler goes by the label accelerator instead)
     resources:
       cpu: "12"
       ephemeral-storage: 100Gi

@@ -3,12 +3,21 @@ package bootstrap
 import (
 	"testing"
 
+	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
 )
+
+var _ = It("nodeadm's inline configuration keeps the digest that stored observations know it by", func() {
+	var kubelet capacity.Kubelet
+	spec := nodeadmSpec{Kubelet: nodeadmKubelet{Config: []byte(`{"kubeReserved":{"cpu":1},"podsPerCore":2}`)}}
+	spec.describe(&kubelet)
+	Expect(kubelet.Reservations).To(ConsistOf(digest.Of(map[string]int{"cpu": 1}, nil, nil)))
+})
 
 // FuzzHost checks that no file, command or flag makes a node offer less than nothing, or more than its machine has.
 func FuzzHost(f *testing.F) {

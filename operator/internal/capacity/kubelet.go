@@ -47,6 +47,8 @@ type Kubelet struct {
 	Doubts    []Doubt
 
 	flags KubeletConfig
+	// taintsConfigured is set while the taints are a configuration's, which a flag replaces.
+	taintsConfigured bool
 }
 
 // Doubt notes a setting that may change an amount, and is not read.
@@ -79,6 +81,9 @@ func (k *Kubelet) readFlag(name, value string) {
 	case "node-labels":
 		k.setLabels(value, v1alpha1.SourceBootstrap)
 	case "register-with-taints":
+		if k.taintsConfigured {
+			k.Taints, k.Sources.Taints, k.taintsConfigured = nil, nil, false
+		}
 		k.addTaints(value, v1alpha1.SourceBootstrap)
 	case "max-pods":
 		count(&k.flags.MaxPods, 1)

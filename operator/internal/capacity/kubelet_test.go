@@ -53,6 +53,16 @@ var _ = Describe("The kubelet's flags", func() {
 		Entry("but not without a real effect", "a=1,b=1:Never", []string{}, 2),
 	)
 
+	It("replace the taints of a configuration, whichever is read first", func() {
+		var before, after Kubelet
+		config := []byte("registerWithTaints: [{key: a, value: file, effect: NoSchedule}, {key: b, effect: NoExecute}]")
+		before.Flag("register-with-taints", "a=flag:NoSchedule")
+		before.Configure("a file", config)
+		after.Configure("a file", config)
+		after.Flag("register-with-taints", "a=flag:NoSchedule")
+		Expect([][]string{taintsOf(before.Taints), taintsOf(after.Taints)}).To(HaveEach(ConsistOf("a=flag:NoSchedule")))
+	})
+
 	It("are read from a command line in any of its forms", func() {
 		var kubelet Kubelet
 		kubelet.Args([]string{

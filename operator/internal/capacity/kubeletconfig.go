@@ -54,7 +54,11 @@ func (k *Kubelet) Configure(where string, document []byte) {
 		k.Note("%s is not a valid KubeletConfiguration, so some of it is skipped; correct it, or set what a node offers "+
 			"in spec.capacity", where)
 	}
+	if len(k.Taints) > 0 && !k.taintsConfigured {
+		return
+	}
 	for _, taint := range parsed.RegisterWithTaints {
+		k.taintsConfigured = true
 		k.AddTaint(taint.Key, taint.Value, taint.Effect, v1alpha1.SourceBootstrap)
 	}
 }

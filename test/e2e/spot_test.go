@@ -38,7 +38,7 @@ var _ = Describe("Spot", func() {
 			spotserver.Group{"imageId": "theirs", "labels": []any{map[string]string{"key": "own", "value": "x"}}})
 		pool := addPool("web", 2, labelled("web"))
 		importing := bindingFile("web", "poolRef: {name: web}, scaler: spot, spot: {import: true}")
-		Expect(plugin(importing, planArgs()...)).To(And(HaveField("Code", 1),
+		Expect(plugin(importing, planArgs()...)).To(And(HaveField("Code", 2),
 			HaveField("Out", Not(ContainSubstring("launchSpec"))), HaveField("Err", ContainSubstring("kubeadm token"))))
 		setDiscovery(pool, discoveryFile)
 		Expect(plugin(importing, planArgs()...)).To(And(

@@ -56,7 +56,8 @@ func Start() *Server {
 		"GET /ocean/aws/k8s/cluster": s.listOceans, "GET /ocean/aws/k8s/cluster/{id}/nodes": s.listNodes,
 		"GET /ocean/k8s/cluster/{id}/controllerHeartbeat": s.heartbeat,
 		"GET " + specs: s.listGroups, "POST " + specs: s.create, "PUT " + specs + "/{id}": s.update,
-		"POST " + specs + "/autoScalingGroup/import": s.draftFromASG, "POST " + specs + "/eksNodeGroup/import": s.draftFromEKS,
+		"POST " + specs + "/autoScalingGroup/import": s.draftFromASG,
+		"POST " + specs + "/eksNodeGroup/import":     s.draftFromEKS,
 	} {
 		s.Routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, handle) })
 	}

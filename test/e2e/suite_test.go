@@ -97,6 +97,7 @@ var _ = BeforeEach(func() {
 		bed.Spot.Inject(nil)
 		Expect(cluster.Remove(ctx)).To(Succeed())
 	})
+	watchStatusesForSecrets()
 })
 
 var _ = JustAfterEach(func() {

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -13,16 +12,6 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
-
-// secretIn returns the first line that has one of the secrets, which all start with "marker-", as it is or in base64.
-func secretIn(text string) string {
-	for line := range strings.Lines(text) {
-		if strings.Contains(line, "marker-") || strings.Contains(line, "bWFya2Vy") {
-			return line
-		}
-	}
-	return ""
-}
 
 var _ = Describe("Trust", Label("faults"), func() {
 	It("lets no secret into a log, an event, a status, a release or a tag, even when things fail", func() {

@@ -67,7 +67,7 @@ status:
 apiVersion: v1
 kind: Secret
 metadata: {name: bootstrap, namespace: %[1]s}
-stringData: {value: "#cloud-config", format: cloud-config}
+stringData: {value: "#cloud-config\n# marker-user-data", format: cloud-config}
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
 kind: Cluster

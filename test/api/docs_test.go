@@ -48,6 +48,7 @@ func expectAccepted(place, manifest string) {
 		}
 		Expect(err).NotTo(HaveOccurred(), place)
 		Expect(object.GetKind()).NotTo(BeEmpty(), "%s is no object; if that is meant, start it with %q", place, fragmentMark)
+		Expect(server.InstallKindOf(ctx, &object)).To(Succeed(), place)
 		namespaced, err := server.IsObjectNamespaced(&object)
 		Expect(err).NotTo(HaveOccurred(), "%s: another project's API package must be in hack/tools/addons", place)
 		if namespaced {

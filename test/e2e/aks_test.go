@@ -81,21 +81,23 @@ var _ = Describe("AKS's own autoscaler", func() {
 			Expect(specOf(pool)()).To(ContainSubstring(on, 8))
 			report(pool, 8, 8)
 			Eventually(b.exists).Should(BeFalse())
-			Expect(specOf(pool)()).To(Equal(strings.Replace(untouched, "map[mode:System]", "map["+off+"mode:System]", 1)))
+			Expect(specOf(pool)()).To(Equal(strings.Replace(untouched, "mode:System", off+"mode:System", 1)))
 			Expect(replicasOf(pool)()).To(Equal(8))
 			Expect(releases()).To(BeEmpty())
 		},
-		Entry("AzureManagedMachinePool", "AzureManagedMachinePool", "{mode: System, sku: small}",
+		Entry("AzureManagedMachinePool", "AzureManagedMachinePool", "{mode: System, sku: Standard_D2s_v3}",
 			"scaling:map[maxSize:%d minSize:1]", ""),
 		Entry("AzureASOManagedMachinePool", "AzureASOManagedMachinePool",
-			"{resources: [{kind: Other}, {kind: ManagedClustersAgentPool, spec: {mode: System}}]}",
+			"{resources: [{apiVersion: containerservice.azure.com/v1api20240901, kind: ManagedClustersAgentPool, "+
+				"metadata: {name: prod-system}, spec: {azureName: system, mode: System, owner: {name: prod}, "+
+				"type: VirtualMachineScaleSets, vmSize: Standard_D2s_v3}}]}",
 			"enableAutoScaling:true maxCount:%d minCount:1", "enableAutoScaling:false "),
 	)
 
 	DescribeTable("is turned on, changed and turned off by an operator that dies at each write", Label("matrix", "faults"),
 		func(lands bool) {
 			pool := must(cluster.AddPoolOf(ctx, "MachinePool", "user", "AzureManagedMachinePool",
-				"spec: {mode: User, sku: small}", testbed.PoolSpec{Replicas: new(int32(3))}))
+				"spec: {mode: User, sku: Standard_D2s_v3}", testbed.PoolSpec{Replicas: new(int32(3))}))
 			untouched := must(specOf(pool)())
 			survive := cutOffAtEachWrite(lands, keepsReplicas(pool))
 			hasScaling := func(most int) func(Gomega) {
@@ -124,7 +126,7 @@ var _ = Describe("AKS's own autoscaler", func() {
 
 	It("stays on, with its old bounds, if it was on before", Label("matrix"), func() {
 		pool := must(cluster.AddPoolOf(ctx, "MachinePool", "user", "AzureManagedMachinePool",
-			"spec: {mode: User, sku: small, scaling: {minSize: 2, maxSize: 5}}", testbed.PoolSpec{}))
+			"spec: {mode: User, sku: Standard_D2s_v3, scaling: {minSize: 2, maxSize: 5}}", testbed.PoolSpec{}))
 		report(pool, 3, 3)
 		b := bindAKS("user", bounded)
 		Eventually(b.ready).Should(beTrue("Ready"))

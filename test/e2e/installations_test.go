@@ -112,7 +112,7 @@ func installations(prefix string) []TableEntry {
 		entry("AKS", "aks", installation{
 			prepare: func() *testbed.Pool {
 				return must(cluster.AddPoolOf(ctx, "MachinePool", "web", "AzureManagedMachinePool",
-					"{spec: {mode: User, sku: small, scaling: {minSize: 2, maxSize: 5}}, "+
+					"{spec: {mode: User, sku: Standard_D2s_v3, scaling: {minSize: 2, maxSize: 5}}, "+
 						"status: {ready: true, replicas: 3}}",
 					testbed.PoolSpec{Replicas: new(int32(3)), Pool: "metadata: {annotations: {" + mark + ": aks}}"}))
 			},

@@ -75,14 +75,14 @@ var _ = Describe("One group has one owner", func() {
 			Expect(changes()).To(BeEmpty())
 		},
 		Entry("on EKS", "AWSManagedMachinePool", "spec: {eksNodegroupName: web}", "cluster-autoscaler"),
-		Entry("on AKS", "AzureManagedMachinePool", "spec: {name: web, mode: User, sku: small}", "aks"),
+		Entry("on AKS", "AzureManagedMachinePool", "spec: {name: web, mode: User, sku: Standard_D2s_v3}", "aks"),
 	)
 
 	It("so a bound AKS pool is reported once it has a copy, and leaves another's object alone when it is unbound", func() {
 		agentPool := func(name, agentPool string) *testbed.Pool {
 			return must(cluster.AddPoolOf(ctx, "MachinePool", name, "AzureManagedMachinePool",
 				"{spec: {name: "+agentPool+
-					", mode: User, sku: small, scaling: {minSize: 2, maxSize: 5}}, status: {ready: true, replicas: 3}}",
+					", mode: User, sku: Standard_D2s_v3, scaling: {minSize: 2, maxSize: 5}}, status: {ready: true, replicas: 3}}",
 				testbed.PoolSpec{Replicas: new(int32(3)), Pool: "metadata: {annotations: {" + mark + ": aks}}"}))
 		}
 		pool := agentPool("web", "web")

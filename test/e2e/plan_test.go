@@ -190,8 +190,8 @@ var _ = Describe("The plugin's plan", slow, func() {
 	})
 
 	It("is what the operator then writes for AKS and in ClusterAPI mode", Label("matrix"), func() {
-		must(cluster.AddPoolOf(ctx, "MachinePool", "system", "AzureManagedMachinePool", "spec: {mode: System, sku: small}",
-			testbed.PoolSpec{Replicas: new(int32(3))}))
+		must(cluster.AddPoolOf(ctx, "MachinePool", "system", "AzureManagedMachinePool",
+			"spec: {mode: System, sku: Standard_D2s_v3}", testbed.PoolSpec{Replicas: new(int32(3))}))
 		must(cluster.AddPoolOf(ctx, "MachineDeployment", "workers", "ExampleMachineTemplate",
 			"{spec: {}, status: {capacity: {cpu: 2, memory: 4Gi}}}", testbed.PoolSpec{}))
 		expectPlanToComeTrue(

@@ -139,9 +139,8 @@ func (s *APIServer) Manifest(ctx context.Context, manifest string, options ...cl
 		}
 		apply := func() error { return s.Apply(ctx, client.ApplyConfigurationFromUnstructured(&object), options...) }
 		err := apply()
-		kind := object.GroupVersionKind()
-		if meta.IsNoMatchError(err) && strings.HasSuffix(kind.Group, ".cluster.x-k8s.io") {
-			if _, err = s.ensureKind(ctx, kind.GroupKind()); err == nil {
+		if meta.IsNoMatchError(err) {
+			if err = s.InstallKindOf(ctx, &object); err == nil {
 				err = apply()
 			}
 		}

@@ -51,6 +51,14 @@ func (s *APIServer) infrastructureAPI(ctx context.Context, kind string) (string,
 	return group + "/" + version, err
 }
 
+// InstallKindOf installs an object's kind if that is a provider's, and is missing.
+func (s *APIServer) InstallKindOf(ctx context.Context, object client.Object) (err error) {
+	if kind := object.GetObjectKind().GroupVersionKind(); strings.HasSuffix(kind.Group, ".cluster.x-k8s.io") {
+		_, err = s.ensureKind(ctx, kind.GroupKind())
+	}
+	return err
+}
+
 // ensureKind installs a provider's kind if it is missing, and returns its storage version.
 func (s *APIServer) ensureKind(ctx context.Context, kind schema.GroupKind) (string, error) {
 	resource, _ := meta.UnsafeGuessKindToResource(kind.WithVersion(""))
@@ -69,7 +77,7 @@ func (s *APIServer) ensureKind(ctx context.Context, kind schema.GroupKind) (stri
 
 // ServeKind has the operator read a provider's kind at the given version. For one that is older than the storage
 // version, the CRD is stored and labelled as in a release that had no newer. No version is converted to another.
-func (s *APIServer) ServeKind(kind schema.GroupVersionKind, _ ...string) error {
+func (s *APIServer) ServeKind(kind schema.GroupVersionKind) error {
 	crd, err := providerapi.CRD(kind)
 	if err != nil {
 		return err
@@ -96,7 +104,8 @@ func (c *Cluster) UseInfrastructure(ctx context.Context, kind, body string) erro
 }
 
 // AddPoolOf applies a MachinePool or a MachineDeployment, and an infrastructure object of the same name with the given
-// body. The pool is paused unless its provider is CAPA, since nothing would make its machines.
+// body. The pool is paused unless its provider is CAPA, since nothing would make its machines. An AKS agent pool
+// makes its cluster an AKS one.
 func (c *Cluster) AddPoolOf(ctx context.Context, poolKind, name, infraKind, body string, spec PoolSpec) (*Pool, error) {
 	api, err := c.bed.Management.infrastructureAPI(ctx, infraKind)
 	if err != nil {
@@ -114,6 +123,12 @@ func (c *Cluster) AddPoolOf(ctx context.Context, poolKind, name, infraKind, body
 	if poolKind == "MachineDeployment" {
 		layers = append(layers,
 			"spec: {selector: {matchLabels: {pool: "+name+"}}, template: {metadata: {labels: {pool: "+name+"}}}}")
+	}
+	if aks, found := aksClusters[infraKind]; found {
+		if err := c.becomeAKS(ctx, aks); err != nil {
+			return nil, err
+		}
+		layers = append(layers, `spec: {template: {spec: {bootstrap: {dataSecretName: ""}}}}`)
 	}
 	if !strings.HasPrefix(infraKind, "AWS") {
 		layers = append(layers, `metadata: {annotations: {cluster.x-k8s.io/paused: ""}}`)

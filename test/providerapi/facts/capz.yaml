@@ -72,6 +72,9 @@ kinds:
   spec:
     mode!: string System|User
     sku! name: string
+    osType: string Linux|Windows =Linux
+    osDiskType: string Ephemeral|Managed =Managed
+    scaleDownMode: string Deallocate|Delete =Delete
     scaling: {minSize maxSize: integer}
     maxPods osDiskSizeGB: integer
     nodeLabels additionalTags: map

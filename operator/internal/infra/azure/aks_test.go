@@ -38,9 +38,13 @@ var _ = Describe("An AKS agent pool", func() {
 		GinkgoHelper()
 		return suite.Must(New(objects, objects, time.Minute).Locate(ctx, nil, target))
 	}
-	managed := func(spec string) string { return "spec: {sku: Standard_D2s_v3, " + spec + "}" }
+	managed := func(spec string) string {
+		return "spec: {sku: Standard_D2s_v3, osType: Linux, osDiskType: Managed, scaleDownMode: Delete, " + spec + "}"
+	}
 	embedded := func(spec string) string {
-		return "spec: {resources: [{kind: Other, spec: {a: b}}, {kind: ManagedClustersAgentPool, spec: {" + spec + "}}]}"
+		return "spec: {resources: [{kind: Other, spec: {a: b}}, {apiVersion: containerservice.azure.com/v1api20240901, " +
+			"kind: ManagedClustersAgentPool, metadata: {name: prod-pool0}, spec: {owner: {name: prod}, " +
+			"vmSize: Standard_D2s_v3, " + spec + "}}]}"
 	}
 
 	DescribeTable("has its autoscaler turned on and off", func(kind, body, on, off string) {

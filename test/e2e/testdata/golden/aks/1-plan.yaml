@@ -39,17 +39,23 @@ stdout:
   - after:
       spec:
         mode: User
+        osDiskType: Managed
+        osType: Linux
+        scaleDownMode: Delete
         scaling:
           maxSize: 10
           minSize: 0
-        sku: small
+        sku: Standard_D2s_v3
     before:
       spec:
         mode: User
+        osDiskType: Managed
+        osType: Linux
+        scaleDownMode: Delete
         scaling:
           maxSize: 5
           minSize: 2
-        sku: small
+        sku: Standard_D2s_v3
     kind: AzureManagedMachinePool
     name: life-aks/web
   verdicts: []

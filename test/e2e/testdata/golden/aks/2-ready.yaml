@@ -1,9 +1,12 @@
 agentPool:
   mode: User
+  osDiskType: Managed
+  osType: Linux
+  scaleDownMode: Delete
   scaling:
     maxSize: 10
     minSize: 0
-  sku: small
+  sku: Standard_D2s_v3
 binding:
   annotations:
     scalerbinding.dev/binding-uid: <binding-uid>

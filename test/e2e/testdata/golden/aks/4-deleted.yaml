@@ -1,9 +1,12 @@
 agentPool:
   mode: User
+  osDiskType: Managed
+  osType: Linux
+  scaleDownMode: Delete
   scaling:
     maxSize: 5
     minSize: 2
-  sku: small
+  sku: Standard_D2s_v3
 binding: null
 events:
 - Normal Autoscaling (action Autoscaling, from scalerbinding) AzureManagedMachinePool

@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"encoding/json"
+	"fmt"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -37,15 +39,35 @@ var _ = Describe("An EKS node group", func() {
 			templateAt + "resources/pods": "11", templateAt + "resources/cpu": "1930m",
 			templateAt + "resources/memory": "1572Mi",
 		}))
-		Expect(bed.AWS.Tag(ctx, pool.GroupName, advised)).To(Succeed())
+		Expect(bed.AWS.Tag(ctx, pool.GroupName, map[string]string{"by": "hand"})).To(Succeed())
+		Expect(bed.Management.Merge(ctx, pool.Infrastructure(),
+			"spec: {additionalTags: "+string(must(json.Marshal(advised)))+"}")).To(Succeed())
+		Expect(pool.ReconcileNodegroup(ctx)).To(Succeed())
+		Expect(tagsOf(pool)()).NotTo(HaveKey("by"))
 		Eventually(b.condition(v1alpha1.ConditionCapacityPublished)).Should(beTrue("Published"))
+
+		By("having the scaler grow it to a minimum that EKS refuses until then")
+		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), "spec: {scaling: {minSize: 3}}")).To(Succeed())
+		Expect(pool.ReconcileNodegroup(ctx)).To(MatchError(ContainSubstring("InvalidParameterException")))
+		Eventually(b.ready).Should(beTrue("BelowMinimum"))
+		Eventually(scaledGroups).Should(ConsistOf("3:10:" + pool.GroupName))
+		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 3)).To(Succeed())
+		Expect(pool.SetNodegroupSize(ctx, 3)).To(Succeed())
+		Expect(pool.ReconcileNodegroup(ctx)).To(Succeed())
+		Expect(bed.AWS.Resize(ctx, pool.GroupName, 2)).To(MatchError(ContainSubstring("ValidationError")))
+
+		By("saying that its object is paused")
+		const paused = "metadata: {annotations: {cluster.x-k8s.io/paused: %s}}"
+		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), fmt.Sprintf(paused, "''"))).To(Succeed())
+		Eventually(b.ready).Should(beFalse("Paused", "AWSManagedMachinePool eks"))
+		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), fmt.Sprintf(paused, "null"))).To(Succeed())
 
 		By("keeping the mark while EKS lags behind its Auto Scaling group")
 		Eventually(b.ready).Should(beTrue("Ready"))
 		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 5)).To(Succeed())
 		b.delete()
-		Eventually(b.ready).Should(beFalse("WaitingForProvider", "EKS reports a desired size of 2", "has 5"))
-		Expect(replicasOf(pool)()).To(Equal(2))
+		Eventually(b.ready).Should(beFalse("WaitingForProvider", "EKS reports a desired size of 3", "has 5"))
+		Expect(replicasOf(pool)()).To(Equal(3))
 		Expect(pool.SetNodegroupSize(ctx, 5)).To(Succeed())
 		Eventually(b.exists).Should(BeFalse())
 		Expect(replicasOf(pool)()).To(Equal(5))

@@ -113,6 +113,8 @@ func (f *fixture) restore(pool *testbed.Pool) {
 		Expect(bed.Management.Merge(ctx, pool.Infrastructure(), f.Scaling)).To(Succeed())
 	}
 
+	// The test bed had paused these pools when they were recorded.
+	delete(f.Pool.Annotations, "cluster.x-k8s.io/paused")
 	// The second patch only says who wrote what.
 	object := pool.Object()
 	for _, metadata := range []metav1.ObjectMeta{

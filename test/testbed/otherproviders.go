@@ -104,8 +104,7 @@ func (c *Cluster) UseInfrastructure(ctx context.Context, kind, body string) erro
 }
 
 // AddPoolOf applies a MachinePool or a MachineDeployment, and an infrastructure object of the same name with the given
-// body. The pool is paused unless its provider is CAPA, since nothing would make its machines. An AKS agent pool
-// makes its cluster an AKS one.
+// body. Unless its provider is CAPA, the pool gets NoProviderAnnotation. An AKS agent pool makes its cluster an AKS one.
 func (c *Cluster) AddPoolOf(ctx context.Context, poolKind, name, infraKind, body string, spec PoolSpec) (*Pool, error) {
 	api, err := c.bed.Management.infrastructureAPI(ctx, infraKind)
 	if err != nil {
@@ -131,7 +130,7 @@ func (c *Cluster) AddPoolOf(ctx context.Context, poolKind, name, infraKind, body
 		layers = append(layers, `spec: {template: {spec: {bootstrap: {dataSecretName: ""}}}}`)
 	}
 	if !strings.HasPrefix(infraKind, "AWS") {
-		layers = append(layers, `metadata: {annotations: {cluster.x-k8s.io/paused: ""}}`)
+		layers = append(layers, "metadata: {annotations: {"+NoProviderAnnotation+": ''}}")
 	}
 	manifest, err := merged(layers...)
 	if err == nil {

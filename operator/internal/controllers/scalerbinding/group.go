@@ -20,6 +20,8 @@ func (c *Controller) locate(ctx context.Context, f *binding.Facts, action bindin
 	if action.Ref.Name != "" && (!action.IfExists || !c.Objects.Missing(ctx, f.Binding.Namespace, action.Ref)) {
 		var err error
 		if g, err = c.describe(ctx, f, action.Ref); err == nil {
+			// A MachineDeployment has only a template, which no provider acts on.
+			g.Spec.Paused = f.Pool.Kind == v1alpha1.PoolKindMachinePool && c.Objects.Paused(ctx, f.Binding.Namespace, g.Ref)
 			g.Siblings, err = c.siblings(ctx, f, &g)
 		}
 		if err != nil {

@@ -7,7 +7,7 @@ stdout:
         annotations:
           cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "10"
           cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "0"
-          cluster.x-k8s.io/paused: ""
+          cluster.x-k8s.io/paused-by-testbed: ""
           cluster.x-k8s.io/replicas-managed-by: aks
           scalerbinding.dev/claim: '{"binding":"web","autoscaling":{"bounds":{"min":2,"max":5}}}'
         labels:
@@ -17,7 +17,7 @@ stdout:
     before:
       metadata:
         annotations:
-          cluster.x-k8s.io/paused: ""
+          cluster.x-k8s.io/paused-by-testbed: ""
           cluster.x-k8s.io/replicas-managed-by: aks
         labels:
           cluster.x-k8s.io/cluster-name: life-aks

@@ -20,7 +20,7 @@ pool:
   annotations:
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "10"
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "0"
-    cluster.x-k8s.io/paused: ""
+    cluster.x-k8s.io/paused-by-testbed: ""
     cluster.x-k8s.io/replicas-managed-by: aks
   labels:
     cluster.x-k8s.io/cluster-name: life-aks

@@ -14,7 +14,7 @@ stdout:
           capacity.cluster-autoscaler.kubernetes.io/memory: 224Gi
           cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "10"
           cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "0"
-          cluster.x-k8s.io/paused: ""
+          cluster.x-k8s.io/paused-by-testbed: ""
           cluster.x-k8s.io/replicas-managed-by: cluster-autoscaler
           scalerbinding.dev/claim: '{"binding":"web","mode":"Cloud","infrastructure":[{"kind":"AzureMachinePool","name":"web","apiGroup":"infrastructure.cluster.x-k8s.io"}],"previous":{"capacity.cluster-autoscaler.kubernetes.io/cpu":null,"capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk":null,"capacity.cluster-autoscaler.kubernetes.io/gpu-count":null,"capacity.cluster-autoscaler.kubernetes.io/gpu-type":null,"capacity.cluster-autoscaler.kubernetes.io/labels":null,"capacity.cluster-autoscaler.kubernetes.io/maxPods":null,"capacity.cluster-autoscaler.kubernetes.io/memory":null}}'
         labels:
@@ -24,7 +24,7 @@ stdout:
     before:
       metadata:
         annotations:
-          cluster.x-k8s.io/paused: ""
+          cluster.x-k8s.io/paused-by-testbed: ""
         labels:
           cluster.x-k8s.io/cluster-name: life-azure
       spec:

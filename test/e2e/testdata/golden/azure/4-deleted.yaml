@@ -12,7 +12,7 @@ pool:
   annotations:
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "10"
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "0"
-    cluster.x-k8s.io/paused: ""
+    cluster.x-k8s.io/paused-by-testbed: ""
   labels:
     cluster.x-k8s.io/cluster-name: life-azure
   managedFields:

@@ -11,7 +11,7 @@ stdout:
           capacity.cluster-autoscaler.kubernetes.io/memory: 32Gi
           cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "10"
           cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "0"
-          cluster.x-k8s.io/paused: ""
+          cluster.x-k8s.io/paused-by-testbed: ""
           scalerbinding.dev/claim: '{"binding":"web","mode":"ClusterAPI","previous":{"capacity.cluster-autoscaler.kubernetes.io/cpu":null,"capacity.cluster-autoscaler.kubernetes.io/labels":"pool=ci","capacity.cluster-autoscaler.kubernetes.io/maxPods":null,"capacity.cluster-autoscaler.kubernetes.io/memory":null}}'
         labels:
           cluster.x-k8s.io/cluster-name: life-clusterapi
@@ -22,7 +22,7 @@ stdout:
       metadata:
         annotations:
           capacity.cluster-autoscaler.kubernetes.io/labels: pool=ci
-          cluster.x-k8s.io/paused: ""
+          cluster.x-k8s.io/paused-by-testbed: ""
         labels:
           cluster.x-k8s.io/cluster-name: life-clusterapi
       spec:

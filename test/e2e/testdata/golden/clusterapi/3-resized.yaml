@@ -9,7 +9,7 @@ pool:
     capacity.cluster-autoscaler.kubernetes.io/memory: 32Gi
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "10"
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "0"
-    cluster.x-k8s.io/paused: ""
+    cluster.x-k8s.io/paused-by-testbed: ""
     scalerbinding.dev/claim: '{"binding":"web","mode":"ClusterAPI","previous":{"capacity.cluster-autoscaler.kubernetes.io/cpu":null,"capacity.cluster-autoscaler.kubernetes.io/labels":"pool=ci","capacity.cluster-autoscaler.kubernetes.io/maxPods":null,"capacity.cluster-autoscaler.kubernetes.io/memory":null}}'
   labels:
     cluster.x-k8s.io/cluster-name: life-clusterapi

@@ -11,7 +11,7 @@ pool:
     capacity.cluster-autoscaler.kubernetes.io/labels: pool=ci
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "10"
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "0"
-    cluster.x-k8s.io/paused: ""
+    cluster.x-k8s.io/paused-by-testbed: ""
   labels:
     cluster.x-k8s.io/cluster-name: life-clusterapi
   managedFields:

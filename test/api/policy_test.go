@@ -5,6 +5,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/rand"
@@ -69,8 +70,8 @@ var _ = Describe("The policy for bound pools", Ordered, ContinueOnFailure, func(
 	as := func(user, fieldManager string) client.Client {
 		config := rest.CopyConfig(server.Config)
 		config.Impersonate.UserName = user
-		return client.WithFieldOwner(suite.Must(client.New(config, client.Options{Mapper: server.RESTMapper()})),
-			fieldManager)
+		options := client.Options{Mapper: server.RESTMapper(), FieldValidation: metav1.FieldValidationStrict}
+		return client.WithFieldOwner(suite.Must(client.New(config, options)), fieldManager)
 	}
 
 	BeforeAll(func() {

@@ -104,7 +104,8 @@ func (c *Cluster) UseInfrastructure(ctx context.Context, kind, body string) erro
 }
 
 // AddPoolOf applies a MachinePool or a MachineDeployment, and an infrastructure object of the same name with the given
-// body. Unless its provider is CAPA, the pool gets NoProviderAnnotation. An AKS agent pool makes its cluster an AKS one.
+// body. Unless its provider is CAPA, the pool gets NoProviderAnnotation. An AKS agent pool makes its cluster an
+// AKS one.
 func (c *Cluster) AddPoolOf(ctx context.Context, poolKind, name, infraKind, body string, spec PoolSpec) (*Pool, error) {
 	api, err := c.bed.Management.infrastructureAPI(ctx, infraKind)
 	if err != nil {

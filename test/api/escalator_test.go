@@ -62,7 +62,7 @@ var _ = It("Every escalator spec that the API accepts renders a configuration th
 		accepted++
 		place, err := escalator.Scaler{}.BuildEntry(ctx, scalers.Candidate{
 			Pool: scalers.Pool{Binding: binding.Name, Min: 3, Max: 3, Group: scalers.Group{Name: "default"}},
-			Spec: &binding.Spec, Workload: emptyCluster{},
+			Spec: &binding.Spec, Capacity: &v1alpha1.Capacity{}, Workload: emptyCluster{},
 		})
 		g.Expect(err).NotTo(HaveOccurred())
 		rendering, err := escalator.Scaler{}.Render(scalers.Release{Pools: []scalers.Pool{place.Pool}})

@@ -5,11 +5,14 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/memo"
 )
 
 // configSpec holds the fields that we read of a config's spec, under the provider's names. Any may be missing.
@@ -29,7 +32,11 @@ var registry = map[string]func() configSpec{
 // alwaysRead are the kinds that the first release read. Stored observations depend on this list, so it never grows.
 var alwaysRead = []string{"EKSConfig", "KubeadmConfig", "NodeadmConfig"}
 
-// Kubelet reads what the pool's bootstrap config, or the template of its Machines' configs, says of its nodes.
+// described is keyed by a config's content, so that its files and scripts are not parsed on every reconcile.
+var described = memo.New[string, capacity.Kubelet](time.Hour)
+
+// Kubelet reads what the pool's bootstrap config, or the template of its Machines' configs, says of its nodes. The
+// result is shared, and must not be changed.
 func Kubelet(
 	ctx context.Context, objects *contract.Objects, namespace string, ref clusterv1.ContractVersionedObjectReference,
 ) (capacity.Kubelet, error) {
@@ -51,7 +58,9 @@ func Kubelet(
 	if err := objects.Get(ctx, namespace, ref, spec, path...); err != nil {
 		return kubelet, err
 	}
-	kubelet.FormerlyUnread = !slices.Contains(alwaysRead, ref.Kind)
-	spec.describe(&kubelet)
-	return kubelet, nil
+	return described.Get(digest.Of(ref.Kind, spec), func() (capacity.Kubelet, error) {
+		kubelet.FormerlyUnread = !slices.Contains(alwaysRead, ref.Kind)
+		spec.describe(&kubelet)
+		return kubelet, nil
+	})
 }

@@ -43,6 +43,18 @@ var _ = Describe("Bootstrap settings", Ordered, func() {
 			envtest.CRDInstallOptions{CRDs: []*apiextensionsv1.CustomResourceDefinition{&crd}}))
 	})
 
+	It("are parsed once, and again when they change", func() {
+		labels := func(team string) map[string]string {
+			Expect(server.Manifest(ctx, "apiVersion: "+group+"/v1beta2\nkind: EKSConfig\n"+
+				"metadata: {namespace: default, name: edited}\nspec: {kubeletExtraArgs: {node-labels: team="+team+"}}")).
+				To(Succeed())
+			return suite.Must(read(group, "EKSConfig", "edited")).Labels
+		}
+		first := labels("a")
+		Expect(fmt.Sprintf("%p", labels("a"))).To(Equal(fmt.Sprintf("%p", first)))
+		Expect(labels("b")).To(HaveKeyWithValue("team", "b"))
+	})
+
 	DescribeTable("give labels, taints and the pod limit", func(api, kind, spec string, podsFromNetwork bool) {
 		name := fmt.Sprint("config-", len(spec))
 		Expect(server.Manifest(ctx,

@@ -25,19 +25,21 @@ type host struct {
 				Percentage int64 `json:"percentage"`
 			} `json:"diskLayout"`
 		} `json:"partitions"`
-		Filesystems []struct {
-			Device    string `json:"device"`
-			Label     string `json:"label"`
-			Partition string `json:"partition"`
-		} `json:"filesystems"`
+		Filesystems []filesystem `json:"filesystems"`
 	} `json:"diskSetup"`
 	// Mounts are lines of fstab.
 	Mounts [][]string `json:"mounts"`
 }
 
+type filesystem struct {
+	Device    string `json:"device"`
+	Label     string `json:"label"`
+	Partition string `json:"partition"`
+}
+
 var (
 	partitioned = regexp.MustCompile(`^(.*(?:sd|xvd|vd)[a-z]+|.*nvme\d+n\d+|.*lun\d+)(?:(?:p|\.|-part)?(\d+))?$`)
-	rootDisk    = regexp.MustCompile(`^(?:/dev/)?(?:(?:sd|xvd|vd)a|nvme0n1)$`)
+	rootDisk    = regexp.MustCompile(`^(?:/dev/)?(?:sd|xvd|vd)a$`)
 )
 
 // describeHost reads what the commands, the disks and the files that are not the kubelet's own do to a node.
@@ -46,6 +48,7 @@ func (h *host) describeHost(kubelet *capacity.Kubelet, scripts []script) {
 	for _, one := range scripts {
 		one.describe(kubelet)
 		mounts = append(mounts, one.mounts()...)
+		h.DiskSetup.Filesystems = append(h.DiskSetup.Filesystems, one.filesystems()...)
 	}
 	disks := sets.New[string]()
 	for _, mount := range mounts {
@@ -67,20 +70,22 @@ func isDirectory(source string) bool {
 
 // sourceOf returns the source of the innermost mount that holds a directory, following bind mounts and links.
 func sourceOf(directory string, mounts [][]string) string {
-	// Each mount is followed at most once, so a loop of links ends.
-	for range mounts {
-		source, target := "", "/"
-		for _, mount := range mounts {
-			if point := path.Clean(mount[1]); point != "/" && len(point) >= len(target) && within(directory, point) {
-				source, target = mount[0], point
-			}
+	at, target := -1, "/"
+	for i, mount := range mounts {
+		if point := path.Clean(mount[1]); point != "/" && len(point) >= len(target) && within(directory, point) {
+			at, target = i, point
 		}
-		if !isDirectory(source) {
-			return source
-		}
-		directory = path.Join(source, strings.TrimPrefix(path.Clean(directory), target))
 	}
-	return ""
+	if at < 0 {
+		return ""
+	}
+	source := mounts[at][0]
+	if !isDirectory(source) {
+		return source
+	}
+	// Each mount is followed at most once, since a directory may be bound onto itself.
+	return sourceOf(path.Join(source, strings.TrimPrefix(path.Clean(directory), target)),
+		slices.Concat(mounts[:at], mounts[at+1:]))
 }
 
 // disk returns the disk behind a mount's source, and the share of it if that is not all. It returns no name for the
@@ -95,10 +100,12 @@ func (h *host) disk(source string) (name string, percent int64) {
 	if parts := partitioned.FindStringSubmatch(source); parts != nil {
 		source, partition = parts[1], cmp.Or(parts[2], partition)
 	}
-	if rootDisk.MatchString(source) || source == "tmpfs" || source == "none" || strings.Contains(source, ":/") {
+	number, _ := strconv.Atoi(partition)
+	// A root disk is never mounted whole. On machines whose root disk is not NVMe, nvme0n1 is the instance store.
+	isRoot := rootDisk.MatchString(source) || path.Base(source) == "nvme0n1" && number > 0
+	if isRoot || source == "tmpfs" || source == "none" || strings.Contains(source, ":/") {
 		return "", 0
 	}
-	number, _ := strconv.Atoi(partition)
 	for _, table := range h.DiskSetup.Partitions {
 		if index := max(number, 1) - 1; table.Device == source && index < len(table.DiskLayout) {
 			percent = table.DiskLayout[index].Percentage

@@ -16,6 +16,7 @@ type kubeadmSpec struct {
 	host               `json:",inline"`
 	BootCommands       []string `json:"bootCommands"`
 	PreKubeadmCommands []string `json:"preKubeadmCommands"`
+	Ignition           ignition `json:"ignition"`
 	JoinConfiguration  struct {
 		Patches struct {
 			Directory string `json:"directory"`
@@ -43,6 +44,8 @@ func (s *kubeadmSpec) describe(kubelet *capacity.Kubelet) {
 		written.patch(kubelet, s.JoinConfiguration.Patches.Directory)
 	}
 	written.dropIns(kubelet, kubelet.ConfigDir)
-	s.describeHost(kubelet, slices.Concat(written.scripts(), scriptsOf("bootCommands", s.BootCommands),
+	units, filesystems := s.Ignition.read()
+	s.DiskSetup.Filesystems = append(s.DiskSetup.Filesystems, filesystems...)
+	s.describeHost(kubelet, slices.Concat(written.scripts(), units, scriptsOf("bootCommands", s.BootCommands),
 		scriptsOf("preKubeadmCommands", s.PreKubeadmCommands)))
 }

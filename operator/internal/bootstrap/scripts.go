@@ -16,6 +16,8 @@ type script struct {
 	// field is where the config has it.
 	field string
 	lines []string
+	// fstab is set if it is that file or speaks of it.
+	fstab bool
 }
 
 var (
@@ -24,7 +26,9 @@ var (
 		`^(?:sysctl\s+(?:-\w+\s+)*|echo\s+)?["']?vm\.nr_hugepages\s*=\s*(\d{1,7})["']?(?:\s*[>|].*)?$`)
 	hugePagesWrite = regexp.MustCompile(`^echo\s+["']?(\d{1,7})["']?\s*(?:>|\|\s*(?:sudo\s+)?tee)\s*` +
 		`/(?:proc/sys/vm|sys/kernel/mm/hugepages/hugepages-(\d{1,7})kB)/nr_hugepages\b`)
-	localDisks = regexp.MustCompile(`(?i)(?:setup-local-disks\s|--local-disks\s|LOCAL_DISKS=)\s*["']?(raid0|raid10)\b`)
+	localDisks = regexp.MustCompile(
+		`(?i)(?:setup-local-disks\s(?:.*\s)?|--local-disks\s+|LOCAL_DISKS=)["']?(raid0|raid10)\b`)
+	kubeletUnbound = regexp.MustCompile(`--no-bind-(?:kubelet|mounts)\b`)
 )
 
 // settings are words that give away a script's change to an amount.
@@ -42,7 +46,7 @@ var settings = []struct {
 }
 
 func scriptOf(field, text string) script {
-	s := script{field: field}
+	s := script{field: field, fstab: strings.Contains(text, fstabPath)}
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
@@ -58,7 +62,9 @@ func scriptOf(field, text string) script {
 func (f files) scripts() (scripts []script) {
 	for _, one := range f {
 		if text, readable := one.text(); readable && !one.used {
-			scripts = append(scripts, scriptOf(one.field, text))
+			s := scriptOf(one.field, text)
+			s.fstab = s.fstab || one.Path == fstabPath
+			scripts = append(scripts, s)
 		}
 	}
 	return scripts
@@ -78,7 +84,7 @@ func (s *script) describe(kubelet *capacity.Kubelet) {
 			continue
 		}
 		if strings.Contains(line, "local-disks") || strings.Contains(line, "LOCAL_DISKS") {
-			if match := localDisks.FindStringSubmatch(line); match != nil && !strings.Contains(line, "--no-bind") {
+			if match := localDisks.FindStringSubmatch(line); match != nil && !kubeletUnbound.MatchString(line) {
 				kubelet.Storage.RAID = strings.ToUpper(match[1])
 			}
 		}
@@ -113,20 +119,4 @@ func readHugePages(kubelet *capacity.Kubelet, line string) bool {
 	}
 	kubelet.HugePages[kibibytes<<10], _ = strconv.ParseInt(match[1], 10, 64)
 	return true
-}
-
-// mounts returns the script's mount and ln commands as a source and a target.
-func (s *script) mounts() (mounts [][]string) {
-	for _, line := range s.lines {
-		if !strings.HasPrefix(line, "mount ") && !strings.HasPrefix(line, "ln -") {
-			continue
-		}
-		words := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(line))
-		// With one path, mount takes the rest from fstab.
-		if pair := words[max(len(words)-2, 1):]; len(pair) == 2 && strings.ContainsAny(pair[0], "/=$") &&
-			strings.HasPrefix(pair[1], "/") {
-			mounts = append(mounts, pair)
-		}
-	}
-	return mounts
 }

@@ -94,7 +94,11 @@ func (d *Disks) candidates(device string) (sizes []int64) {
 		// An array or a logical volume is as large as a script made it.
 		return nil
 	case d.Local > 0:
-		return append(sizes, d.LocalBytes)
+		sizes = append(sizes, d.LocalBytes)
+		if strings.Contains(device, "$") {
+			// A script that picks the device may have made one array of them all.
+			sizes = append(sizes, d.Local*d.LocalBytes)
+		}
 	}
 	return sizes
 }

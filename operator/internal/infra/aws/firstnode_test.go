@@ -103,6 +103,7 @@ var _ = Describe("The first node of an empty pool", func() {
 		// 2 cpus, 8Gi and 29 pods, for which EKS reserves 70m and 574Mi.
 		m5         = selfManaged("instanceType: m5.large, rootVolume: {size: 100}")
 		withVolume = selfManaged(twoDisk + "]")
+		twoVolumes = selfManaged(twoDisk + ", {deviceName: /dev/sdc, size: 40}]")
 		a100       = selfManaged("instanceType: p4d.24xlarge")
 	)
 
@@ -218,6 +219,8 @@ var _ = Describe("The first node of an empty pool", func() {
 			"vpc.amazonaws.com/PrivateIPv4Address=14"),
 		Entry("but not outside EKS", selfManaged("instanceType: m5.large, ami: {id: "+testbed.WindowsImage+"}").kubeadm(""),
 			"vpc.amazonaws.com/PrivateIPv4Address="),
+		Entry("Neuron's devices and cores", nodeGroup("instanceType: inf2.xlarge, amiType: AL2023_x86_64_NEURON"),
+			"aws.amazon.com/neuron=1 aws.amazon.com/neuroncore=2 cpu=3920m"),
 		Entry("a fabric adapter", emptyPool{
 			kind: templateKind, spec: "template: {spec: {instanceType: c5n.18xlarge, networkInterfaceType: efa}}",
 		}, "vpc.amazonaws.com/efa=1"),
@@ -233,15 +236,48 @@ var _ = Describe("The first node of an empty pool", func() {
 			"storage=150Gi"),
 		Entry("or of a link to it", withVolume.kubeadm(fmt.Sprintf(dataAt, "/dev/sdb", "/data")+
 			`, preKubeadmCommands: ["mkdir /data/k && ln -s /data/k /var/lib/kubelet"]`), "storage=150Gi"),
+		Entry("also if it is bound onto itself", withVolume.kubeadm(fmt.Sprintf(dataAt, "/dev/sdb", "/var")+
+			`, preKubeadmCommands: ["mount --bind /var/lib/kubelet /var/lib/kubelet"]`), "storage=150Gi"),
 		Entry("or its partition", withVolume.kubeadm(`mounts: [[/dev/sdb2, /var/lib/kubelet]],
   diskSetup: {partitions: [{device: /dev/sdb, diskLayout: [{percentage: 80}, {percentage: 20}]}]}`), "storage=30Gi"),
+		Entry("or of a mount command, whatever follows its paths", withVolume.kubeadm(
+			`preKubeadmCommands: ["/bin/mount -t xfs /dev/sdb /var/lib/kubelet -o noatime 2>/dev/null || exit 1"]`),
+			"storage=150Gi"),
+		Entry("or of a line that a command adds to fstab", withVolume.with("EKSConfig", `preBootstrapCommands: [
+  "sudo mkfs.xfs /dev/nvme1n1;sudo echo /dev/nvme1n1 /var/lib/kubelet xfs defaults 1 2 >> /etc/fstab", mount -a]`),
+			"storage=134Gi"),
+		Entry("or that a file adds, for a bind mount", withVolume.kubeadm(writing("/etc/fstab",
+			"/dev/xvdb\t/data\text4\tdefaults 0 2\n/data/kubelet /var/lib/kubelet none bind 0 0")), "storage=150Gi"),
+		Entry("or that names it by what a command prints", withVolume.kubeadm(`preKubeadmCommands: [
+  'echo "UUID=$(blkid -s UUID -o value /dev/sdb) /var/lib/kubelet xfs defaults 0 2" | tee -a /etc/fstab']`),
+			"storage=150Gi"),
+		Entry("or of a mount unit, by the label that mkfs gives", twoVolumes.kubeadm(writing(
+			"/etc/systemd/system/var-lib-kubelet.mount", "[Mount]\nWhere=/var/lib/kubelet\nWhat=/dev/disk/by-label/pods")+
+			`, preKubeadmCommands: ["mkfs.xfs -f -L pods /dev/sdb"]`), "storage=150Gi", "!smallest"),
+		Entry("or that Ignition gives", twoVolumes.kubeadm(fmt.Sprintf(
+			"format: ignition, ignition: {containerLinuxConfig: {additionalConfig: %q}}", `
+storage:
+  filesystems:
+  - {name: data, mount: {device: /dev/xvdb, format: xfs, label: data}}
+systemd:
+  units:
+  - name: var-lib.mount
+    contents: |
+      [Mount]
+      What=/dev/disk/by-label/data
+      Where=/var/lib`)), "storage=150Gi", "!smallest"),
+		// One disk of 475 GB. The root volume of such a type is /dev/xvda.
+		Entry("the first NVMe disk, where that is the instance store", selfManaged("instanceType: i3.large").kubeadm(
+			fmt.Sprintf(dataAt, "/dev/nvme0n1", "/var/lib/kubelet")), "storage=452995Mi"),
+		Entry("a note for a variable that may be an array", selfManaged("instanceType: m5d.4xlarge").kubeadm(
+			`preKubeadmCommands: ['mount "$TARGET" /var/lib/kubelet']`), "storage=286102Mi", "smallest one's"),
 		Entry("but not containerd's", withVolume.kubeadm(fmt.Sprintf(dataAt, "/dev/sdb", "/var/lib/containerd")),
 			"storage=18Gi", "!/dev/sdb"),
 		Entry("nor a sibling's", withVolume.kubeadm(fmt.Sprintf(dataAt, "/dev/sdb", "/var/lib/kube")), "storage=18Gi"),
 		Entry("a note for a disk that the pool does not attach",
 			withVolume.kubeadm(fmt.Sprintf(dataAt, "/dev/xvdf", "/var/lib/kubelet")), "storage=18Gi", "size is not known"),
-		Entry("the smaller of two that an NVMe name could mean", selfManaged(twoDisk+", {deviceName: /dev/sdc, size: 40}]").
-			kubeadm(fmt.Sprintf(dataAt, "/dev/nvme1n1", "/var/lib/kubelet")), "storage=40Gi", "smallest one's"),
+		Entry("the smaller of two that an NVMe name could mean",
+			twoVolumes.kubeadm(fmt.Sprintf(dataAt, "/dev/nvme1n1", "/var/lib/kubelet")), "storage=40Gi", "smallest one's"),
 		Entry("a note for a volume whose use is out of sight", withVolume.kubeadm(""), "storage=18Gi", "/dev/sdb"),
 		Entry("Bottlerocket's second volume", nodeGroup(`amiType: BOTTLEROCKET_x86_64, awsLaunchTemplate: {
   instanceType: m5.large, rootVolume: {size: 8}, nonRootVolumes: [{deviceName: /dev/xvdb, size: 200}]}`),
@@ -251,6 +287,10 @@ var _ = Describe("The first node of an empty pool", func() {
 			writing("/etc/eks/nodeadm.d/a.yaml", "spec: {instance: {localStorage: {strategy: RAID0}}}")), "storage=513959Mi"),
 		Entry("or as the image's script makes it", selfManaged("instanceType: m5d.4xlarge").with("EKSConfig",
 			"preBootstrapCommands: [/bin/setup-local-disks raid0]"), "storage=513959Mi"),
+		Entry("also without containerd", selfManaged("instanceType: m5d.4xlarge").with("EKSConfig",
+			"preBootstrapCommands: [setup-local-disks --no-bind-containerd raid0]"), "storage=513959Mi"),
+		Entry("but not without the kubelet", selfManaged("instanceType: m5d.4xlarge, rootVolume: {size: 100}").with(
+			"EKSConfig", "preBootstrapCommands: [setup-local-disks --no-bind-kubelet raid0]"), "storage=89Gi"),
 		Entry("but the root volume on a type that has none",
 			m5.with("EKSConfig", "preBootstrapCommands: [export LOCAL_DISKS=raid0]"), "storage=89Gi"),
 
@@ -263,6 +303,8 @@ var _ = Describe("The first node of an empty pool", func() {
 		Entry("as GPUs under the single strategy",
 			a100.kubeadm("", "node-labels=nvidia.com/mig.config=all-1g.5gb,nvidia.com/mig.strategy=single"),
 			"nvidia.com/mig-1g.5gb= nvidia.com/gpu=56"),
+		Entry("or as its compute units allow", selfManaged("instanceType: p5.48xlarge").with("NodeadmConfig",
+			`kubelet: {flags: ["--node-labels=nvidia.com/mig.config=all-1g.10gb"]}`), "nvidia.com/mig-1g.10gb=56"),
 		Entry("a note for another layout", a100.kubeadm("", "node-labels=nvidia.com/mig.config=all-balanced"),
 			"nvidia.com/gpu=8", "nvidia.com/mig.config"),
 	)

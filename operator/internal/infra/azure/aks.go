@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/yaml"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
@@ -133,8 +134,8 @@ func overridingPatch(object string, patches []string) *problem.Problem {
 		var patch struct {
 			Spec map[string]*json.RawMessage `json:"spec"`
 		}
-		// A patch that is not JSON sets nothing.
-		_ = json.Unmarshal([]byte(text), &patch)
+		// CAPZ takes YAML as well as JSON. A patch that is neither sets nothing.
+		_ = yaml.Unmarshal([]byte(text), &patch)
 		for _, field := range []string{"count", "enableAutoScaling", "minCount", "maxCount"} {
 			if patch.Spec[field] != nil {
 				return overrides(object, field, fmt.Sprintf("spec.asoManagedClustersAgentPoolPatches[%d]", i))

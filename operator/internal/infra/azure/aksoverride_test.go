@@ -34,6 +34,7 @@ var _ = Describe("An AKS agent pool's manifest", func() {
 		Entry(nil, asoKind, embedded("count: 0, enableAutoScaling: true, minCount: 0, maxCount: 3"), "sets count"),
 		Entry(nil, managedKind, patched(`{"spec": {"count": 2}}`), "count in spec.asoManagedClustersAgentPoolPatches[0]"),
 		Entry(nil, managedKind, patched(`{"spec": {"maxCount": 2}}`), "sets maxCount"),
+		Entry("in a patch that is YAML", managedKind, patched(`spec: {count: 2}`), "sets count"),
 	)
 
 	DescribeTable("is otherwise safe, and its count can be late", func(kind, body string) {

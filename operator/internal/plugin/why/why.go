@@ -76,6 +76,10 @@ func Explain(subject *Subject, binding *v1alpha1.ScalerBinding, scaler scalers.S
 	if own, ok := scaler.(scalers.BlockingReasoner); ok {
 		notLooping = append(notLooping, own.BlockingReasons()...)
 	}
+	// In this mode it is Cluster API that adds the node.
+	if binding.Status.Mode == v1alpha1.ModeClusterAPI {
+		notLooping = append(notLooping, v1alpha1.ReasonPaused)
+	}
 	answer.checkScaler(binding, notLooping)
 	return answer
 }

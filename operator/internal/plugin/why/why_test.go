@@ -176,6 +176,10 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi",
 		p.say("ScalerReady", "False", "BoundsOutOfRange", "x\nBackingOff: no capacity")
 	}, No,
 		"backoff no capacity"),
+	Entry("not while Cluster API, which would add the node, is paused", "", func(p *pool) {
+		p.binding.Status.Mode = v1alpha1.ModeClusterAPI
+		p.say("ScalerReady", "False", "Paused", "the pool is paused")
+	}, No, "scaler Paused: the pool is paused"),
 	Entry("may grow in vain if its join token expires", "", func(p *pool) {
 		p.say("ScalerReady", "True", "JoinTokenExpires", "machines cannot join")
 	}, Yes, "machines cannot join"),

@@ -152,8 +152,11 @@ func (builtIn) syncBounds(f *Facts, d *Decision) Action {
 	return nil
 }
 
+// awaitProvider lets a setting that was stripped be put back. Without one, the provider would resume by turning
+// autoscaling off and enforcing a count from before the pause.
 func (builtIn) awaitProvider(f *Facts, d *Decision) Action {
-	if paused := providerPaused(f); paused != nil {
+	stripped := f.group.Spec.BuiltIn.Bounds == nil && f.Pool.Marked()
+	if paused := providerPaused(f); paused != nil && !stripped {
 		return d.waitFor(v1alpha1.ConditionScalerReady, paused)
 	}
 	return nil

@@ -25,16 +25,34 @@ func reportPausedObject(f *Facts, d *Decision) {
 		return
 	}
 	for condition, found := range d.outcomes {
-		switch {
-		case found.reason == v1alpha1.ReasonWaitingForProvider:
+		if found.reason == v1alpha1.ReasonWaitingForProvider {
 			d.fail(condition, problem.New(v1alpha1.ReasonPaused, "%s is paused; remove its annotation %s, since %s",
 				object, clusterv1.PausedAnnotation, found.message))
-		case condition == v1alpha1.ConditionScalerReady && (found.ok || found.reason == v1alpha1.ReasonPoolNotSeen):
-			d.fail(condition, problem.New(v1alpha1.ReasonPaused,
-				"%s is paused, so nodes that the scaler adds or removes may never finish joining or leaving; "+
-					"remove its annotation %s, or freeze the pool until then", object, clusterv1.PausedAnnotation))
 		}
 	}
+	scaler, said := d.outcomes[v1alpha1.ConditionScalerReady], d.notices[v1alpha1.ConditionScalerReady]
+	switch {
+	// An alert goes by this reason of ScalerReady, and none goes by Paused.
+	case scaler.ok && said != nil && said.Reason == v1alpha1.ReasonBackingOff:
+		if d.outcomes[v1alpha1.ConditionReplicasSynced].ok {
+			d.fail(v1alpha1.ConditionReplicasSynced, scalesWhilePaused(f, object))
+		}
+	// Only a scaler that reads the pool itself can lose sight of it by a pause.
+	case scaler.ok, scaler.reason == v1alpha1.ReasonPoolNotSeen && f.Mode == v1alpha1.ModeClusterAPI:
+		d.fail(v1alpha1.ConditionScalerReady, scalesWhilePaused(f, object))
+	}
+}
+
+func scalesWhilePaused(f *Facts, object string) *problem.Problem {
+	// These cannot be frozen, and their nodes come and go without Cluster API.
+	if f.BuiltIn || f.ExternalService != "" {
+		return problem.New(v1alpha1.ReasonPaused,
+			"%s is paused, so Cluster API does not follow the pool while %s goes on scaling; remove its annotation %s",
+			object, f.Binding.Spec.Scaler, clusterv1.PausedAnnotation)
+	}
+	return problem.New(v1alpha1.ReasonPaused,
+		"%s is paused, so nodes that the scaler adds or removes may never finish joining or leaving; "+
+			"remove its annotation %s, or freeze the pool until then", object, clusterv1.PausedAnnotation)
 }
 
 // providerPaused keeps a cloud's own autoscaler as it is. The cloud would learn of a change only after the pause, when

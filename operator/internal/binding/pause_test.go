@@ -4,6 +4,7 @@ import (
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
@@ -13,6 +14,12 @@ var poolIsPaused = annotated(clusterv1.PausedAnnotation, "")
 
 func objectIsPaused(w *world)  { w.group.Paused = true }
 func objectIsResumed(w *world) { w.group.Paused = false }
+
+func saysNothingOf(text string) step {
+	return func(w *world) {
+		Expect(w.binding.Status.Conditions).NotTo(ContainElement(HaveField("Message", ContainSubstring(text))))
+	}
+}
 
 var _ = DescribeTable("A paused pool or infrastructure object", play,
 	Entry("is named, and nothing else changes",
@@ -28,6 +35,17 @@ var _ = DescribeTable("A paused pool or infrastructure object", play,
 	Entry("hides no other fault",
 		bound, poolIsPaused, releaseSays("ScalerStale", "no loop"), settle, notReady("ScalerStale"),
 		recovers, readsFail, settle, notReady("CloudUnavailable")),
+	Entry("does not explain a cloud group that the scaler cannot see",
+		bound, poolIsPaused, releaseSays("PoolNotSeen", "check its credentials"), settle,
+		notReady("PoolNotSeen", "check its credentials")),
+	Entry("leaves ScalerReady's reason to a backoff, which an alert goes by",
+		bound, objectIsPaused, notice("BackingOff", "no capacity"), settle, notReady("Paused", "freeze"),
+		condition("ScalerReady", "True", "BackingOff"), after(time.Minute), didNot("status"),
+		objectIsResumed, settle, ready("BackingOff")),
+	Entry("gets no advice to freeze under Spot, which cannot be frozen",
+		underSpot, bound, poolIsPaused, settle, notReady("Paused"), saysNothingOf("freeze")),
+	Entry("gets none under a cloud's own autoscaler either",
+		autoscaling, poolIsPaused, settle, notReady("Paused"), saysNothingOf("freeze")),
 	Entry("can be frozen", bound, poolIsPaused, objectIsPaused, frozen, settle, did("Leave"), notReady("Frozen")),
 	Entry("can be given a lower maximum", bound, poolIsPaused, objectIsPaused, bounds(0, 3), settle, did("Join 0..3")),
 	Entry("gets a stripped mark back, and its size mirrored",
@@ -38,6 +56,9 @@ var _ = DescribeTable("A paused pool or infrastructure object", play,
 	Entry("holds back a maximum that the cloud would learn of only after it has grown",
 		aksPool, settle, providerCounts(2), bound, objectIsPaused, bounds(1, 3), settle, didNot("autoscaler 1..3"),
 		notReady("Paused", "unpause"), objectIsResumed, settle, did("autoscaler 1..3")),
+	Entry("gets a stripped autoscaler back, or its provider would resume by enforcing an old count",
+		autoscaling, objectIsPaused, autoscalerIs(nil), settle, did("autoscaler 1..10"), notReady("Paused"),
+		bounds(1, 8), settle, didNot("autoscaler 1..8")),
 	Entry("holds back turning the cloud's autoscaler off",
 		aksPool, settle, providerCounts(2), bound, objectIsPaused, deleted, after(time.Minute), didNot("autoscaler off"),
 		notReady("Paused", "Orphan"), objectIsResumed, after(time.Minute), did("autoscaler off"), bindingIsGone),

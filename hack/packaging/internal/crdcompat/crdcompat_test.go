@@ -82,6 +82,8 @@ var _ = DescribeTable("A change to a schema", func(before, after, want string) {
 	Entry(nil,
 		"maximum: 5, minLength: 1, pattern: a, enum: [a], required: [a], x-kubernetes-validations: [{rule: self.a}]", "", ""),
 	Entry(nil, "enum: [a, b]", "enum: [c, b, a]", ""),
+	Entry(nil, "enum: [a], x-kubernetes-validations: [{rule: self == oldSelf}]",
+		`enum: [a, b], x-kubernetes-validations: [{rule: "self == oldSelf || oldSelf == 'b'"}]`, ""),
 	Entry(nil, "", "nullable: true", ""),
 	Entry(nil, "",
 		"properties: {a: {required: [b], properties: {b: {default: 1, maximum: 1}}, x-kubernetes-validations: [{rule: "+
@@ -116,6 +118,20 @@ var _ = DescribeTable("A rule that comes with the new field named added", func(r
 	Entry(nil, "!has(self.old.added) || self.old == 'x'", "is new or changed"),
 	Entry(nil, "!has(self.added) || self.old == 'x' ? self.old == 'y' : true", "is new or changed"),
 	Entry(nil, "!has(self.added) ||", "cannot be parsed"),
+)
+
+var _ = DescribeTable("A rule that comes with the new enum value named added", func(rule, want string) {
+	const spec = "required: [kind], properties: {kind: {enum: %s}, optional: {enum: %[1]s}}, " +
+		"x-kubernetes-validations: [{rule: %q}]"
+	judge(withSpec(fmt.Sprintf(spec, "[old]", "!has(self.a)")), withSpec(fmt.Sprintf(spec, "[old, added]", rule)), want)
+},
+	Entry(nil, "self.kind != 'added' || has(self.b)", ""),
+	Entry(nil, "!has(self.a) || oldSelf.kind == 'added' && has(self.b)", ""),
+
+	Entry(nil, "self.kind != 'old' || has(self.b)", "is new or changed"),
+	Entry(nil, "self.kind == 'added' || has(self.b)", "is new or changed"),
+	Entry(nil, "self.optional != 'added' || has(self.b)", "is new or changed"),
+	Entry(nil, "self.other.kind != 'added' || has(self.b)", "is new or changed"),
 )
 
 var _ = DescribeTable("A change to a CRD", func(change func(*apiextensionsv1.CustomResourceDefinition), want string) {

@@ -21,9 +21,10 @@ var reworded = map[string]string{
 	"type(self) in [string] || self >= 0": "type(self) == string || self >= 0",
 }
 
-// compareRules accepts a CEL rule that, for an object with none of the new fields, is true or is a released rule.
+// compareRules accepts a CEL rule that, for an object with none of the new fields and enum values, is true or is a
+// released rule.
 func (b *breaks) compareRules(path string, before, after schema) {
-	absent := addedFields(before, after)
+	absent := additions{fields: addedFields(before, after), values: addedValues(before, after)}
 	for _, rule := range after.XValidations {
 		reduced, err := reduce(rule.Rule, absent)
 		if err != nil {
@@ -31,7 +32,7 @@ func (b *breaks) compareRules(path string, before, after schema) {
 			continue
 		}
 		released := slices.ContainsFunc(before.XValidations, func(old apiextensionsv1.ValidationRule) bool {
-			same, err := reduce(old.Rule, nil)
+			same, err := reduce(old.Rule, additions{})
 			return err == nil && (same == reduced || reworded[rule.Rule] == old.Rule) &&
 				ptr.Deref(old.OptionalOldSelf, false) == ptr.Deref(rule.OptionalOldSelf, false)
 		})
@@ -42,8 +43,34 @@ func (b *breaks) compareRules(path string, before, after schema) {
 	}
 }
 
-// reduce returns what is left of a rule, in a standard form, once the given fields of self are known to be absent.
-func reduce(rule string, absent []string) (string, error) {
+// additions are what no stored object has.
+type additions struct {
+	fields []string
+	// values are those that an enum has gained, by the expression that reads it, such as self.scaler.
+	values map[string][]string
+}
+
+func addedValues(before, after schema) map[string][]string {
+	values := map[string][]string{}
+	add := func(selection string, before, after schema) {
+		for _, value := range after.Enum {
+			if len(before.Enum) > 0 && !inEnum(before.Enum, value) {
+				for _, object := range []string{"self", "oldSelf"} {
+					values[object+selection] = append(values[object+selection], string(value.Raw))
+				}
+			}
+		}
+	}
+	add("", before, after)
+	// Reading a field that is not set is an error, so only a required one is sure to compare as unequal.
+	for _, name := range before.Required {
+		add("."+name, before.Properties[name], after.Properties[name])
+	}
+	return values
+}
+
+// reduce returns what is left of a rule, in a standard form, once the additions are known to be absent.
+func reduce(rule string, absent additions) (string, error) {
 	cel, err := parser.NewParser(parser.Macros(parser.AllMacros...), parser.EnableOptionalSyntax(true),
 		parser.PopulateMacroCalls(true))
 	if err != nil {
@@ -60,16 +87,24 @@ func reduce(rule string, absent []string) (string, error) {
 
 type reducer struct {
 	source *ast.SourceInfo
-	absent []string
+	absent additions
 	err    error
 }
 
 func (r *reducer) reduce(expr ast.Expr) string {
 	if field := expr.AsSelect(); field.IsTestOnly() && field.Operand().AsIdent() == "self" &&
-		slices.Contains(r.absent, field.FieldName()) {
+		slices.Contains(r.absent.fields, field.FieldName()) {
 		return alwaysFalse
 	}
 	switch expr.AsCall().FunctionName() {
+	case operators.Equals:
+		if r.comparesToAddedValue(expr) {
+			return alwaysFalse
+		}
+	case operators.NotEquals:
+		if r.comparesToAddedValue(expr) {
+			return alwaysTrue
+		}
 	case operators.LogicalOr:
 		return r.join(expr, " || ", alwaysTrue, alwaysFalse)
 	case operators.LogicalAnd:
@@ -87,6 +122,11 @@ func (r *reducer) reduce(expr ast.Expr) string {
 	text, err := parser.Unparse(expr, r.source)
 	r.err = errors.Join(r.err, err)
 	return text
+}
+
+func (r *reducer) comparesToAddedValue(comparison ast.Expr) bool {
+	sides := comparison.AsCall().Args()
+	return slices.Contains(r.absent.values[r.reduce(sides[0])], r.reduce(sides[1]))
 }
 
 // join reduces || or &&. In CEL one decisive operand settles either, wherever it stands and even if another fails.

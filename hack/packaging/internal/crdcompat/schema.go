@@ -107,10 +107,14 @@ func (b *breaks) compareEnums(path string, before, after []apiextensionsv1.JSON)
 		b.add(path, "an enum was added")
 	}
 	for _, value := range before {
-		if !slices.ContainsFunc(after, func(other apiextensionsv1.JSON) bool { return slices.Equal(value.Raw, other.Raw) }) {
+		if !inEnum(after, value) {
 			b.add(path, "the enum lost %s", value.Raw)
 		}
 	}
+}
+
+func inEnum(enum []apiextensionsv1.JSON, value apiextensionsv1.JSON) bool {
+	return slices.ContainsFunc(enum, func(other apiextensionsv1.JSON) bool { return slices.Equal(value.Raw, other.Raw) })
 }
 
 func bound(s schema, keyword string) *float64 {

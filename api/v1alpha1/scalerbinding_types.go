@@ -4,7 +4,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // Scaler names the program that decides a pool's size.
 //
-// +kubebuilder:validation:Enum=cluster-autoscaler;escalator;spot;aks
+// +kubebuilder:validation:Enum=cluster-autoscaler;escalator;spot;aks;gke;rosa;external
 type Scaler string
 
 // The scalers.
@@ -13,6 +13,10 @@ const (
 	ScalerEscalator         Scaler = "escalator"
 	ScalerSpot              Scaler = "spot"
 	ScalerAKS               Scaler = "aks"
+	ScalerGKE               Scaler = "gke"
+	ScalerROSA              Scaler = "rosa"
+	// ScalerExternal is a scaler that someone else runs. The operator installs nothing for it.
+	ScalerExternal Scaler = "external"
 )
 
 // Mode says what the scaler resizes.
@@ -130,13 +134,16 @@ type ClusterAutoscalerOptions struct {
 // ScalerBindingSpec names a pool and the scaler that decides its size.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas",message="minReplicas is above maxReplicas; lower minReplicas or raise maxReplicas"
-// +kubebuilder:validation:XValidation:rule="has(self.mode) == has(oldSelf.mode) && (!has(self.mode) || self.mode == oldSelf.mode)",message="mode cannot be changed, added or removed; delete the binding and create a new one"
-// +kubebuilder:validation:XValidation:rule="self.scaler == 'cluster-autoscaler' || !has(self.clusterAutoscaler) && !has(self.mode)",message="clusterAutoscaler and mode are only for the scaler cluster-autoscaler; remove them"
+// +kubebuilder:validation:XValidation:rule="has(self.mode) == has(oldSelf.mode) && (!has(self.mode) || self.mode == oldSelf.mode) || oldSelf.scaler == 'external' && self.scaler != 'external' && !has(self.mode)",message="mode cannot be changed, added or removed; delete the binding and create a new one"
+// +kubebuilder:validation:XValidation:rule="self.scaler == 'cluster-autoscaler' || !has(self.clusterAutoscaler) && (!has(self.mode) || self.scaler == 'external')",message="clusterAutoscaler and mode are only for the scaler cluster-autoscaler, except that external takes a mode; remove them"
 // +kubebuilder:validation:XValidation:rule="self.scaler == 'escalator' || !has(self.escalator)",message="escalator is only for the scaler escalator; remove it"
 // +kubebuilder:validation:XValidation:rule="(self.scaler == 'spot') == has(self.spot)",message="the scaler spot needs a spot block with virtualNodeGroupID or import, and no other scaler takes one"
 // +kubebuilder:validation:XValidation:rule="self.scaler != 'escalator' || !has(self.minReplicas) && !has(self.maxReplicas) && !has(self.capacity)",message="escalator follows the group's own limits and nodes; remove minReplicas, maxReplicas and capacity"
 // +kubebuilder:validation:XValidation:rule="self.scaler != 'spot' || !self.?freeze.orValue(false) && !self.?capacity.resources.hasValue()",message="Ocean picks its own machines and cannot be frozen from here; remove freeze and capacity.resources"
 // +kubebuilder:validation:XValidation:rule="self.scaler != 'aks' || !self.?freeze.orValue(false) && !has(self.capacity) && !has(self.profileRef)",message="AKS runs its own autoscaler, which takes only bounds; remove freeze, capacity and profileRef"
+// +kubebuilder:validation:XValidation:rule="self.scaler != 'gke' && self.scaler != 'rosa' || !self.?freeze.orValue(false) && !has(self.capacity) && !has(self.profileRef)",message="GKE and ROSA run their own autoscaler, which takes only bounds; remove freeze, capacity and profileRef"
+// +kubebuilder:validation:XValidation:rule="self.scaler != 'external' || !self.?freeze.orValue(false) && !has(self.profileRef)",message="the operator neither runs nor stops an external scaler; remove freeze and profileRef"
+// +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.scaler != 'external' || has(self.minReplicas) && has(self.maxReplicas) && self.?mode.orValue('ClusterAPI') == 'ClusterAPI'",message="a schedule reaches an external scaler only in mode ClusterAPI, and needs bounds to go back to; set minReplicas and maxReplicas in that mode, or remove schedules"
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.scaler != 'escalator'",message="escalator follows the group's own limits; remove schedules"
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.scaler != 'spot' || has(self.minReplicas) && has(self.maxReplicas)",message="Ocean's group needs bounds to go back to when a window closes; set minReplicas and maxReplicas"
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.schedules.all(w, w.?minReplicas.orValue(self.?minReplicas.orValue(0)) <= w.?maxReplicas.orValue(self.?maxReplicas.orValue(100000)))",message="a schedule's one bound crosses the binding's other; set both minReplicas and maxReplicas in that schedule"
@@ -146,18 +153,19 @@ type ScalerBindingSpec struct {
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="poolRef cannot be changed; delete the binding and create a new one"
 	PoolRef PoolReference `json:"poolRef"`
 
-	// scaler decides the pool's size. It cannot be changed.
+	// scaler decides the pool's size. It cannot be changed, except from external to another.
 	// +required
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="scaler cannot be changed; delete the binding and create a new one"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf || oldSelf == 'external'",message="scaler cannot be changed, except from external; delete the binding and create a new one, and for a change to external first set deletionPolicy Orphan, so that the pool stays marked"
 	Scaler Scaler `json:"scaler"`
 
-	// mode says what cluster-autoscaler resizes: the cloud's group, or the pool's spec.replicas. Unset, it follows the
-	// kind of pool. It cannot be changed, added or removed.
+	// mode says what cluster-autoscaler or an external scaler resizes: the cloud's group, or the pool's spec.replicas.
+	// Unset, it follows the kind of pool. It cannot be changed or added, and can be removed only as scaler changes.
 	// +optional
 	Mode Mode `json:"mode,omitempty"`
 
 	// minReplicas is the fewest nodes that the scaler keeps. It defaults to the group's minimum, and cannot be under it.
 	// Both bounds are required for a pool whose group has no limits, which is any that is not an AWS MachinePool.
+	// An external scaler needs neither.
 	// For spot it is the virtual node group's instead, which stays as it is while this is unset.
 	// +optional
 	// +kubebuilder:validation:Minimum=0

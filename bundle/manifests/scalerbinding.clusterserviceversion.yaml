@@ -304,7 +304,8 @@ spec:
         path: poolRef.topologyName
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
-      - description: scaler decides the pool's size. It cannot be changed.
+      - description: scaler decides the pool's size. It cannot be changed, except
+          from external to another.
         displayName: Scaler
         path: scaler
         x-descriptors:
@@ -312,6 +313,9 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:select:escalator
         - urn:alm:descriptor:com.tectonic.ui:select:spot
         - urn:alm:descriptor:com.tectonic.ui:select:aks
+        - urn:alm:descriptor:com.tectonic.ui:select:gke
+        - urn:alm:descriptor:com.tectonic.ui:select:rosa
+        - urn:alm:descriptor:com.tectonic.ui:select:external
       - description: capacity overrides what the operator derives about the pool's
           nodes.
         displayName: Capacity
@@ -466,15 +470,16 @@ spec:
       - description: minReplicas is the fewest nodes that the scaler keeps. It defaults
           to the group's minimum, and cannot be under it. Both bounds are required
           for a pool whose group has no limits, which is any that is not an AWS MachinePool.
-          For spot it is the virtual node group's instead, which stays as it is while
-          this is unset.
+          An external scaler needs neither. For spot it is the virtual node group's
+          instead, which stays as it is while this is unset.
         displayName: Min Replicas
         path: minReplicas
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
-      - description: 'mode says what cluster-autoscaler resizes: the cloud''s group,
-          or the pool''s spec.replicas. Unset, it follows the kind of pool. It cannot
-          be changed, added or removed.'
+      - description: 'mode says what cluster-autoscaler or an external scaler resizes:
+          the cloud''s group, or the pool''s spec.replicas. Unset, it follows the
+          kind of pool. It cannot be changed or added, and can be removed only as
+          scaler changes.'
         displayName: Mode
         path: mode
         x-descriptors:

@@ -322,6 +322,7 @@ spec:
                 description: |-
                   minReplicas is the fewest nodes that the scaler keeps. It defaults to the group's minimum, and cannot be under it.
                   Both bounds are required for a pool whose group has no limits, which is any that is not an AWS MachinePool.
+                  An external scaler needs neither.
                   For spot it is the virtual node group's instead, which stays as it is while this is unset.
                 format: int32
                 maximum: 100000
@@ -329,8 +330,8 @@ spec:
                 type: integer
               mode:
                 description: |-
-                  mode says what cluster-autoscaler resizes: the cloud's group, or the pool's spec.replicas. Unset, it follows the
-                  kind of pool. It cannot be changed, added or removed.
+                  mode says what cluster-autoscaler or an external scaler resizes: the cloud's group, or the pool's spec.replicas.
+                  Unset, it follows the kind of pool. It cannot be changed or added, and can be removed only as scaler changes.
                 enum:
                 - Cloud
                 - ClusterAPI
@@ -386,17 +387,22 @@ spec:
                 - name
                 type: object
               scaler:
-                description: scaler decides the pool's size. It cannot be changed.
+                description: scaler decides the pool's size. It cannot be changed,
+                  except from external to another.
                 enum:
                 - cluster-autoscaler
                 - escalator
                 - spot
                 - aks
+                - gke
+                - rosa
+                - external
                 type: string
                 x-kubernetes-validations:
-                - message: scaler cannot be changed; delete the binding and create
-                    a new one
-                  rule: self == oldSelf
+                - message: scaler cannot be changed, except from external; delete
+                    the binding and create a new one, and for a change to external
+                    first set deletionPolicy Orphan, so that the pool stays marked
+                  rule: self == oldSelf || oldSelf == 'external'
               schedules:
                 description: schedules change the bounds during windows of time. Where
                   windows overlap, the first in the list wins.
@@ -496,11 +502,12 @@ spec:
             - message: mode cannot be changed, added or removed; delete the binding
                 and create a new one
               rule: has(self.mode) == has(oldSelf.mode) && (!has(self.mode) || self.mode
-                == oldSelf.mode)
-            - message: clusterAutoscaler and mode are only for the scaler cluster-autoscaler;
-                remove them
+                == oldSelf.mode) || oldSelf.scaler == 'external' && self.scaler !=
+                'external' && !has(self.mode)
+            - message: clusterAutoscaler and mode are only for the scaler cluster-autoscaler,
+                except that external takes a mode; remove them
               rule: self.scaler == 'cluster-autoscaler' || !has(self.clusterAutoscaler)
-                && !has(self.mode)
+                && (!has(self.mode) || self.scaler == 'external')
             - message: escalator is only for the scaler escalator; remove it
               rule: self.scaler == 'escalator' || !has(self.escalator)
             - message: the scaler spot needs a spot block with virtualNodeGroupID
@@ -517,6 +524,19 @@ spec:
                 freeze, capacity and profileRef
               rule: self.scaler != 'aks' || !self.?freeze.orValue(false) && !has(self.capacity)
                 && !has(self.profileRef)
+            - message: GKE and ROSA run their own autoscaler, which takes only bounds;
+                remove freeze, capacity and profileRef
+              rule: self.scaler != 'gke' && self.scaler != 'rosa' || !self.?freeze.orValue(false)
+                && !has(self.capacity) && !has(self.profileRef)
+            - message: the operator neither runs nor stops an external scaler; remove
+                freeze and profileRef
+              rule: self.scaler != 'external' || !self.?freeze.orValue(false) && !has(self.profileRef)
+            - message: a schedule reaches an external scaler only in mode ClusterAPI,
+                and needs bounds to go back to; set minReplicas and maxReplicas in
+                that mode, or remove schedules
+              rule: '!has(self.schedules) || self.scaler != ''external'' || has(self.minReplicas)
+                && has(self.maxReplicas) && self.?mode.orValue(''ClusterAPI'') ==
+                ''ClusterAPI'''
             - message: escalator follows the group's own limits; remove schedules
               rule: '!has(self.schedules) || self.scaler != ''escalator'''
             - message: Ocean's group needs bounds to go back to when a window closes;

@@ -23,7 +23,7 @@ func noticeOf(release scalers.Release, scaleUp string) *problem.Problem {
 		"{time: %q, autoscalerStatus: Running, nodeGroups: [{name: %q, scaleUp: {status: %s}}]}",
 		now, pool.Group.Name, scaleUp,
 	)}}, now)
-	Expect(health.Problem).To(BeNil())
+	Expect(health.Problem).NotTo(HaveOccurred())
 	Expect(health.Pools).To(HaveKeyWithValue(pool.Binding, HaveField("Problem", BeNil())))
 	return health.Pools[pool.Binding].Notice
 }

@@ -37,8 +37,8 @@ type span struct {
 	backports []version
 }
 
-func since(minor, patch uint) span  { return span{from: version{minor, patch}} }
-func before(minor, patch uint) span { return span{until: version{minor, patch}} }
+func since(minor, patch uint) span { return span{from: version{minor, patch}} }
+func before(minor uint) span       { return span{until: version{minor, 0}} }
 
 func (s span) covers(v version) bool {
 	return v.compare(s.from) >= 0 && (s.until == version{} || v.compare(s.until) < 0) ||

@@ -47,10 +47,10 @@ var flagTable = []flagFacts{
 	{names: commonFlags},
 	{names: `scale-down-candidates-pool-min-count scale-down-candidates-pool-ratio scale-down-non-empty-candidates-count`,
 		ignored: new(since(32, 0))},
-	{names: `parallel-drain`, accepted: before(32, 0)},
-	{names: `max-empty-bulk-delete`, accepted: before(33, 0), successor: "max-scale-down-parallelism"},
+	{names: `parallel-drain`, accepted: before(32)},
+	{names: `max-empty-bulk-delete`, accepted: before(33), successor: "max-scale-down-parallelism"},
 	{names: `gce-expander-ephemeral-storage-support max-autoprovisioned-node-group-count node-autoprovisioning-enabled`,
-		accepted: before(33, 0), ignored: new(before(33, 0))},
+		accepted: before(33), ignored: new(before(33))},
 	{names: `async-node-groups bulk-mig-instances-listing-enabled enable-proactive-scaleup max-binpacking-time
 		pod-injection-limit`, accepted: since(31, 0)},
 	{names: `force-delete-failed-nodes`, accepted: span{from: version{33, 1}, backports: []version{{31, 5}, {32, 3}}}},

@@ -107,7 +107,7 @@ var _ = It("The rules want a whole signature, except with a web identity", func(
 var _ = Describe("The server", func() {
 	var server *awsserver.Server
 	post := func(body string) string {
-		answer := suite.Must(server.Client().Do(request(server.URL, signed, body))) //nolint:bodyclose // It is, below.
+		answer := suite.Must(server.Client().Do(request(server.URL, signed, body)))
 		defer func() { _ = answer.Body.Close() }()
 		return fmt.Sprint(answer.StatusCode, " ", string(suite.Must(io.ReadAll(answer.Body))))
 	}

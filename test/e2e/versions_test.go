@@ -14,8 +14,9 @@ var _ = It("A scaler is fitted to its version and to an OpenShift namespace", fu
 	applyProfile("default",
 		"{placement: Management, clusterAutoscaler: {image: 'ca:v1.30.7', extraArgs: [--pod-injection-limit=9]}}")
 	Expect(cluster.BecomeEKS(ctx)).To(Succeed())
-	pool := must(cluster.AddManagedPool(ctx, "eks", "t3.small",
-		testbed.PoolSpec{Replicas: new(int32(0)), Infrastructure: "{taints: [{key: web, value: only, effect: no-schedule}]}"}))
+	pool := must(cluster.AddManagedPool(ctx, "eks", "t3.small", testbed.PoolSpec{
+		Replicas: new(int32(0)), Infrastructure: "{taints: [{key: web, value: only, effect: no-schedule}]}",
+	}))
 	b := bindAs("eks", pool.Name)
 	Eventually(b.ready).Should(beTrue("OptionIgnored", "1.30.7 has no flag --pod-injection-limit", "VersionSkew: "))
 	Expect(b.condition(v1alpha1.ConditionCapacityPublished)()).To(beTrue("PartlyPublished", templateAt+"taint/web"))

@@ -34,7 +34,7 @@ type ReadNamespace struct {
 
 // Record takes the namespace. Helm may have yet to create it, and whoever runs a plan may not be allowed to read it.
 func (a ReadNamespace) Record(f *Facts, namespace *corev1.Namespace, err error) {
-	if err != nil && !apierrors.IsNotFound(err) && !(f.DryRun && apierrors.IsForbidden(err)) {
+	if expected := apierrors.IsNotFound(err) || f.DryRun && apierrors.IsForbidden(err); err != nil && !expected {
 		f.failure = err
 		return
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
-// builtIn is the strategy for a cloud's own autoscaler. Nothing is installed, and the provider does the marking and
-// the mirroring.
+// builtIn is the strategy for a cloud's own autoscaler. Nothing is installed, and the operator does only as much of the
+// marking and the mirroring as the provider leaves undone.
 //
 // The cloud removes nodes to meet a maximum, and with autoscaling off the provider enforces spec.replicas. The
 // provider's count can be an hour old, so neither is done before the nodes have been counted.
@@ -30,6 +30,7 @@ func (s builtIn) bind(f *Facts, d *Decision) Action {
 		s.claim,
 		s.awaitFit,
 		s.rememberSetting, // What was there before is on record before it is changed.
+		s.mirror,
 		s.syncBounds,
 		s.awaitProvider,
 		s.switchOn,
@@ -41,6 +42,7 @@ func (s builtIn) unbind(f *Facts, d *Decision) Action {
 		s.locate,
 		s.handleLostGroup,
 		s.restoreSetting,
+		s.awaitSwitchedOff, // A provider puts back a mark that goes while autoscaling is on.
 		s.confirmSetting,
 		s.removeClaim,
 	)
@@ -71,11 +73,12 @@ func (s builtIn) objection(f *Facts, held bool) *problem.Problem {
 	if refusal := group.BuiltIn.Refuses(wanted); refusal != nil {
 		return refusal
 	}
-	if refusal := cmp.Or(group.Unsafe, s.markedByHand(f.Pool, group.BuiltIn)); refusal != nil && !held {
+	marked := s.markedByHand(f.Pool, group.BuiltIn, f.Binding.Spec.Scaler)
+	if refusal := cmp.Or(group.Unsafe, marked); refusal != nil && !held {
 		return refusal
 	}
 	// The provider would try to create the pool with a count that the cloud refuses.
-	if !group.BuiltIn.Ready && group.BuiltIn.Bounds == nil && f.Pool.Replicas() < wanted.Min {
+	if !group.BuiltIn.Ready && !group.BuiltIn.BoundsAlone && group.BuiltIn.Bounds == nil && f.Pool.Replicas() < wanted.Min {
 		return problem.New(v1alpha1.ReasonWaitingForProvider,
 			"%s has fewer replicas than minReplicas, so autoscaling waits until %s is ready; "+
 				"to start sooner, raise spec.replicas", f.Pool, group.Object)
@@ -84,8 +87,13 @@ func (s builtIn) objection(f *Facts, held bool) *problem.Problem {
 }
 
 // markedByHand reports a mark that the provider would not replace with its own.
-func (builtIn) markedByHand(target *pool.Pool, autoscaler *infra.BuiltIn) *problem.Problem {
-	if _, marked := target.GetAnnotations()[pool.MarkAnnotation]; !marked || autoscaler.Bounds != nil {
+func (builtIn) markedByHand(target *pool.Pool, autoscaler *infra.BuiltIn, scaler v1alpha1.Scaler) *problem.Problem {
+	mark, marked := target.GetAnnotations()[pool.MarkAnnotation]
+	leftOver := autoscaler.Marking != infra.ProviderMarks && mark == string(scaler)
+	switch {
+	case autoscaler.Marking == infra.OperatorMarks && mark == "false":
+		return target.ForeignManager()
+	case !marked || leftOver || autoscaler.Bounds != nil:
 		return nil
 	}
 	return problem.New(v1alpha1.ReasonForeignManager,
@@ -98,6 +106,9 @@ func (builtIn) claim(f *Facts, d *Decision) Action {
 	if !f.Pool.HeldBy(f.Binding.Name) {
 		setBounds(f, patch)
 		write.Events = []Event{claimedEvent(f)}
+	}
+	if group := f.group.Spec; group != nil && group.BuiltIn.Marking == infra.OperatorMarks {
+		patch.Mark(f.Binding.Spec.Scaler)
 	}
 	if next := claim(f, d, patch, write); next != nil {
 		return next
@@ -139,23 +150,28 @@ func (builtIn) confirmSetting(f *Facts, _ *Decision) Action {
 	return ConfirmAutoscaler{Ref: lock.Ref, cached: lock.ResourceVersion}
 }
 
-func (builtIn) syncBounds(f *Facts, d *Decision) Action {
+func (s builtIn) syncBounds(f *Facts, d *Decision) Action {
 	patch := f.Pool.Patch()
 	setBounds(f, patch)
 	write := PatchPool{Why: "Set the bounds that keep Cluster API from defaulting spec.replicas"}
 	if next := syncPool(f, d, patch, write); next != nil {
 		return next
 	}
-	if sizeInBounds(f, d) {
+	switch {
+	case !sizeInBounds(f, d):
+	case s.mirrors(f):
+		d.succeed(v1alpha1.ConditionReplicasSynced, v1alpha1.ReasonSynced, "spec.replicas follows %s", f.group.Spec.Object)
+	default:
 		reportNotMirrored(d)
 	}
 	return nil
 }
 
 // awaitProvider lets a setting that was stripped be put back. Without one, the provider would resume by turning
-// autoscaling off and enforcing a count from before the pause.
+// autoscaling off and enforcing a count from before the pause, or by sending a default maximum.
 func (builtIn) awaitProvider(f *Facts, d *Decision) Action {
-	stripped := f.group.Spec.BuiltIn.Bounds == nil && f.Pool.Marked()
+	autoscaler := f.group.Spec.BuiltIn
+	stripped := (autoscaler.Bounds == nil || autoscaler.Bounds.Max < autoscaler.Size) && f.Pool.Marked()
 	if paused := providerPaused(f); paused != nil && !stripped {
 		return d.waitFor(v1alpha1.ConditionScalerReady, paused)
 	}
@@ -194,12 +210,12 @@ func (s builtIn) switchOn(f *Facts, d *Decision) Action {
 // widenToSize raises a maximum to the pool's size. One that would fall also waits for a count of the nodes.
 func (builtIn) widenToSize(f *Facts, wanted infra.Limits) (*infra.Limits, *problem.Problem, Action) {
 	autoscaler := f.group.Spec.BuiltIn
-	wanted.Max = max(wanted.Max, f.Pool.Replicas(), autoscaler.Size)
+	wanted.Max = max(wanted.Max, wanted.Min, f.Pool.Replicas(), autoscaler.Size)
 	switch {
 	case autoscaler.Bounds == nil || autoscaler.Bounds.Max <= wanted.Max:
 		return &wanted, nil, nil
 	case f.nodeCount == nil:
-		return nil, nil, CountNodes{Labels: autoscaler.NodeLabels}
+		return nil, nil, countNodes(f)
 	}
 	wanted.Max = max(wanted.Max, f.nodeCount.nodes)
 	return &wanted, f.nodeCount.problem, nil
@@ -263,48 +279,4 @@ func (s builtIn) restoreSetting(f *Facts, d *Decision) Action {
 		return next
 	}
 	return SetAutoscaler{Patch: autoscaler.Set(restored), Why: "Gave the cloud's autoscaler its earlier bounds back"}
-}
-
-// switchOff waits until spec.replicas has agreed with the cloud's count for the handover period.
-func (s builtIn) switchOff(f *Facts, d *Decision) Action {
-	autoscaler := f.group.Spec.BuiltIn
-	if obstacle := cmp.Or(writerConflict(f, d), f.group.Spec.Unsafe); obstacle != nil {
-		return holdClaim(f, d, obstacle)
-	}
-	if f.nodeCount == nil {
-		return CountNodes{Labels: autoscaler.NodeLabels}
-	}
-	if behind := s.countBehind(f); behind != nil {
-		return holdClaim(f, d, behind)
-	}
-	if !agreedLongEnough(f, d) {
-		return d.waitFor(v1alpha1.ConditionBound, problem.New(v1alpha1.ReasonHandingOver,
-			"autoscaling is turned off once %s has kept its size for %s", f.Pool, f.HandoverPeriod))
-	}
-	return SetAutoscaler{Patch: autoscaler.Set(nil), Why: "Turned the cloud's autoscaler off, as it was before"}
-}
-
-// countBehind says why spec.replicas cannot yet be taken for the pool's size.
-func (builtIn) countBehind(f *Facts) *problem.Problem {
-	group, nodes, replicas := f.group.Spec, f.nodeCount.nodes, f.Pool.Replicas()
-	switch {
-	case f.nodeCount.problem != nil:
-		return f.nodeCount.problem
-	case nodes > replicas:
-		return problem.New(v1alpha1.ReasonWaitingForProvider,
-			"%s has %d nodes but %d replicas; this passes at the provider's next sync, which can take %s",
-			f.Pool, nodes, replicas, group.BuiltIn.Lag)
-	case nodes == 0 && group.BuiltIn.Size == 0:
-		// There is nothing to lose, and a pool that could not be created would never be ready.
-	case !group.BuiltIn.Ready || group.BuiltIn.Size != replicas:
-		return problem.New(v1alpha1.ReasonWaitingForProvider,
-			"%s is not ready, or its count is not yet in spec.replicas, which can take %s", group.Object, group.BuiltIn.Lag)
-	}
-	return nil
-}
-
-func (builtIn) removeClaim(f *Facts, _ *Decision) Action {
-	patch := f.Pool.Patch()
-	patch.SetClaim(f.Binding.Name)
-	return handBack(f, patch, "its cloud's autoscaler is set as it was before")
 }

@@ -109,7 +109,7 @@ func (w *world) perform(f *binding.Facts, next binding.Action) {
 		err := w.try("read join token")
 		action.Record(f, err == nil && action.Ref.Kind == "KubeadmConfig", err)
 	case binding.CountNodes:
-		action.Record(f, w.nodeCount, problem.From(w.try("count nodes"), v1alpha1.ReasonClusterUnreachable))
+		action.Record(f, w.countedNodes(), problem.From(w.try("count nodes"), v1alpha1.ReasonClusterUnreachable))
 	case binding.PatchBinding:
 		action.Record(f, w.patchBinding(action))
 	case binding.PatchPool:

@@ -20,6 +20,8 @@ type Pairing struct {
 	StaleBootstrap bool
 	// ofSeveral is set for a scaler that has more than one mode.
 	ofSeveral bool
+	// wasClusterAPI is set for a cloud's own autoscaler whose pools may still be bound in ClusterAPI mode.
+	wasClusterAPI bool
 }
 
 func (p Pairing) String() string {
@@ -32,16 +34,18 @@ func (p Pairing) String() string {
 // Pairings returns all that can serve a pool, with each scaler's default mode first.
 func Pairings(byName map[v1alpha1.Scaler]scalers.Scaler, poolKind v1alpha1.PoolKind, kind infra.Kind) (all []Pairing) {
 	if kind.BuiltIn != "" && poolKind == v1alpha1.PoolKindMachinePool {
-		return []Pairing{{Scaler: kind.BuiltIn}}
+		return []Pairing{{Scaler: kind.BuiltIn, wasClusterAPI: kind.WasClusterAPI}}
 	}
 	for name, scaler := range byName {
 		clouds := scaler.Traits().Clouds
 		several := len(clouds) > 1 && slices.Contains(clouds, scalers.ClusterAPI)
 		if poolKind == v1alpha1.PoolKindMachinePool && slices.Contains(clouds, kind.Cloud) {
-			all = append(all, Pairing{name, v1alpha1.ModeCloud, kind.StaleBootstrap, several})
+			all = append(all, Pairing{
+				Scaler: name, Mode: v1alpha1.ModeCloud, StaleBootstrap: kind.StaleBootstrap, ofSeveral: several,
+			})
 		}
 		if kind.ClusterAPI && slices.Contains(clouds, scalers.ClusterAPI) {
-			all = append(all, Pairing{name, v1alpha1.ModeClusterAPI, false, several})
+			all = append(all, Pairing{Scaler: name, Mode: v1alpha1.ModeClusterAPI, ofSeveral: several})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Pairing) int { return strings.Compare(string(a.Scaler), string(b.Scaler)) })
@@ -64,6 +68,9 @@ func chooseMode(f *Facts) (v1alpha1.Mode, *problem.Problem) {
 	if picked, found := Pick(f.Pairings, f.Binding.Spec.Scaler, cmp.Or(f.Binding.Spec.Mode, bound)); found {
 		return picked.Mode, nil
 	}
+	if bound == v1alpha1.ModeClusterAPI && len(f.Pairings) > 0 && f.Pairings[0].wasClusterAPI {
+		return bound, nil
+	}
 	var others []string
 	for _, other := range f.Pairings {
 		others = append(others, other.String())
@@ -77,6 +84,14 @@ func chooseMode(f *Facts) (v1alpha1.Mode, *problem.Problem) {
 	}
 	return bound, problem.New(v1alpha1.ReasonUnsupportedPool,
 		"%s is backed by kind %s, which this scaler and mode cannot serve; %s", f.Pool, ref.Kind, remedy)
+}
+
+// needsBuiltIn is the warning for a pool that stays in ClusterAPI mode although only its cloud's own autoscaler can
+// serve it.
+func needsBuiltIn(f *Facts, group *infra.Group) *problem.Problem {
+	return problem.New(v1alpha1.ReasonUnsupportedPool,
+		"%s has no Machines, so the scaler could never shrink it, and it ignores spec.replicas while its cloud autoscales "+
+			"it; delete the binding, and create it again with scaler %s", group.Object, f.Pairings[0].Scaler)
 }
 
 // boundMode is the mode in which the binding holds its pool, if it does. A change of kind must not change that.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
@@ -110,6 +111,9 @@ func (a LocateGroup) Record(f *Facts, group Group) {
 	}
 	checkOwner(f, &group)
 	if a.Source == FromMachines {
+		if group.Spec != nil && group.Spec.BuiltIn != nil {
+			group.Spec.Unsafe = needsBuiltIn(f, group.Spec)
+		}
 		if refusal := lacksMachines(f.Pool, group.Spec); refusal != nil {
 			group.Unlocated, group.Spec = refusal, nil
 		}
@@ -197,12 +201,26 @@ type CountNodes struct {
 	Labels map[string]string
 }
 
+func countNodes(f *Facts) Action { return CountNodes{Labels: f.group.Spec.BuiltIn.NodeLabels} }
+
 type nodeCount struct {
-	nodes   int32
+	nodes int32
+	// byZone leaves out those that name none.
+	byZone  map[string]int32
 	problem *problem.Problem
 }
 
-// Record takes the count, or why there is none.
-func (CountNodes) Record(f *Facts, nodes int32, why *problem.Problem) {
-	f.nodeCount = &nodeCount{nodes, why}
+// Record takes the nodes, or why they could not be listed.
+func (CountNodes) Record(f *Facts, nodes []metav1.PartialObjectMetadata, why *problem.Problem) {
+	f.nodeCount = &nodeCount{byZone: map[string]int32{}, problem: why}
+	for i := range nodes {
+		labels := nodes[i].Labels
+		if owns := f.group.Spec.BuiltIn.OwnsNode; owns != nil && !owns(labels) {
+			continue
+		}
+		f.nodeCount.nodes++
+		if zone := labels[corev1.LabelTopologyZone]; zone != "" {
+			f.nodeCount.byZone[zone]++
+		}
+	}
 }

@@ -32,7 +32,8 @@ func Validate(
 	refusal = cmp.Or(refusal, group.Unsafe, otherPool(target, group), target.TopologyConflict(cluster),
 		missingBounds(target, spec, unlimited), defaultLimits(group))
 	if refusal == nil && group.BuiltIn != nil {
-		refusal = cmp.Or(group.BuiltIn.Refuses(*narrow(infra.NoLimits, spec)), builtIn{}.markedByHand(target, group.BuiltIn))
+		refusal = cmp.Or(group.BuiltIn.Refuses(*narrow(infra.NoLimits, spec)),
+			builtIn{}.markedByHand(target, group.BuiltIn, spec.Scaler))
 	}
 	return refusal
 }

@@ -48,6 +48,8 @@ type Timers struct {
 	// autoscaler is what a cloud's own autoscaler was last set to, and autoscalerHeld whether that then seemed to hold.
 	autoscaler     *infra.Limits
 	autoscalerHeld bool
+	// autoscalerOff is set once an unbind has seen that it is off.
+	autoscalerOff bool
 
 	// boundsRestored is set once an external group has its plain bounds back.
 	boundsRestored bool

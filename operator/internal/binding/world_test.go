@@ -83,6 +83,7 @@ type world struct {
 	nodes       []*corev1.Node
 	pods        []corev1.Pod
 	nodeCount   int32
+	nodeZones   []string
 	unreachable *problem.Problem
 
 	// The release. Entry is the pool's, while it is deployed, and saved an earlier one to compare with.
@@ -197,6 +198,10 @@ func kindOf(ref clusterv1.ContractVersionedObjectReference) infra.Kind {
 		return infra.Kind{Cloud: scalers.Azure, ClusterAPI: true, StaleBootstrap: true}
 	case "AzureManagedMachinePool":
 		return infra.Kind{BuiltIn: v1alpha1.ScalerAKS}
+	case "GCPManagedMachinePool":
+		return infra.Kind{BuiltIn: v1alpha1.ScalerGKE, WasClusterAPI: true}
+	case "ROSAMachinePool":
+		return infra.Kind{BuiltIn: v1alpha1.ScalerROSA}
 	}
 	return infra.Kind{ClusterAPI: true}
 }

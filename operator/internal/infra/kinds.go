@@ -7,9 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
-	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -32,6 +30,8 @@ type Kind struct {
 	ClusterAPI bool
 	// BuiltIn is set if the cloud's own autoscaler is the only one that can serve it.
 	BuiltIn v1alpha1.Scaler
+	// WasClusterAPI is set beside it if an earlier release bound such pools in ClusterAPI mode. Those keep running.
+	WasClusterAPI bool
 }
 
 // Registry finds the provider of each kind.
@@ -58,23 +58,6 @@ func (r *Registry) IsBuiltIn(scaler v1alpha1.Scaler) bool {
 	return slices.ContainsFunc(r.Providers, func(provider Provider) bool {
 		return slices.ContainsFunc(provider.Kinds(), func(kind Kind) bool { return kind.BuiltIn == scaler })
 	})
-}
-
-// BuiltIn is a cloud's own autoscaler, which is switched through the provider's object.
-type BuiltIn struct {
-	// Bounds are nil while it is off.
-	Bounds *Limits
-	// Ready and Size are what the provider last heard from the cloud.
-	Ready bool
-	Size  int32
-	// Lag says how long Size can take to catch up, and which setting decides that.
-	Lag string
-	// NodeLabels select the pool's nodes.
-	NodeLabels map[string]string
-	// Refuses says why the cloud would not take these bounds.
-	Refuses func(Limits) *problem.Problem
-	// Set returns the patch that turns it on, or off with nil.
-	Set func(*Limits) contract.Patch
 }
 
 // NodeInfo is what Cluster API's contract lets a template say of its image.

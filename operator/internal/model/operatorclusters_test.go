@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -40,16 +41,15 @@ func (o *operator) Open(cluster client.ObjectKey, _ v1alpha1.Scaler) (*workload.
 
 func (*operator) Close(client.ObjectKey, v1alpha1.Scaler) {}
 
-func (o *operator) CountNodes(
+func (o *operator) ListNodeMetadata(
 	ctx context.Context, cluster client.ObjectKey, selector map[string]string,
-) (int32, *problem.Problem) {
-	var nodes corev1.NodeList
+) ([]metav1.PartialObjectMetadata, *problem.Problem) {
+	nodes := metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{Kind: "NodeList"}}
 	connection, err := o.Get(cluster)
 	if err == nil {
 		err = connection.List(ctx, &nodes, client.MatchingLabels(selector))
 	}
-	counted := count(nodes.Items, func(corev1.Node) bool { return true })
-	return counted, problem.From(err, v1alpha1.ReasonClusterUnreachable)
+	return nodes.Items, problem.From(err, v1alpha1.ReasonClusterUnreachable)
 }
 
 func (*operator) Minor() uint { return 34 }

@@ -20,21 +20,21 @@ func Dial(ctx context.Context, secrets client.Reader, cluster client.ObjectKey) 
 	return kubeconfig.open()
 }
 
-// CountNodes asks a cluster, which need not be open, how many nodes have these labels right now.
-func (c *Clusters) CountNodes(
+// ListNodeMetadata asks a cluster, which need not be open, which nodes have these labels right now.
+func (c *Clusters) ListNodeMetadata(
 	ctx context.Context, cluster client.ObjectKey, labels map[string]string,
-) (int32, *problem.Problem) {
+) ([]metav1.PartialObjectMetadata, *problem.Problem) {
 	api, err := Dial(ctx, c.secrets, cluster)
 	if err != nil {
-		return 0, problem.From(err, v1alpha1.ReasonClusterUnreachable)
+		return nil, problem.From(err, v1alpha1.ReasonClusterUnreachable)
 	}
 	defer api.dialer.CloseAll()
 	var nodes metav1.PartialObjectMetadataList
 	nodes.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("NodeList"))
 	if err := api.List(ctx, &nodes, client.MatchingLabels(labels)); err != nil {
-		return 0, problem.New(v1alpha1.ReasonClusterUnreachable,
+		return nil, problem.New(v1alpha1.ReasonClusterUnreachable,
 			"the nodes of Cluster %s cannot be counted (%.400s); check the cluster, and the kubeconfig in Secret "+
 				"%[1]s-kubeconfig", cluster.Name, problem.Stable(err))
 	}
-	return int32(len(nodes.Items)), nil //nolint:gosec // No cluster has two billion nodes.
+	return nodes.Items, nil
 }

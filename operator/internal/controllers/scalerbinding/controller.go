@@ -9,6 +9,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -43,7 +44,9 @@ const (
 // Clusters reaches workload clusters, as workload.Clusters does.
 type Clusters interface {
 	Get(cluster client.ObjectKey) (*workload.Connection, error)
-	CountNodes(ctx context.Context, cluster client.ObjectKey, labels map[string]string) (int32, *problem.Problem)
+	ListNodeMetadata(
+		ctx context.Context, cluster client.ObjectKey, labels map[string]string,
+	) ([]metav1.PartialObjectMetadata, *problem.Problem)
 }
 
 // Controller reconciles ScalerBindings.
@@ -166,7 +169,7 @@ func (c *Controller) perform(ctx context.Context, f *binding.Facts, next binding
 		expires, err := bootstrap.JoinTokenExpires(ctx, c.Objects, name.Namespace, action.Ref)
 		action.Record(f, expires, err)
 	case binding.CountNodes:
-		nodes, why := c.Clusters.CountNodes(ctx, f.ReleaseKey().Cluster, action.Labels)
+		nodes, why := c.Clusters.ListNodeMetadata(ctx, f.ReleaseKey().Cluster, action.Labels)
 		action.Record(f, nodes, why)
 
 	case binding.PatchBinding:

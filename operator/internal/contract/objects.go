@@ -32,8 +32,8 @@ type Objects struct {
 	// OnRead, if set, learns of each kind that is read, so that it can be watched.
 	OnRead func(schema.GroupVersionKind) error
 
-	// fallbacks has a fallback for each kind whose CRD's label does not say which version to read.
-	fallbacks sync.Map
+	// versions has the one chosen for each kind, since asking the mapper would be a tenth of a reconcile's work.
+	versions sync.Map
 }
 
 // CRD returns an empty object that a CustomResourceDefinition's metadata can be read into.

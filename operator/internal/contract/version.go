@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// fallback is the version to read for as long as the kind's CRD stays at resourceVersion.
-type fallback struct{ resourceVersion, version string }
+// chosen is the version to read for as long as the kind's CRD stays at resourceVersion.
+type chosen struct{ resourceVersion, version string }
 
 // contractVersion picks the version that Cluster API itself would read: the highest that the CRD's contract label
 // names. Providers put one label on all their CRDs, so that version may not be served. The next in the labels is then
@@ -28,26 +28,34 @@ func (o *Objects) contractVersion(
 	if err := o.Reader.Get(ctx, client.ObjectKey{Name: Resource(ref)}, crd, client.UnsafeDisableDeepCopy); err != nil {
 		return schema.GroupVersionKind{}, err
 	}
-	if known, ok := o.fallbacks.Load(kind); ok && known.(fallback).resourceVersion == crd.ResourceVersion {
-		return kind.WithVersion(known.(fallback).version), nil
+	if known, ok := o.versions.Load(kind); ok && known.(chosen).resourceVersion == crd.ResourceVersion {
+		return kind.WithVersion(known.(chosen).version), nil
 	}
-	named := labelledVersions(crd.Labels)
+	picked, err := o.pickVersion(ctx, ref, labelledVersions(crd.Labels))
+	if err == nil {
+		o.versions.Store(kind, chosen{resourceVersion: crd.ResourceVersion, version: picked})
+	}
+	return kind.WithVersion(picked), err
+}
+
+func (o *Objects) pickVersion(
+	ctx context.Context, ref clusterv1.ContractVersionedObjectReference, named []string,
+) (string, error) {
 	if len(named) > 0 {
-		if _, err := o.Mapper.RESTMapping(kind, named[0]); !meta.IsNoMatchError(err) {
-			return kind.WithVersion(named[0]), err
+		if _, err := o.Mapper.RESTMapping(ref.GroupKind(), named[0]); !meta.IsNoMatchError(err) {
+			return named[0], err
 		}
 	}
 	served, err := o.servedVersions(ctx, Resource(ref))
 	if err != nil {
-		return schema.GroupVersionKind{}, err
+		return "", err
 	}
 	for _, candidate := range slices.Concat(named, served) {
 		if slices.Contains(served, candidate) {
-			o.fallbacks.Store(kind, fallback{resourceVersion: crd.ResourceVersion, version: candidate})
-			return kind.WithVersion(candidate), nil
+			return candidate, nil
 		}
 	}
-	return schema.GroupVersionKind{}, &meta.NoKindMatchError{GroupKind: kind}
+	return "", &meta.NoKindMatchError{GroupKind: ref.GroupKind()}
 }
 
 // labelledVersions lists those of the newer contract first.

@@ -12,8 +12,8 @@ import (
 
 // The heap may grow by a share of what is live between two collections, and by at least leastGrowth.
 const (
-	growthPercent = 20
-	leastGrowth   = 40 << 20
+	growthPercent = 17
+	leastGrowth   = 36 << 20
 )
 
 // paceCollector replaces Go's rule of doubling, which wastes time on a small fleet and memory on a large one. It leaves

@@ -16,10 +16,10 @@ import (
 // MoveAnnotation is what clusterctl puts on an object that it has copied elsewhere and is about to delete here.
 const MoveAnnotation = "clusterctl.cluster.x-k8s.io/delete-for-move"
 
-// GetCluster returns the Cluster, or nil if it does not exist.
+// GetCluster returns the Cluster, or nil if it does not exist. It may be shared with a cache, and must not be changed.
 func GetCluster(ctx context.Context, reader client.Reader, key client.ObjectKey) (*clusterv1.Cluster, error) {
 	cluster := &clusterv1.Cluster{}
-	switch err := reader.Get(ctx, key, cluster); {
+	switch err := reader.Get(ctx, key, cluster, client.UnsafeDisableDeepCopy); {
 	case apierrors.IsNotFound(err):
 		return nil, nil
 	case err != nil:

@@ -70,13 +70,38 @@ func NewAPI(config *rest.Config) (*API, error) {
 		Host: config.Host, Transport: shared, UserAgent: config.UserAgent,
 		Timeout: requestTimeout, QPS: -1, WarningHandler: rest.NoWarnings{},
 	}
-	direct, err := client.New(ready, client.Options{
+	options := client.Options{
 		Scheme: scheme.Scheme, Mapper: Mapper, HTTPClient: &http.Client{Transport: shared, Timeout: requestTimeout},
-	})
+	}
+	direct, err := client.New(ready, options)
 	if err != nil {
 		return nil, fmt.Errorf("building a client: %w", err)
 	}
-	return &API{Client: direct, Config: ready, dialer: dialer}, nil
+	fresh := func() (client.Client, error) { return client.New(ready, options) }
+	return &API{Client: freshReads{direct, fresh}, Config: ready, dialer: dialer}, nil
+}
+
+// freshReads builds a client for each read. One that is kept holds a kilobyte for each kind that it has read, in every
+// cluster, and a settled cluster is read only every few minutes.
+type freshReads struct {
+	client.Client
+	fresh func() (client.Client, error)
+}
+
+func (c freshReads) Get(ctx context.Context, key client.ObjectKey, into client.Object, opts ...client.GetOption) error {
+	reader, err := c.fresh()
+	if err != nil {
+		return err
+	}
+	return reader.Get(ctx, key, into, opts...)
+}
+
+func (c freshReads) List(ctx context.Context, into client.ObjectList, opts ...client.ListOption) error {
+	reader, err := c.fresh()
+	if err != nil {
+		return err
+	}
+	return reader.List(ctx, into, opts...)
 }
 
 // thrifty turns off HTTP/2's tables of past headers, which take 10 kB for each connection.

@@ -25,7 +25,6 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/generic"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/openstack"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/poller"
-	"github.com/scalerbinding/scalerbinding/operator/internal/infra/vsphere"
 	"github.com/scalerbinding/scalerbinding/operator/internal/leadership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
@@ -89,7 +88,6 @@ func Providers(ctx context.Context, options *Options, cached, live *contract.Obj
 			amazon,
 			azure.New(cached, live, options.SyncPeriod),
 			openstack.New(cached, live, options.SyncPeriod),
-			generic.For[vsphere.MachineSpec](cached),
 		},
 		Fallback: generic.Provider{Objects: cached},
 	}, err

@@ -1,6 +1,7 @@
 package capacity
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"regexp"
@@ -28,8 +29,12 @@ type Machine struct {
 	Launching string
 	// NetworkPods is how many pods a machine has addresses for, if the cloud limits that.
 	NetworkPods int64
-	// Unknown says why cpu and memory are missing.
+	// Unknown says why cpu or memory is missing.
 	Unknown string
+	// Identifying, if set, is the part of Shape that earlier releases read. Only that part identifies the machine, so
+	// that an upgrade forgets no observation and restarts no scaler. Settings is then a digest of the rest.
+	Identifying *Shape
+	Settings    string
 
 	// Platform is what the cloud adds to the nodes as a result of the rest. It is in no digest, so publishing more of it
 	// restarts no scaler.
@@ -88,8 +93,16 @@ func Compose(given *Inputs) (Result, error) {
 	}
 	expected := estimateOf(in, derived, &planned)
 
-	identity, remembered := identityOf(in, derived), in.Remembered
-	if was := remembered.Machine; was != "" && was != identity && slices.Contains(formerIdentities(given), was) {
+	identifying, restarting := derived, &planned
+	if in.Machine.Identifying != nil {
+		identifying, restarting = derive(in.identifying()), &Shape{}
+		for _, layer := range []*Shape{identifying, annotated(in.Annotations, identifying), overrides} {
+			restarting.Overlay(layer)
+		}
+	}
+	identity, remembered := identityOf(in, identifying), in.Remembered
+	if was := remembered.Machine; was != "" && was != identity &&
+		slices.Contains(formerIdentities(given.identifying()), was) {
 		remembered.Machine, remembered.Settings = identity, ""
 	}
 	observation := remembered.update(identity, expected.settings, in)
@@ -99,26 +112,11 @@ func Compose(given *Inputs) (Result, error) {
 		final.Overlay(layer)
 	}
 	expected.explain(&final)
-	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-		amount := planned.Resources[name]
-		// Where a provider names no type, its nodes are all that there is to go by.
-		if len(in.Machine.Types) == 0 && amount.IsZero() {
-			amount = final.Resources[name]
-		}
-		if amount.IsZero() && !in.ResourcesOptional {
-			cause := in.Machine.Unknown
-			if cause == "" {
-				cause = "the pool's nodes would have no " + string(name)
-			}
-			return Result{}, problem.New(v1alpha1.ReasonUnknownMachineType,
-				"%s; correct that, or set cpu and memory in spec.capacity.resources", cause)
-		}
-	}
-	if in.Machine.Unknown != "" {
-		final.Note("%s, so cpu and memory are not derived", in.Machine.Unknown)
+	if err := final.requireSize(in, &planned); err != nil {
+		return Result{}, err
 	}
 	startupTaints := final.removeStartupTaints(in.StartupTaints)
-	fingerprint := digest.Of(identity, in.Machine.Launching, planned.Resources, planned.Labels, final.Taints)
+	fingerprint := digest.Of(identity, in.Machine.Launching, restarting.Resources, restarting.Labels, final.Taints)
 	if observation.Revised {
 		fingerprint = digest.Of(fingerprint, observation.Settings)
 	}
@@ -128,6 +126,46 @@ func Compose(given *Inputs) (Result, error) {
 		Digest:        fingerprint,
 		Observation:   observation,
 	}, nil
+}
+
+// requireSize refuses a shape without cpu or memory, and names only what is missing.
+func (s *Shape) requireSize(in *Inputs, planned *Shape) error {
+	var missing, underived []string
+	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
+		amount := planned.Resources[name]
+		// Where a provider names no type, its nodes are all that there is to go by.
+		if len(in.Machine.Types) == 0 && amount.IsZero() {
+			amount = s.Resources[name]
+		}
+		if amount.IsZero() {
+			missing = append(missing, string(name))
+		}
+		if given := in.Machine.Resources[name]; given.IsZero() {
+			underived = append(underived, string(name))
+		}
+	}
+	if names := strings.Join(missing, " and "); names != "" && !in.ResourcesOptional {
+		return problem.New(v1alpha1.ReasonUnknownMachineType, "%s; correct that, or set %s in spec.capacity.resources",
+			cmp.Or(in.Machine.Unknown, "the pool's nodes would have no "+names), names)
+	}
+	switch {
+	case in.Machine.Unknown == "":
+	case len(underived) == 1:
+		s.Note("%s, so %s is not derived", in.Machine.Unknown, underived[0])
+	default:
+		s.Note("%s, so cpu and memory are not derived", in.Machine.Unknown)
+	}
+	return nil
+}
+
+// identifying leaves out the part of the machine that does not identify it.
+func (in *Inputs) identifying() *Inputs {
+	if in.Machine.Identifying == nil {
+		return in
+	}
+	identifying := *in
+	identifying.Machine.Shape = *in.Machine.Identifying
+	return &identifying
 }
 
 // effective leaves out a bootstrap config that reaches no node.
@@ -155,7 +193,7 @@ func identityOf(in *Inputs, derived *Shape) string {
 func formerIdentities(in *Inputs) (identities []string) {
 	machines, kubelets := []Machine{in.Machine}, []Kubelet{in.Kubelet}
 	if len(in.Machine.Types) == 0 {
-		// Until its kind had a describer, only the template's name was known.
+		// Until its kind's spec was read, only the template's name was known.
 		machines = append(machines, Machine{Image: in.Machine.Image})
 	}
 	if in.Kubelet.FormerlyUnread {

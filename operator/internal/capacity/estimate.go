@@ -47,6 +47,9 @@ func estimateOf(in *Inputs, derived, labels *Shape) *estimate {
 	disk := e.placeStorage(&in.Machine.Disks, in.Kubelet.Storage)
 	e.reserve(&config, in.Kubelet.HugePages)
 	e.settings = digest.Of(in.Kubelet.Config, in.Kubelet.flags, in.Kubelet.HugePages, disk, labels.Labels[migLabel])
+	if in.Machine.Settings != "" {
+		e.settings = digest.Of(e.settings, in.Machine.Settings)
+	}
 	return e
 }
 

@@ -22,6 +22,15 @@ var (
 	cpuList  = regexp.MustCompile(`^\d{1,4}([-,]\d{1,4})*$`)
 )
 
+// Quantity parses an amount that is not negative.
+func (a Amount) Quantity() (_ resource.Quantity, valid bool) {
+	if !quantity.MatchString(string(a)) {
+		return resource.Quantity{}, false
+	}
+	parsed, err := resource.ParseQuantity(string(a))
+	return parsed, err == nil
+}
+
 // signals are the eviction thresholds that the kubelet takes off what a node offers.
 var signals = map[corev1.ResourceName]string{
 	corev1.ResourceMemory: "memory.available", corev1.ResourceEphemeralStorage: "nodefs.available",
@@ -128,11 +137,9 @@ func (e *estimate) heldBack(config *KubeletConfig, name corev1.ResourceName, who
 		if amount == "" {
 			return
 		}
-		if quantity.MatchString(string(amount)) {
-			if parsed, err := resource.ParseQuantity(string(amount)); err == nil {
-				held += parsed.AsApproximateFloat64()
-				return
-			}
+		if parsed, valid := amount.Quantity(); valid {
+			held += parsed.AsApproximateFloat64()
+			return
 		}
 		skipped(setting)
 	}

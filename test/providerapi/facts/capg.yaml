@@ -15,3 +15,11 @@ kinds:
     kubernetesLabels: map
     kubernetesTaints: [{key! value!: string, effect!: string NoSchedule|NoExecute|PreferNoSchedule}]
   status: {ready!: boolean =false, replicas: integer, infrastructureMachineKind: string}
+- name: GCPMachineTemplate
+  versions: [v1beta1]
+  spec:
+    template!:
+      spec!:
+        instanceType! image: string
+        rootDeviceSize: integer
+        guestAccelerators: [{type: string, count: integer}]

@@ -1,10 +1,10 @@
 // Package generic serves the pools of every provider whose cloud the operator does not call. It reads what Cluster
-// API's contract has providers publish, and lets an infra.MachineDescriber fill the gaps.
+// API's contract has providers publish, and fills the gaps from the spec of the machine templates that it knows.
 package generic
 
 import (
 	"context"
-	"fmt"
+	"encoding/json"
 
 	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -20,53 +20,43 @@ import (
 // Any provider's kinds may be read, and a scaler in the management cluster is given the same right to those it needs.
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=*,verbs=get;list;watch
 
-// Provider implements infra.Provider. With only Objects set, it is the fallback for kinds that have no other.
+// Provider implements infra.Provider, as the fallback for kinds that have no other.
 type Provider struct {
 	Objects *contract.Objects
-
-	kinds        []infra.Kind
-	newDescriber func() infra.MachineDescriber
-}
-
-// For returns the Provider of the kind that T describes. P is inferred.
-func For[T any, P interface {
-	*T
-	infra.MachineDescriber
-}](objects *contract.Objects) Provider {
-	newDescriber := func() infra.MachineDescriber { return P(new(T)) }
-	kind := infra.Kind{GroupKind: newDescriber().Kind(), ClusterAPI: true}
-	return Provider{Objects: objects, kinds: []infra.Kind{kind}, newDescriber: newDescriber}
 }
 
 // Kinds implements infra.Provider.
-func (p Provider) Kinds() []infra.Kind { return p.kinds }
+func (Provider) Kinds() []infra.Kind { return nil }
 
 // Locate implements infra.Provider.
-func (p Provider) Locate(ctx context.Context, _ *clusterv1.Cluster, target *pool.Pool) (*infra.Group, error) {
+func (p Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, target *pool.Pool) (*infra.Group, error) {
 	namespace, ref := target.GetNamespace(), target.Template.Spec.InfrastructureRef
 	var object infraObject
 	if err := p.Objects.Get(ctx, namespace, ref, &object); err != nil {
 		return nil, err
 	}
-	var machine capacity.Machine
-	if p.newDescriber != nil {
-		describer := p.newDescriber()
-		if err := p.Objects.Get(ctx, namespace, ref, describer, "spec", "template", "spec"); err != nil {
+	name := ref.Kind + " " + ref.Name
+	// A new image takes a new template, so its name stands for all that it boots.
+	m := machine{Machine: capacity.Machine{Image: ref.Name}, object: name, pinned: target.Zones()}
+	if templates[ref.GroupKind()] != nil {
+		var template struct {
+			Spec json.RawMessage `json:"spec"`
+		}
+		if err := p.Objects.Get(ctx, namespace, ref, &template, "spec", "template"); err != nil {
 			return nil, err
 		}
-		machine = describer.DescribeMachine()
+		m.domains = cluster.Status.FailureDomains
+		m.readSpec(ref.GroupKind(), template.Spec)
 	}
-	// A template never changes, so its name stands for all that it boots.
-	machine.Image = ref.Name
-	name := ref.Kind + " " + ref.Name
-	object.describe(&machine, name)
+	object.describe(&m.Machine)
+	m.explain()
 	unsafe := withoutMachines(ref, object.Status.InfrastructureMachineKind)
 	return &infra.Group{
 		Object:      name,
 		HasMachines: object.Status.InfrastructureMachineKind != "" && unsafe == nil,
 		Unsafe:      unsafe,
 		Ownership:   infra.Ownership{Pool: object.Metadata.Pool()},
-		Machine:     func(context.Context, *infra.State) (capacity.Machine, error) { return machine, nil },
+		Machine:     func(context.Context, *infra.State) (capacity.Machine, error) { return m.Machine, nil },
 	}, nil
 }
 
@@ -98,18 +88,15 @@ type infraObject struct {
 	} `json:"status"`
 }
 
-// describe lets the status win over a describer, since the provider knows its machines better than we do.
-func (o *infraObject) describe(machine *capacity.Machine, name string) {
+// describe lets the status win over the spec, since the provider knows its machines better than we do.
+func (o *infraObject) describe(machine *capacity.Machine) {
+	var reported capacity.Machine
 	for resource, amount := range o.Status.Capacity {
-		machine.SetResource(resource, amount, v1alpha1.SourceInfrastructure)
+		reported.SetResource(resource, amount, v1alpha1.SourceInfrastructure)
 	}
-	o.Status.NodeInfo.Describe(machine)
-	switch {
-	case !machine.Resources.Cpu().IsZero() && !machine.Resources.Memory().IsZero():
-		machine.Unknown = ""
-	case machine.Unknown != "":
-		machine.Unknown = fmt.Sprintf("in %s, %s", name, machine.Unknown)
-	default:
-		machine.Unknown = fmt.Sprintf("%s has no cpu and memory in status.capacity", name)
+	o.Status.NodeInfo.Describe(&reported)
+	machine.Overlay(&reported.Shape)
+	if machine.Identifying != nil {
+		machine.Identifying.Overlay(&reported.Shape)
 	}
 }

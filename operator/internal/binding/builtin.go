@@ -78,7 +78,7 @@ func (s builtIn) objection(f *Facts, held bool) *problem.Problem {
 		return refusal
 	}
 	// The provider would try to create the pool with a count that the cloud refuses.
-	if !group.BuiltIn.Ready && !group.BuiltIn.BoundsAlone && group.BuiltIn.Bounds == nil && f.Pool.Replicas() < wanted.Min {
+	if now := group.BuiltIn; !now.Ready && !now.BoundsAlone && now.Bounds == nil && f.Pool.Replicas() < wanted.Min {
 		return problem.New(v1alpha1.ReasonWaitingForProvider,
 			"%s has fewer replicas than minReplicas, so autoscaling waits until %s is ready; "+
 				"to start sooner, raise spec.replicas", f.Pool, group.Object)

@@ -14,8 +14,8 @@ import (
 // gkePool is one of 3 in 3 zones that is ready, with its autoscaler off.
 var gkePool = all(aksPool, pointedAt("GCPManagedMachinePool", "web"), scaler(v1alpha1.ScalerGKE), replicas(3),
 	editGroup(func(g *group) {
-		g.Object, g.BuiltIn.Marking, g.BuiltIn.Zones = "GCPManagedMachinePool web", infra.OperatorMarks, &infra.Zones{Count: 3}
-	}), zonesHave(1, 1, 1))
+		g.Object, g.BuiltIn.Marking = "GCPManagedMachinePool web", infra.OperatorMarks
+	}), zonesAre(infra.Zones{Count: 3}), zonesHave(1, 1, 1))
 
 var gkeAutoscaling = all(gkePool, settle, zonesHave(2, 2, 1), bound)
 

@@ -37,6 +37,8 @@ type group struct {
 	tags map[string]string
 	// autoscaling is the cloud's own, and nil while that is off.
 	autoscaling *bounds
+	// initialNodeCount is GKE's record of the size that each zone was last given.
+	initialNodeCount int32
 	// omitted is set once an answer has left the group out.
 	omitted bool
 }

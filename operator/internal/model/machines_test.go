@@ -22,6 +22,7 @@ type machine struct {
 	name string
 	// born is the world's moment.
 	born       int
+	zone       int
 	terminated time.Time
 	// drained is set if it was the scaler that terminated it.
 	drained bool
@@ -34,7 +35,11 @@ func (w *world) node(name string) *corev1.Node { return named[*corev1.Node](w.wo
 // resize starts machines, whose Nodes join at once, or terminates the newest.
 func (w *world) resize(name string, size int32) {
 	for w.cloud.size(name) < size {
-		w.startMachine(name)
+		zone := 0
+		if w.strategy == gke {
+			zone = int(w.cloud.size(name)) % zones
+		}
+		w.startMachine(name, zone)
 	}
 	for _, m := range slices.Backward(w.cloud.groups[name].machines) {
 		if m.running() && w.cloud.size(name) > size {
@@ -52,9 +57,11 @@ func (w *world) editMachines(name string, change func([]machine) []machine) {
 	})
 }
 
-func (w *world) startMachine(name string) {
+func (w *world) startMachine(name string, zone int) {
 	id := fmt.Sprintf("%s-%d", name, w.workload.version)
-	w.editMachines(name, func(machines []machine) []machine { return append(machines, machine{name: id, born: w.moment}) })
+	w.editMachines(name, func(machines []machine) []machine {
+		return append(machines, machine{name: id, born: w.moment, zone: zone})
+	})
 	if w.strategy == clusterAPIMode {
 		w.management.put(provider, &clusterv1.Machine{
 			ObjectMeta: metav1.ObjectMeta{
@@ -64,8 +71,12 @@ func (w *world) startMachine(name string) {
 			Spec: clusterv1.MachineSpec{ProviderID: id},
 		})
 	}
+	labels := map[string]string{poolLabel: name}
+	if w.strategy == gke {
+		labels[corev1.LabelTopologyZone] = fmt.Sprint(zone)
+	}
 	w.workload.put(kubelet, &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: id, Labels: map[string]string{poolLabel: name}},
+		ObjectMeta: metav1.ObjectMeta{Name: id, Labels: labels},
 		Spec:       corev1.NodeSpec{ProviderID: id},
 	})
 }

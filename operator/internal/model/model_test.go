@@ -3,6 +3,7 @@
 package model
 
 import (
+	"flag"
 	"runtime/debug"
 	"slices"
 	"testing"
@@ -14,6 +15,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/test/suite"
 )
 
+var onlyStrategy = flag.String("strategy", "", "play only the strategy of this name")
+
 func TestPromises(t *testing.T) {
 	suite.Seed(t, 500)
 	// Little is ever live, so the usual pace would spend much of the time collecting.
@@ -22,8 +25,11 @@ func TestPromises(t *testing.T) {
 	for _, s := range strategies {
 		steps[s] = anyStep(s)
 	}
+	drawn := slices.DeleteFunc(slices.Clone(strategies), func(s *strategy) bool {
+		return *onlyStrategy != "" && s.name != *onlyStrategy
+	})
 	rapid.Check(t, func(t *rapid.T) {
-		s := rapid.SampledFrom(strategies).Draw(t, "strategy")
+		s := rapid.SampledFrom(drawn).Draw(t, "strategy")
 		bound := rapid.SliceOfNDistinct(rapid.SampledFrom(poolNames), 0, len(poolNames), rapid.ID).Draw(t, "bound")
 		// rapid favours short lists, and the deep states need long ones.
 		script := slices.Concat(rapid.SliceOfN(rapid.SliceOf(steps[s]), 8, 8).Draw(t, "steps")...)

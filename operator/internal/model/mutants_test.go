@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -13,7 +14,7 @@ import (
 
 // mutants put a binding's steps out of order. Each has its wrong code in place of the right code only while
 // mutant(name) is true, so that one build serves them all.
-var mutants = []struct{ name, file, right, wrong, verdict string }{
+var mutants = []struct{ name, strategy, file, right, wrong, verdict string }{
 	{
 		name: "the scaler learns of the pool before it is marked", file: "cloudgroup.go", verdict: "two parties",
 		right: "unlessHeld(s.admit, s.mark),",
@@ -36,6 +37,33 @@ var mutants = []struct{ name, file, right, wrong, verdict string }{
 		right: "if agreedLongEnough(f, d) {",
 		wrong: "if mutant(NAME) && f.group.Reading.State.Size == f.Pool.Replicas() || agreedLongEnough(f, d) {",
 	},
+	{
+		name: "GKE's replicas are rounded down", strategy: "gke", file: "builtinsize.go", verdict: "nodes lost",
+		right: "total := max(f.nodeCount.nodes, autoscaler.Size)",
+		wrong: `total := max(f.nodeCount.nodes, autoscaler.Size)
+			if mutant(NAME) { found.fullest = total / found.zones; return found }`,
+	},
+	{
+		name: "GKE's zones are taken to be even", strategy: "gke", file: "builtinsize.go", verdict: "nodes lost",
+		right: "found.zones = max(found.fewestZones, autoscaler.Zones.Count)",
+		wrong: "found.zones = max(found.fewestZones, autoscaler.Zones.Count); if mutant(NAME) { found.fullest = 0 }",
+	},
+	{
+		name: "GKE's autoscaling goes before the replicas are set", strategy: "gke", file: "builtinoff.go",
+		verdict: "nodes lost",
+		right:   "d.Timers.autoscalerOff = false",
+		wrong: `d.Timers.autoscalerOff = false
+			if mutant(NAME) { return SetAutoscaler{Patch: f.group.Spec.BuiltIn.Set(nil)} }`,
+	},
+	{
+		name: "ROSA's mark goes before its autoscaling", strategy: "rosa", file: "builtinoff.go", verdict: "two parties",
+		right: "return SetAutoscaler{Patch: f.group.Spec.BuiltIn.Set(nil), Why:",
+		wrong: `if patch := f.Pool.Patch(); mutant(NAME) && f.Pool.Marked() {
+				patch.Unmark(f.Binding.Spec.Scaler)
+				return patchPool(f, patch, PatchPool{purpose: toSync})
+			}
+			return SetAutoscaler{Patch: f.group.Spec.BuiltIn.Set(nil), Why:`,
+	},
 }
 
 const mutantSwitch = `package binding
@@ -47,7 +75,8 @@ func TestMutants(t *testing.T) {
 	binary := buildMutants(t)
 	for _, mutant := range mutants {
 		t.Run(mutant.name, func(t *testing.T) {
-			run := exec.CommandContext(t.Context(), binary, "-test.run=TestPromises$", "-rapid.shrinktime=0s")
+			run := exec.CommandContext(t.Context(), binary, "-test.run=TestPromises$", "-rapid.shrinktime=0s",
+				"-strategy="+cmp.Or(mutant.strategy, cloudMode.name))
 			run.Env = append(os.Environ(), "MUTANT="+mutant.name)
 			output, err := run.CombinedOutput()
 			g := NewWithT(t)

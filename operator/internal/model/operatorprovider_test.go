@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -30,13 +31,15 @@ func (*modelProvider) Kinds() []infra.Kind {
 		{GroupKind: infra.InfrastructureKind(cloudMode.infrastructure), Cloud: scalers.AWS},
 		{GroupKind: infra.InfrastructureKind(clusterAPIMode.infrastructure), ClusterAPI: true},
 		{GroupKind: infra.InfrastructureKind(aks.infrastructure), BuiltIn: v1alpha1.ScalerAKS},
+		{GroupKind: infra.InfrastructureKind(gke.infrastructure), BuiltIn: v1alpha1.ScalerGKE},
+		{GroupKind: infra.InfrastructureKind(rosa.infrastructure), BuiltIn: v1alpha1.ScalerROSA},
 	}
 }
 
 func (p *modelProvider) Locate(ctx context.Context, _ *clusterv1.Cluster, target *pool.Pool) (*infra.Group, error) {
 	name := target.GetName()
 	switch p.world.strategy {
-	case aks:
+	case aks, gke, rosa:
 		return p.locateAgentPool(ctx, name)
 	case clusterAPIMode:
 		return &infra.Group{Object: name, Machine: describeMachine}, nil
@@ -67,7 +70,7 @@ func describeMachine(context.Context, *infra.State) (described capacity.Machine,
 	return described, nil
 }
 
-// locateAgentPool reads from the cache and writes with a lock, as the provider for Azure does.
+// locateAgentPool reads from the cache and writes with a lock, as the real providers do.
 func (p *modelProvider) locateAgentPool(ctx context.Context, name string) (*infra.Group, error) {
 	object := &agentPool{}
 	if err := p.cached.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object); err != nil {
@@ -75,7 +78,7 @@ func (p *modelProvider) locateAgentPool(ctx context.Context, name string) (*infr
 	}
 	ref := clusterv1.ContractVersionedObjectReference{APIGroup: agentPoolGroup, Kind: kindOf(object), Name: name}
 	builtIn := &infra.BuiltIn{
-		Bounds: (*infra.Limits)(object.Scaling), Ready: true, Size: object.Count,
+		Bounds: (*infra.Limits)(object.Scaling), Ready: true, Busy: object.Updating, Size: object.Count,
 		NodeLabels: map[string]string{poolLabel: name},
 		Refuses:    func(infra.Limits) *problem.Problem { return nil },
 		Set: func(to *infra.Limits) contract.Patch {
@@ -85,6 +88,15 @@ func (p *modelProvider) locateAgentPool(ctx context.Context, name string) (*infr
 			}
 			return contract.Patch{Ref: ref, ResourceVersion: object.ResourceVersion, Edits: []contract.Edit{edit}}
 		},
+	}
+	switch p.world.strategy {
+	case rosa:
+		builtIn.Marking = infra.ProviderOnlyMarks
+	case gke:
+		builtIn.Marking, builtIn.Zones = infra.OperatorMarks, &infra.Zones{Count: zones, Instances: map[string]int32{}}
+		for zone, count := range object.InZones {
+			builtIn.Zones.Instances[strconv.Itoa(zone)] = count
+		}
 	}
 	return &infra.Group{
 		Object: name, ID: infra.ID{Name: name}, Description: "agent pool " + name, BuiltIn: builtIn, Unlimited: true,

@@ -98,12 +98,12 @@ func (w *world) createPool(name string) {
 		w.removeMachines(name, func(machine) bool { return true })
 	}
 	w.stories[name] = next
-	w.cloud.with(func() { w.cloud.groups[name] = &group{tags: maps.Clone(usersTags)} })
+	w.cloud.with(func() { w.cloud.groups[name] = &group{tags: maps.Clone(usersTags), initialNodeCount: size / zones} })
 	w.resize(name, size)
 	edit(w.workload, user, w.cloud.groups[name].machines[0].name, func(node *corev1.Node) {
 		node.Spec.Unschedulable, node.Spec.Taints = true, []corev1.Taint{usersTaint}
 	})
-	if w.strategy == aks {
+	if w.strategy.builtIn {
 		w.createAgentPool(name)
 	}
 

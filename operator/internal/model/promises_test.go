@@ -47,6 +47,8 @@ type story struct {
 	orphaned bool
 	// scalingBefore is the agent pool's when the pool was last claimed.
 	scalingBefore *bounds
+	// switchedOff is set once the operator has since turned autoscaling off.
+	switchedOff bool
 
 	// leftRunning is set once the CRD has been deleted, and mustRunOn while that must change nothing for the pool.
 	leftRunning, mustRunOn bool
@@ -105,8 +107,12 @@ func (w *world) judgePool(manager string, before, after *anyPool) {
 		return
 	}
 
+	managed := w.strategy == gke || w.strategy == rosa
+	if managed {
+		w.judgeManagedPool(before, after)
+	}
 	switch within := after.bounds(); {
-	case w.strategy != cloudMode && before.marked() != after.marked():
+	case w.strategy != cloudMode && !managed && before.marked() != after.marked():
 		w.t.Fatalf("two parties: the operator changed the mark of pool %s, which is not its to keep", name)
 	case w.strategy == clusterAPIMode && *before.replicas != *after.replicas:
 		w.t.Fatalf("nodes lost: the operator set the replicas of pool %s, which are the scaler's", name)
@@ -115,8 +121,8 @@ func (w *world) judgePool(manager string, before, after *anyPool) {
 			name, within, *after.replicas)
 	case story.mustRunOn && (before.marked() && !after.marked() || before.labelled() && !after.labelled()):
 		w.t.Fatalf("scaling stopped: pool %s lost its mark or its label with the CRD", name)
-	case after.claimed() && !before.claimed() && w.strategy == aks:
-		story.scalingBefore = w.agentPool(name).Scaling
+	case after.claimed() && !before.claimed() && w.strategy.builtIn:
+		story.scalingBefore, story.switchedOff, story.handedBack = w.agentPool(name).Scaling, false, false
 	case before.claimed() && !after.claimed():
 		holder := named[*v1alpha1.ScalerBinding](w.management.objects, before.holder())
 		if w.uninstalling() || holder == nil || holder.Spec.DeletionPolicy == v1alpha1.DeletionPolicyOrphan {
@@ -158,7 +164,13 @@ func (w *world) checkScalerKnowsOnlyMarkedPools() {
 func (w *world) judgeAutoscaling(before, after *agentPool) {
 	name, story := after.Name, w.stories[after.Name]
 	w.logf("  %s sets the autoscaling of %s to %v, with %d nodes", theOperator, name, after.Scaling, w.cloud.size(name))
-	allowed := func(by *agentPool) int32 { return ptr.Deref(by.Scaling, bounds{Max: *w.pool(name).replicas}).Max }
+	story.switchedOff = after.Scaling == nil
+	allowed := func(by *agentPool) int32 {
+		if w.strategy == gke && by.Scaling == nil {
+			return keptBy(*w.pool(name).replicas, w.inZones(name, w.moment))
+		}
+		return ptr.Deref(by.Scaling, bounds{Max: *w.pool(name).replicas}).Max
+	}
 	counted := count(w.cloud.groups[name].machines, func(m machine) bool { return m.running() && m.born < w.moment })
 	if story.floor = min(counted, allowed(before)); story.chosen == w.moment {
 		story.floor = 0
@@ -215,7 +227,11 @@ func (w *world) judgeUnbind(target *anyPool) {
 	// The store keeps no owners of annotations, which is how a later binding knows those that an orphaned one left.
 	case !story.orphaned && !maps.Equal(annotations, usersAnnotations), !maps.Equal(target.Labels, usersLabels):
 		w.t.Fatalf("not restored: pool %s has the annotations %v and the labels %v", name, annotations, target.Labels)
-	case w.strategy == aks:
+	case target.marked() && (w.strategy == gke || w.strategy == rosa && story.switchedOff):
+		w.t.Fatalf("not restored: pool %s is still marked", name)
+	case w.strategy.builtIn:
+		// The floor is 0 if someone has chosen a size since.
+		story.handedBack = w.strategy != aks && story.switchedOff && story.floor > 0
 		w.judgeRestoredAutoscaling(name)
 	case target.marked() && behind.omitted:
 		// A group that seems to have vanished is left as it is.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,12 +24,14 @@ type agentPool struct {
 	metav1.ObjectMeta `json:"metadata"`
 	// Scaling is nil while autoscaling is to be off.
 	Scaling *bounds `json:"scaling,omitempty"`
-	// Count is what the provider last heard from the cloud.
-	Count int32 `json:"count"`
+	// The rest is what the provider last heard from the cloud.
+	Count    int32   `json:"count"`
+	InZones  []int32 `json:"inZones"`
+	Updating bool    `json:"updating"`
 }
 
 func (a *agentPool) DeepCopyObject() runtime.Object {
-	copied := &agentPool{ObjectMeta: *a.DeepCopy(), Count: a.Count}
+	copied := &agentPool{ObjectMeta: *a.DeepCopy(), Count: a.Count, InZones: slices.Clone(a.InZones), Updating: a.Updating}
 	if a.Scaling != nil {
 		copied.Scaling = new(*a.Scaling)
 	}
@@ -64,6 +67,7 @@ type providerPass struct {
 	marked         bool
 	replicas, size int32
 	scaling        *bounds
+	inZones        [zones]int32
 	// These are the story's, as they were when the pool was read.
 	handedBack bool
 	floor      int32
@@ -78,8 +82,8 @@ func (w *world) beginProviderPass(name string) {
 		began: time.Now(), marked: target.marked(), replicas: *target.replicas, size: w.cloud.size(name),
 		handedBack: story.handedBack, floor: story.floor,
 	}
-	if w.strategy == aks {
-		story.providerPass.scaling = w.agentPool(name).Scaling
+	if w.strategy.builtIn {
+		story.providerPass.scaling, story.providerPass.inZones = w.agentPool(name).Scaling, w.inZones(name, w.moment+1)
 	}
 }
 
@@ -91,6 +95,10 @@ func (w *world) finishProviderPass(name string) {
 	case pass == nil:
 	case w.strategy == aks:
 		w.syncAgentPool(name, pass)
+	case w.strategy == gke:
+		w.syncGKE(name, pass)
+	case w.strategy == rosa:
+		w.syncROSA(name, pass)
 	case pass.replicas == pass.size:
 	case pass.marked:
 		w.editPool(provider, name, func(p *anyPool) { *p.replicas = pass.size })
@@ -132,7 +140,7 @@ func (w *world) tickProvider(name string) {
 		if time.Since(story.providerPass.began) >= longestProviderPass {
 			w.finishProviderPass(name)
 		}
-	case w.strategy == clusterAPIMode, w.strategy == aks && time.Since(story.synced) >= resync:
+	case w.strategy == clusterAPIMode, w.strategy.builtIn && w.providerIsDue(name):
 		w.runProvider(name)
 	}
 }

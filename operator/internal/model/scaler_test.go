@@ -74,7 +74,14 @@ func (w *world) grow(name string) {
 		if *w.pool(name).replicas+by <= within.Max {
 			w.editPool(theScaler, name, func(p *anyPool) { *p.replicas += by })
 		}
-	case w.cloud.size(name)+by <= within.Max:
+	case w.cloud.size(name)+by > within.Max:
+	case w.strategy == gke:
+		// Pods that need one zone leave the pool uneven.
+		zone := int(w.cloud.size(name)) % zones
+		for range by {
+			w.startMachine(name, zone)
+		}
+	default:
 		w.resize(name, w.cloud.size(name)+by)
 	}
 }
@@ -109,7 +116,7 @@ func (w *world) shrink(name string) {
 	size, story := w.cloud.size(name), w.stories[name]
 	switch within := w.scaledWithin(name); {
 	case within == nil || size <= within.Min:
-	case w.strategy == aks:
+	case w.strategy.builtIn:
 		story.floor = min(story.floor, size-1)
 		w.resize(name, size-1)
 	case w.strategy == clusterAPIMode && *w.pool(name).replicas == 0:

@@ -90,9 +90,10 @@ func (w *world) unfinished() string {
 		// Deleting the CRD leaves the scaler, and in a paused Cluster the claim too.
 		left := story.leftRunning && !bound.Has(name)
 		switch {
-		case w.strategy != aks && w.knows(name) != scaled.Has(name) && !forgotten && !left:
+		case !w.strategy.builtIn && w.knows(name) != scaled.Has(name) && !forgotten && !left:
 			return fmt.Sprintf("the scaler knows pool %s: %t", name, w.knows(name))
-		case *target.replicas != w.cloud.size(name):
+		// Nothing but a binding makes the two agree on GKE.
+		case *target.replicas != w.cloud.size(name) && (w.strategy != gke || bound.Has(name)):
 			return fmt.Sprintf("pool %s has %d replicas, and its group %d", name, *target.replicas, w.cloud.size(name))
 		case bound.Has(name) && target.marked() == (w.strategy == clusterAPIMode),
 			bound.Has(name) != target.claimed() && !left, target.noted():

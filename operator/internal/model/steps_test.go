@@ -75,15 +75,15 @@ func userSteps(s *strategy) (steps weighted) {
 	change := func(what string, edit func(*v1alpha1.ScalerBindingSpec)) {
 		steps.add(1, what+" binding a", func(w *world) { w.editBinding("a", edit) })
 	}
-	if s != aks {
+	if !s.builtIn {
 		change("freeze or thaw", func(spec *v1alpha1.ScalerBindingSpec) { spec.Freeze = !spec.Freeze })
 	}
 	change("suspend or resume", func(spec *v1alpha1.ScalerBindingSpec) { spec.Suspend = !spec.Suspend })
 	change("set deletionPolicy Orphan on", func(spec *v1alpha1.ScalerBindingSpec) {
 		spec.DeletionPolicy = v1alpha1.DeletionPolicyOrphan
 	})
-	// Only AKS removes nodes to meet a maximum.
-	steps.add(map[bool]int{false: 1, true: 5}[s == aks], "lower the maximum of binding a", func(w *world) {
+	// Only a cloud's own autoscaler removes nodes to meet a maximum.
+	steps.add(map[bool]int{false: 1, true: 5}[s.builtIn], "lower the maximum of binding a", func(w *world) {
 		w.editBinding("a", func(spec *v1alpha1.ScalerBindingSpec) { spec.MaxReplicas = new(int32(2)) })
 	})
 	steps.add(1, "pause the Cluster", func(w *world) { w.pause(true) })
@@ -94,7 +94,7 @@ func userSteps(s *strategy) (steps weighted) {
 	})
 	steps.add(1, "delete the CRD", (*world).deleteCRD)
 	steps.add(4, "install the CRD", (*world).installCRD)
-	if s == aks {
+	if s.builtIn {
 		return steps
 	}
 	steps.add(1, "delete the Deployment", func(w *world) {
@@ -116,7 +116,7 @@ func poolSteps(s *strategy) (steps weighted) {
 		weight := map[string]int{"a": 2, "b": 1}[name]
 		steps.add(4*weight, "the scaler grows "+name, func(w *world) { w.grow(name) })
 		steps.add(2*weight, "the scaler shrinks "+name, func(w *world) { w.shrink(name) })
-		if s != aks {
+		if !s.builtIn {
 			steps.add(2*weight, "the scaler cordons a node of "+name, func(w *world) { w.cordon(name) })
 		}
 		if s != clusterAPIMode {
@@ -153,13 +153,13 @@ func troubleSteps(s *strategy) (steps weighted) {
 				w.watchStuckUntil[kind] = time.Now().Add(lasting)
 			})
 		}
-		if s != aks {
+		if !s.builtIn {
 			steps.add(2, "the kubelet sticks for "+lasting.String(), func(w *world) {
 				w.podsStuckUntil = time.Now().Add(lasting)
 			})
 		}
 	}
-	if s != aks {
+	if !s.builtIn {
 		steps.add(1, "a new pod starts beside the old", (*world).startPod)
 	}
 	return steps

@@ -10,6 +10,8 @@ type strategy struct {
 	infrastructure string
 	// watched are the kinds that the operator reads from a cache, beside pools and bindings.
 	watched []string
+	// builtIn is set for a cloud's own autoscaler.
+	builtIn bool
 }
 
 func (s *strategy) GoString() string { return s.name }
@@ -28,9 +30,19 @@ var (
 	// The cloud scales its own group, and the provider marks the pool and mirrors the size.
 	aks = &strategy{
 		name: "aks", scaler: v1alpha1.ScalerAKS, poolKind: v1alpha1.PoolKindMachinePool,
-		infrastructure: "ModelManagedMachinePool", watched: []string{"agentPool"},
+		infrastructure: "ModelManagedMachinePool", watched: []string{"agentPool"}, builtIn: true,
+	}
+	// The same, but the provider does neither, and resizes each zone to an equal share of the replicas.
+	gke = &strategy{
+		name: "gke", scaler: v1alpha1.ScalerGKE, poolKind: v1alpha1.PoolKindMachinePool,
+		infrastructure: "ModelGKEMachinePool", watched: []string{"agentPool"}, builtIn: true,
+	}
+	// The same as aks, but the provider never removes its mark.
+	rosa = &strategy{
+		name: "rosa", scaler: v1alpha1.ScalerROSA, poolKind: v1alpha1.PoolKindMachinePool,
+		infrastructure: "ModelROSAMachinePool", watched: []string{"agentPool"}, builtIn: true,
 	}
 
 	// Cloud mode has the most races, so it is drawn most often.
-	strategies = []*strategy{cloudMode, clusterAPIMode, aks, cloudMode}
+	strategies = []*strategy{cloudMode, clusterAPIMode, aks, cloudMode, gke, rosa}
 )

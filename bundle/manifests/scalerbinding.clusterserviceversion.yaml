@@ -216,6 +216,36 @@ metadata:
           "apiVersion": "scalerbinding.dev/v1alpha1",
           "kind": "ScalerBinding",
           "metadata": {
+            "name": "gke-workers"
+          },
+          "spec": {
+            "maxReplicas": 10,
+            "minReplicas": 1,
+            "poolRef": {
+              "name": "gke-workers"
+            },
+            "scaler": "gke"
+          }
+        },
+        {
+          "apiVersion": "scalerbinding.dev/v1alpha1",
+          "kind": "ScalerBinding",
+          "metadata": {
+            "name": "rosa-workers"
+          },
+          "spec": {
+            "maxReplicas": 10,
+            "minReplicas": 1,
+            "poolRef": {
+              "name": "rosa-workers"
+            },
+            "scaler": "rosa"
+          }
+        },
+        {
+          "apiVersion": "scalerbinding.dev/v1alpha1",
+          "kind": "ScalerBinding",
+          "metadata": {
             "name": "deployment"
           },
           "spec": {
@@ -255,7 +285,7 @@ metadata:
     containerImage: scalerbinding:dev
     createdAt: "2026-12-25T00:00:00Z"
     description: Autoscales Cluster API pools with cluster-autoscaler, escalator,
-      Spot Ocean or AKS, from one small object.
+      Spot Ocean, AKS, GKE or ROSA, from one small object.
     operatorframework.io/suggested-namespace: scalerbinding-system
     support: Community
   labels:
@@ -950,7 +980,7 @@ spec:
     |---|---|
     | AWS MachinePools, EKS node groups included | cluster-autoscaler, escalator, Spot Ocean |
     | Azure scale sets | cluster-autoscaler |
-    | AKS node pools | AKS's own autoscaler |
+    | AKS, GKE and ROSA node pools | The service's own autoscaler |
     | MachineDeployments on OpenStack or any other provider | cluster-autoscaler |
 
     ### Before you install
@@ -1126,6 +1156,8 @@ spec:
           resources:
           - azureasomanagedmachinepools
           - azuremanagedmachinepools
+          - gcpmanagedmachinepools
+          - rosamachinepools
           verbs:
           - patch
         - apiGroups:

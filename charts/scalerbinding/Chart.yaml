@@ -2,7 +2,7 @@
 apiVersion: v2
 appVersion: 0.1.0
 description: Autoscales Cluster API pools with cluster-autoscaler, escalator, Spot
-  Ocean or AKS, from one small object.
+  Ocean, AKS, GKE or ROSA, from one small object.
 keywords:
 - autoscaling
 - cluster-api

@@ -15,7 +15,8 @@ spec:
     namespace: prod
   # One entry for each bound pool. Without a name, Git could no longer resize the pools that have no binding.
   ignoreDifferences:
-  # A pool on AWS in Cloud mode, or on AKS. For an Azure scale set, drop the first pointer and leave replicas out.
+  # A pool on AWS in Cloud mode, or on AKS. For an Azure scale set, GKE or ROSA, drop the first pointer and leave
+  # replicas out.
   - group: cluster.x-k8s.io
     kind: MachinePool
     name: workers

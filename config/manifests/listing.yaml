@@ -3,7 +3,7 @@ apiVersion: operators.coreos.com/v1alpha1
 kind: ClusterServiceVersion
 metadata:
   annotations:
-    description: Autoscales Cluster API pools with cluster-autoscaler, escalator, Spot Ocean or AKS, from one small object.
+    description: Autoscales Cluster API pools with cluster-autoscaler, escalator, Spot Ocean, AKS, GKE or ROSA, from one small object.
     # The next level promises backups and restores of what the operator installs.
     capabilities: Seamless Upgrades
     categories: Cloud Provider
@@ -54,7 +54,7 @@ spec:
     |---|---|
     | AWS MachinePools, EKS node groups included | cluster-autoscaler, escalator, Spot Ocean |
     | Azure scale sets | cluster-autoscaler |
-    | AKS node pools | AKS's own autoscaler |
+    | AKS, GKE and ROSA node pools | The service's own autoscaler |
     | MachineDeployments on OpenStack or any other provider | cluster-autoscaler |
 
     ### Before you install

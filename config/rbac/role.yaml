@@ -156,6 +156,8 @@ rules:
   resources:
   - azureasomanagedmachinepools
   - azuremanagedmachinepools
+  - gcpmanagedmachinepools
+  - rosamachinepools
   verbs:
   - patch
 - apiGroups:

@@ -8,4 +8,6 @@ resources:
 - spot.yaml
 - azure.yaml
 - aks.yaml
+- gke.yaml
+- rosa.yaml
 - cluster-api.yaml

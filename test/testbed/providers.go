@@ -41,8 +41,8 @@ var NeededCRDs = []string{
 	"awsclustercontrolleridentities",
 }
 
-// InstallProviderCRDs installs the real CRDs of Cluster API, its kubeadm bootstrap provider and CAPA: all, or
-// those with the given plurals.
+// InstallProviderCRDs installs the real CRDs of Cluster API, its kubeadm bootstrap provider and CAPA: all but
+// ROSA's, or those with the given plurals.
 func (s *APIServer) InstallProviderCRDs(only ...string) error {
 	var controlPlane apiextensionsv1.CustomResourceDefinition
 	if err := yaml.Unmarshal([]byte(controlPlaneCRD), &controlPlane); err != nil {
@@ -59,7 +59,7 @@ func (s *APIServer) InstallProviderCRDs(only ...string) error {
 		}
 		for _, file := range files {
 			_, plural, _ := strings.Cut(strings.TrimSuffix(filepath.Base(file), ".yaml"), "_")
-			if strings.HasPrefix(plural, "rosa") || len(only) > 0 && !slices.Contains(only, plural) {
+			if !slices.Contains(only, plural) && (len(only) > 0 || strings.HasPrefix(plural, "rosa")) {
 				continue
 			}
 			crd, err := readCRD(file, contract)
@@ -139,7 +139,7 @@ func (b *Bed) startProvider(ctx context.Context, name, source string, args ...st
 	for _, configuration := range webhooks.MutatingWebhooks {
 		configuration.Name = name
 		configuration.Webhooks = slices.DeleteFunc(configuration.Webhooks,
-			func(w admissionv1.MutatingWebhook) bool { return forEKS(w.Rules) })
+			func(w admissionv1.MutatingWebhook) bool { return unserved(w.Rules) })
 		for i := range configuration.Webhooks {
 			configuration.Webhooks[i].ObjectSelector = checked
 		}
@@ -150,7 +150,7 @@ func (b *Bed) startProvider(ctx context.Context, name, source string, args ...st
 	for _, configuration := range webhooks.ValidatingWebhooks {
 		configuration.Name = name
 		configuration.Webhooks = slices.DeleteFunc(configuration.Webhooks,
-			func(w admissionv1.ValidatingWebhook) bool { return forEKS(w.Rules) })
+			func(w admissionv1.ValidatingWebhook) bool { return unserved(w.Rules) })
 		for i := range configuration.Webhooks {
 			configuration.Webhooks[i].ObjectSelector = checked
 		}
@@ -182,9 +182,9 @@ func (s *APIServer) serveOlderVersion(ctx context.Context, webhook string, autho
 	return nil
 }
 
-// forEKS picks the webhooks that CAPA does not serve with EKS turned off.
-func forEKS(rules []admissionv1.RuleWithOperations) bool {
-	return slices.ContainsFunc([]string{"awsmanaged", "awsfargate", "eks", "nodeadm"}, func(prefix string) bool {
+// unserved picks the webhooks that CAPA does not serve with EKS and ROSA turned off.
+func unserved(rules []admissionv1.RuleWithOperations) bool {
+	return slices.ContainsFunc([]string{"awsmanaged", "awsfargate", "eks", "nodeadm", "rosa"}, func(prefix string) bool {
 		return strings.HasPrefix(rules[0].Resources[0], prefix)
 	})
 }

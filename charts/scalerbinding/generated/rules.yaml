@@ -152,6 +152,8 @@ cluster:
   resources:
   - azureasomanagedmachinepools
   - azuremanagedmachinepools
+  - gcpmanagedmachinepools
+  - rosamachinepools
   verbs:
   - patch
 - apiGroups:

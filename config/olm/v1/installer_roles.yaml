@@ -212,6 +212,8 @@ rules:
   resources:
   - azureasomanagedmachinepools
   - azuremanagedmachinepools
+  - gcpmanagedmachinepools
+  - rosamachinepools
   verbs:
   - patch
 - apiGroups:

@@ -14,7 +14,15 @@ kinds:
     maxPodsPerNode: integer >=8 <=256
     kubernetesLabels: map
     kubernetesTaints: [{key! value!: string, effect!: string NoSchedule|NoExecute|PreferNoSchedule}]
-  status: {ready!: boolean =false, replicas: integer, infrastructureMachineKind: string}
+  status:
+    ready!: boolean =false
+    replicas: integer
+    infrastructureMachineKind: string
+    conditions: [{type! status! lastTransitionTime! reason: string}]
+- name: GCPManagedControlPlane
+  versions: [v1beta1]
+  spec: {project! location!: string}
+  status: {ready!: boolean =false}
 - name: GCPMachineTemplate
   versions: [v1beta1]
   spec:

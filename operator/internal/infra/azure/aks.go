@@ -19,7 +19,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
-// Turning AKS's autoscaler on is the one edit that the operator makes to an infrastructure object.
+// Setting a cloud's own autoscaler is the one edit that the operator makes to an infrastructure object.
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=azuremanagedmachinepools;azureasomanagedmachinepools,verbs=patch
 
 const (

@@ -16,9 +16,9 @@ type HeartbeatReader interface {
 	Health(release Release, heartbeat client.Object, now time.Time) Health
 }
 
-// ExternalGroups is a scaler whose service starts nodes in groups of its own, outside the pools' groups. A binding's
+// LinkedGroups is a scaler whose service starts nodes in groups of its own, outside the pools' groups. A binding's
 // bounds are then for those nodes.
-type ExternalGroups interface {
+type LinkedGroups interface {
 	// Service names that service in messages.
 	Service() string
 	// ReadGroups asks the service, once a period, and changes nothing. It returns the writes that the groups need, and
@@ -26,7 +26,7 @@ type ExternalGroups interface {
 	ReadGroups(ctx context.Context, release Release) (Health, []GroupWrite)
 }
 
-// GroupWrite is a request that changes one pool's external group.
+// GroupWrite is a request that changes one pool's linked group.
 type GroupWrite struct {
 	Binding string
 	// Kind, Request and Body describe it in the log and in a plan, and Why is the log's message.

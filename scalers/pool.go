@@ -58,7 +58,7 @@ type Pool struct {
 	// Options are those of any other scaler, in a form of its own.
 	Options json.RawMessage `json:"options,omitempty"`
 
-	// Link and DesiredGroup are for ExternalGroups alone. They are not stored, so a change of theirs restarts nothing,
+	// Link and DesiredGroup are for LinkedGroups alone. They are not stored, so a change of theirs restarts nothing,
 	// and a pool that only keeps its entry has none.
 	Link         string        `json:"-"`
 	DesiredGroup *DesiredGroup `json:"-"`

@@ -32,7 +32,7 @@ type Release struct {
 	PodAnnotations map[string]string
 	// CredentialsSecret names the copy of the profile's keys, if there is one.
 	CredentialsSecret string
-	// Keys are those keys. Only ExternalGroups gets them.
+	// Keys are those keys. Only LinkedGroups gets them.
 	Keys map[string][]byte
 	// Kubeconfig is set when the scaler runs in the management cluster.
 	Kubeconfig *Kubeconfig

@@ -13,7 +13,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 )
 
-// Scaler is one kind of scaler. Each also implements HeartbeatReader or ExternalGroups. Only BuildEntry may wait.
+// Scaler is one kind of scaler. Each also implements HeartbeatReader or LinkedGroups. Only BuildEntry may wait.
 type Scaler interface {
 	// Traits returns the facts that never change.
 	Traits() Traits
@@ -65,12 +65,21 @@ type Traits struct {
 	Annotate func(*v1alpha1.Capacity) map[string]string
 	// BoundsIn is set if a pod keeps the bounds that it was started with. It returns them by group.
 	BoundsIn func(*corev1.PodSpec) map[string]Bounds
-	// CopiesBootstrap, if set, reports whether a binding has an external group made from the pool's bootstrap data as it
+	// CopiesBootstrap, if set, reports whether a binding has a linked group made from the pool's bootstrap data as it
 	// is at that moment. The remedy is for data that does not last.
 	CopiesBootstrap func(*v1alpha1.ScalerBindingSpec) (remedy string, copies bool)
 	// UpsetsRollouts, if set, reports whether the scaler may remove the wrong node of a MachineDeployment that is rolling
 	// out.
 	UpsetsRollouts func(*Release) bool
+}
+
+// PublishedFor returns the scaler in whose tags and annotations a pool's capacity is published. For an external scaler
+// those are cluster-autoscaler's.
+func PublishedFor(scaler v1alpha1.Scaler) v1alpha1.Scaler {
+	if scaler == v1alpha1.ScalerExternal {
+		return v1alpha1.ScalerClusterAutoscaler
+	}
+	return scaler
 }
 
 // Bounds are the smallest and largest size that a scaler keeps a pool to.

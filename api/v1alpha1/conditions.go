@@ -25,7 +25,7 @@ const (
 	ReasonRunning   = "Running"
 	ReasonSynced    = "Synced"
 	ReasonPublished = "Published"
-	// ReasonNotNeeded means that the scaler needs nothing published.
+	// ReasonNotNeeded means that the scaler needs nothing published, mirrored or installed.
 	ReasonNotNeeded = "NotNeeded"
 	// ReasonPartlyPublished means that the scaler lacks a derived value, or goes by a tag that someone else set.
 	ReasonPartlyPublished = "PartlyPublished"

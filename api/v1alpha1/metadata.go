@@ -10,6 +10,10 @@ const PoolUIDAnnotation = "scalerbinding.dev/pool-uid"
 // nothing yet.
 const BindingUIDAnnotation = "scalerbinding.dev/binding-uid"
 
+// ExternalAnnotation is set on a ScalerBinding while a scaler that someone else runs may be scaling its pool, which is
+// until a scaler that the binding was changed to has taken over.
+const ExternalAnnotation = "scalerbinding.dev/external"
+
 // Annotations that the operator keeps on a pool.
 const (
 	// ClaimAnnotation names the binding that holds the pool, and records what to restore when it lets go.

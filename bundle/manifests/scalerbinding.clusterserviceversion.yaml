@@ -278,6 +278,19 @@ metadata:
             },
             "scaler": "cluster-autoscaler"
           }
+        },
+        {
+          "apiVersion": "scalerbinding.dev/v1alpha1",
+          "kind": "ScalerBinding",
+          "metadata": {
+            "name": "self-scaled"
+          },
+          "spec": {
+            "poolRef": {
+              "name": "self-scaled"
+            },
+            "scaler": "external"
+          }
         }
       ]
     capabilities: Seamless Upgrades
@@ -982,6 +995,9 @@ spec:
     | Azure scale sets | cluster-autoscaler |
     | AKS, GKE and ROSA node pools | The service's own autoscaler |
     | MachineDeployments on OpenStack or any other provider | cluster-autoscaler |
+
+    With `scaler: external`, a pool keeps a scaler that you run yourself. The operator then installs nothing, and does
+    the rest.
 
     ### Before you install
 

@@ -57,6 +57,9 @@ spec:
     | AKS, GKE and ROSA node pools | The service's own autoscaler |
     | MachineDeployments on OpenStack or any other provider | cluster-autoscaler |
 
+    With `scaler: external`, a pool keeps a scaler that you run yourself. The operator then installs nothing, and does
+    the rest.
+
     ### Before you install
 
     - Install this operator in the management cluster. It needs Cluster API 1.11 or later, which OLM does not install,

@@ -31,6 +31,7 @@ spec:
   - name: needsMark
     expression: >-
       !('scalerbinding.dev/pool' in oldObject.metadata.?labels.orValue({})) &&
+      !variables.before[?'scalerbinding.dev/claim'].orValue('').contains('"mode":"ClusterAPI"') &&
       !(oldObject.spec.template.spec.infrastructureRef.kind in ['AzureManagedMachinePool', 'AzureASOManagedMachinePool'])
   # No user name is needed, so the operator can be in any namespace. The right alone would not do: Argo CD and Flux
   # usually have every right.

@@ -11,3 +11,4 @@ resources:
 - gke.yaml
 - rosa.yaml
 - cluster-api.yaml
+- external.yaml

@@ -169,10 +169,10 @@ func (s *Scaler) Render(release scalers.Release) (scalers.Rendering, error) {
 	}, nil
 }
 
-// Service implements scalers.ExternalGroups.
+// Service implements scalers.LinkedGroups.
 func (*Scaler) Service() string { return "Ocean" }
 
-// ReadGroups implements scalers.ExternalGroups. The agent only reports to Ocean, so Ocean is asked about it too.
+// ReadGroups implements scalers.LinkedGroups. The agent only reports to Ocean, so Ocean is asked about it too.
 func (s *Scaler) ReadGroups(ctx context.Context, release scalers.Release) (scalers.Health, []scalers.GroupWrite) {
 	ctx, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()

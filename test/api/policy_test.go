@@ -105,6 +105,8 @@ var _ = Describe("The policy for bound pools", Ordered, ContinueOnFailure, func(
 		Entry("hiding that it does", "MachinePool", scaleSets, "annotations: {"+mark+": spot, "+orphaned+": spot}",
 			"{"+orphaned+": null}", forClaim),
 		Entry("unmarking in ClusterAPI mode", "MachinePool", scaleSets, labelled+bound, unmark, ""),
+		Entry("unmarking there under an external scaler", "MachinePool", scaleSets,
+			"annotations: {"+mark+": x, "+claim+`: '{"binding":"web","mode":"ClusterAPI","external":true}'}`, unmark, ""),
 		Entry("stripping a MachineDeployment", "MachineDeployment", "AWSMachineTemplate",
 			labelled+"annotations: {"+claim+": web}", strip, forClaim),
 		Entry("unmarking an AKS pool", "MachinePool", "AzureManagedMachinePool", bound, unmark, ""),

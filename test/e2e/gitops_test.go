@@ -205,13 +205,14 @@ var _ = Describe("GitOps", func() {
 		// The guide's steps are its code blocks.
 		steps := must(markdown.Blocks(testbed.Root("docs", "migration.md")))
 		follow(steps[0])
+		follow(steps[1])
 		By("the old autoscaler grows the group past spec.replicas")
 		Expect(bed.AWS.Resize(ctx, pool.GroupName, 5)).To(Succeed())
 		instances, version := must(instancesOf(pool)()), must(pool.LaunchTemplateVersion(ctx))
 		Expect(instances).To(HaveLen(5))
 		resumeProvider(pool)
 
-		for _, step := range steps[1 : len(steps)-1] {
+		for _, step := range steps[2 : len(steps)-1] {
 			follow(step)
 			nudge(pool)
 			Expect(instancesOf(pool)()).To(ConsistOf(instances))
@@ -222,7 +223,7 @@ var _ = Describe("GitOps", func() {
 		Expect(replicasOf(pool)()).To(Equal(5))
 
 		follow(steps[len(steps)-1])
-		Expect(releases()).To(BeEmpty())
+		Eventually(releases).Should(BeEmpty())
 		Expect(annotationsOf(pool)()).To(HaveKey(mark))
 		Expect(instancesOf(pool)()).To(ConsistOf(instances))
 		Expect(pool.LaunchTemplateVersion(ctx)).To(Equal(version))

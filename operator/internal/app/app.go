@@ -115,10 +115,15 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	var queues queues
 	store := membership.NewStore(membership.Events{Submitted: queues.submitted, Answered: queues.answered})
 	groups := poller.New(ctx, options.SyncPeriod, queues.groupRead)
+	var bindingController *scalerbinding.Controller
+	external := func(cluster client.ObjectKey) []client.ObjectKey { return bindingController.ExternalBindings(cluster) }
 	clusters := workload.NewClusters(ctx, management, options.SyncPeriod, workload.Events{
-		ConnectionChanged: queues.wakeRelease(queue.Usual),
+		ConnectionChanged: queues.connectionChanged(external),
 		WatchedChanged:    queues.wakeRelease(queue.Urgent),
 		NodesChanged: func(cluster client.ObjectKey) {
+			for _, name := range external(cluster) {
+				groups.Refresh(name)
+			}
 			for scaler := range scalers {
 				for _, name := range store.Bindings(membership.Key{Cluster: cluster, Scaler: scaler}) {
 					groups.Refresh(name)
@@ -133,7 +138,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		Clusters: clusters, OpenHelm: scalerrelease.OpenHelm, Store: store, Scalers: scalers, Images: options.Images,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, Live: mgr.GetAPIReader(),
 	}
-	bindingController := &scalerbinding.Controller{
+	bindingController = &scalerbinding.Controller{
 		Client: writer, Live: mgr.GetAPIReader(), Objects: objects, Recorder: mgr.GetEventRecorder(pool.FieldManager),
 		Providers: providers, Scalers: scalers, Poller: groups, Store: store, Clusters: clusters, Guard: options.Guard,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, HandoverPeriod: options.HandoverPeriod,

@@ -42,6 +42,23 @@ func (q *queues) groupRead(binding client.ObjectKey, cause poller.Cause) {
 
 func (q *queues) wakeRelease(priority queue.Priority) func(client.ObjectKey, v1alpha1.Scaler) {
 	return func(cluster client.ObjectKey, scaler v1alpha1.Scaler) {
-		q.releases.Add(membership.Key{Cluster: cluster, Scaler: scaler}, priority)
+		if scaler != v1alpha1.ScalerExternal {
+			q.releases.Add(membership.Key{Cluster: cluster, Scaler: scaler}, priority)
+		}
+	}
+}
+
+// connectionChanged wakes the release that has the cluster open, or else the bindings that have no release.
+func (q *queues) connectionChanged(
+	external func(cluster client.ObjectKey) []client.ObjectKey,
+) func(client.ObjectKey, v1alpha1.Scaler) {
+	return func(cluster client.ObjectKey, scaler v1alpha1.Scaler) {
+		if scaler != v1alpha1.ScalerExternal {
+			q.wakeRelease(queue.Usual)(cluster, scaler)
+			return
+		}
+		for _, binding := range external(cluster) {
+			q.bindings.Add(reconcile.Request{NamespacedName: binding}, queue.Usual)
+		}
 	}
 }

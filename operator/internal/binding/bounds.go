@@ -13,11 +13,11 @@ import (
 // limits, since it refuses a size outside those.
 func bounds(f *Facts) *infra.Limits {
 	g, asked := &f.group, f.spec
-	if f.ExternalService != "" {
+	if f.LinkedService != "" {
 		asked = &v1alpha1.ScalerBindingSpec{}
 	}
 	switch {
-	case unlimited(f) && boundsRequired(f) != nil:
+	case unlimited(f) && (boundsRequired(f) != nil || !keepsBounds(f)):
 		return nil
 	case g.Reading.State != nil:
 		return new(withinWanted(f, *narrow(g.Reading.State.Limits, asked)))
@@ -35,7 +35,7 @@ func narrow(limits infra.Limits, spec *v1alpha1.ScalerBindingSpec) *infra.Limits
 }
 
 func setBounds(f *Facts, patch *pool.Patch) {
-	if in := bounds(f); in != nil {
+	if in := bounds(f); in != nil && keepsBounds(f) {
 		patch.SetBounds(in.Min, in.Max)
 	}
 }
@@ -58,8 +58,8 @@ func unlimited(f *Facts) bool {
 }
 
 func boundsRequired(f *Facts) *problem.Problem {
-	missing := missingBounds(f.Pool, &f.Binding.Spec, unlimited(f))
-	if missing != nil || f.group.Spec == nil || f.ExternalService != "" {
+	missing := missingBounds(f.Pool, &f.Binding.Spec, unlimited(f) && !(f.External && hasNoBounds(f)))
+	if missing != nil || f.group.Spec == nil || f.LinkedService != "" {
 		return missing
 	}
 	return defaultLimits(f.group.Spec)
@@ -86,7 +86,7 @@ func outOfRange(f *Facts) *problem.Problem {
 	if f.group.Reading.State == nil || unlimited(f) {
 		return nil
 	}
-	if stuck := stuckLimits(f); stuck != nil || f.ExternalService != "" {
+	if stuck := stuckLimits(f); stuck != nil || f.LinkedService != "" {
 		return stuck
 	}
 	group, limits, spec := f.group.Spec, withinWanted(f, f.group.Reading.State.Limits), &f.Binding.Spec

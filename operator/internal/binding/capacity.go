@@ -2,12 +2,15 @@ package binding
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
@@ -28,9 +31,15 @@ type Entry struct {
 
 func (e *Entry) blocked() bool { return e.NoCapacity != nil || e.Objection != nil }
 
-func (e *Entry) annotate(patch *pool.Patch) {
+// annotate publishes the entry, which must be whole.
+func annotate(f *Facts, patch *pool.Patch) {
+	e, annotations := f.entry, f.entry.Annotations
+	if left := leftAnnotations(f); len(left) > 0 {
+		annotations = maps.Clone(annotations)
+		maps.DeleteFunc(annotations, func(key, _ string) bool { return left[key] != "" })
+	}
 	patch.Remember(capacity.AnnotationKeys, e.authored)
-	patch.Publish(e.Annotations)
+	patch.Publish(annotations)
 	if observation := e.Capacity.Observation; len(observation.Allocatable) > 0 || observation.Since != nil {
 		patch.Annotations[v1alpha1.ObservedAnnotation] = observation.String()
 	}
@@ -54,6 +63,12 @@ func buildEntry(f *Facts, d *Decision) (*Entry, Action) {
 		return f.entry, nil
 	}
 	g, in, deployed := &f.group, bounds(f), f.Release.Deployed
+	if f.External {
+		// It has no release and needs no bounds, but waits for a first look at its nodes as any other does.
+		if in, deployed = &infra.NoLimits, nil; !g.Connecting {
+			deployed = &membership.Deployed{Profile: &v1alpha1.ScalerProfileSpec{}}
+		}
+	}
 	if g.Reading.State == nil || g.Spec == nil || deployed == nil || in == nil {
 		return &Entry{NoCapacity: sizeUnknown(f, d)}, nil
 	}
@@ -134,7 +149,7 @@ func annotateCapacity(f *Facts, d *Decision) Action {
 	}
 	patch := f.Pool.Patch()
 	patch.SetClaim(f.Binding.Name)
-	f.entry.annotate(patch)
+	annotate(f, patch)
 	write := PatchPool{purpose: toPublish, Why: "Published what a new node offers, for scaling from zero"}
 	if next := patchPool(f, patch, write); next != nil {
 		return next

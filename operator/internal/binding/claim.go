@@ -77,9 +77,10 @@ func claimPatch(f *Facts, d *Decision) *pool.Patch {
 	patch := f.Pool.Patch()
 	patch.SetClaim(f.Binding.Name)
 	patch.SetMode(f.Mode)
+	patch.SetExternal(f.External)
 	// The capacity comes along, which saves a patch.
 	if f.entry != nil && f.entry.Known && f.Traits.PlansWithResources && !f.Pool.HeldBy(f.Binding.Name) {
-		f.entry.annotate(patch)
+		annotate(f, patch)
 	}
 	return patch
 }
@@ -118,6 +119,9 @@ func addFinalizer(f *Facts) Action {
 	// A binding that is only planned has no UID.
 	if before.UID != "" {
 		metav1.SetMetaDataAnnotation(&after, v1alpha1.BindingUIDAnnotation, string(before.UID))
+	}
+	if delete(after.Annotations, v1alpha1.ExternalAnnotation); f.External {
+		metav1.SetMetaDataAnnotation(&after, v1alpha1.ExternalAnnotation, "true")
 	}
 	// This finds the release when the pool and the status are both gone.
 	metav1.SetMetaDataLabel(&after, clusterv1.ClusterNameLabel, f.clusterName)

@@ -41,7 +41,7 @@ func (s cloudGroup) unbind(f *Facts, d *Decision) Action {
 		s.ifMarkIsOurs(s.mark), // The scaler may still run, so a stripped mark goes back here too.
 		s.locate,
 		s.ifMarkIsOurs(s.mirror),
-		restoreExternalBounds,
+		restoreLinkedBounds,
 		awaitScalerStop,
 		uncordonNodes,
 		awaitFormerGroups,
@@ -56,7 +56,7 @@ func (s cloudGroup) unbind(f *Facts, d *Decision) Action {
 func (cloudGroup) orphan(f *Facts, patch *pool.Patch, _ bool) {
 	// The scaler still knows the pool, so a mark that has just been stripped goes back.
 	if !f.Pool.Marked() {
-		patch.Mark(f.Binding.Spec.Scaler)
+		patch.Mark(f.Scaler())
 	}
 }
 
@@ -139,7 +139,7 @@ func (cloudGroup) providerNeedsMark(f *Facts) bool {
 func (s cloudGroup) mark(f *Facts, d *Decision) Action {
 	claimed := f.Pool.HeldBy(f.Binding.Name)
 	patch := claimPatch(f, d)
-	patch.Mark(f.Binding.Spec.Scaler)
+	patch.Mark(f.Scaler())
 	if !claimed {
 		// These come along, which saves a patch.
 		setBounds(f, patch)
@@ -182,7 +182,7 @@ func (s cloudGroup) mirror(f *Facts, d *Decision) Action {
 	setBounds(f, patch)
 	s.recordGroup(f, patch)
 	// Where a scaler has bounds of its own, status gets those that it has.
-	if f.ExternalService == "" && (f.Traits.BoundsIn == nil || d.status.Scaler == nil) {
+	if f.LinkedService == "" && (f.Traits.BoundsIn == nil || d.status.Scaler == nil) {
 		d.reportBounds(bounds(f))
 	}
 	if next := syncPool(f, d, patch, write); next != nil {

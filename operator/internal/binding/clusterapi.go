@@ -135,7 +135,7 @@ func (s clusterAPI) setBounds(f *Facts, patch *pool.Patch) {
 
 // waitsForRollout reports whether the pool must not shrink just now. A scaler that is not known yet may need that.
 func (clusterAPI) waitsForRollout(f *Facts) bool {
-	return f.Pool.RollingOut() && (f.Release.Deployed == nil || f.Release.Deployed.UpsetsRollouts)
+	return !f.External && f.Pool.RollingOut() && (f.Release.Deployed == nil || f.Release.Deployed.UpsetsRollouts)
 }
 
 // reportPublished follows the annotations, which are all that the scaler reads in this mode.

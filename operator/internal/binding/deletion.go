@@ -53,7 +53,7 @@ func orphanPool(f *Facts, _ *Decision) Action {
 			"%s is left as it is, with any mark that it has", f.Pool)}
 	}
 	// A pool that has taken the place of ours gets the annotation too, since the scaler knows it by its name.
-	if !scalerStays && !f.BuiltIn {
+	if !scalerStays && !f.BuiltIn && !f.External {
 		patch.Annotations[v1alpha1.OrphanedAnnotation] = string(f.Binding.Spec.Scaler)
 	}
 	return patchPool(f, patch, write)

@@ -67,11 +67,12 @@ func (w *world) observe() binding.Observed {
 		Binding: w.binding.DeepCopy(), Served: !w.unserved, Contenders: append(slices.Clone(w.others), *w.binding),
 	}
 	scaler := allScalers[w.binding.Spec.Scaler]
-	if o.BuiltIn = scaler == nil; !o.BuiltIn {
+	o.AnnotateExternal = allScalers[v1alpha1.ScalerClusterAutoscaler].Traits().Annotate
+	if o.BuiltIn = scaler == nil && w.binding.Spec.Scaler != v1alpha1.ScalerExternal; scaler != nil {
 		o.Traits = scaler.Traits()
 	}
-	if external, ok := scaler.(scalers.ExternalGroups); ok {
-		o.ExternalService = external.Service()
+	if linked, ok := scaler.(scalers.LinkedGroups); ok {
+		o.LinkedService = linked.Service()
 	}
 	if seen := cmp.Or(w.cachedPool, w.pool); seen == nil {
 		o.PoolMissing = problem.New(v1alpha1.ReasonPoolNotFound, "MachinePool web does not exist")
@@ -104,7 +105,7 @@ func (w *world) perform(f *binding.Facts, next binding.Action) {
 	case binding.ReadTerminating:
 		action.Record(f, w.terminating, w.try("read terminating"))
 	case *binding.BuildEntry:
-		action.Record(f, w.buildEntry(action))
+		action.Record(f, w.buildEntry(f, action))
 	case binding.ReadJoinToken:
 		err := w.try("read join token")
 		action.Record(f, err == nil && action.Ref.Kind == "KubeadmConfig", err)
@@ -229,7 +230,7 @@ func (w *world) poll(periodic bool) {
 	}
 }
 
-func (w *world) buildEntry(action *binding.BuildEntry) binding.Entry {
+func (w *world) buildEntry(f *binding.Facts, action *binding.BuildEntry) binding.Entry {
 	inputs := action.Inputs
 	inputs.Machine = w.groups[action.Group.Ref.Name].machine
 	offered, err := capacity.Compose(&inputs)
@@ -237,7 +238,7 @@ func (w *world) buildEntry(action *binding.BuildEntry) binding.Entry {
 		return binding.Entry{NoCapacity: problem.From(err, v1alpha1.ReasonCloudUnavailable)}
 	}
 	candidate := action.Candidate(&offered, workload{action.Group.Nodes, w.pods})
-	built, err := allScalers[w.binding.Spec.Scaler].BuildEntry(context.Background(), candidate)
+	built, err := allScalers[scalers.PublishedFor(f.Scaler())].BuildEntry(context.Background(), candidate)
 	return binding.Entry{
 		Entry: built, Known: err == nil, Capacity: &offered, Objection: problem.From(err, v1alpha1.ReasonClusterUnreachable),
 	}
@@ -350,7 +351,7 @@ func describeRequest(request membership.Request) string {
 	switch request := request.(type) {
 	case membership.Join:
 		if wanted := request.Pool.DesiredGroup; wanted != nil && wanted.Min != nil {
-			return fmt.Sprintf("Join with an external minimum of %d", *wanted.Min)
+			return fmt.Sprintf("Join with a linked minimum of %d", *wanted.Min)
 		}
 		return fmt.Sprintf("Join %d..%d", request.Pool.Min, request.Pool.Max)
 	case membership.Keep:

@@ -36,8 +36,10 @@ type Observed struct {
 	// BuiltIn is set if the binding names a cloud's own autoscaler. Traits are those of any other scaler.
 	BuiltIn bool
 	Traits  scalers.Traits
-	// ExternalService is set for a scaler with scalers.ExternalGroups.
-	ExternalService string
+	// AnnotateExternal takes the place of Traits.Annotate under an external scaler.
+	AnnotateExternal func(*v1alpha1.Capacity) map[string]string
+	// LinkedService is set for a scaler with scalers.LinkedGroups.
+	LinkedService string
 }
 
 // Facts are all that a decision goes by.
@@ -51,6 +53,8 @@ type Facts struct {
 	Failure error
 	// Mode is empty for a cloud's own autoscaler, and for an unsupported pool that was never bound.
 	Mode v1alpha1.Mode
+	// External is set while a scaler that someone else runs may be scaling the pool.
+	External bool
 
 	clusterName, poolName string
 	unsupported           *problem.Problem
@@ -89,6 +93,7 @@ func NewFacts(observed Observed, timers Timers, now time.Time) *Facts {
 	ref := f.Binding.Spec.PoolRef
 	f.poolName = cmp.Or(ref.Name, ptr.Deref(f.Binding.Status.Pool, v1alpha1.PoolStatus{Name: ref.TopologyName}).Name)
 	applySchedules(f)
+	applyExternal(f)
 	if f.Pool == nil {
 		return f
 	}
@@ -117,6 +122,8 @@ func (f *Facts) PoolID() string {
 
 func (f *Facts) strategy() strategy {
 	switch {
+	case f.External:
+		return external{}
 	case f.BuiltIn:
 		return builtIn{}
 	case f.Mode == v1alpha1.ModeCloud:

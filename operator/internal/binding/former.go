@@ -66,7 +66,7 @@ func cleanUpFormerGroups(f *Facts, d *Decision) (Action, error) {
 			return ReadFormerGroup{Ref: ref}, nil
 		}
 		if g.Reading.State != nil && !g.sameAs(&f.group) && otherOwner(f, g) == nil {
-			if g.Unreachable != nil {
+			if g.Unreachable != nil && !f.External {
 				d.Timers.former = failedCleanup{at: f.Now, err: g.Unreachable}
 				return nil, g.Unreachable
 			}

@@ -31,6 +31,8 @@ type Group struct {
 	// Nodes are the group's that are not on their way out. There are none while Unreachable is set.
 	Nodes       []*corev1.Node
 	Unreachable *problem.Problem
+	// Connecting is set with Unreachable until the first try at the cluster has ended.
+	Connecting bool
 	// Siblings are the cluster's other pools that may name the same group, and Holders the bindings that scale it.
 	Siblings []Sibling
 	Holders  []v1alpha1.ScalerBinding

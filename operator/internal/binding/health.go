@@ -30,6 +30,10 @@ func followScaler(f *Facts, d *Decision, result *membership.Result) {
 }
 
 func reportScaler(f *Facts, d *Decision, result *membership.Result, notice *problem.Problem) {
+	if f.Binding.Spec.Scaler == v1alpha1.ScalerExternal {
+		reportNoScaler(f, d)
+		return
+	}
 	switch said := result.Health.Notice; {
 	case said == nil || result.Problem != nil:
 	// An alert goes by this reason, so a lasting notice must not take its place.

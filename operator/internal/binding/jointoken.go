@@ -43,7 +43,7 @@ func findStaleBootstrap(f *Facts, d *Decision) *staleBootstrap {
 		if remedy, copied := copies(spec); copied {
 			linked := f.Pool.GetAnnotations()[v1alpha1.LinkAnnotation] != "" || d.held && d.status.LinkedGroup != nil
 			return &staleBootstrap{
-				cause: f.ExternalService + "'s group is made once and never gets a new one", remedy: remedy,
+				cause: f.LinkedService + "'s group is made once and never gets a new one", remedy: remedy,
 				tolerated: linked || !d.held && f.deployed(),
 			}
 		}

@@ -16,7 +16,7 @@ import (
 
 // submit returns the result of a request, or else the action that submits it, or wait until it is answered.
 func submit(f *Facts, d *Decision, request membership.Request) (*membership.Result, Action) {
-	if f.BuiltIn {
+	if f.BuiltIn || f.Binding.Spec.Scaler == v1alpha1.ScalerExternal {
 		return &membership.Result{}, nil // There is no release to ask.
 	}
 	if _, leaving := request.(membership.Leave); !leaving {
@@ -63,6 +63,10 @@ func profile(f *Facts) membership.Profile {
 
 // checkWithRelease asks whether the scaler would take an unclaimed pool.
 func checkWithRelease(f *Facts, d *Decision) (*membership.Result, Action) {
+	if f.External {
+		// That scaler may know the pool already.
+		return &membership.Result{Known: f.group.Reading.State != nil}, refuse(f, d, validatePool(f))
+	}
 	refusal, _, next := checkJoinToken(f, d)
 	if next != nil {
 		return nil, next
@@ -172,7 +176,7 @@ func join(f *Facts, d *Decision) Action {
 		reportScaler(f, d, result, problem.Join(warning, entry.Notice))
 	}
 	followScaler(f, d, result)
-	return followExternalGroup(f, d, &result.Health)
+	return followLinkedGroup(f, d, &result.Health)
 }
 
 // leaveScaler takes the pool out of the release. Until the scaler has forgotten it, that comes to wait, with what it is

@@ -33,6 +33,8 @@ func uncordonNodes(f *Facts, d *Decision) Action {
 // uncordon removes the scaler's taints from a group's nodes that are not terminating.
 func uncordon(f *Facts, g *Group) Action {
 	switch updates := cordonedNodes(f, g); {
+	case f.External:
+		return nil // That scaler has not been stopped, and its taints are its own.
 	case !g.nodesListed:
 		return ListNodes{Group: g, Machines: !g.polled}
 	case g.uncordoned || len(updates) == 0:

@@ -52,10 +52,12 @@ func Pairings(byName map[v1alpha1.Scaler]scalers.Scaler, poolKind v1alpha1.PoolK
 	return all
 }
 
-// Pick returns the pairing that a binding with this scaler and mode gets. The mode may be unset.
+// Pick returns the pairing that a binding with this scaler and mode gets. The mode may be unset. An external scaler has
+// those of the scaler that capacity is published for.
 func Pick(possible []Pairing, scaler v1alpha1.Scaler, mode v1alpha1.Mode) (Pairing, bool) {
 	for _, pairing := range possible {
-		if pairing.Scaler == scaler && (mode == "" || mode == pairing.Mode) {
+		if pairing.Scaler == scalers.PublishedFor(scaler) && (mode == "" || mode == pairing.Mode) {
+			pairing.Scaler = scaler
 			return pairing, true
 		}
 	}
@@ -65,7 +67,7 @@ func Pick(possible []Pairing, scaler v1alpha1.Scaler, mode v1alpha1.Mode) (Pairi
 // chooseMode settles the mode, or says what would work instead.
 func chooseMode(f *Facts) (v1alpha1.Mode, *problem.Problem) {
 	ref, bound := f.Pool.Template.Spec.InfrastructureRef, boundMode(f)
-	if picked, found := Pick(f.Pairings, f.Binding.Spec.Scaler, cmp.Or(f.Binding.Spec.Mode, bound)); found {
+	if picked, found := Pick(f.Pairings, f.Scaler(), cmp.Or(f.Binding.Spec.Mode, bound)); found {
 		return picked.Mode, nil
 	}
 	if bound == v1alpha1.ModeClusterAPI && len(f.Pairings) > 0 && f.Pairings[0].wasClusterAPI {
@@ -98,7 +100,7 @@ func needsBuiltIn(f *Facts, group *infra.Group) *problem.Problem {
 func boundMode(f *Facts) v1alpha1.Mode {
 	claim := f.Pool.Claim()
 	switch {
-	case f.BuiltIn:
+	case f.BuiltIn && !f.External:
 	case claim == nil && f.wasHeld():
 		return f.Binding.Status.Mode
 	case claim == nil || claim.Binding != f.Binding.Name:

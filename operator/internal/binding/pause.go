@@ -45,7 +45,7 @@ func reportPausedObject(f *Facts, d *Decision) {
 
 func scalesWhilePaused(f *Facts, object string) *problem.Problem {
 	// These cannot be frozen, and their nodes come and go without Cluster API.
-	if f.BuiltIn || f.ExternalService != "" {
+	if f.BuiltIn || f.LinkedService != "" {
 		return problem.New(v1alpha1.ReasonPaused,
 			"%s is paused, so Cluster API does not follow the pool while %s goes on scaling; remove its annotation %s",
 			object, f.Binding.Spec.Scaler, clusterv1.PausedAnnotation)

@@ -28,7 +28,7 @@ func Validate(
 	case v1alpha1.ModeClusterAPI:
 		refusal = cmp.Or(clusterAPI{}.marked(target), lacksMachines(target, group))
 	}
-	unlimited := mode != v1alpha1.ModeCloud || group.Unlimited
+	unlimited := (mode != v1alpha1.ModeCloud || group.Unlimited) && spec.Scaler != v1alpha1.ScalerExternal
 	refusal = cmp.Or(refusal, group.Unsafe, otherPool(target, group), target.TopologyConflict(cluster),
 		missingBounds(target, spec, unlimited), defaultLimits(group))
 	if refusal == nil && group.BuiltIn != nil {
@@ -56,7 +56,7 @@ func refuse(f *Facts, d *Decision, why *problem.Problem) Action {
 
 // refuseOrStop is refuse for a pool that may be claimed, and whose group has yet to be located.
 func refuseOrStop(f *Facts, d *Decision, why *problem.Problem, locate step) Action {
-	if why == nil || !d.held || d.Timers.refusalDone {
+	if why == nil || !d.held || f.External || d.Timers.refusalDone {
 		return refuse(f, d, why)
 	}
 	if next := locate(f, d); next != nil {
@@ -66,7 +66,7 @@ func refuseOrStop(f *Facts, d *Decision, why *problem.Problem, locate step) Acti
 }
 
 func refuseForeignGroup(f *Facts, d *Decision) Action {
-	if f.group.foreign != nil && d.held {
+	if f.group.foreign != nil && d.held && !f.External {
 		return refuseClaimed(f, d, f.group.foreign)
 	}
 	return refuse(f, d, f.group.foreign)

@@ -16,7 +16,9 @@ func syncPool(f *Facts, d *Decision, patch *pool.Patch, write PatchPool) Action 
 	if next := patchPool(f, patch, write); next != nil {
 		return next
 	}
-	d.Timers.conflicts.keep(f.Pool, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation)
+	if keepsBounds(f) {
+		d.Timers.conflicts.keep(f.Pool, clusterv1.AutoscalerMinSizeAnnotation, clusterv1.AutoscalerMaxSizeAnnotation)
+	}
 	return nil
 }
 

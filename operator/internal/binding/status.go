@@ -127,6 +127,11 @@ func finishStatus(f *Facts, d *Decision) {
 	if group := f.group.Spec; group != nil {
 		d.notice(v1alpha1.ConditionScalerReady, problem.Join(group.Unsafe, group.Notice))
 	}
+	if f.External {
+		// ScalerReady is to say nothing of a scaler that is not checked.
+		d.notice(v1alpha1.ConditionBound, d.notices[v1alpha1.ConditionScalerReady])
+		delete(d.notices, v1alpha1.ConditionScalerReady)
+	}
 	addNotices(d.outcomes, d.notices)
 	applyOutcomes(&status, d.outcomes, f.Binding.Generation, f.Now)
 	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
@@ -228,7 +233,9 @@ func summarize(conditions []metav1.Condition) metav1.Condition {
 	case notices != nil:
 		return metav1.Condition{Status: metav1.ConditionTrue, Reason: notices.Reason, Message: notices.Message}
 	}
-	return metav1.Condition{
-		Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonReady, Message: "the scaler is in charge of the pool",
+	message := "the scaler is in charge of the pool"
+	if meta.FindStatusCondition(conditions, v1alpha1.ConditionScalerReady).Reason == v1alpha1.ReasonNotNeeded {
+		message = "the pool is ready for its external scaler, which the operator does not check on"
 	}
+	return metav1.Condition{Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonReady, Message: message}
 }

@@ -51,7 +51,7 @@ type Timers struct {
 	// autoscalerOff is set once an unbind has seen that it is off.
 	autoscalerOff bool
 
-	// boundsRestored is set once an external group has its plain bounds back.
+	// boundsRestored is set once a linked group has its plain bounds back.
 	boundsRestored bool
 	handedBack     bool
 }

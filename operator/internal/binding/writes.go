@@ -54,6 +54,7 @@ const (
 	toLink
 	toRememberAutoscaler
 	toDropFormerGroups
+	toTakeOver
 	toOrphan
 	toRemoveClaim
 )

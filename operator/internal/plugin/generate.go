@@ -35,7 +35,7 @@ type generated struct {
 }
 
 func (s *session) generateCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:               "generate CLUSTER",
 		Short:             "Write bindings for a cluster's pools that have none, with the bounds that they have",
 		Example:           "  kubectl scalerbinding generate prod -n prod > bindings.yaml",
@@ -63,6 +63,9 @@ func (s *session) generateCommand() *cobra.Command {
 			return s.printGenerated(s.generate(cluster, pools, existing))
 		}),
 	}
+	command.Flags().BoolVar(&s.external, "external", false,
+		"Write bindings for a scaler that someone else runs, which is also the first step of a migration.")
+	return command
 }
 
 // readJoinTokens looks at the bootstrap config of each pool whose mode may depend on it.
@@ -92,6 +95,9 @@ func (s *session) generate(
 	}
 	for i := range pools {
 		one, err := pools[i].generate(cluster, mode)
+		if s.external {
+			one, err = pools[i].generateExternal(cluster)
+		}
 		if err == nil {
 			err = fitIn(&one.Spec, pools)
 		}
@@ -153,6 +159,16 @@ func (i *poolInfo) generate(cluster *clusterv1.Cluster, mode v1alpha1.Mode) (one
 		return one, fmt.Errorf("%s; first create the cluster's bindings again with mode: ClusterAPI",
 			binding.ExpiredInCloudMode(i.Pool))
 	}
+	one = i.bindingFor(paired)
+	one.Spec.MinReplicas, one.Spec.MaxReplicas, one.remark = i.bounds(paired)
+	if refusal := binding.Validate(cluster, i.Pool, i.group, paired.Mode, &one.Spec); refusal != nil {
+		return one, refusal
+	}
+	return one, nil
+}
+
+// bindingFor returns a binding with no bounds.
+func (i *poolInfo) bindingFor(paired binding.Pairing) (one generated) {
 	one.APIVersion, one.Kind, one.Metadata.Namespace, one.Metadata.Name = v1alpha1.GroupVersion.String(), "ScalerBinding",
 		i.GetNamespace(), i.GetName()
 	references := i.References()
@@ -166,11 +182,7 @@ func (i *poolInfo) generate(cluster *clusterv1.Cluster, mode v1alpha1.Mode) (one
 	if usual, _ := i.pairing(paired.Scaler, ""); usual != paired {
 		one.Spec.Mode = paired.Mode
 	}
-	one.Spec.MinReplicas, one.Spec.MaxReplicas, one.remark = i.bounds(paired)
-	if refusal := binding.Validate(cluster, i.Pool, i.group, paired.Mode, &one.Spec); refusal != nil {
-		return one, refusal
-	}
-	return one, nil
+	return one
 }
 
 // fitIn has an autoscaler's binding agree with those that the cluster has.

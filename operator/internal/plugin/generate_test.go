@@ -42,6 +42,20 @@ var _ = Describe("The bindings that are generated for scale sets", func() {
 			To(HaveExactElements(v1alpha1.ModeClusterAPI, v1alpha1.ModeClusterAPI))
 	})
 
+	It("are for an external scaler if asked, in the mode that each pool shows", func() {
+		marked, annotated := scaleSet("marked", true), scaleSet("annotated", false)
+		marked.SetAnnotations(map[string]string{pool.MarkAnnotation: "theirs"})
+		annotated.SetAnnotations(map[string]string{
+			clusterv1.AutoscalerMinSizeAnnotation: "0", clusterv1.AutoscalerMaxSizeAnnotation: "5",
+		})
+		external := func(mode v1alpha1.Mode) OmegaMatcher {
+			return HaveField("Spec", And(HaveField("Scaler", v1alpha1.ScalerExternal), HaveField("Mode", mode),
+				HaveField("MaxReplicas", BeNil())))
+		}
+		Expect((&session{external: true}).generate(&clusterv1.Cluster{}, []poolInfo{marked, annotated}, nil)).
+			To(HaveExactElements(external(""), external(v1alpha1.ModeClusterAPI)))
+	})
+
 	It("leave that pool out if the cluster's autoscaler is in Cloud mode", func() {
 		bound := scaleSet("a", false)
 		bound.bindings = []v1alpha1.ScalerBinding{{Spec: v1alpha1.ScalerBindingSpec{Scaler: "cluster-autoscaler"}}}

@@ -36,6 +36,8 @@ type session struct {
 	timeout time.Duration
 	// scalers are only asked about themselves, so they have the default settings.
 	scalers map[v1alpha1.Scaler]scalers.Scaler
+	// external is the flag of generate.
+	external bool
 }
 
 // Run runs a command line, and returns its exit code.

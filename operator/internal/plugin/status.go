@@ -140,6 +140,9 @@ func (p *page) tree(bindings []v1alpha1.ScalerBinding) {
 }
 
 func whereItRuns(pools []v1alpha1.ScalerBinding) string {
+	if pools[0].Spec.Scaler == v1alpha1.ScalerExternal {
+		return ", which someone else runs and the operator does not check on"
+	}
 	for i := range pools {
 		if scaler := pools[i].Status.Scaler; scaler != nil {
 			return fmt.Sprintf(" in the %s cluster's %s", strings.ToLower(string(scaler.Placement)), scaler.Namespace)

@@ -15,6 +15,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/manifest"
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/why"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 // explanation is what every bound pool has to say of one pod.
@@ -66,7 +67,8 @@ func (s *session) whyCommand() *cobra.Command {
 						unreachable)
 				}
 				for i := range bindings {
-					one.Pools = append(one.Pools, why.Explain(subject, &bindings[i], s.scalers[bindings[i].Spec.Scaler]))
+					scaler := s.scalers[scalers.PublishedFor(bindings[i].Spec.Scaler)]
+					one.Pools = append(one.Pools, why.Explain(subject, &bindings[i], scaler))
 				}
 				all = append(all, one)
 			}

@@ -30,6 +30,10 @@ type Claim struct {
 	Previous map[string]*string `json:"previous,omitempty"`
 	// Autoscaling is set once we have touched the cloud's own autoscaler.
 	Autoscaling *Autoscaling `json:"autoscaling,omitempty"`
+	// External is set while a scaler that someone else runs may be scaling the pool. Bounds are then the min-size and
+	// max-size that we last wrote.
+	External bool    `json:"external,omitempty"`
+	Bounds   *Bounds `json:"bounds,omitempty"`
 }
 
 // Autoscaling is how a cloud's own autoscaler was set before.

@@ -43,7 +43,9 @@ func (p *Patch) SetClaim(binding string) {
 		p.claim = &Claim{Previous: p.pool.previous()}
 	}
 	p.claim.Binding = binding
-	delete(p.Annotations, v1alpha1.OrphanedAnnotation)
+	if !p.claim.External {
+		delete(p.Annotations, v1alpha1.OrphanedAnnotation)
+	}
 	delete(p.Annotations, v1alpha1.PreviousAnnotation)
 }
 
@@ -64,14 +66,14 @@ func (p *Patch) DropInfrastructure(ref clusterv1.ContractVersionedObjectReferenc
 }
 
 // Mark marks a held pool as externally managed, or adopts the mark that someone else has set. One that an
-// orphaned binding left is ours again.
+// orphaned binding left is ours again, but one that was left for an external scaler may still be needed by it.
 func (p *Patch) Mark(scaler v1alpha1.Scaler) {
 	mark, present := p.Annotations[MarkAnnotation]
 	switch {
 	case !present:
 		p.Annotations[MarkAnnotation] = ptr.Deref(p.claim.AdoptedMark, string(scaler))
 	case p.pool.Claim() != nil && mark == string(scaler):
-	case p.pool.wrote(MarkAnnotation) && p.claim.AdoptedMark == nil:
+	case p.pool.wrote(MarkAnnotation) && p.claim.AdoptedMark == nil && (mark != externalMark || p.claim.External):
 		p.Annotations[MarkAnnotation] = string(scaler)
 	default:
 		p.claim.AdoptedMark = &mark
@@ -100,6 +102,9 @@ func (p *Patch) SetBounds(minimum, maximum int32) {
 	p.boundsSet = true
 	p.Annotations[clusterv1.AutoscalerMinSizeAnnotation] = strconv.Itoa(int(minimum))
 	p.Annotations[clusterv1.AutoscalerMaxSizeAnnotation] = strconv.Itoa(int(max(maximum, p.Replicas)))
+	if p.claim != nil && p.claim.External {
+		p.claim.Bounds = &Bounds{Min: minimum, Max: max(maximum, p.Replicas)}
+	}
 }
 
 // Unmark removes a mark that we set.
@@ -117,7 +122,8 @@ func (p *Patch) HandBack() {
 
 // Orphan drops the claim and leaves the mark and the capacity.
 func (p *Patch) Orphan() {
-	if bounds, known := boundsIn(p.Annotations); known {
+	theirs := p.claim != nil && p.claim.External && !p.claim.wroteBounds(p.Annotations)
+	if bounds, known := boundsIn(p.Annotations); known && !theirs {
 		p.SetBounds(min(bounds.Min, p.Replicas), bounds.Max)
 	}
 	if p.claim != nil {

@@ -117,7 +117,7 @@ func describeWrite(next Action) string {
 		return "uninstall" + where(action.At)
 	case DeleteLeaseAndStatus:
 		return "clean up"
-	case WriteExternalGroup:
+	case WriteLinkedGroup:
 		return "write the group of " + action.Pool
 	case PatchOrphan:
 		return "patch " + action.Update.After.ID()
@@ -193,7 +193,7 @@ func (w *world) perform(f *Facts, next Action, err error) {
 		action.Record(f, secret, err)
 	case FindForeign:
 		action.Record(f, w.findForeign(action), err)
-	case ReadExternalGroups:
+	case ReadLinkedGroups:
 		health := w.groups
 		health.Pools = maps.Clone(health.Pools)
 		action.Record(f, health, w.groupWrites)
@@ -255,7 +255,7 @@ func (w *world) performWrite(f *Facts, next Action, err error) {
 			w.labelledLease = ""
 		}
 		action.Record(f, err)
-	case WriteExternalGroup:
+	case WriteLinkedGroup:
 		var health *scalers.PoolHealth
 		if !w.dryRun {
 			after, _ := action.Send(context.Background())

@@ -46,7 +46,7 @@ var _ = Describe("A dry run", func() {
 		Expect(w.result("web")).To(say(v1alpha1.ReasonScalerConflict))
 	})
 
-	It("has the writes of external groups, and their health from before", func() {
+	It("has the writes of linked groups, and their health from before", func() {
 		w.useSpot()
 		w.dryRun = true
 		w.groups.Pools = map[string]scalers.PoolHealth{"web": {Problem: problem.New(v1alpha1.ReasonScalerStarting, "would")}}

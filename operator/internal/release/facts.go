@@ -110,7 +110,7 @@ type Memory struct {
 	keys      keysRead
 	namespace namespaceRead
 	foreign   foreignSearch
-	external  externalRead
+	linked    linkedRead
 	retries   retries
 	repairs   repairs
 	// nameConflicts are the ConfigMaps that the release needs and someone else owns, as of extrasAt.

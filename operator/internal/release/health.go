@@ -17,8 +17,8 @@ import (
 
 const usualStart = 10 * time.Second
 
-// externalRead is the last read of a scaler's external groups.
-type externalRead struct {
+// linkedRead is the last read of a scaler's linked groups.
+type linkedRead struct {
 	release scalers.Release
 	at      time.Time
 	health  scalers.Health
@@ -35,8 +35,8 @@ func readHealth(f *Facts, d *Decision) Action {
 	}
 	available := deployment != nil && deployment.Status.AvailableReplicas > 0
 	switch scaler := f.scaler.(type) {
-	case scalers.ExternalGroups:
-		next = syncExternalGroups(f, d)
+	case scalers.LinkedGroups:
+		next = syncLinkedGroups(f, d)
 	case scalers.HeartbeatReader:
 		// With no pod there is no heartbeat to watch yet.
 		if available && !f.DryRun {
@@ -93,16 +93,16 @@ func readHeartbeat(f *Facts, d *Decision, scaler scalers.HeartbeatReader) Action
 	return nil
 }
 
-// syncExternalGroups reads them once a period and when the release changes, and sends the writes that they need.
-func syncExternalGroups(f *Facts, d *Decision) Action {
-	release, last := describe(f, &d.setup, d.pools...), &d.external
+// syncLinkedGroups reads them once a period and when the release changes, and sends the writes that they need.
+func syncLinkedGroups(f *Facts, d *Decision) Action {
+	release, last := describe(f, &d.setup, d.pools...), &d.linked
 	release.Keys = d.setup.keys
 	if !f.groupsRead && (f.Now.Sub(last.at) >= f.SyncPeriod || !reflect.DeepEqual(last.release, release)) {
-		return ReadExternalGroups{Release: release}
+		return ReadLinkedGroups{Release: release}
 	}
 	if len(f.groupWrites) > 0 {
 		entry, _ := (&Record{Pools: d.pools}).pool(f.groupWrites[0].Binding)
-		return WriteExternalGroup{GroupWrite: f.groupWrites[0], Pool: entry.Name}
+		return WriteLinkedGroup{GroupWrite: f.groupWrites[0], Pool: entry.Name}
 	}
 	d.requeue(last.at.Add(f.SyncPeriod).Sub(f.Now))
 	d.health = last.health

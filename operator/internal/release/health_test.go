@@ -164,7 +164,7 @@ var _ = DescribeTable("A scaler that does not start is told of its node's identi
 	}, crashAtStart, Not(ContainSubstring("identity"))),
 )
 
-var _ = Describe("External groups", func() {
+var _ = Describe("Linked groups", func() {
 	linking := func(binding string, after scalers.PoolHealth) scalers.GroupWrite {
 		send := func(context.Context) (scalers.PoolHealth, error) { return after, nil }
 		return scalers.GroupWrite{Binding: binding, Send: send}
@@ -176,9 +176,9 @@ var _ = Describe("External groups", func() {
 	})
 
 	It("are read once a period, with the keys", func() {
-		Expect(performed[ReadExternalGroups]().Release.Keys).To(HaveKeyWithValue("SPOTINST_TOKEN", []byte("t")))
+		Expect(performed[ReadLinkedGroups]().Release.Keys).To(HaveKeyWithValue("SPOTINST_TOKEN", []byte("t")))
 		w.after(period - time.Second)
-		Expect(w.did()).NotTo(ContainElement("ReadExternalGroups"))
+		Expect(w.did()).NotTo(ContainElement("ReadLinkedGroups"))
 		Expect(w.last.RequeueAfter).To(BeNumerically("~", time.Second, time.Millisecond))
 		Expect(w.result("web")).To(beMet())
 	})
@@ -188,7 +188,7 @@ var _ = Describe("External groups", func() {
 		limited.DesiredGroup = &scalers.DesiredGroup{Max: new(int32(3))}
 		w.join(limited)
 		Expect(w.reconcile()).To(BeEmpty())
-		Expect(performed[ReadExternalGroups]().Release.Pools).To(ContainElement(limited))
+		Expect(performed[ReadLinkedGroups]().Release.Pools).To(ContainElement(limited))
 	})
 
 	It("get each write once, and its outcome is the pool's health", func() {

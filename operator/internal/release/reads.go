@@ -172,13 +172,13 @@ func (a FindForeign) Record(f *Facts, found *Foreign, err error) {
 	}
 }
 
-// ReadExternalGroups asks the service of a scaler with scalers.ExternalGroups.
-type ReadExternalGroups struct {
+// ReadLinkedGroups asks the service of a scaler with scalers.LinkedGroups.
+type ReadLinkedGroups struct {
 	action
 	Release scalers.Release
 }
 
 // Record takes the answer.
-func (a ReadExternalGroups) Record(f *Facts, health scalers.Health, writes []scalers.GroupWrite) {
-	f.external, f.groupsRead, f.groupWrites = externalRead{release: a.Release, at: f.Now, health: health}, true, writes
+func (a ReadLinkedGroups) Record(f *Facts, health scalers.Health, writes []scalers.GroupWrite) {
+	f.linked, f.groupsRead, f.groupWrites = linkedRead{release: a.Release, at: f.Now, health: health}, true, writes
 }

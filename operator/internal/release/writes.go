@@ -126,8 +126,8 @@ func (DeleteLeaseAndStatus) Record(f *Facts, err error) {
 	}
 }
 
-// WriteExternalGroup sends one of the writes that ReadExternalGroups returned.
-type WriteExternalGroup struct {
+// WriteLinkedGroup sends one of the writes that ReadLinkedGroups returned.
+type WriteLinkedGroup struct {
 	action
 	scalers.GroupWrite
 	// Pool is the one that the group is for.
@@ -135,9 +135,9 @@ type WriteExternalGroup struct {
 }
 
 // Record takes the pool's health afterwards, or nil if nothing was sent.
-func (a WriteExternalGroup) Record(f *Facts, health *scalers.PoolHealth) {
+func (a WriteLinkedGroup) Record(f *Facts, health *scalers.PoolHealth) {
 	if f.groupWrites = f.groupWrites[1:]; health != nil {
-		f.external.health.Pools[a.Binding] = *health
+		f.linked.health.Pools[a.Binding] = *health
 	}
 }
 

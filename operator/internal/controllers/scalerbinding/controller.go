@@ -44,6 +44,8 @@ const (
 // Clusters reaches workload clusters, as workload.Clusters does.
 type Clusters interface {
 	Get(cluster client.ObjectKey) (*workload.Connection, error)
+	Open(cluster client.ObjectKey, user v1alpha1.Scaler) (*workload.Connection, error)
+	Close(cluster client.ObjectKey, user v1alpha1.Scaler)
 	ListNodeMetadata(
 		ctx context.Context, cluster client.ObjectKey, labels map[string]string,
 	) ([]metav1.PartialObjectMetadata, *problem.Problem)
@@ -70,7 +72,8 @@ type Controller struct {
 	SyncPeriod     time.Duration
 	HandoverPeriod time.Duration
 
-	states states
+	states   states
+	external externalBindings
 }
 
 // Reconcile takes one binding as far as it can go without waiting.
@@ -84,6 +87,7 @@ func (c *Controller) Reconcile(ctx context.Context, request reconcile.Request) (
 		c.Store.Withdraw(request.NamespacedName)
 		c.Poller.Forget(request.NamespacedName)
 		c.states.forget(request.NamespacedName)
+		c.disconnectExternal(request.NamespacedName)
 	}
 	if err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
@@ -108,6 +112,7 @@ func (c *Controller) reconcile(ctx context.Context, object *v1alpha1.ScalerBindi
 	state.served.Store(observed.Served)
 	f := binding.NewFacts(observed, state.timers, time.Now())
 	defer func() { state.timers = f.Timers }()
+	c.connectExternal(f)
 	f.Timers.Suspect(state.takeSuspects()...)
 
 	name := client.ObjectKeyFromObject(object)

@@ -15,6 +15,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/bootstrap"
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 func (c *Controller) buildEntry(ctx context.Context, f *binding.Facts, action *binding.BuildEntry) binding.Entry {
@@ -23,7 +24,7 @@ func (c *Controller) buildEntry(ctx context.Context, f *binding.Facts, action *b
 		return binding.Entry{NoCapacity: problem.From(err, v1alpha1.ReasonCloudUnavailable)}
 	}
 	view := workloadView{clusters: c.Clusters, cluster: f.ReleaseKey().Cluster, group: action.Group}
-	built, err := c.Scalers[f.Binding.Spec.Scaler].BuildEntry(ctx, action.Candidate(&offered, view))
+	built, err := c.Scalers[scalers.PublishedFor(f.Scaler())].BuildEntry(ctx, action.Candidate(&offered, view))
 	entry := binding.Entry{Entry: built, Known: err == nil, Capacity: &offered}
 	if !errors.Is(err, workload.ErrConnecting) {
 		entry.Objection = problem.From(err, v1alpha1.ReasonClusterUnreachable)

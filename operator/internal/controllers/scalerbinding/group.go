@@ -2,6 +2,7 @@ package scalerbinding
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,6 +14,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
 )
 
 // locate finds what is behind the pool, and takes the latest reading of it.
@@ -110,6 +112,7 @@ func (c *Controller) addHolders(ctx context.Context, g *binding.Group) {
 
 func (c *Controller) addNodes(f *binding.Facts, g *binding.Group) {
 	connection, err := c.Clusters.Get(f.ReleaseKey().Cluster)
+	g.Connecting = errors.Is(err, workload.ErrConnecting)
 	if g.Unreachable = problem.From(err, v1alpha1.ReasonClusterUnreachable); err == nil && g.Reading.State != nil {
 		g.Nodes = slices.DeleteFunc(connection.Nodes(g.Owns), g.Leaving)
 	}

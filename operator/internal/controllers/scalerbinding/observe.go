@@ -26,8 +26,11 @@ func (c *Controller) observe(ctx context.Context, object *v1alpha1.ScalerBinding
 	} else {
 		o.BuiltIn = c.Providers.IsBuiltIn(object.Spec.Scaler)
 	}
-	if external, ok := scaler.(scalers.ExternalGroups); ok {
-		o.ExternalService = external.Service()
+	if linked, ok := scaler.(scalers.LinkedGroups); ok {
+		o.LinkedService = linked.Service()
+	}
+	if publisher := c.Scalers[scalers.PublishedFor(v1alpha1.ScalerExternal)]; publisher != nil {
+		o.AnnotateExternal = publisher.Traits().Annotate
 	}
 
 	var reader client.Reader = c.Client

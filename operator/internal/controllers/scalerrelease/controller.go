@@ -200,9 +200,9 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 	case release.FindForeign:
 		var found release.Foreign
 		action.Record(f, &found, t.findForeign(ctx, action, &found))
-	case release.ReadExternalGroups:
-		external, _ := c.Scalers[f.Key.Scaler].(scalers.ExternalGroups)
-		health, writes := external.ReadGroups(ctx, action.Release)
+	case release.ReadLinkedGroups:
+		linked, _ := c.Scalers[f.Key.Scaler].(scalers.LinkedGroups)
+		health, writes := linked.ReadGroups(ctx, action.Release)
 		action.Record(f, health, writes)
 
 	case release.Reserve:
@@ -219,8 +219,8 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 		action.Record(f, t.uninstall(ctx, action))
 	case release.DeleteLeaseAndStatus:
 		action.Record(f, t.deleteLeaseAndStatus(ctx, action))
-	case release.WriteExternalGroup:
-		action.Record(f, t.writeExternalGroup(ctx, action))
+	case release.WriteLinkedGroup:
+		action.Record(f, t.writeLinkedGroup(ctx, action))
 	case release.PatchOrphan:
 		action.Record(f, t.patchOrphan(ctx, action))
 	default:

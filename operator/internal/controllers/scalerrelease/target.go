@@ -53,9 +53,9 @@ func (t *target) write(ctx context.Context, what change.Change, send func() erro
 	return t.writer.Do(ctx, what, send, "bindings", bindings, "pools", pools)
 }
 
-// writeExternalGroup returns nil in a dry run. A failure is part of the pool's health.
-func (t *target) writeExternalGroup(
-	ctx context.Context, action release.WriteExternalGroup,
+// writeLinkedGroup returns nil in a dry run. A failure is part of the pool's health.
+func (t *target) writeLinkedGroup(
+	ctx context.Context, action release.WriteLinkedGroup,
 ) (health *scalers.PoolHealth) {
 	what := change.Change{
 		Kind: action.Kind, Name: action.Request, Subject: action.Binding, After: action.Body, Why: action.Why,

@@ -95,7 +95,7 @@ func operatorPolicy(pools []Bound, byName map[v1alpha1.Scaler]scalers.Scaler) Po
 	policy := scope.readPolicy(scalers.Permissions{Read: reads, ReadManaged: []string{"eks:DescribeNodegroup"}})
 	tagged, prefixes := sets.New[string](), sets.New("scalerbinding.dev/*")
 	for _, pool := range pools {
-		if reader, readsTags := byName[pool.Scaler].(scalers.TagReader); readsTags {
+		if reader, readsTags := byName[scalers.PublishedFor(pool.Scaler)].(scalers.TagReader); readsTags {
 			tagged = tagged.Union(scopeOf([]Bound{pool}).groups)
 			prefixes.Insert(reader.AWSTagPrefix() + "*")
 		}

@@ -51,6 +51,12 @@ var _ = Describe("Grants", func() {
 				statement("autoscaling:SetDesiredCapacity", group+"batch"))))
 	})
 
+	It("let the operator tag the group of an external scaler, which gets nothing", func() {
+		Expect(Grants("c", []Bound{bound("external", "Cloud", china, infra.ID{Name: "web"})}, registered)).To(ConsistOf(
+			grant("operator", statement("ec2:DescribeImages", "*"), statement("autoscaling:DeleteTags",
+				"arn:aws-cn:autoscaling:cn-north-1:*:autoScalingGroup:*:autoScalingGroupName/web"))))
+	})
+
 	It("give a scaler in ClusterAPI mode nothing, and the operator only machine types", func() {
 		Expect(Grants("c", []Bound{
 			bound("cluster-autoscaler", "ClusterAPI", china, infra.ID{}), bound("aks", "", scalers.Group{}, infra.ID{}),

@@ -136,12 +136,14 @@ func untolerated(pod *corev1.Pod, taints ...corev1.Taint) bool {
 }
 
 func (f *fit) checkTaints() {
+	remedy := "list it in the profile's clusterAutoscaler.startupTaints"
+	if external(f.binding) {
+		remedy = "give its key the prefix startup-taint.cluster-autoscaler.kubernetes.io/"
+	}
 	for _, taint := range f.node.Spec.Taints {
 		if untolerated(f.Pod, taint) {
-			f.block("taint",
-				"the pod does not tolerate %s (from %s); if nodes lose that once they have started, list it in the profile's "+
-					"clusterAutoscaler.startupTaints",
-				taint.ToString(), f.capacity.Sources.Taints[taint.Key])
+			f.block("taint", "the pod does not tolerate %s (from %s); if nodes lose that once they have started, %s",
+				taint.ToString(), f.capacity.Sources.Taints[taint.Key], remedy)
 		}
 	}
 }

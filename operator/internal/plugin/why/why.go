@@ -90,7 +90,9 @@ func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding, notLooping []strin
 	if status.LinkedGroup != nil {
 		size = status.LinkedGroup.Nodes
 	}
-	if size != nil && status.MaxReplicas != nil && *size >= *status.MaxReplicas {
+	// Such a scaler never learns of the binding's maximum.
+	unheeded := external(binding) && status.Mode == v1alpha1.ModeCloud && binding.Spec.MaxReplicas != nil
+	if size != nil && status.MaxReplicas != nil && *size >= *status.MaxReplicas && !unheeded {
 		under := ""
 		if status.Schedule != nil && status.Schedule.Active != "" {
 			under = " under schedule " + status.Schedule.Active
@@ -111,6 +113,11 @@ func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding, notLooping []strin
 		a.block("backoff", "%s", backoff)
 	case slices.Contains(notLooping, scaler.Reason):
 		a.block("scaler", "%s: %s", scaler.Reason, scaler.Message)
+	case external(binding):
+		a.note("someone else runs the scaler, so this holds only if that works and reads what is published")
+		if ready.Reason != v1alpha1.ReasonReady {
+			a.note("the binding says %s: %s", ready.Reason, ready.Message)
+		}
 	case ready.Status == metav1.ConditionTrue:
 	case status.Scaler == nil && binding.Spec.Scaler != v1alpha1.ScalerAKS:
 		a.block("scaler", "%s: %s", ready.Reason, ready.Message)
@@ -118,6 +125,11 @@ func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding, notLooping []strin
 		// The pool keeps its last good place in the scaler.
 		a.note("the binding is not Ready (%s): %s", ready.Reason, ready.Message)
 	}
+}
+
+// external counts a binding whose own scaler has yet to take over.
+func external(binding *v1alpha1.ScalerBinding) bool {
+	return binding.Spec.Scaler == v1alpha1.ScalerExternal || binding.Annotations[v1alpha1.ExternalAnnotation] != ""
 }
 
 func condition(binding *v1alpha1.ScalerBinding, kind string) metav1.Condition {

@@ -183,6 +183,14 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi",
 	Entry("may grow in vain if its join token expires", "", func(p *pool) {
 		p.say("ScalerReady", "True", "JoinTokenExpires", "machines cannot join")
 	}, Yes, "machines cannot join"),
+	Entry("wakes for an external scaler, whatever the binding's maximum", "", func(p *pool) {
+		p.binding.Spec.Scaler, p.binding.Spec.MaxReplicas = v1alpha1.ScalerExternal, new(int32(5))
+		p.binding.Status.Mode, p.binding.Status.Replicas = v1alpha1.ModeCloud, new(int32(5))
+	}, Yes, "someone else runs the scaler"),
+	Entry("wakes while that scaler has yet to be taken over from", "", func(p *pool) {
+		p.binding.Annotations, p.binding.Status.Scaler = map[string]string{v1alpha1.ExternalAnnotation: "true"}, nil
+		p.say("Ready", "False", "ForeignScaler", "uninstall it")
+	}, Yes, "someone else runs the scaler", "ForeignScaler"),
 	Entry("cannot be judged under AKS", "", func(p *pool) { p.binding.Spec.Scaler = v1alpha1.ScalerAKS }, Unknown,
 		"no shape"),
 )

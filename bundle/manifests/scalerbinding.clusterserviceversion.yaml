@@ -1095,14 +1095,22 @@ spec:
         - apiGroups:
           - bootstrap.cluster.x-k8s.io
           resources:
+          - ck8sconfigs
+          - ck8sconfigtemplates
           - eksconfigs
           - eksconfigtemplates
+          - k0sworkerconfigs
+          - k0sworkerconfigtemplates
+          - kthreesconfigs
+          - kthreesconfigtemplates
           - kubeadmconfigs
           - kubeadmconfigtemplates
           - nodeadmconfigs
           - nodeadmconfigtemplates
           - rke2configs
           - rke2configtemplates
+          - talosconfigs
+          - talosconfigtemplates
           verbs:
           - get
           - list

@@ -94,6 +94,17 @@ agentConfig:
   kubelet: {extraArgs: ["--token marker-flag"], extraEnv: {TOKEN: marker-variable}}
 preRKE2Commands: ["echo 'token: marker-command' >> /etc/rancher/rke2/config.yaml"]
 files: [{path: /etc/rancher/rke2/config.yaml.d/token.yaml, content: "token: marker-file"}]`,
+	"KThreesConfigTemplate": `
+agentConfig: {nodeLabels: [kind=KThreesConfigTemplate], kubeletArgs: ["--token marker-flag"]}
+files: [{path: /etc/rancher/k3s/config.yaml.d/token.yaml, content: "token: [marker-file"}]`,
+	"K0sWorkerConfigTemplate": `
+args: [--labels=kind=K0sWorkerConfigTemplate, --taints marker-stray/a/b, --profile=marker-profile]`,
+	"CK8sConfigTemplate": `
+extraKubeletArgs: {--node-labels: kind=CK8sConfigTemplate, --max-pods: marker-pods}`,
+	"TalosConfigTemplate": `
+generateType: none
+data: "machine: {token: marker-token, nodeLabels: {kind: TalosConfigTemplate}}"
+strategicPatches: ["cluster: {secret: *marker-patch}"]`,
 }
 
 // The suite looks for the secrets after every spec. This one plants them where no other does.
@@ -135,10 +146,13 @@ var _ = It("No secret of a bootstrap config or an identity is shown, even when i
 
 	for kind, spec := range bootstrapsWithSecrets {
 		By(kind)
-		name := strings.ToLower(kind)
+		name, api := strings.ToLower(kind), testbed.BootstrapAPI
+		if kind == "TalosConfigTemplate" {
+			api = "bootstrap.cluster.x-k8s.io/v1alpha3"
+		}
 		Expect(bed.Management.Manifest(ctx, fmt.Sprintf(
 			"apiVersion: %s\nkind: %s\nmetadata: {namespace: %s, name: %s}\nspec:\n template:\n  spec:%s",
-			testbed.BootstrapAPI, kind, cluster.Name, name, strings.ReplaceAll(spec, "\n", "\n   ")))).To(Succeed())
+			api, kind, cluster.Name, name, strings.ReplaceAll(spec, "\n", "\n   ")))).To(Succeed())
 		b := bindTemplate(name, "ExampleMachineTemplate", "{spec: {}, status: {capacity: {cpu: 2, memory: 8Gi}}}",
 			testbed.PoolSpec{Pool: fmt.Sprintf("spec: {template: {spec: {bootstrap: {dataSecretName: null, configRef: "+
 				"{apiGroup: bootstrap.cluster.x-k8s.io, kind: %s, name: %s}}}}}", kind, name)})

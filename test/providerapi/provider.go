@@ -51,6 +51,8 @@ type kindFacts struct {
 	ClusterScoped bool     `yaml:"clusterScoped"`
 	// StatusSubresource is by default true for a version that has a status.
 	StatusSubresource *bool `yaml:"statusSubresource"`
+	// StatusSubresourceIn names versions that have it in any case.
+	StatusSubresourceIn []string `yaml:"statusSubresourceIn"`
 	// Fields are spec and status.
 	Fields fields `yaml:",inline"`
 }
@@ -144,7 +146,8 @@ func (p *providerFacts) crd(kind kindFacts) (*apiextensionsv1.CustomResourceDefi
 			Name: name, Served: true, Storage: name == cmp.Or(kind.Storage, kind.Versions[len(kind.Versions)-1]),
 			Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &root},
 		}
-		if _, has := root.Properties["status"]; ptr.Deref(kind.StatusSubresource, has) {
+		_, has := root.Properties["status"]
+		if ptr.Deref(kind.StatusSubresource, has) || slices.Contains(kind.StatusSubresourceIn, name) {
 			version.Subresources = &apiextensionsv1.CustomResourceSubresources{
 				Status: &apiextensionsv1.CustomResourceSubresourceStatus{},
 			}

@@ -3,10 +3,14 @@ package bootstrap
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/capacity"
@@ -23,10 +27,14 @@ type configSpec interface {
 
 // registry makes an empty spec for each kind of config. An entry also serves the kind's template.
 var registry = map[string]func() configSpec{
-	"EKSConfig":     func() configSpec { return &eksSpec{} },
-	"KubeadmConfig": func() configSpec { return &kubeadmSpec{} },
-	"NodeadmConfig": func() configSpec { return &nodeadmSpec{} },
-	"RKE2Config":    func() configSpec { return &rke2Spec{} },
+	"CK8sConfig":      func() configSpec { return &canonicalSpec{} },
+	"EKSConfig":       func() configSpec { return &eksSpec{} },
+	"K0sWorkerConfig": func() configSpec { return &k0sSpec{} },
+	"KThreesConfig":   func() configSpec { return &k3sSpec{} },
+	"KubeadmConfig":   func() configSpec { return &kubeadmSpec{} },
+	"NodeadmConfig":   func() configSpec { return &nodeadmSpec{} },
+	"RKE2Config":      func() configSpec { return &rke2Spec{} },
+	"TalosConfig":     func() configSpec { return &talosSpec{} },
 }
 
 // alwaysRead are the kinds that the first release read. Stored observations depend on this list, so it never grows.
@@ -47,20 +55,39 @@ func Kubelet(
 	kind, isTemplate := strings.CutSuffix(ref.Kind, "Template")
 	newSpec, known := registry[kind]
 	if !known {
-		kubelet.Note("labels and taints in %s %s are not read; put those that pods depend on in spec.capacity",
-			ref.Kind, ref.Name)
+		kubelet.Unread = fmt.Sprintf("labels and taints in %s %s are not read", ref.Kind, ref.Name)
+		kubelet.Note("%s; put those that pods depend on in spec.capacity", kubelet.Unread)
 		return kubelet, nil
 	}
-	spec, path := newSpec(), []string{"spec"}
+	path := []string{"spec"}
 	if isTemplate {
 		path = []string{"spec", "template", "spec"}
 	}
-	if err := objects.Get(ctx, namespace, ref, spec, path...); err != nil {
+	var text json.RawMessage
+	if err := objects.Get(ctx, namespace, ref, &text, path...); err != nil {
 		return kubelet, err
 	}
-	return described.Get(digest.Of(ref.Kind, spec), func() (capacity.Kubelet, error) {
+	return described.Get(digest.Of(ref.Kind, ref.Name, text), func() (capacity.Kubelet, error) {
 		kubelet.FormerlyUnread = !slices.Contains(alwaysRead, ref.Kind)
-		spec.describe(&kubelet)
+		describe(&kubelet, ref.Kind+" "+ref.Name, text, newSpec())
 		return kubelet, nil
 	})
+}
+
+// describe reads as much of a spec as it can, and has every message name the object.
+func describe(kubelet *capacity.Kubelet, origin string, text []byte, spec configSpec) {
+	kubelet.Origin = origin
+	if err := utiljson.Unmarshal(text, spec); err != nil {
+		// The error is left out, since it may quote the value.
+		field := "a field"
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			field = strings.TrimPrefix(wrong.Field, "host.")
+		}
+		kubelet.Unread = fmt.Sprintf("%s: %s has the wrong type, so labels and taints may be missing", origin, field)
+		kubelet.Note("%s; correct it", kubelet.Unread)
+	}
+	inField(kubelet, origin, func() { spec.describe(kubelet) })
+	for i, doubt := range kubelet.Doubts {
+		kubelet.Doubts[i].Note = origin + ": " + doubt.Note
+	}
 }

@@ -99,7 +99,9 @@ var _ = Describe("Bootstrap settings", Ordered, func() {
 			"{apiVersion: "+group+"/v1beta2, kind: EKSConfigTemplate, metadata: {namespace: default, name: bare}, spec: "+
 				"{template: {}}}")).To(Succeed())
 		Expect(read(group, "EKSConfigTemplate", "bare")).
-			To(Equal(capacity.Kubelet{PodsFromNetwork: true, UsesImageConfig: true, FormerlyUnread: true}))
+			To(Equal(capacity.Kubelet{
+				PodsFromNetwork: true, UsesImageConfig: true, FormerlyUnread: true, Origin: "EKSConfigTemplate bare",
+			}))
 	})
 
 	It("are unknown, not empty, while the config is missing", func() {
@@ -108,6 +110,8 @@ var _ = Describe("Bootstrap settings", Ordered, func() {
 	})
 
 	It("get a note when they are of a kind that is not read", func() {
-		Expect(suite.Must(read(group, "TalosConfig", "web")).Notes).To(ConsistOf(ContainSubstring("spec.capacity")))
+		kubelet := suite.Must(read(group, "MicroK8sConfig", "web"))
+		Expect(kubelet.Notes).To(ConsistOf(ContainSubstring("spec.capacity")))
+		Expect(kubelet.Unread).To(ContainSubstring("MicroK8sConfig web"))
 	})
 })

@@ -25,7 +25,7 @@ type eksSpec struct {
 
 func (s *eksSpec) describe(kubelet *capacity.Kubelet) {
 	kubelet.PodsFromNetwork, kubelet.UsesImageConfig = ptr.Deref(s.UseMaxPods, true), true
-	s.KubeletExtraArgs.describe(kubelet)
+	s.KubeletExtraArgs.describe(kubelet, "kubeletExtraArgs")
 
 	written := filesOf(s.Files)
 	if edited := written.at(eksConfigFile); !written.replaceConfig(kubelet, eksConfigFile) && edited != nil {

@@ -13,10 +13,28 @@ import (
 
 // These read the forms of field that several providers share.
 
-func addTaints(kubelet *capacity.Kubelet, taints []corev1.Taint) {
-	for _, taint := range taints {
-		kubelet.AddTaint(taint.Key, taint.Value, taint.Effect, v1alpha1.SourceBootstrap)
+// inField has each note that read makes name the field that it is about.
+func inField(kubelet *capacity.Kubelet, field string, read func()) {
+	earlier := kubelet.Notes
+	kubelet.Notes = nil
+	read()
+	added := kubelet.Notes
+	kubelet.Notes = earlier
+	for _, note := range added {
+		kubelet.Note("%s: %s", field, note)
 	}
+}
+
+func addTaint(kubelet *capacity.Kubelet, key, value, effect string) {
+	kubelet.AddTaint(key, value, corev1.TaintEffect(effect), v1alpha1.SourceBootstrap)
+}
+
+func addTaints(kubelet *capacity.Kubelet, field string, taints []corev1.Taint) {
+	inField(kubelet, field, func() {
+		for _, taint := range taints {
+			addTaint(kubelet, taint.Key, taint.Value, string(taint.Effect))
+		}
+	})
 }
 
 type flag struct {
@@ -33,18 +51,25 @@ func (f *flags) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &byName) != nil {
 		return json.Unmarshal(data, (*[]flag)(f))
 	}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		*f = append(*f, flag{Name: name, Value: byName[name]})
-	}
+	*f = flagsOf(byName)
 	return nil
+}
+
+func flagsOf(byName map[string]string) (all flags) {
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		all = append(all, flag{Name: name, Value: byName[name]})
+	}
+	return all
 }
 
 func (f *flags) has(name string) bool {
 	return slices.ContainsFunc(*f, func(one flag) bool { return one.Name == name })
 }
 
-func (f *flags) describe(kubelet *capacity.Kubelet) {
-	for _, one := range *f {
-		kubelet.Flag(one.Name, one.Value)
-	}
+func (f *flags) describe(kubelet *capacity.Kubelet, field string) {
+	inField(kubelet, field, func() {
+		for _, one := range *f {
+			kubelet.Flag(one.Name, one.Value)
+		}
+	})
 }

@@ -95,15 +95,26 @@ func within(name, directory string) bool {
 	return strings.HasPrefix(path.Clean(name)+"/", strings.TrimSuffix(path.Clean(directory), "/")+"/")
 }
 
-// replaceConfig reads the file that the kubelet's config flag names, unless that is the usual one.
-func (f files) replaceConfig(kubelet *capacity.Kubelet, usual string) bool {
-	if kubelet.ConfigFile == "" || path.Clean(kubelet.ConfigFile) == usual {
-		return false
+// named returns the file that the kubelet's config flag names, if there is one.
+func (f files) named(kubelet *capacity.Kubelet) *file {
+	if kubelet.ConfigFile == "" {
+		return nil
 	}
 	own := f.at(kubelet.ConfigFile)
 	if own == nil {
 		kubelet.Note("the file that the kubelet's config flag names is not among the config's files, so it is not read; " +
 			"set what a node offers in spec.capacity")
+	}
+	return own
+}
+
+// replaceConfig reads the file that the kubelet's config flag names, unless that is the usual one.
+func (f files) replaceConfig(kubelet *capacity.Kubelet, usual string) bool {
+	if kubelet.ConfigFile == "" || path.Clean(kubelet.ConfigFile) == usual {
+		return false
+	}
+	own := f.named(kubelet)
+	if own == nil {
 		return false
 	}
 	kubelet.ReplacesConfig = true
@@ -130,7 +141,7 @@ func (f files) environment(kubelet *capacity.Kubelet) {
 		if one := f.at(name); one != nil {
 			text, _ := one.read(kubelet)
 			if all := extraArgs.FindAllStringSubmatch(strings.ReplaceAll(text, "\\\n", " "), -1); len(all) > 0 {
-				kubelet.ArgsFromFile(strings.Trim(all[len(all)-1][1], `"' `))
+				inField(kubelet, one.field, func() { kubelet.ArgsFromFile(strings.Trim(all[len(all)-1][1], `"' `)) })
 			}
 		}
 	}

@@ -21,21 +21,31 @@ type kubeadmSpec struct {
 		Patches struct {
 			Directory string `json:"directory"`
 		} `json:"patches"`
-		NodeRegistration struct {
-			KubeletExtraArgs flags          `json:"kubeletExtraArgs"`
-			Taints           []corev1.Taint `json:"taints"`
-		} `json:"nodeRegistration"`
+		NodeRegistration nodeRegistration `json:"nodeRegistration"`
 	} `json:"joinConfiguration"`
+	InitConfiguration struct {
+		NodeRegistration nodeRegistration `json:"nodeRegistration"`
+	} `json:"initConfiguration"`
+}
+
+type nodeRegistration struct {
+	KubeletExtraArgs flags          `json:"kubeletExtraArgs"`
+	Taints           []corev1.Taint `json:"taints"`
 }
 
 func (s *kubeadmSpec) describe(kubelet *capacity.Kubelet) {
 	registration := s.JoinConfiguration.NodeRegistration
-	addTaints(kubelet, registration.Taints)
+	addTaints(kubelet, "joinConfiguration.nodeRegistration.taints", registration.Taints)
 	if len(registration.Taints) > 0 && registration.KubeletExtraArgs.has("register-with-taints") {
 		kubelet.Note("nodes will lack the taints in nodeRegistration.taints, because kubeadm replaces them with the " +
 			"register-with-taints in kubeletExtraArgs; move them all to one place")
 	}
-	registration.KubeletExtraArgs.describe(kubelet)
+	registration.KubeletExtraArgs.describe(kubelet, "joinConfiguration.nodeRegistration.kubeletExtraArgs")
+	if first := s.InitConfiguration.NodeRegistration; len(first.Taints) > 0 && len(kubelet.Taints) == 0 ||
+		first.KubeletExtraArgs.has("node-labels") && len(kubelet.Labels) == 0 {
+		kubelet.Note("the labels and taints in initConfiguration are skipped: a worker does not get them; " +
+			"move them to joinConfiguration")
+	}
 
 	written := filesOf(s.Files)
 	written.environment(kubelet)

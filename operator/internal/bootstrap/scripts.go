@@ -28,6 +28,8 @@ var (
 		`/(?:proc/sys/vm|sys/kernel/mm/hugepages/hugepages-(\d{1,7})kB)/nr_hugepages\b`)
 	localDisks = regexp.MustCompile(
 		`(?i)(?:setup-local-disks\s(?:.*\s)?|--local-disks\s+|LOCAL_DISKS=)["']?(raid0|raid10)\b`)
+	// labelsOrTaints matches the kubelet's flags, and the flags and the keys of k3s's agent.
+	labelsOrTaints = regexp.MustCompile(`--node-(?:label|taint)|--register-with-taints|node-(?:label|taint)\+?:`)
 	kubeletUnbound = regexp.MustCompile(`--no-bind-(?:kubelet|mounts)\b`)
 )
 
@@ -96,7 +98,7 @@ func (s *script) describe(kubelet *capacity.Kubelet) {
 				}
 			}
 		}
-		if strings.Contains(line, "--node-labels") || strings.Contains(line, "--register-with-taints") {
+		if labelsOrTaints.MatchString(line) {
 			kubelet.Note("the labels or taints in %s are not read; put those that pods depend on in spec.capacity", s.field)
 		}
 	}

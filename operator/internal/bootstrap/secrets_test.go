@@ -17,7 +17,6 @@ import (
 )
 
 var _ = DescribeTable("No secret reaches a pool's capacity or its notes", func(kind, spec string, notes int) {
-	const secret = "hunter2"
 	ref := clusterv1.ContractVersionedObjectReference{
 		APIGroup: "bootstrap.cluster.x-k8s.io", Kind: kind, Name: fmt.Sprint("secret-", CurrentSpecReport().LineNumber()),
 	}

@@ -29,6 +29,12 @@ type Kubelet struct {
 	Reservations []string
 	// FormerlyUnread is set when an earlier release passed over this kind of config.
 	FormerlyUnread bool
+	// Revision is raised when a release reads more of one kind of config, so that what its nodes offered is kept.
+	Revision int
+	// Origin is the config's kind and name.
+	Origin string
+	// Unread says why its labels and taints are unknown, if they are.
+	Unread string
 
 	// Defaults are the distribution's own. Config is laid over them, and the flags over both.
 	Defaults KubeletConfig
@@ -137,9 +143,12 @@ func (s *Shape) addTaints(list string, source v1alpha1.Source) {
 	}
 }
 
+// MaskTemplates empties what the node fills in, so that the text can be split at its commas or spaces.
+func MaskTemplates(text string) string { return template.ReplaceAllString(text, "{{}}") }
+
 func entries(list string) []string {
 	var all []string
-	for entry := range strings.SplitSeq(template.ReplaceAllString(list, "{{}}"), ",") {
+	for entry := range strings.SplitSeq(MaskTemplates(list), ",") {
 		if entry = unquote(entry); entry != "" {
 			all = append(all, entry)
 		}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,8 +20,9 @@ const (
 	// Machines of one type differ by up to about this share of their memory.
 	tolerance            = 0.02
 	maxObservedResources = 16
-	// settingsVersion must change when a release reads more into the estimate's settings, or observations are lost.
-	settingsVersion = "1-"
+	// settingsVersion must rise when a release reads more into the estimate's settings, or observations are lost.
+	// Kubelet.Revision does that for one kind of config.
+	settingsVersion = 1
 )
 
 // Observation is what a pool's nodes were seen to offer. It is stored on the pool, so its JSON must stay readable.
@@ -55,13 +57,14 @@ func (o Observation) String() string {
 }
 
 func (o Observation) update(machine, settings string, in *Inputs) Observation {
-	settings = settingsVersion + settings
+	version := strconv.Itoa(settingsVersion+in.Kubelet.Revision) + "-"
+	settings = version + settings
 	switch {
 	case o.Machine == "":
 		o = Observation{Machine: machine}
 	case o.Machine != machine:
 		o = Observation{Machine: machine, Since: &metav1.Time{Time: in.Now}}
-	case o.Settings != settings && strings.HasPrefix(o.Settings, settingsVersion):
+	case o.Settings != settings && strings.HasPrefix(o.Settings, version):
 		o = Observation{Machine: machine, Revised: true, Since: &metav1.Time{Time: in.Now}}
 	}
 	o.Settings = settings

@@ -7,9 +7,12 @@ kinds:
   versions: [v1beta1, v1beta2]
   spec: &config
     agentConfig:
-      nodeName: string
+      nodeName dataDir: string
+      airGapped: boolean
+      additionalUserData: {config: string, data: map}
       nodeLabels nodeTaints: [string]
       kubelet: {extraArgs: [string], extraEnv: map}
+    gzipUserData: boolean
     preRKE2Commands postRKE2Commands: [string]
     files:
     - path! content owner permissions: string

@@ -27,12 +27,13 @@ spec:
     expression: variables.before[?'cluster.x-k8s.io/replicas-managed-by'].orValue('false') != 'false'
   - name: staysMarked
     expression: variables.after[?'cluster.x-k8s.io/replicas-managed-by'].orValue('false') != 'false'
-  # In ClusterAPI mode a mark is a mistake to be removed, and on AKS it is CAPZ's.
+  # In ClusterAPI mode a mark is a mistake to be removed, and under a cloud's own autoscaler it protects no node.
   - name: needsMark
     expression: >-
       !('scalerbinding.dev/pool' in oldObject.metadata.?labels.orValue({})) &&
       !variables.before[?'scalerbinding.dev/claim'].orValue('').contains('"mode":"ClusterAPI"') &&
-      !(oldObject.spec.template.spec.infrastructureRef.kind in ['AzureManagedMachinePool', 'AzureASOManagedMachinePool'])
+      !(oldObject.spec.template.spec.infrastructureRef.kind in
+      ['AzureManagedMachinePool', 'AzureASOManagedMachinePool', 'GCPManagedMachinePool', 'ROSAMachinePool'])
   # No user name is needed, so the operator can be in any namespace. The right alone would not do: Argo CD and Flux
   # usually have every right.
   - name: byOperator

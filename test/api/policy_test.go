@@ -111,6 +111,8 @@ var _ = Describe("The policy for bound pools", Ordered, ContinueOnFailure, func(
 			labelled+"annotations: {"+claim+": web}", strip, forClaim),
 		Entry("unmarking an AKS pool", "MachinePool", "AzureManagedMachinePool", bound, unmark, ""),
 		Entry("unmarking an AKS pool of ASO's", "MachinePool", "AzureASOManagedMachinePool", bound, unmark, ""),
+		Entry("unmarking a GKE pool", "MachinePool", "GCPManagedMachinePool", bound, unmark, ""),
+		Entry("unmarking a ROSA pool", "MachinePool", "ROSAMachinePool", bound, unmark, ""),
 		Entry("stripping an AKS pool", "MachinePool", "AzureManagedMachinePool", bound, strip, forClaim),
 	)
 

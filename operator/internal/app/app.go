@@ -22,6 +22,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/aws"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/azure"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra/gcp"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/generic"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/openstack"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/poller"
@@ -86,6 +87,8 @@ func Providers(ctx context.Context, options *Options, cached, live *contract.Obj
 	return &infra.Registry{
 		Providers: []infra.Provider{
 			amazon,
+			aws.ROSA{Objects: cached},
+			gcp.GKE{Objects: cached},
 			azure.New(cached, live, options.SyncPeriod),
 			openstack.New(cached, live, options.SyncPeriod),
 		},

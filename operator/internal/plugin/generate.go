@@ -142,9 +142,10 @@ func (i *poolInfo) pairing(scaler v1alpha1.Scaler, mode v1alpha1.Mode) (binding.
 }
 
 func (i *poolInfo) generate(cluster *clusterv1.Cluster, mode v1alpha1.Mode) (one generated, _ error) {
-	paired, found := i.pairing(v1alpha1.ScalerAKS, "")
-	if !found {
-		paired, found = i.pairing(v1alpha1.ScalerClusterAutoscaler, mode)
+	paired, found := i.pairing(v1alpha1.ScalerClusterAutoscaler, mode)
+	// Only a cloud's own autoscaler has no mode.
+	if len(i.pairings) > 0 && i.pairings[0].Mode == "" {
+		paired, found = i.pairings[0], true
 	}
 	switch {
 	case len(i.bindings) > 0:

@@ -60,17 +60,10 @@ func (p Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, target
 	}, nil
 }
 
-// withoutMachines reports a pool that gives its own kind as that of its machines, as GKE's do. Cluster API makes no
-// Machines for it, and the scaler removes no node that has none.
+// withoutMachines reports a pool that gives its own kind as that of its machines. Cluster API makes no Machines for it,
+// and the scaler removes no node that has none.
 func withoutMachines(ref clusterv1.ContractVersionedObjectReference, machineKind string) *problem.Problem {
-	switch {
-	case machineKind != "" && machineKind != ref.Kind:
-	case ref.GroupKind() == infra.InfrastructureKind("GCPManagedMachinePool"):
-		return problem.New(v1alpha1.ReasonUnsupportedPool,
-			"%s %s has no Machines, so the scaler could never shrink it, and it ignores spec.replicas while GKE autoscales "+
-				"it; delete the binding, and give GKE's own autoscaler the bounds in that object's spec.scaling",
-			ref.Kind, ref.Name)
-	case machineKind == ref.Kind:
+	if machineKind == ref.Kind {
 		return problem.New(v1alpha1.ReasonUnsupportedPool,
 			"%s %s gives its own kind in status.infrastructureMachineKind, so it has no Machines and could grow but never "+
 				"shrink; use a MachineDeployment", ref.Kind, ref.Name)

@@ -30,7 +30,4 @@ var _ = DescribeTable("A MachinePool", func(ctx SpecContext, kind, name, body, r
 		"{spec: {}, status: {infrastructureMachineKind: ExampleMachine}}", ""),
 	Entry("has none if that is the pool's own kind", "ExampleMachinePool", "itself",
 		"{spec: {}, status: {infrastructureMachineKind: ExampleMachinePool}}", "use a MachineDeployment"),
-	Entry("on GKE is pointed to its own autoscaling", "GCPManagedMachinePool", "gke",
-		"{spec: {}, status: {ready: true, infrastructureMachineKind: GCPManagedMachinePool}}", "spec.scaling"),
-	Entry("on GKE is so before it has a status", "GCPManagedMachinePool", "new", "spec: {}", "spec.scaling"),
 )

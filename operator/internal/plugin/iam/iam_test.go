@@ -60,6 +60,7 @@ var _ = Describe("Grants", func() {
 	It("give a scaler in ClusterAPI mode nothing, and the operator only machine types", func() {
 		Expect(Grants("c", []Bound{
 			bound("cluster-autoscaler", "ClusterAPI", china, infra.ID{}), bound("aks", "", scalers.Group{}, infra.ID{}),
+			bound("gke", "", scalers.Group{}, infra.ID{}), bound("rosa", "", scalers.Group{}, infra.ID{Name: "web"}),
 		}, registered)).To(
 			ConsistOf(grant("operator", HaveField("Action", ConsistOf("ec2:DescribeImages", "ec2:DescribeInstanceTypes")))))
 	})

@@ -19,6 +19,9 @@ const NotConsidered = "affinity between pods, topology spread, host ports, volum
 	"a StatefulSet's own claims (but see --pod), " +
 	"attachment limits, resource claims, priority, and whatever admission adds to a pod in a file"
 
+// builtIn scalers run in the cloud, whatever the binding says.
+var builtIn = []v1alpha1.Scaler{v1alpha1.ScalerAKS, v1alpha1.ScalerGKE, v1alpha1.ScalerROSA}
+
 // Verdict says whether a pool could grow for a pod.
 type Verdict string
 
@@ -70,7 +73,7 @@ func Explain(subject *Subject, binding *v1alpha1.ScalerBinding, scaler scalers.S
 		}
 	} else {
 		answer.CouldWake = Unknown
-		answer.note("the operator has no shape for its nodes, as with AKS, whose autoscaler knows them by itself")
+		answer.note("the operator has no shape for its nodes, as with a cloud's own autoscaler, which knows them by itself")
 	}
 	notLooping := []string{v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStale, v1alpha1.ReasonPoolNotSeen}
 	if own, ok := scaler.(scalers.BlockingReasoner); ok {
@@ -119,7 +122,7 @@ func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding, notLooping []strin
 			a.note("the binding says %s: %s", ready.Reason, ready.Message)
 		}
 	case ready.Status == metav1.ConditionTrue:
-	case status.Scaler == nil && binding.Spec.Scaler != v1alpha1.ScalerAKS:
+	case status.Scaler == nil && !slices.Contains(builtIn, binding.Spec.Scaler):
 		a.block("scaler", "%s: %s", ready.Reason, ready.Message)
 	default:
 		// The pool keeps its last good place in the scaler.

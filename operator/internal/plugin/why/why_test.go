@@ -3,6 +3,7 @@ package why
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,7 +87,7 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi",
 		p.say("Ready", "True", "Ready", "")
 		p.say("CapacityPublished", "True", "Published", "")
 		change(p)
-		if p.binding.Spec.Scaler != v1alpha1.ScalerAKS {
+		if !slices.Contains(builtIn, p.binding.Spec.Scaler) {
 			p.binding.Status.Capacity = new(suite.Must(capacity.Compose(&p.Inputs)).Capacity)
 		}
 
@@ -191,6 +192,12 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi",
 		p.binding.Annotations, p.binding.Status.Scaler = map[string]string{v1alpha1.ExternalAnnotation: "true"}, nil
 		p.say("Ready", "False", "ForeignScaler", "uninstall it")
 	}, Yes, "someone else runs the scaler", "ForeignScaler"),
+	Entry("is not held back by a binding for GKE that is not Ready", "", func(p *pool) {
+		p.binding.Spec.Scaler, p.binding.Status.Scaler = v1alpha1.ScalerGKE, nil
+		p.say("Ready", "False", "WaitingForProvider", "not confirmed")
+	}, Unknown, "no shape", "not Ready"),
+	Entry("cannot be judged under ROSA", "", func(p *pool) { p.binding.Spec.Scaler = v1alpha1.ScalerROSA }, Unknown,
+		"no shape"),
 	Entry("cannot be judged under AKS", "", func(p *pool) { p.binding.Spec.Scaler = v1alpha1.ScalerAKS }, Unknown,
 		"no shape"),
 )

@@ -14,7 +14,7 @@ import (
 
 // mutants put a binding's steps out of order. Each has its wrong code in place of the right code only while
 // mutant(name) is true, so that one build serves them all.
-var mutants = []struct{ name, strategy, file, right, wrong, verdict string }{
+var mutants = []struct{ name, test, strategy, file, right, wrong, verdict string }{
 	{
 		name: "the scaler learns of the pool before it is marked", file: "cloudgroup.go", verdict: "two parties",
 		right: "unlessHeld(s.admit, s.mark),",
@@ -64,6 +64,12 @@ var mutants = []struct{ name, strategy, file, right, wrong, verdict string }{
 			}
 			return SetAutoscaler{Patch: f.group.Spec.BuiltIn.Set(nil), Why:`,
 	},
+	{
+		name: "a pool is taken over while its external scaler runs", test: "InAMigration", file: "takeover.go",
+		verdict: "(two parties|lapsed)",
+		right:   "if obstacle != nil {",
+		wrong:   "if obstacle != nil && !mutant(NAME) {",
+	},
 }
 
 const mutantSwitch = `package binding
@@ -75,8 +81,8 @@ func TestMutants(t *testing.T) {
 	binary := buildMutants(t)
 	for _, mutant := range mutants {
 		t.Run(mutant.name, func(t *testing.T) {
-			run := exec.CommandContext(t.Context(), binary, "-test.run=TestPromises$", "-rapid.shrinktime=0s",
-				"-strategy="+cmp.Or(mutant.strategy, cloudMode.name))
+			run := exec.CommandContext(t.Context(), binary, "-test.run=TestPromises"+mutant.test+"$",
+				"-rapid.shrinktime=0s", "-strategy="+cmp.Or(mutant.strategy, cloudMode.name))
 			run.Env = append(os.Environ(), "MUTANT="+mutant.name)
 			output, err := run.CombinedOutput()
 			g := NewWithT(t)

@@ -41,6 +41,7 @@ func (s builtIn) unbind(f *Facts, d *Decision) Action {
 	return run(f, d,
 		s.locate,
 		s.handleLostGroup,
+		s.replaceDefault,
 		s.restoreSetting,
 		s.awaitSwitchedOff, // A provider puts back a mark that goes while autoscaling is on.
 		s.confirmSetting,
@@ -171,7 +172,7 @@ func (s builtIn) syncBounds(f *Facts, d *Decision) Action {
 // autoscaling off and enforcing a count from before the pause, or by sending a default maximum.
 func (builtIn) awaitProvider(f *Facts, d *Decision) Action {
 	autoscaler := f.group.Spec.BuiltIn
-	stripped := (autoscaler.Bounds == nil || autoscaler.Bounds.Max < autoscaler.Size) && f.Pool.Marked()
+	stripped := (autoscaler.Bounds == nil || autoscaler.Defaulted) && f.Pool.Marked()
 	if paused := providerPaused(f); paused != nil && !stripped {
 		return d.waitFor(v1alpha1.ConditionScalerReady, paused)
 	}
@@ -207,17 +208,20 @@ func (s builtIn) switchOn(f *Facts, d *Decision) Action {
 	}
 }
 
-// widenToSize raises a maximum to the pool's size. One that would fall also waits for a count of the nodes.
+// widenToSize raises a maximum to the pool's size. One that would fall also waits for a count of the nodes. A default
+// hides the maximum that the cloud has, so the nodes are counted then too, but it is replaced even if that fails.
 func (builtIn) widenToSize(f *Facts, wanted infra.Limits) (*infra.Limits, *problem.Problem, Action) {
 	autoscaler := f.group.Spec.BuiltIn
 	wanted.Max = max(wanted.Max, wanted.Min, f.Pool.Replicas(), autoscaler.Size)
 	switch {
-	case autoscaler.Bounds == nil || autoscaler.Bounds.Max <= wanted.Max:
+	case autoscaler.Bounds == nil || autoscaler.Bounds.Max <= wanted.Max && !autoscaler.Defaulted:
 		return &wanted, nil, nil
 	case f.nodeCount == nil:
 		return nil, nil, countNodes(f)
 	}
-	wanted.Max = max(wanted.Max, f.nodeCount.nodes)
+	if wanted.Max = max(wanted.Max, f.nodeCount.nodes); autoscaler.Defaulted {
+		return &wanted, nil, nil
+	}
 	return &wanted, f.nodeCount.problem, nil
 }
 
@@ -258,6 +262,23 @@ func (builtIn) handleLostGroup(f *Facts, d *Decision) Action {
 		return leaveMarked(f, "is someone else's")
 	}
 	return nil
+}
+
+// replaceDefault puts back a setting that was stripped, since the rest of an unbind can wait for long, and the provider
+// would meanwhile send its default maximum.
+func (s builtIn) replaceDefault(f *Facts, _ *Decision) Action {
+	autoscaler, claim := f.group.Spec.BuiltIn, f.Pool.Claim()
+	switch untouched := claim != nil && claim.Autoscaling == nil; {
+	case !autoscaler.Defaulted || untouched:
+		return nil
+	case f.autoscalerSet:
+		return wait // The event that brings our own patch wakes the binding.
+	}
+	wanted, _, next := s.widenToSize(f, ptr.Deref(bounds(f), *autoscaler.Bounds))
+	if next != nil {
+		return next
+	}
+	return SetAutoscaler{Patch: autoscaler.Set(wanted), Why: "Put back the bounds of the cloud's autoscaler"}
 }
 
 func (s builtIn) restoreSetting(f *Facts, d *Decision) Action {

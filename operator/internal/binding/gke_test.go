@@ -19,6 +19,12 @@ var gkePool = all(aksPool, pointedAt("GCPManagedMachinePool", "web"), scaler(v1a
 
 var gkeAutoscaling = all(gkePool, settle, zonesHave(2, 2, 1), bound)
 
+// gkeDefault is what a pool with no scaling has. Equal bounds that were written out are another pointer.
+var (
+	gkeDefault = &infra.Limits{Max: 1}
+	noScaling  = autoscalerIs(gkeDefault)
+)
+
 // countedNodes are in nodeZones, as far as those go.
 func (w *world) countedNodes() []metav1.PartialObjectMetadata {
 	nodes := make([]metav1.PartialObjectMetadata, w.nodeCount)
@@ -66,7 +72,19 @@ var _ = DescribeTable("GKE's autoscaler", play,
 	Entry("guard 14: keeps a maximum that holds the nodes", guard,
 		gkeAutoscaling, nodesIn(3, 2, 2), bounds(1, 4), settle, did("count nodes", "autoscaler 1..7")),
 	Entry("gets its bounds back while paused, if a sync has left it the default of 0 to 1",
-		gkeAutoscaling, objectIsPaused, autoscalerIs(&infra.Limits{Max: 1}), settle, wrote("autoscaler 1..10")),
+		gkeAutoscaling, objectIsPaused, noScaling, settle, wrote("autoscaler 1..10")),
+	Entry("gets them back too if it has grown during the pause",
+		gkeAutoscaling, zonesHave(1), settle, objectIsPaused, nodesIn(2, 2, 1), noScaling, settle, wrote("autoscaler 1..10")),
+	Entry("guard 14: gets them back wide enough for nodes that the provider has not heard of", guard,
+		gkeAutoscaling, nodesIn(3, 2, 2), bounds(1, 4), settle, noScaling, settle, wrote("autoscaler 1..7")),
+	Entry("gets them back even while the nodes cannot be counted",
+		gkeAutoscaling, failing("count nodes", errDenied), noScaling, settle, wrote("autoscaler 1..10")),
+	Entry("guard 14: gets them back while an unbind waits", guard,
+		gkeAutoscaling, busy(true), deleted, settle, noScaling, settle, wrote("autoscaler 1..10"),
+		busy(false), handedBackWith(6)),
+	Entry("guard 14: is handed back wide enough for its nodes, if a sync strips it just then", guard,
+		gkePool, noScaling, settle, zonesHave(2, 2, 1), settle, nodesIn(3, 2, 2), noScaling, deleted, after(time.Minute),
+		did("autoscaler 1..10", "autoscaler 0..7"), bindingIsGone),
 	Entry("is the only scaler for a new binding",
 		gkePool, scaler(v1alpha1.ScalerClusterAutoscaler), refused("UnsupportedPool", "create the binding with gke")),
 	Entry("leaves a pool that is bound in ClusterAPI mode running, with a warning",
@@ -107,7 +125,7 @@ var _ = DescribeTable("GKE's autoscaler", play,
 		gkeAutoscaling, replicas(3), settle, replicas(3), settle, replicas(3), settle, stalled("CompetingWriter"),
 		deleted, after(time.Minute), didNot("autoscaler off"), notReady("CompetingWriter")),
 	Entry("guard 14: stays on, wide enough for the nodes, if it had the default of 0 to 1", guard,
-		gkePool, autoscalerIs(&infra.Limits{Max: 1}), settle, zonesHave(2, 2, 1), settle, deleted, settle,
+		gkePool, noScaling, settle, zonesHave(2, 2, 1), settle, deleted, settle,
 		wrote("autoscaler 0..5", "pool -claim -mark", "binding -finalizer"), hasReplicas(5)),
 	Entry("leaves a mark that the user had set",
 		gkePool, autoscalerIs(&infra.Limits{Max: 9}), annotated(mark, "external"), bound, deleted, settle,

@@ -177,6 +177,7 @@ func (g *group) describe() *infra.Group {
 	described := g.Group
 	if g.BuiltIn != nil {
 		described.BuiltIn = new(*g.BuiltIn)
+		described.BuiltIn.Defaulted = g.BuiltIn.Bounds == gkeDefault
 	}
 	return &described
 }

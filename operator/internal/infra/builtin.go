@@ -8,8 +8,10 @@ import (
 // BuiltIn is a cloud's own autoscaler, which is switched through the provider's object.
 type BuiltIn struct {
 	// Bounds are nil while it is off.
-	Bounds  *Limits
-	Marking Marking
+	Bounds *Limits
+	// Defaulted is set if the object names no maximum, so that Bounds has the provider's default.
+	Defaulted bool
+	Marking   Marking
 	// Ready, Busy and Size are what the provider last heard from the cloud. Busy is set while that changes the pool.
 	Ready, Busy bool
 	Size        int32

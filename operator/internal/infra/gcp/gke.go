@@ -66,11 +66,12 @@ func (p GKE) Locate(ctx context.Context, cluster *clusterv1.Cluster, target *poo
 		return nil, err
 	}
 	object, name, status := ref.Kind+" "+ref.Name, cmp.Or(found.Spec.NodePoolName, ref.Name), found.Status
+	limits := found.Spec.Scaling.bounds()
 	return &infra.Group{
 		Object: object, ID: infra.ID{Name: name}, Description: "node pool " + name, Unlimited: true,
 		Ownership: infra.Ownership{Pool: found.Metadata.Pool()},
 		BuiltIn: &infra.BuiltIn{
-			Bounds: found.Spec.Scaling.bounds(), Marking: infra.OperatorMarks,
+			Bounds: limits, Defaulted: limits != nil && found.Spec.Scaling.MaxCount == nil, Marking: infra.OperatorMarks,
 			// CAPG leaves status.ready true for a pool in error, to which it sends no change.
 			Ready: status.Ready && status.Conditions.Get("GKEMachinePoolReady").Status != "False",
 			Busy:  status.Conditions.Get("GKEMachinePoolUpdating").Status == "True",

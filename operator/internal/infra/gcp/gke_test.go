@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -51,12 +52,13 @@ var _ = Describe("A GKE node pool", func() {
 
 	DescribeTable("has its autoscaler turned on and off", func(spec string, before *infra.Limits, kept string) {
 		locate := poolIn(region, "spec: "+spec)
-		Expect(locate().BuiltIn.Bounds).To(Equal(before))
+		Expect(locate().BuiltIn).To(And(HaveField("Bounds", before),
+			HaveField("Defaulted", before != nil && !strings.Contains(spec, "maxCount"))))
 		set := func(bounds *infra.Limits, expected string) {
 			update := suite.Must(objects.Prepare(ctx, "default", locate().BuiltIn.Set(bounds)))
 			Expect(update.Send(ctx, server)).To(Succeed())
 			Expect(json.Marshal(update.After.Object["spec"])).To(MatchYAML("scaling: " + expected))
-			Expect(locate().BuiltIn.Bounds).To(Equal(bounds))
+			Expect(locate().BuiltIn).To(And(HaveField("Bounds", bounds), HaveField("Defaulted", false)))
 		}
 		set(&infra.Limits{Max: 10}, "{enableAutoscaling: true, minCount: 0, maxCount: 10"+kept+"}")
 		set(nil, "{enableAutoscaling: false}")

@@ -120,8 +120,7 @@ func autoscalerMode(pools []poolInfo) v1alpha1.Mode {
 	served := map[v1alpha1.Mode]int{}
 	for _, info := range pools {
 		for _, b := range info.bindings {
-			if paired, found := info.pairing(b.Spec.Scaler, b.Spec.Mode); found &&
-				paired.Scaler == v1alpha1.ScalerClusterAutoscaler {
+			if paired, found := info.pairingOf(&b); found && paired.Scaler == v1alpha1.ScalerClusterAutoscaler {
 				return paired.Mode
 			}
 		}
@@ -139,6 +138,15 @@ func autoscalerMode(pools []poolInfo) v1alpha1.Mode {
 
 func (i *poolInfo) pairing(scaler v1alpha1.Scaler, mode v1alpha1.Mode) (binding.Pairing, bool) {
 	return binding.Pick(i.pairings, scaler, mode)
+}
+
+// pairingOf goes by the claim too, since a binding that was external keeps its mode when it drops that field.
+func (i *poolInfo) pairingOf(b *v1alpha1.ScalerBinding) (binding.Pairing, bool) {
+	mode := b.Spec.Mode
+	if i.HeldBy(b.Name) {
+		mode = cmp.Or(mode, i.Claim().Mode)
+	}
+	return i.pairing(b.Spec.Scaler, mode)
 }
 
 func (i *poolInfo) generate(cluster *clusterv1.Cluster, mode v1alpha1.Mode) (one generated, _ error) {

@@ -56,6 +56,16 @@ var _ = Describe("The bindings that are generated for scale sets", func() {
 			To(HaveExactElements(external(""), external(v1alpha1.ModeClusterAPI)))
 	})
 
+	It("follow a binding that has kept its mode from when it was external", func() {
+		migrated := scaleSet("a", false)
+		migrated.SetAnnotations(map[string]string{v1alpha1.ClaimAnnotation: `{"binding":"a","mode":"ClusterAPI"}`})
+		migrated.bindings = []v1alpha1.ScalerBinding{{
+			ObjectMeta: metav1.ObjectMeta{Name: "a"}, Spec: v1alpha1.ScalerBindingSpec{Scaler: "cluster-autoscaler"},
+		}}
+		modes, _ := generate(migrated, scaleSet("b", false))
+		Expect(modes).To(HaveExactElements(v1alpha1.ModeClusterAPI))
+	})
+
 	It("leave that pool out if the cluster's autoscaler is in Cloud mode", func() {
 		bound := scaleSet("a", false)
 		bound.bindings = []v1alpha1.ScalerBinding{{Spec: v1alpha1.ScalerBindingSpec{Scaler: "cluster-autoscaler"}}}

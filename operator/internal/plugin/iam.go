@@ -77,7 +77,7 @@ func (s *session) boundPools(
 			if info.unlocated != nil {
 				return nil, fmt.Errorf("%s: %w", info.Pool, info.unlocated)
 			}
-			paired, found := info.pairing(b.Spec.Scaler, b.Spec.Mode)
+			paired, found := info.pairingOf(&b)
 			if paired.Mode == v1alpha1.ModeCloud && info.group.NoAccess != nil {
 				return nil, fmt.Errorf("%s: %w", info.Pool, info.group.NoAccess)
 			}

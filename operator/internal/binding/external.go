@@ -92,14 +92,13 @@ func (external) claim(f *Facts, d *Decision) Action {
 
 func (external) reportScaler(f *Facts, d *Decision) Action {
 	d.status.Scaler, d.scalerUpdated = nil, d.published
-	if f.migrating() {
-		return nil
-	}
 	_, warning, next := checkJoinToken(f, d)
 	if next != nil {
 		return next
 	}
-	d.notice(v1alpha1.ConditionScalerReady, warning)
+	if d.notice(v1alpha1.ConditionScalerReady, warning); f.migrating() {
+		return nil
+	}
 	if trouble := cmp.Or(f.invalidSchedule, boundsRequired(f)); trouble != nil {
 		d.fail(v1alpha1.ConditionScalerReady, trouble)
 	} else {

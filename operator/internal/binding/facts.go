@@ -58,6 +58,8 @@ type Facts struct {
 
 	clusterName, poolName string
 	unsupported           *problem.Problem
+	// successorService is the LinkedService of a scaler that has yet to take over from an external one.
+	successorService string
 	// cacheBehind is set when the cached pool has yet to show our own patch.
 	cacheBehind bool
 	// spec is the binding's, with the bounds of any window that is open.

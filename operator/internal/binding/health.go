@@ -30,7 +30,7 @@ func followScaler(f *Facts, d *Decision, result *membership.Result) {
 }
 
 func reportScaler(f *Facts, d *Decision, result *membership.Result, notice *problem.Problem) {
-	if f.Binding.Spec.Scaler == v1alpha1.ScalerExternal {
+	if f.External {
 		reportNoScaler(f, d)
 		return
 	}

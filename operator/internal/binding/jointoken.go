@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"cmp"
 	"fmt"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -43,8 +44,8 @@ func findStaleBootstrap(f *Facts, d *Decision) *staleBootstrap {
 		if remedy, copied := copies(spec); copied {
 			linked := f.Pool.GetAnnotations()[v1alpha1.LinkAnnotation] != "" || d.held && d.status.LinkedGroup != nil
 			return &staleBootstrap{
-				cause: f.LinkedService + "'s group is made once and never gets a new one", remedy: remedy,
-				tolerated: linked || !d.held && f.deployed(),
+				cause:  cmp.Or(f.LinkedService, f.successorService) + "'s group is made once and never gets a new one",
+				remedy: remedy, tolerated: linked || !d.held && f.deployed(),
 			}
 		}
 	}

@@ -44,6 +44,11 @@ func reportPausedObject(f *Facts, d *Decision) {
 }
 
 func scalesWhilePaused(f *Facts, object string) *problem.Problem {
+	if f.External {
+		return problem.New(v1alpha1.ReasonPaused,
+			"%s is paused, so nodes that its external scaler adds or removes may never finish joining or leaving; "+
+				"remove its annotation %s", object, clusterv1.PausedAnnotation)
+	}
 	// These cannot be frozen, and their nodes come and go without Cluster API.
 	if f.BuiltIn || f.LinkedService != "" {
 		return problem.New(v1alpha1.ReasonPaused,

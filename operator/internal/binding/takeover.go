@@ -29,7 +29,7 @@ func isExternal(f *Facts) bool {
 		annotations[v1alpha1.BindingUIDAnnotation] == string(f.Binding.UID)
 }
 
-// applyExternal sets aside what is known of the scaler that has yet to take over.
+// applyExternal sets aside what is known of the scaler that has yet to take over, but for why it may refuse the pool.
 func applyExternal(f *Facts) {
 	if f.External = isExternal(f); !f.External {
 		return
@@ -39,7 +39,10 @@ func applyExternal(f *Facts) {
 		f.spec = new(*f.spec)
 		f.spec.MinReplicas, f.spec.MaxReplicas = nil, nil
 	}
-	f.Traits, f.LinkedService = scalers.Traits{PlansWithResources: true, Annotate: f.AnnotateExternal}, ""
+	f.successorService, f.LinkedService = f.LinkedService, ""
+	f.Traits = scalers.Traits{
+		PlansWithResources: true, Annotate: f.AnnotateExternal, CopiesBootstrap: f.Traits.CopiesBootstrap,
+	}
 }
 
 // Scaler is the one that the pool is kept for just now.
@@ -58,7 +61,12 @@ func takeOver(f *Facts, d *Decision) Action {
 		return nil
 	}
 	scaler := f.Binding.Spec.Scaler
-	obstacle := cmp.Or(successorUnsupported(f), validatePool(f), missingBounds(f.Pool, &f.Binding.Spec, unlimited(f)))
+	cannotJoin, _, next := checkJoinToken(f, d)
+	if next != nil {
+		return next
+	}
+	obstacle := cmp.Or(successorUnsupported(f), cannotJoin, validatePool(f),
+		missingBounds(f.Pool, &f.Binding.Spec, unlimited(f)))
 	if obstacle == nil {
 		result, next := submit(f, d, membership.Check{Pool: identity(f), Profile: profile(f), Marked: f.Pool.Marked()})
 		if next != nil {

@@ -86,7 +86,7 @@ func describe(kubelet *capacity.Kubelet, origin string, text []byte, spec config
 		kubelet.Unread = fmt.Sprintf("%s: %s has the wrong type, so labels and taints may be missing", origin, field)
 		kubelet.Note("%s; correct it", kubelet.Unread)
 	}
-	inField(kubelet, origin, func() { spec.describe(kubelet) })
+	kubelet.InField(origin, func() { spec.describe(kubelet) })
 	for i, doubt := range kubelet.Doubts {
 		kubelet.Doubts[i].Note = origin + ": " + doubt.Note
 	}

@@ -13,24 +13,12 @@ import (
 
 // These read the forms of field that several providers share.
 
-// inField has each note that read makes name the field that it is about.
-func inField(kubelet *capacity.Kubelet, field string, read func()) {
-	earlier := kubelet.Notes
-	kubelet.Notes = nil
-	read()
-	added := kubelet.Notes
-	kubelet.Notes = earlier
-	for _, note := range added {
-		kubelet.Note("%s: %s", field, note)
-	}
-}
-
 func addTaint(kubelet *capacity.Kubelet, key, value, effect string) {
 	kubelet.AddTaint(key, value, corev1.TaintEffect(effect), v1alpha1.SourceBootstrap)
 }
 
 func addTaints(kubelet *capacity.Kubelet, field string, taints []corev1.Taint) {
-	inField(kubelet, field, func() {
+	kubelet.InField(field, func() {
 		for _, taint := range taints {
 			addTaint(kubelet, taint.Key, taint.Value, string(taint.Effect))
 		}
@@ -67,7 +55,7 @@ func (f *flags) has(name string) bool {
 }
 
 func (f *flags) describe(kubelet *capacity.Kubelet, field string) {
-	inField(kubelet, field, func() {
+	kubelet.InField(field, func() {
 		for _, one := range *f {
 			kubelet.Flag(one.Name, one.Value)
 		}

@@ -141,7 +141,7 @@ func (f files) environment(kubelet *capacity.Kubelet) {
 		if one := f.at(name); one != nil {
 			text, _ := one.read(kubelet)
 			if all := extraArgs.FindAllStringSubmatch(strings.ReplaceAll(text, "\\\n", " "), -1); len(all) > 0 {
-				inField(kubelet, one.field, func() { kubelet.ArgsFromFile(strings.Trim(all[len(all)-1][1], `"' `)) })
+				kubelet.InField(one.field, func() { kubelet.ArgsFromFile(strings.Trim(all[len(all)-1][1], `"' `)) })
 			}
 		}
 	}

@@ -54,7 +54,7 @@ func (s *k0sSpec) describe(kubelet *capacity.Kubelet) {
 				kubelet.Note("the %s in args are skipped: the kubelet's own settings in %s replace them; "+
 					"move them all to one place", name, k0sKubeletArgs)
 			} else {
-				inField(kubelet, "args "+name, func() { kubelet.Flag(kubeletFlag, list) })
+				kubelet.InField("args "+name, func() { kubelet.Flag(kubeletFlag, list) })
 			}
 		}
 	}

@@ -46,12 +46,12 @@ func (a *k3sAgent) describe(kubelet *capacity.Kubelet, written files) {
 
 	// Labels come last, because the agent writes them to the Node again once the kubelet has registered it.
 	for _, label := range a.labels {
-		inField(kubelet, label.field, func() { kubelet.Flag("node-labels", label.text) })
+		kubelet.InField(label.field, func() { kubelet.Flag("node-labels", label.text) })
 	}
 	// Which taints a node gets depends on the agent's version, so all are published.
 	others := slices.Clone(kubelet.Taints)
 	for _, taint := range a.taints {
-		inField(kubelet, taint.field, func() { kubelet.Flag("register-with-taints", taint.text) })
+		kubelet.InField(taint.field, func() { kubelet.Flag("register-with-taints", taint.text) })
 	}
 	if len(a.taints) > 0 && len(others) > 0 {
 		for _, taint := range others {
@@ -110,7 +110,7 @@ func (a *k3sAgent) describeArgs(kubelet *capacity.Kubelet, inSpec []setting) {
 	}
 	for _, arg := range a.args {
 		if name, value, valid := arg.flag(); valid {
-			inField(kubelet, arg.field, func() { kubelet.ArgsFromFile("--" + name + "=" + value) })
+			kubelet.InField(arg.field, func() { kubelet.ArgsFromFile("--" + name + "=" + value) })
 		} else {
 			kubelet.Note("%s is skipped: %s takes only the form flag=value", arg.field, a.program)
 		}

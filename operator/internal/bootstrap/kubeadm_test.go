@@ -1,6 +1,8 @@
 package bootstrap
 
 import (
+	"fmt"
+
 	. "github.com/onsi/ginkgo/v2"
 )
 
@@ -29,8 +31,20 @@ var _ = passesSharedSuite(kubeadmWith("v1beta2", "[{name: cloud-provider, value:
   {name: kube-reserved, value: "cpu=500m,memory=1Gi"}]`,
 	`[{name: node-labels, value: "token SECRET"}, {name: max-pods, value: SECRET}]`))
 
+// patched is a spec with two patches of the kubelet's configuration, and then a JSON patch.
+func patched(first, second, operations string) string {
+	return fmt.Sprintf(`joinConfiguration: {patches: {directory: /p}}, files: [
+  {path: /p/kubeletconfiguration0.yaml, content: %q}, {path: /p/kubeletconfiguration1.yaml, content: %q},
+  {path: /p/kubeletconfiguration2+json.yaml, content: %q}]`, first, second, operations)
+}
+
 var _ = DescribeTable("A KubeadmConfig", reads("KubeadmConfig"),
 	Entry("gives a worker nothing of initConfiguration",
 		`initConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: node-labels, value: a=1}]}}`, "",
 		"move them to joinConfiguration"),
+	Entry("takes a list of taints from the last patch that has one", patched(
+		"registerWithTaints: [{key: a, effect: NoSchedule}]", "registerWithTaints: [{key: b, effect: NoSchedule}]",
+		"[{op: add, path: /registerWithTaints/-, value: {key: c, effect: NoSchedule}}]"), "b=:NoSchedule c=:NoSchedule"),
+	Entry("has no taints once a patch removes them", patched("registerWithTaints: [{key: a, effect: NoSchedule}]",
+		"maxPods: 30", "[{op: remove, path: /registerWithTaints}]"), "pods=30"),
 )

@@ -52,7 +52,7 @@ type nodeConfig struct {
 func (s *nodeadmSpec) describe(kubelet *capacity.Kubelet) {
 	kubelet.PodsFromNetwork, kubelet.UsesImageConfig = true, true
 	s.identify(kubelet)
-	inField(kubelet, "kubelet.flags", func() { kubelet.Args(s.Kubelet.Flags) })
+	kubelet.InField("kubelet.flags", func() { kubelet.Args(s.Kubelet.Flags) })
 
 	written := filesOf(s.Files)
 	inline := s.Kubelet.dropIn("kubelet.config")
@@ -98,7 +98,7 @@ func readNodeConfig(kubelet *capacity.Kubelet, one *file) files {
 		kubelet.Note("%s is skipped: it is not a valid NodeConfig", one.field)
 		return nil
 	}
-	inField(kubelet, one.field, func() { kubelet.ArgsFromFile(config.Spec.Kubelet.Flags...) })
+	kubelet.InField(one.field, func() { kubelet.ArgsFromFile(config.Spec.Kubelet.Flags...) })
 	kubelet.Storage.RAID = cmp.Or(config.Spec.Instance.LocalStorage.Strategy, kubelet.Storage.RAID)
 	if config.Spec.Kubelet.MaxPodsExpression != "" {
 		kubelet.Doubt(corev1.ResourcePods, "the maxPodsExpression in %s is not worked out, and it also moves the memory "+

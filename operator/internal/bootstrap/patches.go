@@ -61,7 +61,7 @@ func applyJSONPatch(kubelet *capacity.Kubelet, where, document string) {
 		case field != "registerWithTaints":
 			merge("{%q: %s}", key, value)
 		case operation.Op == "add" && !strings.Contains(key, "/"):
-			merge("[%s]", value)
+			kubelet.ConfigureTaints(where, []byte("["+value+"]"))
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (s *talosSpec) describe(kubelet *capacity.Kubelet) {
 }
 
 func describeTalosLabels(kubelet *capacity.Kubelet, labels flags) {
-	inField(kubelet, "machine.nodeLabels", func() {
+	kubelet.InField("machine.nodeLabels", func() {
 		for _, label := range labels {
 			_, registered := kubelet.Labels[label.Name]
 			if restrictedLabel.MatchString(label.Name) && !nodesOwnLabel.MatchString(label.Name) && !registered {
@@ -84,7 +84,7 @@ func describeTalosLabels(kubelet *capacity.Kubelet, labels flags) {
 // describeTalosTaints reads a map from a key to value:Effect, or to Effect alone. A worker may not change its own
 // taints, so it has only those that it registers with.
 func describeTalosTaints(kubelet *capacity.Kubelet, taints flags, registers bool) {
-	inField(kubelet, "machine.nodeTaints", func() {
+	kubelet.InField("machine.nodeTaints", func() {
 		for _, taint := range taints {
 			value, effect, hasValue := strings.Cut(taint.Value, ":")
 			if !hasValue {

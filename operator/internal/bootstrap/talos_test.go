@@ -95,7 +95,10 @@ var _ = DescribeTable("A TalosConfig reads", reads("TalosConfig"),
   "machine: {kubelet: {extraConfig: {maxPods: SECRET}}}"]`, "pods=30"+talosLeft,
 		"configPatches[0] is skipped", "machine.kubelet.extraArgs is not a map of strings", "strategicPatches[0] is not",
 		"strategicPatches[1] is not", "machine in strategicPatches[2]", "machine.nodeLabels is not a map",
-		"machine.kubelet.extraConfig is not a valid"),
+		"machine.kubelet.extraConfig is not a valid KubeletConfiguration (maxPods has the wrong type)"),
+	Entry("past a malformed taint of the kubelet's", talosWorker+`strategicPatches: [
+  "machine: {kubelet: {extraConfig: {registerWithTaints: [{key: a, effect: SECRET}]}}}"]`, talosLeft,
+		`machine.kubelet.extraConfig registerWithTaints: taint "a" is skipped`),
 )
 
 // FuzzPatchesAndArgs checks that any text gives the same result each time, since a change would be a write.

@@ -87,9 +87,7 @@ func (k *Kubelet) readFlag(name, value string) {
 	case "node-labels":
 		k.setLabels(value, v1alpha1.SourceBootstrap)
 	case "register-with-taints":
-		if k.taintsConfigured {
-			k.Taints, k.Sources.Taints, k.taintsConfigured = nil, nil, false
-		}
+		k.dropConfiguredTaints()
 		k.addTaints(value, v1alpha1.SourceBootstrap)
 	case "max-pods":
 		count(&k.flags.MaxPods, 1)

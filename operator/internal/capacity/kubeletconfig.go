@@ -1,6 +1,9 @@
 package capacity
 
 import (
+	stdjson "encoding/json"
+	"errors"
+	"fmt"
 	"maps"
 	"strings"
 
@@ -39,11 +42,12 @@ func (a *Amount) UnmarshalJSON(data []byte) error {
 }
 
 // Configure merges a KubeletConfiguration, or a part of one, in YAML or JSON over those read so far: maps merge by
-// key, and null takes a value out. Flags beat it whichever is read first. Where names it in a note.
+// key, a list replaces the earlier one, and null takes a value out. Flags beat it whichever is read first. Where names
+// it in a note.
 func (k *Kubelet) Configure(where string, document []byte) {
 	parsed := struct {
 		*KubeletConfig
-		RegisterWithTaints []corev1.Taint `json:"registerWithTaints"`
+		RegisterWithTaints stdjson.RawMessage `json:"registerWithTaints"`
 	}{KubeletConfig: &k.Config}
 	data, err := yaml.YAMLToJSON(document)
 	if err == nil {
@@ -51,15 +55,39 @@ func (k *Kubelet) Configure(where string, document []byte) {
 	}
 	if err != nil {
 		// The error is left out, since it may quote the document.
-		k.Note("%s is not a valid KubeletConfiguration, so some of it is skipped; correct it, or set what a node offers "+
-			"in spec.capacity", where)
+		cause := ""
+		if wrong, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok && wrong.Field != "" {
+			cause = fmt.Sprintf(" (%s has the wrong type)", strings.TrimPrefix(wrong.Field, "KubeletConfig."))
+		}
+		k.Note("%s is not a valid KubeletConfiguration%s, so some of it is skipped; correct it, or set what a node offers "+
+			"in spec.capacity", where, cause)
 	}
+	if parsed.RegisterWithTaints != nil {
+		k.dropConfiguredTaints()
+		k.ConfigureTaints(where, parsed.RegisterWithTaints)
+	}
+}
+
+// ConfigureTaints adds a JSON list to the registerWithTaints read so far.
+func (k *Kubelet) ConfigureTaints(where string, list []byte) {
 	if len(k.Taints) > 0 && !k.taintsConfigured {
 		return
 	}
-	for _, taint := range parsed.RegisterWithTaints {
-		k.taintsConfigured = true
-		k.AddTaint(taint.Key, taint.Value, taint.Effect, v1alpha1.SourceBootstrap)
+	k.InField(where+" registerWithTaints", func() {
+		var taints []corev1.Taint
+		if json.UnmarshalCaseSensitivePreserveInts(list, &taints) != nil {
+			k.Note("some of it is skipped: it is not a list of taints whose key, value and effect are strings; correct it")
+		}
+		for _, taint := range taints {
+			k.taintsConfigured = true
+			k.AddTaint(taint.Key, taint.Value, taint.Effect, v1alpha1.SourceBootstrap)
+		}
+	})
+}
+
+func (k *Kubelet) dropConfiguredTaints() {
+	if k.taintsConfigured {
+		k.Taints, k.Sources.Taints, k.taintsConfigured = nil, nil, false
 	}
 }
 

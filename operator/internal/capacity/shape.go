@@ -73,6 +73,11 @@ func (s *Shape) AddTaint(key, value string, effect corev1.TaintEffect, source v1
 	if !s.valid("taint", key, value, source) {
 		return
 	}
+	// A lone word may be any text of a bootstrap config, and so a secret.
+	if value == "" && effect == "" && source == v1alpha1.SourceBootstrap {
+		s.Note("a taint is skipped: its effect is missing; give it NoSchedule, PreferNoSchedule or NoExecute")
+		return
+	}
 	if effect != corev1.TaintEffectNoSchedule && effect != corev1.TaintEffectPreferNoSchedule &&
 		effect != corev1.TaintEffectNoExecute {
 		s.Note("taint %q is skipped: its effect is not NoSchedule, PreferNoSchedule or NoExecute", key)
@@ -104,6 +109,18 @@ func (s *Shape) Note(format string, args ...any) {
 		s.Notes = append(s.Notes, note)
 	case len(s.Notes) == maxNotes:
 		s.Notes = append(s.Notes, "further notes are left out")
+	}
+}
+
+// InField has each note that read makes name the field that it is about.
+func (s *Shape) InField(field string, read func()) {
+	earlier := s.Notes
+	s.Notes = nil
+	read()
+	added := s.Notes
+	s.Notes = earlier
+	for _, note := range added {
+		s.Note("%s: %s", field, note)
 	}
 }
 

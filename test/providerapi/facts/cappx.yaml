@@ -11,3 +11,4 @@ kinds:
       spec!:
         image!: {url!: string}
         hardware: {cpu: integer >=1 =2, sockets: integer >=1, memory: integer >=16 =4096, disk: string =50G}
+        options: {vcpus: integer}

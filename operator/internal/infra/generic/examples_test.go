@@ -92,6 +92,9 @@ var otherProxmoxExamples = provider{
 	}, {
 		name: "sockets times cores, and no disk that only grows", spec: "hardware: {cpu: 4, sockets: 2, disk: +20G}",
 		want: "cpu=8 memory=4Gi", notes: []string{"hardware.disk adds"},
+	}, {
+		name: "only the cpus that are plugged in", spec: "hardware: {cpu: 8, sockets: 2}, options: {vcpus: 4}",
+		want: "cpu=4 memory=4Gi disk=50Gi",
 	}},
 }
 
@@ -203,11 +206,16 @@ var harvesterExamples = provider{
 			"{volumeType: image, volumeSize: 60Gi, bootOrder: 1}, {volumeType: storageClass, volumeSize: 9Gi, bootOrder: 2}]",
 		want: "cpu=4 memory=16Gi disk=60Gi",
 	}, {
+		name: "the image's volume, and not a blank one with a boot order",
+		spec: "cpu: 4, memory: 16Gi, volumes: [{volumeType: image, volumeSize: 60Gi, bootOrder: 0}, " +
+			"{volumeType: storageClass, volumeSize: 500Gi, bootOrder: 1}]",
+		want: "cpu=4 memory=16Gi disk=60Gi",
+	}, {
 		name: "no memory that is not a quantity", spec: "cpu: 4, memory: 16GB, volumes: [{volumeType: image}]",
 		refusal: `memory is "16GB" => memory`, want: "cpu=4", notes: []string{"volumes[0].volumeSize is not set"},
 	}, {
 		name: "no negative cpus", spec: "cpu: -2, memory: 4Gi, volumes: []",
-		refusal: "cpu is -2 => cpu", want: "memory=4Gi", notes: []string{"volumes is empty"},
+		refusal: "cpu is -2 => cpu", want: "memory=4Gi", notes: []string{"volumes has no image"},
 	}},
 }
 

@@ -26,6 +26,10 @@ type proxmox struct {
 		MemoryMiB int64           `json:"memory"`
 		Disk      capacity.Amount `json:"disk"`
 	} `json:"hardware"`
+	Options struct {
+		// VCPUs is how many of the hardware's cpus are plugged in at the start.
+		VCPUs int64 `json:"vcpus"`
+	} `json:"options"`
 }
 
 // To Proxmox, a disk's G is a GiB.
@@ -37,7 +41,11 @@ func (s *proxmox) describe(m *machine) {
 		m.setUnits(disk, "disks.bootVolume.sizeGb", s.Disks.BootVolume.SizeGB, gib)
 		return
 	}
-	m.setCPUs(factor{"hardware.sockets", cmp.Or(hardware.Sockets, 1)}, factor{"hardware.cpu", hardware.Cores})
+	if s.Options.VCPUs != 0 {
+		m.setCPUs(factor{"options.vcpus", s.Options.VCPUs})
+	} else {
+		m.setCPUs(factor{"hardware.sockets", cmp.Or(hardware.Sockets, 1)}, factor{"hardware.cpu", hardware.Cores})
+	}
 	m.setUnits(memory, "hardware.memory", hardware.MemoryMiB, mib)
 	switch size := string(hardware.Disk); {
 	case strings.HasPrefix(size, "+"):

@@ -27,6 +27,9 @@ const usualShare = 0.9
 // assumed are the resources that a scaler has a figure of its own for.
 var assumed = []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourcePods}
 
+// wholeMachine are the sources of an amount that nothing has been taken off.
+var wholeMachine = []v1alpha1.Source{v1alpha1.SourceMachineType, v1alpha1.SourceInfrastructure, v1alpha1.SourceDefault}
+
 // fit judges a pod against the node that a pool would start.
 type fit struct {
 	*Answer
@@ -194,7 +197,7 @@ func (f *fit) checkResources() {
 		case total.Cmp(offered) > 0:
 			f.block("resource", "the pod asks for %s %s%s, but a node offers %s (from %s)", readable(name, asked), name, beside,
 				readable(name, offered), source)
-		case name == corev1.ResourceMemory && source == v1alpha1.SourceMachineType &&
+		case name == corev1.ResourceMemory && slices.Contains(wholeMachine, source) &&
 			total.AsApproximateFloat64() > usualShare*offered.AsApproximateFloat64():
 			f.note(
 				"the pod asks for %s memory%s. %s is the whole machine's, and no node has been seen yet: "+

@@ -33,6 +33,7 @@ const (
 	// These deserve a look although the binding is Ready.
 
 	ReasonJoinTokenExpires = "JoinTokenExpires"
+	ReasonBootstrapNotRead = "BootstrapNotRead"
 	ReasonBackingOff       = "BackingOff"
 	ReasonAboveMaximum     = "AboveMaximum"
 	ReasonBelowMinimum     = "BelowMinimum"

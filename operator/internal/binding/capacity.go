@@ -134,8 +134,24 @@ func publishCapacity(elsewhere step) step {
 			d.published = true
 			return nil
 		}
+		d.notice(v1alpha1.ConditionCapacityPublished, unreadBootstrap(f, entry.Capacity.Unread))
 		return run(f, d, annotateCapacity, elsewhere)
 	}
+}
+
+// unreadBootstrap warns of a pool that can be empty, where the scaler has no node to learn labels and taints from.
+func unreadBootstrap(f *Facts, cause string) *problem.Problem {
+	if cause == "" {
+		return nil
+	}
+	spec, empties := &f.Binding.Spec, func(minimum *int32) bool { return minimum != nil && *minimum == 0 }
+	if in := bounds(f); in != nil && in.Min > 0 && !empties(spec.MinReplicas) &&
+		!slices.ContainsFunc(spec.Schedules, func(window v1alpha1.Schedule) bool { return empties(window.MinReplicas) }) {
+		return nil
+	}
+	return problem.New(v1alpha1.ReasonBootstrapNotRead,
+		"%s, so once %s is empty it may not wake for its own pods, or wake for others; list them in spec.capacity.labels "+
+			"and spec.capacity.taints, or set spec.capacity.labels to {} if its nodes have none", cause, f.Pool)
 }
 
 func reportNoCapacityNeeded(f *Facts, d *Decision) {

@@ -233,6 +233,9 @@ func (w *world) poll(periodic bool) {
 func (w *world) buildEntry(f *binding.Facts, action *binding.BuildEntry) binding.Entry {
 	inputs := action.Inputs
 	inputs.Machine = w.groups[action.Group.Ref.Name].machine
+	if ref := w.pool.Template.Spec.Bootstrap.ConfigRef; ref.Kind == unreadKind {
+		inputs.Kubelet.Unread = ref.Kind + " " + ref.Name + " is not read"
+	}
 	offered, err := capacity.Compose(&inputs)
 	if err = cmp.Or(w.try("describe machine"), err); err != nil {
 		return binding.Entry{NoCapacity: problem.From(err, v1alpha1.ReasonCloudUnavailable)}

@@ -239,3 +239,9 @@ func storedVersion(kind string) string {
 	}
 	return "v1beta2"
 }
+
+var _ = It("A note on a malformed reservation names the object", func() {
+	kubelet := parse("EKSConfig", `kubeletExtraArgs: {kube-reserved: "cpu=SECRET,a b"}`)
+	Expect(compose(&kubelet, capacity.Observation{}).Capacity.Notes).To(ContainElements(
+		HavePrefix("EKSConfig web: the kubelet's kube-reserved"), HavePrefix("EKSConfig web: an entry")))
+})

@@ -79,6 +79,8 @@ type Result struct {
 	// Digest leaves out observed values: a running scaler has seen the same nodes, and needs no restart for them.
 	Digest      string
 	Observation Observation
+	// Unread says why the nodes' labels and taints are unknown, unless the user has spoken of either.
+	Unread string
 }
 
 // Compose ranks what is known: an override, then an annotation, then an observed value, then a derived one. Only the
@@ -125,7 +127,18 @@ func Compose(given *Inputs) (Result, error) {
 		StartupTaints: startupTaints,
 		Digest:        fingerprint,
 		Observation:   observation,
+		Unread:        in.unread(),
 	}, nil
+}
+
+// unread takes an empty list of the user's to mean that there are none.
+func (in *Inputs) unread() string {
+	_, labelled := in.Annotations[annotationPrefix+"labels"]
+	_, tainted := in.Annotations[annotationPrefix+"taints"]
+	if given := in.Overrides; labelled || tainted || given != nil && (given.Labels != nil || given.Taints != nil) {
+		return ""
+	}
+	return in.Kubelet.Unread
 }
 
 // requireSize refuses a shape without cpu or memory, and names only what is missing.

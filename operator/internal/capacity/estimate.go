@@ -24,6 +24,8 @@ type estimate struct {
 	Shape
 	doubts  []Doubt
 	reduced []reduction
+	// origin starts a note on a value of the bootstrap config.
+	origin string
 	// settings is a digest of what the pool states beyond what identityOf covers.
 	settings string
 }
@@ -31,6 +33,9 @@ type estimate struct {
 // estimateOf works out what is allocatable from a machine's capacity. The labels are all that the nodes will have.
 func estimateOf(in *Inputs, derived, labels *Shape) *estimate {
 	e := &estimate{doubts: slices.Concat(in.Machine.Doubts, in.Kubelet.Doubts)}
+	if in.Kubelet.Origin != "" {
+		e.origin = in.Kubelet.Origin + ": "
+	}
 	e.Overlay(derived)
 	e.Overlay(&in.Machine.Platform)
 	if image := in.imageConfig(); image != nil && image.MaxPods > 0 &&

@@ -111,8 +111,8 @@ func (e *estimate) reserve(config *KubeletConfig, hugePages map[int64]int64) {
 		if slices.ContainsFunc(slices.Collect(maps.Keys(amounts)), func(key string) bool {
 			return isTemplate(key) || strings.ContainsAny(key, "=<>: ")
 		}) {
-			e.doubt(corev1.ResourceMemory, "an entry of the kubelet's reservations is skipped: it is a template, or is "+
-				"not of the form memory=1Gi or memory.available<1Gi; %s", orOverride)
+			e.doubt(corev1.ResourceMemory, "%san entry of the kubelet's reservations is skipped: it is a template, or is "+
+				"not of the form memory=1Gi or memory.available<1Gi; %s", e.origin, orOverride)
 		}
 	}
 }
@@ -121,8 +121,8 @@ func (e *estimate) reserve(config *KubeletConfig, hugePages map[int64]int64) {
 func (e *estimate) heldBack(config *KubeletConfig, name corev1.ResourceName, whole float64) (held float64) {
 	skipped := func(setting string) {
 		// The value is not quoted, since it may hold a secret.
-		e.doubt(name, "the kubelet's %s is not taken off %s: it is not valid, or only the node fills it in; %s", setting,
-			name, orOverride)
+		e.doubt(name, "%sthe kubelet's %s is not taken off %s: it is not valid, or only the node fills it in; %s",
+			e.origin, setting, name, orOverride)
 	}
 	if list := strings.ReplaceAll(string(config.ReservedSystemCPUs), " ", ""); name == corev1.ResourceCPU && list != "" {
 		if cpuList.MatchString(list) {

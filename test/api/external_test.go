@@ -38,7 +38,8 @@ var _ = DescribeTable("A change of scaler is judged", func(before, after, refusa
 	const web = "poolRef: {name: web}, scaler: "
 	Expect(server.Manifest(ctx, manifest("ScalerBinding", "judged", web+before))).To(Succeed())
 	DeferCleanup(func() error {
-		return server.Delete(ctx, &v1alpha1.ScalerBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "judged"}})
+		judged := metav1.ObjectMeta{Namespace: "default", Name: "judged"}
+		return server.Delete(ctx, &v1alpha1.ScalerBinding{ObjectMeta: judged})
 	})
 	judge("ScalerBinding", web+after, refusal)
 },

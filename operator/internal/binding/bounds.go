@@ -58,7 +58,7 @@ func unlimited(f *Facts) bool {
 }
 
 func boundsRequired(f *Facts) *problem.Problem {
-	missing := missingBounds(f.Pool, &f.Binding.Spec, unlimited(f) && !(f.External && hasNoBounds(f)))
+	missing := missingBounds(f.Pool, &f.Binding.Spec, unlimited(f) && (!f.External || hasBounds(f)))
 	if missing != nil || f.group.Spec == nil || f.LinkedService != "" {
 		return missing
 	}

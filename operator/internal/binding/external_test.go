@@ -33,8 +33,9 @@ func annotatedBy(manager, key, value string) step {
 	}
 }
 
-func ownedBounds(manager, minimum, maximum string) step {
-	return all(annotatedBy(manager, minSize, minimum), annotatedBy(manager, maxSize, maximum))
+// ownedBounds have a maximum of 5.
+func ownedBounds(manager, minimum string) step {
+	return all(annotatedBy(manager, minSize, minimum), annotatedBy(manager, maxSize, "5"))
 }
 
 // restored gives every annotation another field manager.
@@ -105,21 +106,21 @@ var _ = DescribeTable("An external scaler in ClusterAPI mode", play,
 	Entry("needs both bounds or neither",
 		externalAPI, spec(func(s *bindingSpec) { s.MaxReplicas = new(int32(5)) }), refused("BoundsRequired")),
 	Entry("shows the pool's own bounds, and never changes them",
-		externalAPI, ownedBounds("kubectl-annotate", "3", "5"), bound, statusShowsBounds(3, 5),
+		externalAPI, ownedBounds("kubectl-annotate", "3"), bound, statusShowsBounds(3, 5),
 		deleted, settle, bindingIsGone, hasAnnotation(minSize, "3")),
 	Entry("replaces what was written by hand, and gives the capacity back",
-		externalAPI, bounds(0, 7), ownedBounds("kubectl-annotate", "1", "5"),
+		externalAPI, bounds(0, 7), ownedBounds("kubectl-annotate", "1"),
 		annotatedBy("kubectl-edit", offers+"labels", "team=a"), bound, hasAnnotation(maxSize, "7"),
 		condition("CapacityPublished", "True", "Published"), deleted, settle, hasAnnotation(offers+"labels", "team=a")),
 	Entry("leaves a topology its annotations, and adds the rest",
-		externalAPI, gpuMachines, bounds(0, 7), ownedBounds("capi-topology", "3", "5"),
+		externalAPI, gpuMachines, bounds(0, 7), ownedBounds("capi-topology", "3"),
 		annotatedBy("capi-topology", offers+"labels", "team=a"), annotatedBy("capi-topology", offers+"cpu", "8"),
 		settle, ready("OptionIgnored", "capi-topology"), didNot("bounds=", "co-owner"), statusShowsBounds(3, 5),
 		hasAnnotation(offers+"labels", "team=a"), hasAnnotation(offers+"gpu-count", "1"),
 		condition("CapacityPublished", "True", "PartlyPublished", `by: `+offers+`labels (field manager "capi-topology");`),
 		deleted, settle, didNot("bounds="), hasAnnotation(offers+"cpu", "8"), lacksAnnotation(offers+"gpu-count")),
 	Entry("gives way to a controller that sets an annotation later",
-		externalAPI, bounds(0, 7), bound, ownedBounds("helm", "0", "5"), annotatedBy("helm", offers+"labels", "team=a"),
+		externalAPI, bounds(0, 7), bound, ownedBounds("helm", "0"), annotatedBy("helm", offers+"labels", "team=a"),
 		after(time.Minute), hasAnnotation(maxSize, "5"), hasAnnotation(offers+"labels", "team=a"),
 		deleted, settle, hasAnnotation(offers+"labels", "team=a")),
 	Entry("keeps its own capacity up to date after a restore",

@@ -16,10 +16,10 @@ import (
 
 // keepsBounds reports whether the pool's min-size and max-size are the binding's to write.
 func keepsBounds(f *Facts) bool {
-	return !f.External || !(unlimited(f) && hasNoBounds(f)) && f.Pool.BoundsOwner() == ""
+	return !f.External || (!unlimited(f) || hasBounds(f)) && f.Pool.BoundsOwner() == ""
 }
 
-func hasNoBounds(f *Facts) bool { return f.spec.MinReplicas == nil && f.spec.MaxReplicas == nil }
+func hasBounds(f *Facts) bool { return f.spec.MinReplicas != nil || f.spec.MaxReplicas != nil }
 
 // reportExternalBounds shows those that the scaler reads, and warns of the binding's if they go nowhere.
 func reportExternalBounds(f *Facts, d *Decision) Action {
@@ -38,7 +38,7 @@ func reportExternalBounds(f *Facts, d *Decision) Action {
 		d.reportBounds((*infra.Limits)(&annotated))
 	}
 	differ := !known || infra.Limits(annotated) != *narrow(infra.NoLimits, f.spec)
-	if owner := f.Pool.BoundsOwner(); owner != "" && differ && !hasNoBounds(f) {
+	if owner := f.Pool.BoundsOwner(); owner != "" && differ && hasBounds(f) {
 		d.notice(v1alpha1.ConditionReplicasSynced, problem.New(v1alpha1.ReasonOptionIgnored,
 			"field manager %q owns the min-size and max-size annotations of %s, so the binding's bounds are not written; "+
 				"remove them from one of the two", owner, f.Pool))

@@ -53,6 +53,8 @@ type provider struct {
 var providers []provider
 
 // passesSharedSuite runs the same cases on a config and on a template, at each version.
+//
+//nolint:unparam // The result lets a file call it at its top level, as with Describe.
 func passesSharedSuite(p provider) bool {
 	providers = append(providers, p)
 	for _, version := range p.versions {

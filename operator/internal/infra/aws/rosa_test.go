@@ -50,7 +50,7 @@ var _ = Describe("A ROSA machine pool", Ordered, ContinueOnFailure, func() {
 
 	It("refuses a maximum over 500", func() {
 		refuses := poolOn("", "")().Refuses
-		Expect(refuses(infra.Limits{Max: 500})).To(BeNil())
+		Expect(refuses(infra.Limits{Max: 500})).To(Succeed())
 		Expect(refuses(infra.Limits{Max: 501})).To(HaveField("Reason", v1alpha1.ReasonBoundsOutOfRange))
 	})
 

@@ -72,9 +72,10 @@ fuzz: ## Run each fuzzer for FUZZTIME.
 	done
 
 .PHONY: generate
-generate: $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs ## Regenerate deep copies, CRDs, RBAC, the API reference, the bundle and the chart.
+generate: $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs packager ## Regenerate deep copies, CRDs, RBAC, the API reference, the bundle and the chart.
 	$(TOOLS)/controller-gen object crd rbac:roleName=manager paths='{./api/...,./operator/...}' \
 		output:crd:dir=config/crd/bases output:rbac:dir=config/rbac
+	$(PACKAGER) layer-crd config/crd/bases/scalerbinding.dev_clusterscalerprofiles.yaml
 	$(TOOLS)/crd-ref-docs --log-level=error --source-path=api --config=hack/api-reference.yaml --renderer=markdown --output-path=docs/api.md
 	@$(MAKE) --no-print-directory bundle chart
 

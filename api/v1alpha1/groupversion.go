@@ -1,4 +1,4 @@
-// Package v1alpha1 holds the ScalerBinding and ScalerProfile types. It is the module's only public Go API.
+// Package v1alpha1 holds the types of the group scalerbinding.dev. It is the module's only public Go API.
 //
 // +kubebuilder:object:generate=true
 // +groupName=scalerbinding.dev
@@ -23,6 +23,7 @@ var (
 
 func addKnownTypes(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &ScalerBinding{}, &ScalerBindingList{}, &ScalerProfile{}, &ScalerProfileList{})
+	scheme.AddKnownTypes(GroupVersion, &ClusterScalerProfile{}, &ClusterScalerProfileList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -22,6 +22,11 @@ const (
 
 // ScalerProfileSpec says how scalers run, as opposed to what they scale.
 type ScalerProfileSpec struct {
+	// freeze holds every pool that uses the profile at its size, as a binding's freeze does. No other layer can undo
+	// it. A binding whose scaler cannot be frozen goes on scaling, and says so.
+	// +optional
+	Freeze bool `json:"freeze,omitempty"`
+
 	// placement is the cluster that the scaler runs in. Unset, it follows the mode: Workload for Cloud, and Management,
 	// the only choice, for ClusterAPI.
 	// +optional

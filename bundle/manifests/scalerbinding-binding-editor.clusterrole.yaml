@@ -21,6 +21,7 @@ rules:
 - apiGroups:
   - scalerbinding.dev
   resources:
+  - clusterscalerprofiles
   - scalerprofiles
   verbs:
   - get

@@ -9,6 +9,7 @@ rules:
 - apiGroups:
   - scalerbinding.dev
   resources:
+  - clusterscalerprofiles
   - scalerbindings
   - scalerprofiles
   verbs:

@@ -62,6 +62,29 @@ metadata:
         },
         {
           "apiVersion": "scalerbinding.dev/v1alpha1",
+          "kind": "ClusterScalerProfile",
+          "metadata": {
+            "name": "prod"
+          },
+          "spec": {
+            "clusterSelector": {
+              "matchLabels": {
+                "env": "prod"
+              }
+            },
+            "profile": {
+              "clusterAutoscaler": {
+                "credentials": {
+                  "serviceAccountAnnotations": {
+                    "eks.amazonaws.com/role-arn": "arn:aws:iam::123456789012:role/${cluster.name}-scaler"
+                  }
+                }
+              }
+            }
+          }
+        },
+        {
+          "apiVersion": "scalerbinding.dev/v1alpha1",
           "kind": "ScalerBinding",
           "metadata": {
             "name": "batch"
@@ -714,6 +737,310 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:text
       version: v1alpha1
+    - description: ClusterScalerProfile says how scalers run in many Clusters, in
+        any namespace. It chooses their images and credentials, so only an admin of
+        the management cluster should write one.
+      displayName: Cluster Scaler Profile
+      kind: ClusterScalerProfile
+      name: clusterscalerprofiles.scalerbinding.dev
+      specDescriptors:
+      - description: clusterSelector picks Clusters by their labels. Write {} for
+          all.
+        displayName: Cluster Selector
+        path: clusterSelector
+      - description: matchExpressions are requirements that an object's labels must
+          meet.
+        displayName: Match Expressions
+        path: clusterSelector.matchExpressions
+      - description: matchLabels are labels that an object must have.
+        displayName: Match Labels
+        path: clusterSelector.matchLabels
+      - description: namespaceSelector limits the profile to Clusters in namespaces
+          with these labels. Unset, it picks all.
+        displayName: Namespace Selector
+        path: namespaceSelector
+      - description: matchExpressions are requirements that an object's labels must
+          meet.
+        displayName: Match Expressions
+        path: namespaceSelector.matchExpressions
+      - description: matchLabels are labels that an object must have.
+        displayName: Match Labels
+        path: namespaceSelector.matchLabels
+      - description: profile is one layer of settings. The matching ClusterScalerProfiles
+          merge in name order, and then the binding's ScalerProfile. `${cluster.name}`,
+          `${cluster.namespace}`, `${cluster.labels.KEY}` and `${cluster.annotations.KEY}`
+          are replaced in secretRef, clusterIdentifier, and the values of serviceAccountAnnotations,
+          podLabels and env. Secrets are in the Cluster's namespace.
+        displayName: Profile
+        path: profile
+      - description: clusterAutoscaler says how cluster-autoscaler runs.
+        displayName: Cluster Autoscaler
+        path: profile.clusterAutoscaler
+      - description: azureUserAssignedIdentityID is the client id of the managed identity
+          to use on Azure, where its node has several. It applies when credentials
+          name neither a Secret nor a workload identity.
+        displayName: Azure User Assigned Identity ID
+        path: profile.clusterAutoscaler.azureUserAssignedIdentityID
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: balanceSimilarNodeGroups keeps pools with the same kind of node
+          at the same size.
+        displayName: Balance Similar Node Groups
+        path: profile.clusterAutoscaler.balanceSimilarNodeGroups
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: credentials say how the scaler signs in to its cloud. Unset,
+          it uses its node's own.
+        displayName: Credentials
+        path: profile.clusterAutoscaler.credentials
+      - description: podLabels go on the scaler's pod, for identity systems that select
+          pods by label.
+        displayName: Pod Labels
+        path: profile.clusterAutoscaler.credentials.podLabels
+      - description: 'secretRef names a Secret in the profile''s namespace. Only the
+          keys that the scaler needs are copied to where it runs: for AWS, AWS_ACCESS_KEY_ID,
+          AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN; for Azure, ARM_TENANT_ID,
+          ARM_CLIENT_ID and ARM_CLIENT_SECRET; in ClusterAPI mode, none.'
+        displayName: Secret Ref
+        path: profile.clusterAutoscaler.credentials.secretRef
+      - description: name of the object.
+        displayName: Name
+        path: profile.clusterAutoscaler.credentials.secretRef.name
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - description: serviceAccountAnnotations go on the scaler's ServiceAccount,
+          such as eks.amazonaws.com/role-arn.
+        displayName: Service Account Annotations
+        path: profile.clusterAutoscaler.credentials.serviceAccountAnnotations
+      - description: expander chooses among the pools of equal priority that fit a
+          pending pod. It defaults to least-waste.
+        displayName: Expander
+        path: profile.clusterAutoscaler.expander
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:least-waste
+        - urn:alm:descriptor:com.tectonic.ui:select:least-nodes
+        - urn:alm:descriptor:com.tectonic.ui:select:most-pods
+        - urn:alm:descriptor:com.tectonic.ui:select:random
+      - description: extraArgs are further flags, each as --name or --name=value.
+          They cannot replace a flag that the operator sets, or one that has a field
+          here.
+        displayName: Extra Args
+        path: profile.clusterAutoscaler.extraArgs
+      - description: image replaces the scaler's default image. Without a tag or digest
+          it gets the default image's tag.
+        displayName: Image
+        path: profile.clusterAutoscaler.image
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: maxNodeProvisionTime is how long a new instance has to become
+          a node.
+        displayName: Max Node Provision Time
+        path: profile.clusterAutoscaler.maxNodeProvisionTime
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: resources replace the container's default requests and limits.
+        displayName: Resources
+        path: profile.clusterAutoscaler.resources
+      - description: limits of the container.
+        displayName: Limits
+        path: profile.clusterAutoscaler.resources.limits
+      - description: requests of the container.
+        displayName: Requests
+        path: profile.clusterAutoscaler.resources.requests
+      - description: scaleDownDelayAfterAdd is how long after a scale-up no node is
+          removed.
+        displayName: Scale Down Delay After Add
+        path: profile.clusterAutoscaler.scaleDownDelayAfterAdd
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: scaleDownUnneededTime is how long a node must be unneeded before
+          it is removed.
+        displayName: Scale Down Unneeded Time
+        path: profile.clusterAutoscaler.scaleDownUnneededTime
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: scaleDownUtilizationThreshold is the percentage of a node's cpu
+          and memory under which it may be removed.
+        displayName: Scale Down Utilization Threshold
+        path: profile.clusterAutoscaler.scaleDownUtilizationThreshold
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: scanInterval is the time between the autoscaler's loops.
+        displayName: Scan Interval
+        path: profile.clusterAutoscaler.scanInterval
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: skipNodesWithLocalStorage keeps every node that runs a pod with
+          an emptyDir or hostPath volume.
+        displayName: Skip Nodes With Local Storage
+        path: profile.clusterAutoscaler.skipNodesWithLocalStorage
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: skipNodesWithSystemPods keeps every node that runs a kube-system
+          pod, DaemonSets aside.
+        displayName: Skip Nodes With System Pods
+        path: profile.clusterAutoscaler.skipNodesWithSystemPods
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: startupTaints are the keys of taints that a node loses once it
+          has started. They are never published as part of a pool's capacity. Keys
+          that end in /agent-not-ready or /uninitialized need not be listed.
+        displayName: Startup Taints
+        path: profile.clusterAutoscaler.startupTaints
+      - description: escalator says how escalator runs.
+        displayName: Escalator
+        path: profile.escalator
+      - description: credentials say how the scaler signs in to its cloud. Unset,
+          it uses its node's own.
+        displayName: Credentials
+        path: profile.escalator.credentials
+      - description: podLabels go on the scaler's pod, for identity systems that select
+          pods by label.
+        displayName: Pod Labels
+        path: profile.escalator.credentials.podLabels
+      - description: 'secretRef names a Secret in the profile''s namespace. Only the
+          keys that the scaler needs are copied to where it runs: for AWS, AWS_ACCESS_KEY_ID,
+          AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN; for Azure, ARM_TENANT_ID,
+          ARM_CLIENT_ID and ARM_CLIENT_SECRET; in ClusterAPI mode, none.'
+        displayName: Secret Ref
+        path: profile.escalator.credentials.secretRef
+      - description: name of the object.
+        displayName: Name
+        path: profile.escalator.credentials.secretRef.name
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - description: serviceAccountAnnotations go on the scaler's ServiceAccount,
+          such as eks.amazonaws.com/role-arn.
+        displayName: Service Account Annotations
+        path: profile.escalator.credentials.serviceAccountAnnotations
+      - description: image replaces the scaler's default image. Without a tag or digest
+          it gets the default image's tag.
+        displayName: Image
+        path: profile.escalator.image
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: resources replace the container's default requests and limits.
+        displayName: Resources
+        path: profile.escalator.resources
+      - description: limits of the container.
+        displayName: Limits
+        path: profile.escalator.resources.limits
+      - description: requests of the container.
+        displayName: Requests
+        path: profile.escalator.resources.requests
+      - description: scanInterval is the time between escalator's loops. It defaults
+          to 1m.
+        displayName: Scan Interval
+        path: profile.escalator.scanInterval
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: freeze holds every pool that uses the profile at its size, as
+          a binding's freeze does. No other layer can undo it. A binding whose scaler
+          cannot be frozen goes on scaling, and says so.
+        displayName: Freeze
+        path: profile.freeze
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: imagePullSecrets name Secrets in the namespace where the scaler
+          runs. They are not copied there.
+        displayName: Image Pull Secrets
+        path: profile.imagePullSecrets
+      - description: namespace in the workload cluster holds the scaler, or with placement
+          Management its lease and status. It is created if it is missing, and defaults
+          to kube-system.
+        displayName: Namespace
+        path: profile.namespace
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: 'placement is the cluster that the scaler runs in. Unset, it
+          follows the mode: Workload for Cloud, and Management, the only choice, for
+          ClusterAPI.'
+        displayName: Placement
+        path: profile.placement
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:Workload
+        - urn:alm:descriptor:com.tectonic.ui:select:Management
+      - description: registryMirror replaces the registry host of each scaler's default
+          image, such as mirror.example.com/k8s.
+        displayName: Registry Mirror
+        path: profile.registryMirror
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: scheduling places the scaler's pod.
+        displayName: Scheduling
+        path: profile.scheduling
+      - description: nodeSelector limits the pod to nodes with these labels.
+        displayName: Node Selector
+        path: profile.scheduling.nodeSelector
+      - description: priorityClassName of the pod. In a workload cluster it defaults
+          to system-cluster-critical.
+        displayName: Priority Class Name
+        path: profile.scheduling.priorityClassName
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: tolerations are added to the pod's own.
+        displayName: Tolerations
+        path: profile.scheduling.tolerations
+      - description: spot says how Spot Ocean's agent runs.
+        displayName: Spot
+        path: profile.spot
+      - description: clusterIdentifier is the Ocean cluster's controllerClusterId.
+          It defaults to the Cluster's name. No two clusters may use the same one.
+        displayName: Cluster Identifier
+        path: profile.spot.clusterIdentifier
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: credentials say how the scaler signs in to its cloud. Unset,
+          it uses its node's own.
+        displayName: Credentials
+        path: profile.spot.credentials
+      - description: podLabels go on the scaler's pod, for identity systems that select
+          pods by label.
+        displayName: Pod Labels
+        path: profile.spot.credentials.podLabels
+      - description: 'secretRef names a Secret in the profile''s namespace. Only the
+          keys that the scaler needs are copied to where it runs: for AWS, AWS_ACCESS_KEY_ID,
+          AWS_SECRET_ACCESS_KEY and, if present, AWS_SESSION_TOKEN; for Azure, ARM_TENANT_ID,
+          ARM_CLIENT_ID and ARM_CLIENT_SECRET; in ClusterAPI mode, none.'
+        displayName: Secret Ref
+        path: profile.spot.credentials.secretRef
+      - description: name of the object.
+        displayName: Name
+        path: profile.spot.credentials.secretRef.name
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - description: serviceAccountAnnotations go on the scaler's ServiceAccount,
+          such as eks.amazonaws.com/role-arn.
+        displayName: Service Account Annotations
+        path: profile.spot.credentials.serviceAccountAnnotations
+      - description: image replaces the scaler's default image. Without a tag or digest
+          it gets the default image's tag.
+        displayName: Image
+        path: profile.spot.image
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: resources replace the container's default requests and limits.
+        displayName: Resources
+        path: profile.spot.resources
+      - description: limits of the container.
+        displayName: Limits
+        path: profile.spot.resources.limits
+      - description: requests of the container.
+        displayName: Requests
+        path: profile.spot.resources.requests
+      statusDescriptors:
+      - description: conditions say whether the profile is in force.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: observedGeneration is the generation of the spec that this status
+          describes.
+        displayName: Observed Generation
+        path: observedGeneration
+        x-descriptors:
+        - urn:alm:descriptor:text
+      version: v1alpha1
     - description: 'ScalerProfile says how scalers run: where, from which image and
         with which credentials. It is a kind of its own so that RBAC can let a team
         bind pools without letting it choose those.'
@@ -882,6 +1209,13 @@ spec:
         path: escalator.scanInterval
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: freeze holds every pool that uses the profile at its size, as
+          a binding's freeze does. No other layer can undo it. A binding whose scaler
+          cannot be frozen goes on scaling, and says so.
+        displayName: Freeze
+        path: freeze
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: imagePullSecrets name Secrets in the namespace where the scaler
           runs. They are not copied there.
         displayName: Image Pull Secrets

@@ -3,3 +3,4 @@ kind: Kustomization
 resources:
 - bases/scalerbinding.dev_scalerbindings.yaml
 - bases/scalerbinding.dev_scalerprofiles.yaml
+- bases/scalerbinding.dev_clusterscalerprofiles.yaml

@@ -3,6 +3,7 @@ kind: Kustomization
 resources:
 - cluster-autoscaler.yaml
 - profile.yaml
+- cluster-profile.yaml
 - escalator.yaml
 - schedules.yaml
 - spot.yaml

@@ -228,7 +228,8 @@ var _ = Describe("The chart, in a cluster,", Ordered, func() {
 			GinkgoHelper()
 			var crds apiextensionsv1.CustomResourceDefinitionList
 			Expect(server.List(ctx, &crds)).To(Succeed())
-			Expect(crds.Items).To(And(HaveLen(2), HaveEach(HaveField("DeletionTimestamp", BeNil()))))
+			shipped := suite.Must(filepath.Glob(testbed.Root("config", "crd", "bases", "*.yaml")))
+			Expect(crds.Items).To(And(HaveLen(len(shipped)), HaveEach(HaveField("DeletionTimestamp", BeNil()))))
 			Expect(server.Get(ctx, client.ObjectKeyFromObject(binding), binding)).To(Succeed())
 		}
 		Expect(install("scalerbinding", chart, "crds: {install: false}")).To(Succeed())

@@ -98,7 +98,8 @@ func (s *APIServer) InstallOperator(ctx context.Context) error {
 		return err
 	}
 	_, err := s.Run(ctx, "kubectl", "wait", "--for=condition=Established",
-		"crd/scalerbindings.scalerbinding.dev", "crd/scalerprofiles.scalerbinding.dev")
+		"crd/scalerbindings.scalerbinding.dev", "crd/scalerprofiles.scalerbinding.dev",
+		"crd/clusterscalerprofiles.scalerbinding.dev")
 	return err
 }
 

@@ -239,6 +239,7 @@ users:
   - apiGroups:
     - scalerbinding.dev
     resources:
+    - clusterscalerprofiles
     - scalerprofiles
     verbs:
     - get
@@ -266,6 +267,7 @@ users:
   - apiGroups:
     - scalerbinding.dev
     resources:
+    - clusterscalerprofiles
     - scalerbindings
     - scalerprofiles
     verbs:

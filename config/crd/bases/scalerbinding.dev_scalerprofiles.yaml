@@ -363,6 +363,11 @@ spec:
                     - message: scanInterval must be at least 1s
                       rule: duration(self) >= duration('1s')
                 type: object
+              freeze:
+                description: |-
+                  freeze holds every pool that uses the profile at its size, as a binding's freeze does. No other layer can undo
+                  it. A binding whose scaler cannot be frozen goes on scaling, and says so.
+                type: boolean
               imagePullSecrets:
                 description: imagePullSecrets name Secrets in the namespace where
                   the scaler runs. They are not copied there.

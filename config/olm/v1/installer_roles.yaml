@@ -23,6 +23,7 @@ rules:
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
+  - clusterscalerprofiles.scalerbinding.dev
   - scalerbindings.scalerbinding.dev
   - scalerprofiles.scalerbinding.dev
   resources:
@@ -296,6 +297,7 @@ rules:
 - apiGroups:
   - scalerbinding.dev
   resources:
+  - clusterscalerprofiles
   - scalerprofiles
   verbs:
   - get
@@ -320,6 +322,7 @@ rules:
 - apiGroups:
   - scalerbinding.dev
   resources:
+  - clusterscalerprofiles
   - scalerbindings
   - scalerprofiles
   verbs:

@@ -14,6 +14,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/hack/packaging/internal/chart"
 	"github.com/scalerbinding/scalerbinding/hack/packaging/internal/crdcompat"
 	"github.com/scalerbinding/scalerbinding/hack/packaging/internal/image"
+	"github.com/scalerbinding/scalerbinding/hack/packaging/internal/layercrd"
 	"github.com/scalerbinding/scalerbinding/hack/packaging/internal/olm"
 	"github.com/scalerbinding/scalerbinding/hack/packaging/internal/source"
 )
@@ -78,6 +79,9 @@ func commands() *cobra.Command {
 	fromConfig("olm-roles FILE", olm.WriteInstallerRoles)
 	add("catalog DIR BUNDLE_DIR BUNDLE_IMAGE", cobra.ExactArgs(3), p.catalog)
 	add("image FILE BINARY...", cobra.MinimumNArgs(2), p.archive)
+	add("layer-crd FILE", cobra.ExactArgs(1), func(_ context.Context, args []string) error {
+		return layercrd.Rewrite(args[0])
+	})
 	add("check-crds RELEASED_DIR DIR", cobra.ExactArgs(2), checkCRDs)
 	return root
 }

@@ -57,12 +57,17 @@ func ownedCRDs(operator *source.Operator) []v1alpha1.CRDDescription {
 	for _, listed := range operator.Listing.Spec.CustomResourceDefinitions.Owned {
 		resources[listed.Name] = listed.Resources
 	}
-	var owned []v1alpha1.CRDDescription
+	// A console shows the kinds in this order, so those that the listing names come first.
+	var owned, others []v1alpha1.CRDDescription
 	for i := range operator.CRDs {
 		for _, description := range describeCRD(&operator.CRDs[i]) {
-			description.Resources = resources[description.Name]
-			owned = append(owned, description)
+			var listed bool
+			if description.Resources, listed = resources[description.Name]; listed {
+				owned = append(owned, description)
+			} else {
+				others = append(others, description)
+			}
 		}
 	}
-	return owned
+	return append(owned, others...)
 }

@@ -39,6 +39,7 @@ const (
 	ReasonBelowMinimum     = "BelowMinimum"
 	ReasonOptionIgnored    = "OptionIgnored"
 	ReasonVersionSkew      = "VersionSkew"
+	ReasonNoStandby        = "NoStandby"
 )
 
 // Reasons that pass by themselves, or when something else recovers.
@@ -79,6 +80,8 @@ const (
 	ReasonScalerConflict           = "ScalerConflict"
 	ReasonProfileConflict          = "ProfileConflict"
 	ReasonInvalidCredentials       = "InvalidCredentials"
+	ReasonInvalidCABundle          = "InvalidCABundle"
+	ReasonProfileNotAllowed        = "ProfileNotAllowed"
 	ReasonTopologySetsReplicas     = "TopologySetsReplicas"
 	ReasonBoundsRequired           = "BoundsRequired"
 	ReasonBoundsOutOfRange         = "BoundsOutOfRange"

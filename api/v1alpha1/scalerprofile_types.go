@@ -57,6 +57,21 @@ type ScalerProfileSpec struct {
 	// +optional
 	Scheduling Scheduling `json:"scheduling,omitzero"`
 
+	// pod has further fields of the scaler's pod.
+	// +optional
+	Pod PodSettings `json:"pod,omitzero"`
+
+	// replicas is 1 unless set. With 2, one pod leads and the other stands by. They prefer different nodes, and get a
+	// PodDisruptionBudget.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2
+	Replicas *int32 `json:"replicas,omitempty"`
+
+	// metrics, even if it is empty, gives the scaler a Service for its metrics.
+	// +optional
+	Metrics *Metrics `json:"metrics,omitempty"`
+
 	// clusterAutoscaler says how cluster-autoscaler runs.
 	// +optional
 	ClusterAutoscaler ClusterAutoscalerProfile `json:"clusterAutoscaler,omitzero"`

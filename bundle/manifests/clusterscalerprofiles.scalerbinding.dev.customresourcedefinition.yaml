@@ -543,6 +543,38 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                     x-kubernetes-list-type: map
+                  metrics:
+                    description: metrics, even if it is empty, gives the scaler a
+                      Service for its metrics.
+                    properties:
+                      service:
+                        description: |-
+                          service makes a headless Service with the port metrics. It is true unless set. With false, there is no
+                          ServiceMonitor either.
+                        type: boolean
+                      serviceMonitor:
+                        description: serviceMonitor makes a ServiceMonitor for that
+                          Service, where the Prometheus Operator's CRD is installed.
+                        type: boolean
+                      serviceMonitorLabels:
+                        additionalProperties:
+                          description: LabelValue is the value of a Kubernetes label
+                            or taint.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          type: string
+                        description: serviceMonitorLabels go on the ServiceMonitor,
+                          for a Prometheus that selects those by label.
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: the operator sets app.kubernetes.io/name, app.kubernetes.io/managed-by
+                            and the scalerbinding.dev labels itself; remove them
+                          rule: self.all(k, !k.startsWith('scalerbinding.dev/') &&
+                            k != 'app.kubernetes.io/name' && k != 'app.kubernetes.io/managed-by')
+                        - message: each key must be a label key, such as team or example.com/team
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                    type: object
                   namespace:
                     description: |-
                       namespace in the workload cluster holds the scaler, or with placement Management its lease and status. It is
@@ -559,12 +591,1256 @@ spec:
                     - Workload
                     - Management
                     type: string
+                  pod:
+                    description: pod has further fields of the scaler's pod.
+                    properties:
+                      affinity:
+                        description: |-
+                          affinity is added to the pod's own preferences: for a control plane node in a workload cluster, and for different
+                          nodes with two replicas. Each of those has the weight 100.
+                        properties:
+                          nodeAffinity:
+                            description: nodeAffinity chooses nodes by their labels.
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                description: The pod prefers the node with the greatest
+                                  sum of weights.
+                                items:
+                                  description: PreferredNodeTerm gives a weight to
+                                    some nodes.
+                                  properties:
+                                    preference:
+                                      description: preference selects the nodes.
+                                      properties:
+                                        matchExpressions:
+                                          description: matchExpressions are requirements
+                                            of a node's labels.
+                                          items:
+                                            description: AffinityRequirement compares
+                                              a label with some values.
+                                            properties:
+                                              key:
+                                                description: key of the label.
+                                                maxLength: 317
+                                                minLength: 1
+                                                pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                type: string
+                                              operator:
+                                                description: operator compares it.
+                                                  Gt and Lt are only for nodes.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: values to compare it
+                                                  with.
+                                                items:
+                                                  maxLength: 253
+                                                  type: string
+                                                maxItems: 64
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            x-kubernetes-validations:
+                                            - message: Exists and DoesNotExist take
+                                                no values, and the other operators
+                                                need some
+                                              rule: (self.operator in ['Exists', 'DoesNotExist'])
+                                                != (has(self.values) && size(self.values)
+                                                > 0)
+                                          maxItems: 16
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        matchFields:
+                                          description: matchFields are requirements
+                                            of a node's metadata.name.
+                                          items:
+                                            description: AffinityRequirement compares
+                                              a label with some values.
+                                            properties:
+                                              key:
+                                                description: key of the label.
+                                                maxLength: 317
+                                                minLength: 1
+                                                pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                type: string
+                                              operator:
+                                                description: operator compares it.
+                                                  Gt and Lt are only for nodes.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: values to compare it
+                                                  with.
+                                                items:
+                                                  maxLength: 253
+                                                  type: string
+                                                maxItems: 64
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            x-kubernetes-validations:
+                                            - message: Exists and DoesNotExist take
+                                                no values, and the other operators
+                                                need some
+                                              rule: (self.operator in ['Exists', 'DoesNotExist'])
+                                                != (has(self.values) && size(self.values)
+                                                > 0)
+                                          maxItems: 16
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                      type: object
+                                    weight:
+                                      description: weight of the nodes that match.
+                                      format: int32
+                                      maximum: 100
+                                      minimum: 1
+                                      type: integer
+                                  required:
+                                  - preference
+                                  - weight
+                                  type: object
+                                maxItems: 16
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                description: The pod runs only on a node that this
+                                  selects.
+                                properties:
+                                  nodeSelectorTerms:
+                                    description: nodeSelectorTerms are the alternatives.
+                                    items:
+                                      description: NodeSelectorTerm selects the nodes
+                                        that meet all of its requirements.
+                                      properties:
+                                        matchExpressions:
+                                          description: matchExpressions are requirements
+                                            of a node's labels.
+                                          items:
+                                            description: AffinityRequirement compares
+                                              a label with some values.
+                                            properties:
+                                              key:
+                                                description: key of the label.
+                                                maxLength: 317
+                                                minLength: 1
+                                                pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                type: string
+                                              operator:
+                                                description: operator compares it.
+                                                  Gt and Lt are only for nodes.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: values to compare it
+                                                  with.
+                                                items:
+                                                  maxLength: 253
+                                                  type: string
+                                                maxItems: 64
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            x-kubernetes-validations:
+                                            - message: Exists and DoesNotExist take
+                                                no values, and the other operators
+                                                need some
+                                              rule: (self.operator in ['Exists', 'DoesNotExist'])
+                                                != (has(self.values) && size(self.values)
+                                                > 0)
+                                          maxItems: 16
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        matchFields:
+                                          description: matchFields are requirements
+                                            of a node's metadata.name.
+                                          items:
+                                            description: AffinityRequirement compares
+                                              a label with some values.
+                                            properties:
+                                              key:
+                                                description: key of the label.
+                                                maxLength: 317
+                                                minLength: 1
+                                                pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                type: string
+                                              operator:
+                                                description: operator compares it.
+                                                  Gt and Lt are only for nodes.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: values to compare it
+                                                  with.
+                                                items:
+                                                  maxLength: 253
+                                                  type: string
+                                                maxItems: 64
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            x-kubernetes-validations:
+                                            - message: Exists and DoesNotExist take
+                                                no values, and the other operators
+                                                need some
+                                              rule: (self.operator in ['Exists', 'DoesNotExist'])
+                                                != (has(self.values) && size(self.values)
+                                                > 0)
+                                          maxItems: 16
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                      type: object
+                                    maxItems: 16
+                                    minItems: 1
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - nodeSelectorTerms
+                                type: object
+                            type: object
+                          podAffinity:
+                            description: podAffinity draws the pod to other pods.
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                description: These are weighed.
+                                items:
+                                  description: WeightedPodAffinityTerm gives a weight
+                                    to a term.
+                                  properties:
+                                    podAffinityTerm:
+                                      description: podAffinityTerm is the term.
+                                      properties:
+                                        labelSelector:
+                                          description: labelSelector selects the pods.
+                                          properties:
+                                            matchExpressions:
+                                              description: matchExpressions must all
+                                                hold.
+                                              items:
+                                                description: AffinityRequirement compares
+                                                  a label with some values.
+                                                properties:
+                                                  key:
+                                                    description: key of the label.
+                                                    maxLength: 317
+                                                    minLength: 1
+                                                    pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                    type: string
+                                                  operator:
+                                                    description: operator compares
+                                                      it. Gt and Lt are only for nodes.
+                                                    enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                    - Gt
+                                                    - Lt
+                                                    type: string
+                                                  values:
+                                                    description: values to compare
+                                                      it with.
+                                                    items:
+                                                      maxLength: 253
+                                                      type: string
+                                                    maxItems: 64
+                                                    type: array
+                                                    x-kubernetes-list-type: atomic
+                                                required:
+                                                - key
+                                                - operator
+                                                type: object
+                                                x-kubernetes-validations:
+                                                - message: Exists and DoesNotExist
+                                                    take no values, and the other
+                                                    operators need some
+                                                  rule: (self.operator in ['Exists',
+                                                    'DoesNotExist']) != (has(self.values)
+                                                    && size(self.values) > 0)
+                                              maxItems: 16
+                                              type: array
+                                              x-kubernetes-list-type: atomic
+                                            matchLabels:
+                                              additionalProperties:
+                                                description: LabelValue is the value
+                                                  of a Kubernetes label or taint.
+                                                maxLength: 63
+                                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                                type: string
+                                              description: matchLabels must all be
+                                                there.
+                                              maxProperties: 16
+                                              type: object
+                                          type: object
+                                        matchLabelKeys:
+                                          description: matchLabelKeys are labels in
+                                            which the pods must be like the scaler's.
+                                          items:
+                                            description: LabelKey is the key of a
+                                              Kubernetes label or taint, such as team
+                                              or example.com/team.
+                                            maxLength: 317
+                                            minLength: 1
+                                            pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                            type: string
+                                          maxItems: 8
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        mismatchLabelKeys:
+                                          description: mismatchLabelKeys are labels
+                                            in which they must differ from it.
+                                          items:
+                                            description: LabelKey is the key of a
+                                              Kubernetes label or taint, such as team
+                                              or example.com/team.
+                                            maxLength: 317
+                                            minLength: 1
+                                            pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                            type: string
+                                          maxItems: 8
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        namespaceSelector:
+                                          description: namespaceSelector selects further
+                                            namespaces.
+                                          properties:
+                                            matchExpressions:
+                                              description: matchExpressions must all
+                                                hold.
+                                              items:
+                                                description: AffinityRequirement compares
+                                                  a label with some values.
+                                                properties:
+                                                  key:
+                                                    description: key of the label.
+                                                    maxLength: 317
+                                                    minLength: 1
+                                                    pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                    type: string
+                                                  operator:
+                                                    description: operator compares
+                                                      it. Gt and Lt are only for nodes.
+                                                    enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                    - Gt
+                                                    - Lt
+                                                    type: string
+                                                  values:
+                                                    description: values to compare
+                                                      it with.
+                                                    items:
+                                                      maxLength: 253
+                                                      type: string
+                                                    maxItems: 64
+                                                    type: array
+                                                    x-kubernetes-list-type: atomic
+                                                required:
+                                                - key
+                                                - operator
+                                                type: object
+                                                x-kubernetes-validations:
+                                                - message: Exists and DoesNotExist
+                                                    take no values, and the other
+                                                    operators need some
+                                                  rule: (self.operator in ['Exists',
+                                                    'DoesNotExist']) != (has(self.values)
+                                                    && size(self.values) > 0)
+                                              maxItems: 16
+                                              type: array
+                                              x-kubernetes-list-type: atomic
+                                            matchLabels:
+                                              additionalProperties:
+                                                description: LabelValue is the value
+                                                  of a Kubernetes label or taint.
+                                                maxLength: 63
+                                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                                type: string
+                                              description: matchLabels must all be
+                                                there.
+                                              maxProperties: 16
+                                              type: object
+                                          type: object
+                                        namespaces:
+                                          description: namespaces have the pods. Without
+                                            these and namespaceSelector, it is the
+                                            scaler's own.
+                                          items:
+                                            maxLength: 63
+                                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                            type: string
+                                          maxItems: 16
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        topologyKey:
+                                          description: topologyKey is the label in
+                                            which nodes that count as near are alike.
+                                          maxLength: 317
+                                          minLength: 1
+                                          pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                          type: string
+                                      required:
+                                      - topologyKey
+                                      type: object
+                                    weight:
+                                      description: weight of the term.
+                                      format: int32
+                                      maximum: 100
+                                      minimum: 1
+                                      type: integer
+                                  required:
+                                  - podAffinityTerm
+                                  - weight
+                                  type: object
+                                maxItems: 8
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                description: All of these must hold.
+                                items:
+                                  description: PodAffinityTerm names some pods, and
+                                    what counts as near them.
+                                  properties:
+                                    labelSelector:
+                                      description: labelSelector selects the pods.
+                                      properties:
+                                        matchExpressions:
+                                          description: matchExpressions must all hold.
+                                          items:
+                                            description: AffinityRequirement compares
+                                              a label with some values.
+                                            properties:
+                                              key:
+                                                description: key of the label.
+                                                maxLength: 317
+                                                minLength: 1
+                                                pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                type: string
+                                              operator:
+                                                description: operator compares it.
+                                                  Gt and Lt are only for nodes.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: values to compare it
+                                                  with.
+                                                items:
+                                                  maxLength: 253
+                                                  type: string
+                                                maxItems: 64
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            x-kubernetes-validations:
+                                            - message: Exists and DoesNotExist take
+                                                no values, and the other operators
+                                                need some
+                                              rule: (self.operator in ['Exists', 'DoesNotExist'])
+                                                != (has(self.values) && size(self.values)
+                                                > 0)
+                                          maxItems: 16
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        matchLabels:
+                                          additionalProperties:
+                                            description: LabelValue is the value of
+                                              a Kubernetes label or taint.
+                                            maxLength: 63
+                                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                            type: string
+                                          description: matchLabels must all be there.
+                                          maxProperties: 16
+                                          type: object
+                                      type: object
+                                    matchLabelKeys:
+                                      description: matchLabelKeys are labels in which
+                                        the pods must be like the scaler's.
+                                      items:
+                                        description: LabelKey is the key of a Kubernetes
+                                          label or taint, such as team or example.com/team.
+                                        maxLength: 317
+                                        minLength: 1
+                                        pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                        type: string
+                                      maxItems: 8
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    mismatchLabelKeys:
+                                      description: mismatchLabelKeys are labels in
+                                        which they must differ from it.
+                                      items:
+                                        description: LabelKey is the key of a Kubernetes
+                                          label or taint, such as team or example.com/team.
+                                        maxLength: 317
+                                        minLength: 1
+                                        pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                        type: string
+                                      maxItems: 8
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    namespaceSelector:
+                                      description: namespaceSelector selects further
+                                        namespaces.
+                                      properties:
+                                        matchExpressions:
+                                          description: matchExpressions must all hold.
+                                          items:
+                                            description: AffinityRequirement compares
+                                              a label with some values.
+                                            properties:
+                                              key:
+                                                description: key of the label.
+                                                maxLength: 317
+                                                minLength: 1
+                                                pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                type: string
+                                              operator:
+                                                description: operator compares it.
+                                                  Gt and Lt are only for nodes.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: values to compare it
+                                                  with.
+                                                items:
+                                                  maxLength: 253
+                                                  type: string
+                                                maxItems: 64
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            x-kubernetes-validations:
+                                            - message: Exists and DoesNotExist take
+                                                no values, and the other operators
+                                                need some
+                                              rule: (self.operator in ['Exists', 'DoesNotExist'])
+                                                != (has(self.values) && size(self.values)
+                                                > 0)
+                                          maxItems: 16
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        matchLabels:
+                                          additionalProperties:
+                                            description: LabelValue is the value of
+                                              a Kubernetes label or taint.
+                                            maxLength: 63
+                                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                            type: string
+                                          description: matchLabels must all be there.
+                                          maxProperties: 16
+                                          type: object
+                                      type: object
+                                    namespaces:
+                                      description: namespaces have the pods. Without
+                                        these and namespaceSelector, it is the scaler's
+                                        own.
+                                      items:
+                                        maxLength: 63
+                                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                        type: string
+                                      maxItems: 16
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    topologyKey:
+                                      description: topologyKey is the label in which
+                                        nodes that count as near are alike.
+                                      maxLength: 317
+                                      minLength: 1
+                                      pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      type: string
+                                  required:
+                                  - topologyKey
+                                  type: object
+                                maxItems: 8
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            type: object
+                          podAntiAffinity:
+                            description: podAntiAffinity keeps the pod apart from
+                              other pods.
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                description: These are weighed.
+                                items:
+                                  description: WeightedPodAffinityTerm gives a weight
+                                    to a term.
+                                  properties:
+                                    podAffinityTerm:
+                                      description: podAffinityTerm is the term.
+                                      properties:
+                                        labelSelector:
+                                          description: labelSelector selects the pods.
+                                          properties:
+                                            matchExpressions:
+                                              description: matchExpressions must all
+                                                hold.
+                                              items:
+                                                description: AffinityRequirement compares
+                                                  a label with some values.
+                                                properties:
+                                                  key:
+                                                    description: key of the label.
+                                                    maxLength: 317
+                                                    minLength: 1
+                                                    pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                    type: string
+                                                  operator:
+                                                    description: operator compares
+                                                      it. Gt and Lt are only for nodes.
+                                                    enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                    - Gt
+                                                    - Lt
+                                                    type: string
+                                                  values:
+                                                    description: values to compare
+                                                      it with.
+                                                    items:
+                                                      maxLength: 253
+                                                      type: string
+                                                    maxItems: 64
+                                                    type: array
+                                                    x-kubernetes-list-type: atomic
+                                                required:
+                                                - key
+                                                - operator
+                                                type: object
+                                                x-kubernetes-validations:
+                                                - message: Exists and DoesNotExist
+                                                    take no values, and the other
+                                                    operators need some
+                                                  rule: (self.operator in ['Exists',
+                                                    'DoesNotExist']) != (has(self.values)
+                                                    && size(self.values) > 0)
+                                              maxItems: 16
+                                              type: array
+                                              x-kubernetes-list-type: atomic
+                                            matchLabels:
+                                              additionalProperties:
+                                                description: LabelValue is the value
+                                                  of a Kubernetes label or taint.
+                                                maxLength: 63
+                                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                                type: string
+                                              description: matchLabels must all be
+                                                there.
+                                              maxProperties: 16
+                                              type: object
+                                          type: object
+                                        matchLabelKeys:
+                                          description: matchLabelKeys are labels in
+                                            which the pods must be like the scaler's.
+                                          items:
+                                            description: LabelKey is the key of a
+                                              Kubernetes label or taint, such as team
+                                              or example.com/team.
+                                            maxLength: 317
+                                            minLength: 1
+                                            pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                            type: string
+                                          maxItems: 8
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        mismatchLabelKeys:
+                                          description: mismatchLabelKeys are labels
+                                            in which they must differ from it.
+                                          items:
+                                            description: LabelKey is the key of a
+                                              Kubernetes label or taint, such as team
+                                              or example.com/team.
+                                            maxLength: 317
+                                            minLength: 1
+                                            pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                            type: string
+                                          maxItems: 8
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        namespaceSelector:
+                                          description: namespaceSelector selects further
+                                            namespaces.
+                                          properties:
+                                            matchExpressions:
+                                              description: matchExpressions must all
+                                                hold.
+                                              items:
+                                                description: AffinityRequirement compares
+                                                  a label with some values.
+                                                properties:
+                                                  key:
+                                                    description: key of the label.
+                                                    maxLength: 317
+                                                    minLength: 1
+                                                    pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                    type: string
+                                                  operator:
+                                                    description: operator compares
+                                                      it. Gt and Lt are only for nodes.
+                                                    enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                    - Gt
+                                                    - Lt
+                                                    type: string
+                                                  values:
+                                                    description: values to compare
+                                                      it with.
+                                                    items:
+                                                      maxLength: 253
+                                                      type: string
+                                                    maxItems: 64
+                                                    type: array
+                                                    x-kubernetes-list-type: atomic
+                                                required:
+                                                - key
+                                                - operator
+                                                type: object
+                                                x-kubernetes-validations:
+                                                - message: Exists and DoesNotExist
+                                                    take no values, and the other
+                                                    operators need some
+                                                  rule: (self.operator in ['Exists',
+                                                    'DoesNotExist']) != (has(self.values)
+                                                    && size(self.values) > 0)
+                                              maxItems: 16
+                                              type: array
+                                              x-kubernetes-list-type: atomic
+                                            matchLabels:
+                                              additionalProperties:
+                                                description: LabelValue is the value
+                                                  of a Kubernetes label or taint.
+                                                maxLength: 63
+                                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                                type: string
+                                              description: matchLabels must all be
+                                                there.
+                                              maxProperties: 16
+                                              type: object
+                                          type: object
+                                        namespaces:
+                                          description: namespaces have the pods. Without
+                                            these and namespaceSelector, it is the
+                                            scaler's own.
+                                          items:
+                                            maxLength: 63
+                                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                            type: string
+                                          maxItems: 16
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        topologyKey:
+                                          description: topologyKey is the label in
+                                            which nodes that count as near are alike.
+                                          maxLength: 317
+                                          minLength: 1
+                                          pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                          type: string
+                                      required:
+                                      - topologyKey
+                                      type: object
+                                    weight:
+                                      description: weight of the term.
+                                      format: int32
+                                      maximum: 100
+                                      minimum: 1
+                                      type: integer
+                                  required:
+                                  - podAffinityTerm
+                                  - weight
+                                  type: object
+                                maxItems: 8
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                description: All of these must hold.
+                                items:
+                                  description: PodAffinityTerm names some pods, and
+                                    what counts as near them.
+                                  properties:
+                                    labelSelector:
+                                      description: labelSelector selects the pods.
+                                      properties:
+                                        matchExpressions:
+                                          description: matchExpressions must all hold.
+                                          items:
+                                            description: AffinityRequirement compares
+                                              a label with some values.
+                                            properties:
+                                              key:
+                                                description: key of the label.
+                                                maxLength: 317
+                                                minLength: 1
+                                                pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                type: string
+                                              operator:
+                                                description: operator compares it.
+                                                  Gt and Lt are only for nodes.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: values to compare it
+                                                  with.
+                                                items:
+                                                  maxLength: 253
+                                                  type: string
+                                                maxItems: 64
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            x-kubernetes-validations:
+                                            - message: Exists and DoesNotExist take
+                                                no values, and the other operators
+                                                need some
+                                              rule: (self.operator in ['Exists', 'DoesNotExist'])
+                                                != (has(self.values) && size(self.values)
+                                                > 0)
+                                          maxItems: 16
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        matchLabels:
+                                          additionalProperties:
+                                            description: LabelValue is the value of
+                                              a Kubernetes label or taint.
+                                            maxLength: 63
+                                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                            type: string
+                                          description: matchLabels must all be there.
+                                          maxProperties: 16
+                                          type: object
+                                      type: object
+                                    matchLabelKeys:
+                                      description: matchLabelKeys are labels in which
+                                        the pods must be like the scaler's.
+                                      items:
+                                        description: LabelKey is the key of a Kubernetes
+                                          label or taint, such as team or example.com/team.
+                                        maxLength: 317
+                                        minLength: 1
+                                        pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                        type: string
+                                      maxItems: 8
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    mismatchLabelKeys:
+                                      description: mismatchLabelKeys are labels in
+                                        which they must differ from it.
+                                      items:
+                                        description: LabelKey is the key of a Kubernetes
+                                          label or taint, such as team or example.com/team.
+                                        maxLength: 317
+                                        minLength: 1
+                                        pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                        type: string
+                                      maxItems: 8
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    namespaceSelector:
+                                      description: namespaceSelector selects further
+                                        namespaces.
+                                      properties:
+                                        matchExpressions:
+                                          description: matchExpressions must all hold.
+                                          items:
+                                            description: AffinityRequirement compares
+                                              a label with some values.
+                                            properties:
+                                              key:
+                                                description: key of the label.
+                                                maxLength: 317
+                                                minLength: 1
+                                                pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                                type: string
+                                              operator:
+                                                description: operator compares it.
+                                                  Gt and Lt are only for nodes.
+                                                enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                                type: string
+                                              values:
+                                                description: values to compare it
+                                                  with.
+                                                items:
+                                                  maxLength: 253
+                                                  type: string
+                                                maxItems: 64
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                            x-kubernetes-validations:
+                                            - message: Exists and DoesNotExist take
+                                                no values, and the other operators
+                                                need some
+                                              rule: (self.operator in ['Exists', 'DoesNotExist'])
+                                                != (has(self.values) && size(self.values)
+                                                > 0)
+                                          maxItems: 16
+                                          type: array
+                                          x-kubernetes-list-type: atomic
+                                        matchLabels:
+                                          additionalProperties:
+                                            description: LabelValue is the value of
+                                              a Kubernetes label or taint.
+                                            maxLength: 63
+                                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                            type: string
+                                          description: matchLabels must all be there.
+                                          maxProperties: 16
+                                          type: object
+                                      type: object
+                                    namespaces:
+                                      description: namespaces have the pods. Without
+                                        these and namespaceSelector, it is the scaler's
+                                        own.
+                                      items:
+                                        maxLength: 63
+                                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                        type: string
+                                      maxItems: 16
+                                      type: array
+                                      x-kubernetes-list-type: atomic
+                                    topologyKey:
+                                      description: topologyKey is the label in which
+                                        nodes that count as near are alike.
+                                      maxLength: 317
+                                      minLength: 1
+                                      pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      type: string
+                                  required:
+                                  - topologyKey
+                                  type: object
+                                maxItems: 8
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            type: object
+                        type: object
+                      annotations:
+                        additionalProperties:
+                          description: AnnotationValue is the value of a Kubernetes
+                            annotation.
+                          maxLength: 2048
+                          type: string
+                        description: annotations go on the pod.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be an annotation key, such as example.com/team
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                        - message: the operator sets cluster-autoscaler.kubernetes.io/safe-to-evict
+                            and the scalerbinding.dev annotations itself; remove them
+                          rule: self.all(k, !k.startsWith('scalerbinding.dev/') &&
+                            k != 'cluster-autoscaler.kubernetes.io/safe-to-evict')
+                      caBundleRef:
+                        description: |-
+                          caBundleRef names a ConfigMap in the Cluster's namespace. Its certificates are copied to where the scaler runs,
+                          which trusts them beside the public roots.
+                        properties:
+                          key:
+                            description: key of the ConfigMap that has them. Unset,
+                              the certificates under every key are taken.
+                            maxLength: 253
+                            pattern: ^[-._A-Za-z0-9]+$
+                            type: string
+                          name:
+                            description: name of the object.
+                            maxLength: 253
+                            minLength: 1
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      dnsPolicy:
+                        description: |-
+                          dnsPolicy of the pod. Default uses the node's resolver, and so works while the cluster's DNS has no node to run on.
+                          Unset, it is ClusterFirst, which with hostNetwork is the same as Default.
+                        enum:
+                        - ClusterFirst
+                        - ClusterFirstWithHostNet
+                        - Default
+                        type: string
+                      env:
+                        description: |-
+                          env has further variables for the scaler, such as HTTPS_PROXY. They are stored in its Helm release, so they must
+                          hold no secret.
+                        items:
+                          description: EnvVar is an environment variable with a plain
+                            value.
+                          properties:
+                            name:
+                              description: name of the variable. It cannot be one
+                                that the operator sets.
+                              maxLength: 128
+                              pattern: ^[A-Za-z_][-A-Za-z0-9_.]*$
+                              type: string
+                              x-kubernetes-validations:
+                              - message: this variable is a credential; put it in
+                                  a Secret, and name that in the scaler's credentials.secretRef
+                                rule: '!self.matches(''^(AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|ARM_(TENANT_ID|CLIENT_ID|CLIENT_SECRET)|SPOTINST_(TOKEN|ACCOUNT))$'')'
+                              - message: the operator sets this variable itself; remove
+                                  it
+                                rule: '!self.matches(''^(AWS_REGION|ARM_(SUBSCRIPTION_ID|RESOURCE_GROUP|VM_TYPE|CLOUD|USER_ASSIGNED_IDENTITY_ID|USE_(MANAGED|WORKLOAD)_IDENTITY_EXTENSION)|CAPI_VERSION|POD_(ID|NAME|NAMESPACE)|CLUSTER_IDENTIFIER|BASE_SPOTINST_URL|DISABLE_AUTO_UPDATE|SPOTINST_LEADER_ELECTION_ENABLED)$'')'
+                            value:
+                              description: 'value is passed on as it is: $(NAME) is
+                                not expanded.'
+                              maxLength: 4096
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      hostNetwork:
+                        description: |-
+                          hostNetwork runs the pod in its node's network. A node then has room for one such pod, so an upgrade stops an old
+                          pod before its successor runs.
+                        type: boolean
+                      labels:
+                        additionalProperties:
+                          description: LabelValue is the value of a Kubernetes label
+                            or taint.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          type: string
+                        description: labels go on the pod. A key that is also in a
+                          scaler's credentials.podLabels has the value given there.
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: the Deployment selects its pods by app.kubernetes.io/name,
+                            pod-template-hash and the scalerbinding.dev labels; remove
+                            them
+                          rule: self.all(k, !k.startsWith('scalerbinding.dev/') &&
+                            k != 'app.kubernetes.io/name' && k != 'pod-template-hash')
+                        - message: each key must be a label key, such as team or example.com/team
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                      topologySpreadConstraints:
+                        description: topologySpreadConstraints of the pod. One without
+                          a labelSelector counts the scaler's own pods.
+                        items:
+                          description: TopologySpreadConstraint spreads pods over
+                            nodes, zones or the like.
+                          properties:
+                            labelSelector:
+                              description: labelSelector selects the pods to count.
+                                Unset, they are the scaler's own.
+                              properties:
+                                matchExpressions:
+                                  description: matchExpressions must all hold.
+                                  items:
+                                    description: AffinityRequirement compares a label
+                                      with some values.
+                                    properties:
+                                      key:
+                                        description: key of the label.
+                                        maxLength: 317
+                                        minLength: 1
+                                        pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                        type: string
+                                      operator:
+                                        description: operator compares it. Gt and
+                                          Lt are only for nodes.
+                                        enum:
+                                        - In
+                                        - NotIn
+                                        - Exists
+                                        - DoesNotExist
+                                        - Gt
+                                        - Lt
+                                        type: string
+                                      values:
+                                        description: values to compare it with.
+                                        items:
+                                          maxLength: 253
+                                          type: string
+                                        maxItems: 64
+                                        type: array
+                                        x-kubernetes-list-type: atomic
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                    x-kubernetes-validations:
+                                    - message: Exists and DoesNotExist take no values,
+                                        and the other operators need some
+                                      rule: (self.operator in ['Exists', 'DoesNotExist'])
+                                        != (has(self.values) && size(self.values)
+                                        > 0)
+                                  maxItems: 16
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                matchLabels:
+                                  additionalProperties:
+                                    description: LabelValue is the value of a Kubernetes
+                                      label or taint.
+                                    maxLength: 63
+                                    pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                    type: string
+                                  description: matchLabels must all be there.
+                                  maxProperties: 16
+                                  type: object
+                              type: object
+                            matchLabelKeys:
+                              description: matchLabelKeys are labels in which the
+                                counted pods must be like the scaler's.
+                              items:
+                                description: LabelKey is the key of a Kubernetes label
+                                  or taint, such as team or example.com/team.
+                                maxLength: 317
+                                minLength: 1
+                                pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              maxItems: 8
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            maxSkew:
+                              description: maxSkew is how many more pods one domain
+                                may have than another.
+                              format: int32
+                              minimum: 1
+                              type: integer
+                            minDomains:
+                              description: minDomains is how many domains there are
+                                taken to be at least.
+                              format: int32
+                              minimum: 1
+                              type: integer
+                            nodeAffinityPolicy:
+                              description: nodeAffinityPolicy says whether to leave
+                                out the nodes that the pod does not select.
+                              enum:
+                              - Honor
+                              - Ignore
+                              type: string
+                            nodeTaintsPolicy:
+                              description: nodeTaintsPolicy says whether to leave
+                                out the nodes that the pod does not tolerate.
+                              enum:
+                              - Honor
+                              - Ignore
+                              type: string
+                            topologyKey:
+                              description: topologyKey is the label of a node that
+                                names its domain.
+                              maxLength: 317
+                              minLength: 1
+                              pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                              type: string
+                            whenUnsatisfiable:
+                              description: whenUnsatisfiable says what becomes of
+                                a pod that would pass maxSkew.
+                              enum:
+                              - DoNotSchedule
+                              - ScheduleAnyway
+                              type: string
+                          required:
+                          - maxSkew
+                          - topologyKey
+                          - whenUnsatisfiable
+                          type: object
+                          x-kubernetes-validations:
+                          - message: 'minDomains needs whenUnsatisfiable: DoNotSchedule'
+                            rule: '!has(self.minDomains) || self.whenUnsatisfiable
+                              == ''DoNotSchedule'''
+                        maxItems: 8
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - topologyKey
+                        - whenUnsatisfiable
+                        x-kubernetes-list-type: map
+                    type: object
                   registryMirror:
                     description: registryMirror replaces the registry host of each
                       scaler's default image, such as mirror.example.com/k8s.
                     maxLength: 253
                     pattern: ^[A-Za-z0-9][-A-Za-z0-9.]*(:[0-9]+)?(/[a-z0-9][-a-z0-9._]*)*/?$
                     type: string
+                  replicas:
+                    description: |-
+                      replicas is 1 unless set. With 2, one pod leads and the other stands by. They prefer different nodes, and get a
+                      PodDisruptionBudget.
+                    format: int32
+                    maximum: 2
+                    minimum: 1
+                    type: integer
                   scheduling:
                     description: scheduling places the scaler's pod.
                     properties:

@@ -945,6 +945,26 @@ spec:
           runs. They are not copied there.
         displayName: Image Pull Secrets
         path: profile.imagePullSecrets
+      - description: metrics, even if it is empty, gives the scaler a Service for
+          its metrics.
+        displayName: Metrics
+        path: profile.metrics
+      - description: service makes a headless Service with the port metrics. It is
+          true unless set. With false, there is no ServiceMonitor either.
+        displayName: Service
+        path: profile.metrics.service
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: serviceMonitor makes a ServiceMonitor for that Service, where
+          the Prometheus Operator's CRD is installed.
+        displayName: Service Monitor
+        path: profile.metrics.serviceMonitor
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: serviceMonitorLabels go on the ServiceMonitor, for a Prometheus
+          that selects those by label.
+        displayName: Service Monitor Labels
+        path: profile.metrics.serviceMonitorLabels
       - description: namespace in the workload cluster holds the scaler, or with placement
           Management its lease and status. It is created if it is missing, and defaults
           to kube-system.
@@ -960,12 +980,103 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:Workload
         - urn:alm:descriptor:com.tectonic.ui:select:Management
+      - description: pod has further fields of the scaler's pod.
+        displayName: Pod
+        path: profile.pod
+      - description: 'affinity is added to the pod''s own preferences: for a control
+          plane node in a workload cluster, and for different nodes with two replicas.
+          Each of those has the weight 100.'
+        displayName: Affinity
+        path: profile.pod.affinity
+      - description: nodeAffinity chooses nodes by their labels.
+        displayName: Node Affinity
+        path: profile.pod.affinity.nodeAffinity
+      - description: The pod prefers the node with the greatest sum of weights.
+        displayName: Preferred During Scheduling Ignored During Execution
+        path: profile.pod.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution
+      - description: The pod runs only on a node that this selects.
+        displayName: Required During Scheduling Ignored During Execution
+        path: profile.pod.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution
+      - description: nodeSelectorTerms are the alternatives.
+        displayName: Node Selector Terms
+        path: profile.pod.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      - description: podAffinity draws the pod to other pods.
+        displayName: Pod Affinity
+        path: profile.pod.affinity.podAffinity
+      - description: These are weighed.
+        displayName: Preferred During Scheduling Ignored During Execution
+        path: profile.pod.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution
+      - description: All of these must hold.
+        displayName: Required During Scheduling Ignored During Execution
+        path: profile.pod.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution
+      - description: podAntiAffinity keeps the pod apart from other pods.
+        displayName: Pod Anti Affinity
+        path: profile.pod.affinity.podAntiAffinity
+      - description: These are weighed.
+        displayName: Preferred During Scheduling Ignored During Execution
+        path: profile.pod.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution
+      - description: All of these must hold.
+        displayName: Required During Scheduling Ignored During Execution
+        path: profile.pod.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution
+      - description: annotations go on the pod.
+        displayName: Annotations
+        path: profile.pod.annotations
+      - description: caBundleRef names a ConfigMap in the Cluster's namespace. Its
+          certificates are copied to where the scaler runs, which trusts them beside
+          the public roots.
+        displayName: Ca Bundle Ref
+        path: profile.pod.caBundleRef
+      - description: name of the object.
+        displayName: Name
+        path: profile.pod.caBundleRef.name
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: key of the ConfigMap that has them. Unset, the certificates under
+          every key are taken.
+        displayName: Key
+        path: profile.pod.caBundleRef.key
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: dnsPolicy of the pod. Default uses the node's resolver, and so
+          works while the cluster's DNS has no node to run on. Unset, it is ClusterFirst,
+          which with hostNetwork is the same as Default.
+        displayName: Dns Policy
+        path: profile.pod.dnsPolicy
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:ClusterFirst
+        - urn:alm:descriptor:com.tectonic.ui:select:ClusterFirstWithHostNet
+        - urn:alm:descriptor:com.tectonic.ui:select:Default
+      - description: env has further variables for the scaler, such as HTTPS_PROXY.
+          They are stored in its Helm release, so they must hold no secret.
+        displayName: Env
+        path: profile.pod.env
+      - description: hostNetwork runs the pod in its node's network. A node then has
+          room for one such pod, so an upgrade stops an old pod before its successor
+          runs.
+        displayName: Host Network
+        path: profile.pod.hostNetwork
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: labels go on the pod. A key that is also in a scaler's credentials.podLabels
+          has the value given there.
+        displayName: Labels
+        path: profile.pod.labels
+      - description: topologySpreadConstraints of the pod. One without a labelSelector
+          counts the scaler's own pods.
+        displayName: Topology Spread Constraints
+        path: profile.pod.topologySpreadConstraints
       - description: registryMirror replaces the registry host of each scaler's default
           image, such as mirror.example.com/k8s.
         displayName: Registry Mirror
         path: profile.registryMirror
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: replicas is 1 unless set. With 2, one pod leads and the other
+          stands by. They prefer different nodes, and get a PodDisruptionBudget.
+        displayName: Replicas
+        path: profile.replicas
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
       - description: scheduling places the scaler's pod.
         displayName: Scheduling
         path: profile.scheduling
@@ -1220,6 +1331,26 @@ spec:
           runs. They are not copied there.
         displayName: Image Pull Secrets
         path: imagePullSecrets
+      - description: metrics, even if it is empty, gives the scaler a Service for
+          its metrics.
+        displayName: Metrics
+        path: metrics
+      - description: service makes a headless Service with the port metrics. It is
+          true unless set. With false, there is no ServiceMonitor either.
+        displayName: Service
+        path: metrics.service
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: serviceMonitor makes a ServiceMonitor for that Service, where
+          the Prometheus Operator's CRD is installed.
+        displayName: Service Monitor
+        path: metrics.serviceMonitor
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: serviceMonitorLabels go on the ServiceMonitor, for a Prometheus
+          that selects those by label.
+        displayName: Service Monitor Labels
+        path: metrics.serviceMonitorLabels
       - description: namespace in the workload cluster holds the scaler, or with placement
           Management its lease and status. It is created if it is missing, and defaults
           to kube-system.
@@ -1235,12 +1366,103 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:select:Workload
         - urn:alm:descriptor:com.tectonic.ui:select:Management
+      - description: pod has further fields of the scaler's pod.
+        displayName: Pod
+        path: pod
+      - description: 'affinity is added to the pod''s own preferences: for a control
+          plane node in a workload cluster, and for different nodes with two replicas.
+          Each of those has the weight 100.'
+        displayName: Affinity
+        path: pod.affinity
+      - description: nodeAffinity chooses nodes by their labels.
+        displayName: Node Affinity
+        path: pod.affinity.nodeAffinity
+      - description: The pod prefers the node with the greatest sum of weights.
+        displayName: Preferred During Scheduling Ignored During Execution
+        path: pod.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution
+      - description: The pod runs only on a node that this selects.
+        displayName: Required During Scheduling Ignored During Execution
+        path: pod.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution
+      - description: nodeSelectorTerms are the alternatives.
+        displayName: Node Selector Terms
+        path: pod.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      - description: podAffinity draws the pod to other pods.
+        displayName: Pod Affinity
+        path: pod.affinity.podAffinity
+      - description: These are weighed.
+        displayName: Preferred During Scheduling Ignored During Execution
+        path: pod.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution
+      - description: All of these must hold.
+        displayName: Required During Scheduling Ignored During Execution
+        path: pod.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution
+      - description: podAntiAffinity keeps the pod apart from other pods.
+        displayName: Pod Anti Affinity
+        path: pod.affinity.podAntiAffinity
+      - description: These are weighed.
+        displayName: Preferred During Scheduling Ignored During Execution
+        path: pod.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution
+      - description: All of these must hold.
+        displayName: Required During Scheduling Ignored During Execution
+        path: pod.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution
+      - description: annotations go on the pod.
+        displayName: Annotations
+        path: pod.annotations
+      - description: caBundleRef names a ConfigMap in the Cluster's namespace. Its
+          certificates are copied to where the scaler runs, which trusts them beside
+          the public roots.
+        displayName: Ca Bundle Ref
+        path: pod.caBundleRef
+      - description: name of the object.
+        displayName: Name
+        path: pod.caBundleRef.name
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: key of the ConfigMap that has them. Unset, the certificates under
+          every key are taken.
+        displayName: Key
+        path: pod.caBundleRef.key
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: dnsPolicy of the pod. Default uses the node's resolver, and so
+          works while the cluster's DNS has no node to run on. Unset, it is ClusterFirst,
+          which with hostNetwork is the same as Default.
+        displayName: Dns Policy
+        path: pod.dnsPolicy
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:ClusterFirst
+        - urn:alm:descriptor:com.tectonic.ui:select:ClusterFirstWithHostNet
+        - urn:alm:descriptor:com.tectonic.ui:select:Default
+      - description: env has further variables for the scaler, such as HTTPS_PROXY.
+          They are stored in its Helm release, so they must hold no secret.
+        displayName: Env
+        path: pod.env
+      - description: hostNetwork runs the pod in its node's network. A node then has
+          room for one such pod, so an upgrade stops an old pod before its successor
+          runs.
+        displayName: Host Network
+        path: pod.hostNetwork
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: labels go on the pod. A key that is also in a scaler's credentials.podLabels
+          has the value given there.
+        displayName: Labels
+        path: pod.labels
+      - description: topologySpreadConstraints of the pod. One without a labelSelector
+          counts the scaler's own pods.
+        displayName: Topology Spread Constraints
+        path: pod.topologySpreadConstraints
       - description: registryMirror replaces the registry host of each scaler's default
           image, such as mirror.example.com/k8s.
         displayName: Registry Mirror
         path: registryMirror
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
+      - description: replicas is 1 unless set. With 2, one pod leads and the other
+          stands by. They prefer different nodes, and get a PodDisruptionBudget.
+        displayName: Replicas
+        path: replicas
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
       - description: scheduling places the scaler's pod.
         displayName: Scheduling
         path: scheduling

@@ -38,6 +38,7 @@ const (
 	ReasonAboveMaximum     = "AboveMaximum"
 	ReasonBelowMinimum     = "BelowMinimum"
 	ReasonOptionIgnored    = "OptionIgnored"
+	ReasonNotFrozen        = "NotFrozen"
 	ReasonVersionSkew      = "VersionSkew"
 	ReasonNoStandby        = "NoStandby"
 )
@@ -79,6 +80,7 @@ const (
 	ReasonForeignScaler            = "ForeignScaler"
 	ReasonScalerConflict           = "ScalerConflict"
 	ReasonProfileConflict          = "ProfileConflict"
+	ReasonInvalidProfile           = "InvalidProfile"
 	ReasonInvalidCredentials       = "InvalidCredentials"
 	ReasonInvalidCABundle          = "InvalidCABundle"
 	ReasonProfileNotAllowed        = "ProfileNotAllowed"

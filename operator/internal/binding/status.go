@@ -26,7 +26,7 @@ var (
 	// stalling reasons last until someone acts.
 	stalling = []string{
 		v1alpha1.ReasonPoolAlreadyBound, v1alpha1.ReasonUnsupportedPool, v1alpha1.ReasonForeignManager,
-		v1alpha1.ReasonForeignScaler,
+		v1alpha1.ReasonForeignScaler, v1alpha1.ReasonInvalidProfile,
 		v1alpha1.ReasonScalerConflict, v1alpha1.ReasonProfileConflict, v1alpha1.ReasonInvalidCredentials,
 		v1alpha1.ReasonTopologySetsReplicas, v1alpha1.ReasonInvalidCABundle, v1alpha1.ReasonProfileNotAllowed,
 		v1alpha1.ReasonBoundsRequired, v1alpha1.ReasonBoundsOutOfRange, v1alpha1.ReasonCompetingWriter,

@@ -18,20 +18,40 @@ type ClusterScalerProfileSpec struct {
 	// Secrets are in the Cluster's namespace.
 	// +optional
 	Profile ScalerProfileSpec `json:"profile,omitzero"`
+
+	// rollout paces each change that restarts the scalers of these Clusters, whichever ClusterScalerProfile it is made
+	// in, and upgrades of the operator. Where several profiles have one, the last in name order governs.
+	// +optional
+	Rollout *Rollout `json:"rollout,omitempty"`
 }
 
 // ClusterScalerProfileStatus is what the operator last saw.
 type ClusterScalerProfileStatus struct {
 	// observedGeneration is the generation of the spec that this status describes.
 	// +optional
+	// +kubebuilder:default=-1
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// conditions say whether the profile is in force.
+	// conditions are Ready, with Reconciling or Stalled while it is false.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
 	// +kubebuilder:validation:MaxItems=16
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// matchedClusters is how many Clusters the selectors pick.
+	// +optional
+	MatchedClusters int32 `json:"matchedClusters"`
+
+	// unusable names the first few Clusters whose layers cannot be used.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10
+	Unusable []ClusterNote `json:"unusable,omitempty"`
+
+	// rollout is set for a profile that has one.
+	// +optional
+	Rollout *RolloutStatus `json:"rollout,omitempty"`
 }
 
 // ClusterScalerProfile says how scalers run in many Clusters, in any namespace. It chooses their images and
@@ -42,6 +62,10 @@ type ClusterScalerProfileStatus struct {
 // +kubebuilder:subresource:status
 // +kubebuilder:metadata:labels="clusterctl.cluster.x-k8s.io="
 // +kubebuilder:metadata:labels="clusterctl.cluster.x-k8s.io/move="
+// +kubebuilder:printcolumn:name="Clusters",type=integer,JSONPath=`.status.matchedClusters`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Stage",type=string,JSONPath=`.status.rollout.stage`
 // +kubebuilder:printcolumn:name="Freeze",type=boolean,JSONPath=`.spec.profile.freeze`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type ClusterScalerProfile struct {
@@ -54,6 +78,7 @@ type ClusterScalerProfile struct {
 
 	// status is what the operator last saw.
 	// +optional
+	// +kubebuilder:default={"observedGeneration":-1}
 	Status ClusterScalerProfileStatus `json:"status,omitzero"`
 }
 

@@ -63,6 +63,11 @@ type ScalerBindingStatus struct {
 	// +optional
 	Scaler *ScalerStatus `json:"scaler,omitempty"`
 
+	// rollout says whether a change waits for the scaler's turn. It is set where a rollout governs the Cluster, and
+	// elsewhere while an upgrade of the operator has yet to reach the scaler.
+	// +optional
+	Rollout *BindingRollout `json:"rollout,omitempty"`
+
 	// capacity is what a new node of the pool looks like.
 	// +optional
 	Capacity *Capacity `json:"capacity,omitempty"`

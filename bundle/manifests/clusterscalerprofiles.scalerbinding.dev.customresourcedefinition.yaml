@@ -21,6 +21,18 @@ spec:
   scope: Cluster
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .status.matchedClusters
+      name: Clusters
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.rollout.stage
+      name: Stage
+      type: string
     - jsonPath: .spec.profile.freeze
       name: Freeze
       type: boolean
@@ -2038,14 +2050,135 @@ spec:
                         type: object
                     type: object
                 type: object
+              rollout:
+                description: |-
+                  rollout paces each change that restarts the scalers of these Clusters, whichever ClusterScalerProfile it is made
+                  in, and upgrades of the operator. Where several profiles have one, the last in name order governs.
+                properties:
+                  maxConcurrent:
+                    description: maxConcurrent is how many clusters are updated at
+                      once. It defaults to 1.
+                    format: int32
+                    maximum: 1000
+                    minimum: 1
+                    type: integer
+                  progressDeadline:
+                    description: |-
+                      progressDeadline is how long a scaler has to come back before it returns to its last good settings and the
+                      rollout halts. It defaults to 5m. A pod that cannot be pulled, or that crashes, is given up on sooner.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: progressDeadline must be at least 1s
+                      rule: duration(self) >= duration('1s')
+                  stages:
+                    description: stages are updated in order. A cluster is in the
+                      first that selects it, and the rest come last.
+                    items:
+                      description: RolloutStage is some clusters that are updated
+                        before others.
+                      properties:
+                        clusterSelector:
+                          description: clusterSelector picks among the profile's Clusters
+                            by their labels. Write {} for all that no earlier stage
+                            has.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions are requirements that
+                                an object's labels must meet.
+                              items:
+                                description: LabelSelectorRequirement is a requirement
+                                  on one label.
+                                properties:
+                                  key:
+                                    description: key of the label.
+                                    maxLength: 317
+                                    minLength: 1
+                                    pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    type: string
+                                  operator:
+                                    description: operator says how the label relates
+                                      to the values.
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                    type: string
+                                  values:
+                                    description: values are for In and NotIn.
+                                    items:
+                                      description: LabelValue is the value of a Kubernetes
+                                        label or taint.
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                      type: string
+                                    maxItems: 256
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                                x-kubernetes-validations:
+                                - message: In and NotIn need values, and Exists and
+                                    DoesNotExist take none
+                                  rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                    && size(self.values) > 0)
+                              maxItems: 32
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                description: LabelValue is the value of a Kubernetes
+                                  label or taint.
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                              description: matchLabels are labels that an object must
+                                have.
+                              maxProperties: 64
+                              type: object
+                              x-kubernetes-validations:
+                              - message: each key must be a label key, such as team
+                                  or example.com/team
+                                rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        name:
+                          description: name of the stage, such as canary.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
+                        soak:
+                          description: soak is how long each of the stage's scalers
+                            must work on the new settings before the next stage begins.
+                          maxLength: 32
+                          pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                          type: string
+                      required:
+                      - clusterSelector
+                      - name
+                      type: object
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: each stage needs a name of its own
+                      rule: self.all(a, self.exists_one(b, a.name == b.name))
+                type: object
             required:
             - clusterSelector
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: status is what the operator last saw.
             properties:
               conditions:
-                description: conditions say whether the profile is in force.
+                description: conditions are Ready, with Reconciling or Stalled while
+                  it is false.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -2105,11 +2238,186 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              matchedClusters:
+                description: matchedClusters is how many Clusters the selectors pick.
+                format: int32
+                type: integer
               observedGeneration:
+                default: -1
                 description: observedGeneration is the generation of the spec that
                   this status describes.
                 format: int64
                 type: integer
+              rollout:
+                description: rollout is set for a profile that has one.
+                properties:
+                  failed:
+                    description: failed names the first few clusters that did not
+                      come back, and so halt the rollout.
+                    items:
+                      description: ClusterNote says what is the matter with one cluster.
+                      properties:
+                        cluster:
+                          description: cluster is the Cluster's namespace/name.
+                          maxLength: 317
+                          type: string
+                        message:
+                          description: message gives the cause.
+                          maxLength: 1024
+                          type: string
+                        reason:
+                          description: reason is one of a binding's reasons, or NotReporting.
+                          maxLength: 128
+                          type: string
+                        since:
+                          description: since is when a cluster that failed did so.
+                          format: date-time
+                          type: string
+                      required:
+                      - cluster
+                      type: object
+                    maxItems: 10
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  inFlight:
+                    description: inFlight are the clusters whose turn it is.
+                    items:
+                      description: ClusterTurn lets one cluster take one revision.
+                      properties:
+                        cluster:
+                          description: cluster is the Cluster's namespace/name.
+                          maxLength: 317
+                          type: string
+                        layers:
+                          description: layers is a digest of the cluster's ClusterScalerProfiles.
+                          maxLength: 64
+                          type: string
+                        operator:
+                          description: operator is a digest of the operator's version
+                            and default images.
+                          maxLength: 64
+                          type: string
+                        since:
+                          description: since is when the turn began.
+                          format: date-time
+                          type: string
+                      required:
+                      - cluster
+                      - since
+                      type: object
+                    maxItems: 1000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  passedOver:
+                    description: passedOver names the first few clusters that the
+                      rollout does not wait for.
+                    items:
+                      description: ClusterNote says what is the matter with one cluster.
+                      properties:
+                        cluster:
+                          description: cluster is the Cluster's namespace/name.
+                          maxLength: 317
+                          type: string
+                        message:
+                          description: message gives the cause.
+                          maxLength: 1024
+                          type: string
+                        reason:
+                          description: reason is one of a binding's reasons, or NotReporting.
+                          maxLength: 128
+                          type: string
+                        since:
+                          description: since is when a cluster that failed did so.
+                          format: date-time
+                          type: string
+                      required:
+                      - cluster
+                      type: object
+                    maxItems: 10
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  stage:
+                    description: stage is the first that is not finished. It is unset
+                      when all are.
+                    maxLength: 63
+                    type: string
+                  stages:
+                    description: stages count the clusters that this rollout governs
+                      and that have a scaler of the operator's. The last is (rest).
+                    items:
+                      description: StageStatus counts a stage's clusters by their
+                        state.
+                      properties:
+                        clusters:
+                          description: clusters is the sum of the other counts.
+                          format: int32
+                          type: integer
+                        failed:
+                          description: failed clusters did not come back, and have
+                            returned to their last good settings.
+                          format: int32
+                          type: integer
+                        name:
+                          description: name of the stage.
+                          maxLength: 63
+                          type: string
+                        passedOver:
+                          description: passedOver clusters cannot be updated or cannot
+                            show that an update works.
+                          format: int32
+                          type: integer
+                        soaking:
+                          description: soaking clusters work on the current settings,
+                            and have yet to do so for the stage's soak.
+                          format: int32
+                          type: integer
+                        updated:
+                          description: updated clusters run the current settings.
+                          format: int32
+                          type: integer
+                        updating:
+                          description: updating clusters have their turn.
+                          format: int32
+                          type: integer
+                        waiting:
+                          description: waiting clusters have yet to get their turn.
+                          format: int32
+                          type: integer
+                      required:
+                      - name
+                      type: object
+                    maxItems: 17
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              unusable:
+                description: unusable names the first few Clusters whose layers cannot
+                  be used.
+                items:
+                  description: ClusterNote says what is the matter with one cluster.
+                  properties:
+                    cluster:
+                      description: cluster is the Cluster's namespace/name.
+                      maxLength: 317
+                      type: string
+                    message:
+                      description: message gives the cause.
+                      maxLength: 1024
+                      type: string
+                    reason:
+                      description: reason is one of a binding's reasons, or NotReporting.
+                      maxLength: 128
+                      type: string
+                    since:
+                      description: since is when a cluster that failed did so.
+                      format: date-time
+                      type: string
+                  required:
+                  - cluster
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

@@ -691,6 +691,56 @@ spec:
         path: replicas
         x-descriptors:
         - urn:alm:descriptor:text
+      - description: rollout says whether a change waits for the scaler's turn. It
+          is set where a rollout governs the Cluster, and elsewhere while an upgrade
+          of the operator has yet to reach the scaler.
+        displayName: Rollout
+        path: rollout
+      - description: state of the scaler.
+        displayName: State
+        path: rollout.state
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: layers is a digest of the cluster's ClusterScalerProfiles.
+        displayName: Layers
+        path: rollout.layers
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: message explains the state.
+        displayName: Message
+        path: rollout.message
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: operator is a digest of the operator's version and default images.
+        displayName: Operator
+        path: rollout.operator
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: profile is the ClusterScalerProfile whose rollout governs. It
+          is unset where only --upgrade-concurrency does.
+        displayName: Profile
+        path: rollout.profile
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: reason says why the scaler failed or is passed over.
+        displayName: Reason
+        path: rollout.reason
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: since is when any of this last changed.
+        displayName: Since
+        path: rollout.since
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: stage is the cluster's, in that rollout.
+        displayName: Stage
+        path: rollout.stage
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: upgrade is set while the change that waits includes an upgrade
+          of the operator.
+        displayName: Upgrade
+        path: rollout.upgrade
       - description: scaler says where the scaler runs.
         displayName: Scaler
         path: scaler
@@ -1139,18 +1189,74 @@ spec:
       - description: requests of the container.
         displayName: Requests
         path: profile.spot.resources.requests
+      - description: rollout paces each change that restarts the scalers of these
+          Clusters, whichever ClusterScalerProfile it is made in, and upgrades of
+          the operator. Where several profiles have one, the last in name order governs.
+        displayName: Rollout
+        path: rollout
+      - description: maxConcurrent is how many clusters are updated at once. It defaults
+          to 1.
+        displayName: Max Concurrent
+        path: rollout.maxConcurrent
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: progressDeadline is how long a scaler has to come back before
+          it returns to its last good settings and the rollout halts. It defaults
+          to 5m. A pod that cannot be pulled, or that crashes, is given up on sooner.
+        displayName: Progress Deadline
+        path: rollout.progressDeadline
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: stages are updated in order. A cluster is in the first that selects
+          it, and the rest come last.
+        displayName: Stages
+        path: rollout.stages
       statusDescriptors:
-      - description: conditions say whether the profile is in force.
+      - description: conditions are Ready, with Reconciling or Stalled while it is
+          false.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
+      - description: matchedClusters is how many Clusters the selectors pick.
+        displayName: Matched Clusters
+        path: matchedClusters
+        x-descriptors:
+        - urn:alm:descriptor:text
       - description: observedGeneration is the generation of the spec that this status
           describes.
         displayName: Observed Generation
         path: observedGeneration
         x-descriptors:
         - urn:alm:descriptor:text
+      - description: rollout is set for a profile that has one.
+        displayName: Rollout
+        path: rollout
+      - description: failed names the first few clusters that did not come back, and
+          so halt the rollout.
+        displayName: Failed
+        path: rollout.failed
+      - description: inFlight are the clusters whose turn it is.
+        displayName: In Flight
+        path: rollout.inFlight
+      - description: passedOver names the first few clusters that the rollout does
+          not wait for.
+        displayName: Passed Over
+        path: rollout.passedOver
+      - description: stage is the first that is not finished. It is unset when all
+          are.
+        displayName: Stage
+        path: rollout.stage
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: stages count the clusters that this rollout governs and that
+          have a scaler of the operator's. The last is (rest).
+        displayName: Stages
+        path: rollout.stages
+      - description: unusable names the first few Clusters whose layers cannot be
+          used.
+        displayName: Unusable
+        path: unusable
       version: v1alpha1
     - description: 'ScalerProfile says how scalers run: where, from which image and
         with which credentials. It is a kind of its own so that RBAC can let a team

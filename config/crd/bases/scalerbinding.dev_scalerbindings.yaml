@@ -770,6 +770,52 @@ spec:
                   in Cloud mode, its group''s desired size.'
                 format: int32
                 type: integer
+              rollout:
+                description: |-
+                  rollout says whether a change waits for the scaler's turn. It is set where a rollout governs the Cluster, and
+                  elsewhere while an upgrade of the operator has yet to reach the scaler.
+                properties:
+                  layers:
+                    description: layers is a digest of the cluster's ClusterScalerProfiles.
+                    maxLength: 64
+                    type: string
+                  message:
+                    description: message explains the state.
+                    maxLength: 1024
+                    type: string
+                  operator:
+                    description: operator is a digest of the operator's version and
+                      default images.
+                    maxLength: 64
+                    type: string
+                  profile:
+                    description: profile is the ClusterScalerProfile whose rollout
+                      governs. It is unset where only --upgrade-concurrency does.
+                    maxLength: 253
+                    type: string
+                  reason:
+                    description: reason says why the scaler failed or is passed over.
+                    maxLength: 128
+                    type: string
+                  since:
+                    description: since is when any of this last changed.
+                    format: date-time
+                    type: string
+                  stage:
+                    description: stage is the cluster's, in that rollout.
+                    maxLength: 63
+                    type: string
+                  state:
+                    description: state of the scaler.
+                    maxLength: 32
+                    type: string
+                  upgrade:
+                    description: upgrade is set while the change that waits includes
+                      an upgrade of the operator.
+                    type: boolean
+                required:
+                - state
+                type: object
               scaler:
                 description: scaler says where the scaler runs.
                 properties:

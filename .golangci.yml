@@ -61,7 +61,7 @@ linters:
           - {pkg: github.com/scalerbinding/scalerbinding/operator/internal/binding, desc: a release reaches its bindings through membership}
           - {pkg: github.com/scalerbinding/scalerbinding/operator/internal/infra, desc: a release knows no provider}
         pure:
-          files: ['**/internal/{binding,release,capacity,schedule}/**', '!$test']
+          files: ['**/internal/{binding,bindingset,release,capacity,schedule}/**', '!$test']
           deny:
           - {pkg: context, desc: a pure package waits for nothing; return an action}
           - {pkg: sync, desc: a pure package shares nothing}
@@ -72,6 +72,7 @@ linters:
           list-mode: lax
           files: ['**/operator/internal/binding/**', '!$test']
           allow:
+          - github.com/scalerbinding/scalerbinding/operator/internal/bindingset
           - github.com/scalerbinding/scalerbinding/operator/internal/capacity
           - github.com/scalerbinding/scalerbinding/operator/internal/contract
           - github.com/scalerbinding/scalerbinding/operator/internal/digest
@@ -88,6 +89,13 @@ linters:
           allow:
           - github.com/scalerbinding/scalerbinding/operator/internal/digest
           - github.com/scalerbinding/scalerbinding/operator/internal/membership
+          - github.com/scalerbinding/scalerbinding/operator/internal/pool
+          deny: *the-rest
+        bindingset:
+          list-mode: lax
+          files: ['**/operator/internal/bindingset/**', '!$test']
+          allow:
+          - github.com/scalerbinding/scalerbinding/operator/internal/digest
           - github.com/scalerbinding/scalerbinding/operator/internal/pool
           deny: *the-rest
         infra:
@@ -141,7 +149,7 @@ linters:
     # Tests start programs, and read and write files, by paths of their own making.
     - path: (^test/|_test\.go$)
       linters: [gosec]
-    - path-except: ^operator/internal/(binding|release|capacity|schedule)/
+    - path-except: ^operator/internal/(binding|bindingset|release|capacity|schedule)/
       linters: [forbidigo]
     - path: _test\.go$
       linters: [forbidigo]

@@ -24,6 +24,7 @@ var (
 func addKnownTypes(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &ScalerBinding{}, &ScalerBindingList{}, &ScalerProfile{}, &ScalerProfileList{})
 	scheme.AddKnownTypes(GroupVersion, &ClusterScalerProfile{}, &ClusterScalerProfileList{})
+	scheme.AddKnownTypes(GroupVersion, &ScalerBindingSet{}, &ScalerBindingSetList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

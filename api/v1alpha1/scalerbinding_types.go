@@ -92,14 +92,14 @@ type CapacityOverrides struct {
 
 	// labels that a node carries, beside the derived ones.
 	// +optional
-	Labels Labels `json:"labels,omitempty"`
+	Labels Labels `json:"labels,omitzero"`
 
 	// taints that a node carries, beside the derived ones. Each replaces a derived taint with the same key.
 	// +optional
 	// +listType=map
 	// +listMapKey=key
 	// +kubebuilder:validation:MaxItems=32
-	Taints []Taint `json:"taints,omitempty"`
+	Taints []Taint `json:"taints,omitzero"`
 }
 
 // ClusterAutoscalerOptions tunes cluster-autoscaler for one pool. An unset option follows the profile.

@@ -22,6 +22,7 @@ rules:
   - scalerbinding.dev
   resources:
   - clusterscalerprofiles
+  - scalerbindingsets
   - scalerprofiles
   verbs:
   - get

@@ -11,6 +11,7 @@ rules:
   resources:
   - clusterscalerprofiles
   - scalerbindings
+  - scalerbindingsets
   - scalerprofiles
   verbs:
   - get

@@ -85,6 +85,32 @@ metadata:
         },
         {
           "apiVersion": "scalerbinding.dev/v1alpha1",
+          "kind": "ScalerBindingSet",
+          "metadata": {
+            "name": "workers"
+          },
+          "spec": {
+            "clusterSelector": {
+              "matchLabels": {
+                "env": "prod"
+              }
+            },
+            "poolSelector": {
+              "matchLabels": {
+                "autoscale": "true"
+              }
+            },
+            "template": {
+              "spec": {
+                "maxReplicas": 20,
+                "minReplicas": 0,
+                "scaler": "cluster-autoscaler"
+              }
+            }
+          }
+        },
+        {
+          "apiVersion": "scalerbinding.dev/v1alpha1",
           "kind": "ScalerBinding",
           "metadata": {
             "name": "batch"
@@ -784,6 +810,354 @@ spec:
           is in sight.
         displayName: Next Change
         path: schedule.nextChange
+        x-descriptors:
+        - urn:alm:descriptor:text
+      version: v1alpha1
+    - description: ScalerBindingSet makes one ScalerBinding for each pool that it
+        selects, in any namespace. So only an admin of the management cluster should
+        write one.
+      displayName: Scaler Binding Set
+      kind: ScalerBindingSet
+      name: scalerbindingsets.scalerbinding.dev
+      resources:
+      - kind: ScalerBinding
+        name: scalerbindings.scalerbinding.dev
+        version: v1alpha1
+      specDescriptors:
+      - description: clusterSelector picks Clusters by their labels. Write {} for
+          all.
+        displayName: Cluster Selector
+        path: clusterSelector
+      - description: matchExpressions are requirements that an object's labels must
+          meet.
+        displayName: Match Expressions
+        path: clusterSelector.matchExpressions
+      - description: matchLabels are labels that an object must have.
+        displayName: Match Labels
+        path: clusterSelector.matchLabels
+      - description: template is what each binding is made from. A pool's annotations
+          scalerbinding.dev/min-replicas and scalerbinding.dev/max-replicas beat its
+          bounds.
+        displayName: Template
+        path: template
+      - description: spec is a ScalerBinding's, without poolRef.
+        displayName: Spec
+        path: template.spec
+      - description: scaler decides the pool's size. A binding that holds its pool
+          keeps its scaler, unless that is external.
+        displayName: Scaler
+        path: template.spec.scaler
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:cluster-autoscaler
+        - urn:alm:descriptor:com.tectonic.ui:select:escalator
+        - urn:alm:descriptor:com.tectonic.ui:select:spot
+        - urn:alm:descriptor:com.tectonic.ui:select:aks
+        - urn:alm:descriptor:com.tectonic.ui:select:gke
+        - urn:alm:descriptor:com.tectonic.ui:select:rosa
+        - urn:alm:descriptor:com.tectonic.ui:select:external
+      - description: capacity overrides what the operator derives about the pool's
+          nodes.
+        displayName: Capacity
+        path: template.spec.capacity
+      - description: labels that a node carries, beside the derived ones.
+        displayName: Labels
+        path: template.spec.capacity.labels
+      - description: resources that a node offers. Each replaces the derived or observed
+          amount.
+        displayName: Resources
+        path: template.spec.capacity.resources
+      - description: taints that a node carries, beside the derived ones. Each replaces
+          a derived taint with the same key.
+        displayName: Taints
+        path: template.spec.capacity.taints
+      - description: clusterAutoscaler tunes cluster-autoscaler for this pool.
+        displayName: Cluster Autoscaler
+        path: template.spec.clusterAutoscaler
+      - description: 'priority ranks the pools that could all take a pending pod:
+          the highest grows first. A pool without one has 0.'
+        displayName: Priority
+        path: template.spec.clusterAutoscaler.priority
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: scaleDownGPUUtilizationThreshold is the percentage of a node's
+          GPUs under which it may be removed.
+        displayName: Scale Down GPU Utilization Threshold
+        path: template.spec.clusterAutoscaler.scaleDownGPUUtilizationThreshold
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: scaleDownUnneededTime is how long a node must be unneeded before
+          it is removed.
+        displayName: Scale Down Unneeded Time
+        path: template.spec.clusterAutoscaler.scaleDownUnneededTime
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: scaleDownUnreadyTime is how long a node that is not Ready must
+          be unneeded before it is removed.
+        displayName: Scale Down Unready Time
+        path: template.spec.clusterAutoscaler.scaleDownUnreadyTime
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: scaleDownUtilizationThreshold is the percentage of a node's cpu
+          and memory under which it may be removed.
+        displayName: Scale Down Utilization Threshold
+        path: template.spec.clusterAutoscaler.scaleDownUtilizationThreshold
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: deletionPolicy says what deleting the binding does. Release hands
+          the pool back to Cluster API at the size it has. Orphan lets the binding
+          go at once and leaves the pool marked as externally managed.
+        displayName: Deletion Policy
+        path: template.spec.deletionPolicy
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:Release
+        - urn:alm:descriptor:com.tectonic.ui:select:Orphan
+      - description: escalator tunes escalator for this pool. Escalator terminates
+          nodes without eviction or disruption budgets.
+        displayName: Escalator
+        path: template.spec.escalator
+      - description: allowUncountedPods binds the pool although its nodes run pods
+          that do not select nodeLabel. Escalator takes a node that is full of such
+          pods for empty, and terminates it without eviction or disruption budgets.
+        displayName: Allow Uncounted Pods
+        path: template.spec.escalator.allowUncountedPods
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: fastNodeRemovalRate is the same at the fast rate. It defaults
+          to 5.
+        displayName: Fast Node Removal Rate
+        path: template.spec.escalator.fastNodeRemovalRate
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: hardDeleteGracePeriod is how long a tainted node lives, whatever
+          runs on it. Its pods are not evicted, and no disruption budget holds. It
+          defaults to 10m.
+        displayName: Hard Delete Grace Period
+        path: template.spec.escalator.hardDeleteGracePeriod
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: nodeLabel is the label that the pool's nodes, and no others,
+          carry. Escalator counts only the pods that select it. It is required unless
+          the pool's bootstrap settings give exactly one label.
+        displayName: Node Label
+        path: template.spec.escalator.nodeLabel
+      - description: key of the label.
+        displayName: Key
+        path: template.spec.escalator.nodeLabel.key
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: value of the label.
+        displayName: Value
+        path: template.spec.escalator.nodeLabel.value
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: scaleOnStarve adds a node when a pending pod fits on none, even
+          if the pool's use is under scaleUpThreshold.
+        displayName: Scale On Starve
+        path: template.spec.escalator.scaleOnStarve
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: scaleUpCoolDownPeriod is how long after a scale-up escalator
+          waits for the new nodes. It defaults to 2m.
+        displayName: Scale Up Cool Down Period
+        path: template.spec.escalator.scaleUpCoolDownPeriod
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: scaleUpThreshold is the use over which nodes are added. It defaults
+          to 70, and may be over 100.
+        displayName: Scale Up Threshold
+        path: template.spec.escalator.scaleUpThreshold
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: slowNodeRemovalRate is how many nodes are tainted for removal
+          in one scan at the slow rate. It defaults to 2.
+        displayName: Slow Node Removal Rate
+        path: template.spec.escalator.slowNodeRemovalRate
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: softDeleteGracePeriod is how long a tainted node that is empty
+          lives. It defaults to 1m.
+        displayName: Soft Delete Grace Period
+        path: template.spec.escalator.softDeleteGracePeriod
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: taintLowerThreshold is the use under which nodes are removed
+          at the fast rate. It defaults to 10.
+        displayName: Taint Lower Threshold
+        path: template.spec.escalator.taintLowerThreshold
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: taintUpperThreshold is the use under which nodes are removed
+          at the slow rate. It defaults to 40.
+        displayName: Taint Upper Threshold
+        path: template.spec.escalator.taintUpperThreshold
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: freeze takes the pool out of the scaler's configuration, so that
+          its size holds still. The pool stays bound.
+        displayName: Freeze
+        path: template.spec.freeze
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: maxReplicas is the most nodes that the scaler asks for. It defaults
+          to the group's maximum, and cannot be over it. Lowering it removes no node.
+          For spot it is the virtual node group's instead, which stays as it is while
+          this is unset.
+        displayName: Max Replicas
+        path: template.spec.maxReplicas
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: minReplicas is the fewest nodes that the scaler keeps. It defaults
+          to the group's minimum, and cannot be under it. Both bounds are required
+          for a pool whose group has no limits, which is any that is not an AWS MachinePool.
+          An external scaler needs neither. For spot it is the virtual node group's
+          instead, which stays as it is while this is unset.
+        displayName: Min Replicas
+        path: template.spec.minReplicas
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: 'mode says what cluster-autoscaler or an external scaler resizes:
+          the cloud''s group, or the pool''s spec.replicas. Unset, it follows the
+          kind of pool. A binding that holds its pool keeps its mode.'
+        displayName: Mode
+        path: template.spec.mode
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:Cloud
+        - urn:alm:descriptor:com.tectonic.ui:select:ClusterAPI
+      - description: profileRef names a ScalerProfile in each pool's namespace. Unset,
+          it is the one named default, if there is one. All of a cluster's bindings
+          for one scaler must name the same profile.
+        displayName: Profile Ref
+        path: template.spec.profileRef
+      - description: name of the object.
+        displayName: Name
+        path: template.spec.profileRef.name
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: schedules change the bounds during windows of time. Where windows
+          overlap, the first in the list wins.
+        displayName: Schedules
+        path: template.spec.schedules
+      - description: spot links the pool to a virtual node group of Spot Ocean.
+        displayName: Spot
+        path: template.spec.spot
+      - description: import creates the group, once, from the settings of the pool's
+          Auto Scaling group or EKS node group.
+        displayName: Import
+        path: template.spec.spot.import
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: virtualNodeGroupID names a group that exists, such as ols-1a2b3c4d.
+        displayName: Virtual Node Group ID
+        path: template.spec.spot.virtualNodeGroupID
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: suspend stops the operator from writing anything for this pool.
+          The scaler goes on as last configured. Deletion waits until this is unset,
+          unless deletionPolicy is Orphan.
+        displayName: Suspend
+        path: template.spec.suspend
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: metadata goes on each binding.
+        displayName: Metadata
+        path: template.metadata
+      - description: annotations of each binding.
+        displayName: Annotations
+        path: template.metadata.annotations
+      - description: labels of each binding.
+        displayName: Labels
+        path: template.metadata.labels
+      - description: namespaceSelector limits the set to namespaces with these labels.
+          Unset, it picks all.
+        displayName: Namespace Selector
+        path: namespaceSelector
+      - description: matchExpressions are requirements that an object's labels must
+          meet.
+        displayName: Match Expressions
+        path: namespaceSelector.matchExpressions
+      - description: matchLabels are labels that an object must have.
+        displayName: Match Labels
+        path: namespaceSelector.matchLabels
+      - description: poolSelector picks those Clusters' MachinePools and MachineDeployments
+          by their labels. Unset, it picks all.
+        displayName: Pool Selector
+        path: poolSelector
+      - description: matchExpressions are requirements that an object's labels must
+          meet.
+        displayName: Match Expressions
+        path: poolSelector.matchExpressions
+      - description: matchLabels are labels that an object must have.
+        displayName: Match Labels
+        path: poolSelector.matchLabels
+      - description: unmatchedPolicy says what happens to a binding whose pool stops
+          matching, or whose set is deleted. Keep leaves it as an ordinary binding,
+          so its pool goes on scaling. Delete deletes it.
+        displayName: Unmatched Policy
+        path: unmatchedPolicy
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:Keep
+        - urn:alm:descriptor:com.tectonic.ui:select:Delete
+      statusDescriptors:
+      - description: conditions are Ready, with Reconciling or Stalled while it is
+          false.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: deleting is the number of bindings whose pools no longer match,
+          and that have yet to go.
+        displayName: Deleting
+        path: deleting
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: kept is the number of the set's former bindings that stay although
+          their pools no longer match.
+        displayName: Kept
+        path: kept
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: matched is the number of pools that the selectors pick.
+        displayName: Matched
+        path: matched
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: notReady names the first few pools that are not Ready, the stalled
+          ones first.
+        displayName: Not Ready
+        path: notReady
+      - description: observedGeneration is the generation of the spec that has reached
+          every pool.
+        displayName: Observed Generation
+        path: observedGeneration
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: overridden is the number of those that are left to a binding
+          that someone wrote, or to an older set.
+        displayName: Overridden
+        path: overridden
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: ready is the number of those whose binding is Ready, whoever
+          made it.
+        displayName: Ready
+        path: ready
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: shards has the part of each manager that has pools of the set,
+          where managers share the fleet by --namespace or --watch-filter. The rest
+          of the status sums them up.
+        displayName: Shards
+        path: shards
+      - description: stalled is the number of those that are not Ready until someone
+          acts.
+        displayName: Stalled
+        path: stalled
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: suspended is the number of those that are not Ready because they
+          are frozen, suspended or paused.
+        displayName: Suspended
+        path: suspended
         x-descriptors:
         - urn:alm:descriptor:text
       version: v1alpha1
@@ -1647,7 +2021,7 @@ spec:
     From that, the operator marks the pool as externally managed, works out what its nodes look like so that it can
     wake from zero, installs the scaler, and keeps `spec.replicas` equal to the cloud's size. Delete the binding, and
     the pool goes back to Cluster API at the size it has. A ScalerProfile can set the scaler's image, credentials and
-    placement.
+    placement. A ScalerBindingSet makes a binding for each pool of a fleet that it selects by labels.
 
     ### Pools and scalers
 
@@ -1672,8 +2046,8 @@ spec:
 
     ### Before you uninstall
 
-    To hand the pools back to Cluster API, delete every ScalerBinding while the operator is still running. Otherwise
-    the scalers go on as last configured, and the pools stay marked.
+    To hand the pools back to Cluster API, delete every ScalerBindingSet and then every ScalerBinding while the
+    operator is still running. Otherwise the scalers go on as last configured, and the pools stay marked.
   displayName: ScalerBinding
   icon:
   - base64data: PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCAxMjggMTI4Ij4KICA8dGl0bGU+U2NhbGVyQmluZGluZzwvdGl0bGU+CiAgPHJlY3Qgd2lkdGg9IjEyOCIgaGVpZ2h0PSIxMjgiIHJ4PSIyNCIgZmlsbD0iIzEyMzU1YiIvPgogIDxwYXRoIGQ9Ik0yOCAyNkgxNnY3NmgxMk0xMDAgMjZoMTJ2NzZoLTEyIiBmaWxsPSJub25lIiBzdHJva2U9IiNmZmI0M2EiIHN0cm9rZS13aWR0aD0iNyIgc3Ryb2tlLWxpbmVjYXA9InJvdW5kIiBzdHJva2UtbGluZWpvaW49InJvdW5kIi8+CiAgPGcgZmlsbD0iI2ZmZiI+CiAgICA8cmVjdCB4PSIzMyIgeT0iNzciIHdpZHRoPSIxOCIgaGVpZ2h0PSIxOCIgcng9IjQiLz4KICAgIDxyZWN0IHg9IjU1IiB5PSI3NyIgd2lkdGg9IjE4IiBoZWlnaHQ9IjE4IiByeD0iNCIvPgogICAgPHJlY3QgeD0iNzciIHk9Ijc3IiB3aWR0aD0iMTgiIGhlaWdodD0iMTgiIHJ4PSI0Ii8+CiAgICA8cmVjdCB4PSI1NSIgeT0iNTUiIHdpZHRoPSIxOCIgaGVpZ2h0PSIxOCIgcng9IjQiLz4KICAgIDxyZWN0IHg9Ijc3IiB5PSI1NSIgd2lkdGg9IjE4IiBoZWlnaHQ9IjE4IiByeD0iNCIvPgogIDwvZz4KICA8cmVjdCB4PSI3OC41IiB5PSIzNC41IiB3aWR0aD0iMTUiIGhlaWdodD0iMTUiIHJ4PSIzIiBmaWxsPSJub25lIiBzdHJva2U9IiM3ZmQ4YmUiIHN0cm9rZS13aWR0aD0iMyIvPgo8L3N2Zz4K
@@ -1860,8 +2234,19 @@ spec:
         - apiGroups:
           - scalerbinding.dev
           resources:
+          - clusterscalerprofiles
+          - scalerprofiles
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - scalerbinding.dev
+          resources:
           - scalerbindings
           verbs:
+          - create
+          - delete
           - get
           - list
           - patch
@@ -1870,15 +2255,17 @@ spec:
           - scalerbinding.dev
           resources:
           - scalerbindings/status
+          - scalerbindingsets/status
           verbs:
           - patch
         - apiGroups:
           - scalerbinding.dev
           resources:
-          - scalerprofiles
+          - scalerbindingsets
           verbs:
           - get
           - list
+          - patch
           - watch
         - apiGroups:
           - vmware.infrastructure.cluster.x-k8s.io

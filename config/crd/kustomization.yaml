@@ -4,3 +4,4 @@ resources:
 - bases/scalerbinding.dev_scalerbindings.yaml
 - bases/scalerbinding.dev_scalerprofiles.yaml
 - bases/scalerbinding.dev_clusterscalerprofiles.yaml
+- bases/scalerbinding.dev_scalerbindingsets.yaml

@@ -31,6 +31,9 @@ spec:
       # Unless it is told the version, operator-sdk takes a rule for events.k8s.io to mean the removed v1beta1.
       resources:
       - {name: events.events.k8s.io, kind: Event, version: v1}
+    - name: scalerbindingsets.scalerbinding.dev
+      resources:
+      - {name: scalerbindings.scalerbinding.dev, kind: ScalerBinding, version: v1alpha1}
   description: |
     ScalerBinding puts a Cluster API pool under an autoscaler, and hands it back, without costing you a node.
 
@@ -46,7 +49,7 @@ spec:
     From that, the operator marks the pool as externally managed, works out what its nodes look like so that it can
     wake from zero, installs the scaler, and keeps `spec.replicas` equal to the cloud's size. Delete the binding, and
     the pool goes back to Cluster API at the size it has. A ScalerProfile can set the scaler's image, credentials and
-    placement.
+    placement. A ScalerBindingSet makes a binding for each pool of a fleet that it selects by labels.
 
     ### Pools and scalers
 
@@ -71,5 +74,5 @@ spec:
 
     ### Before you uninstall
 
-    To hand the pools back to Cluster API, delete every ScalerBinding while the operator is still running. Otherwise
-    the scalers go on as last configured, and the pools stay marked.
+    To hand the pools back to Cluster API, delete every ScalerBindingSet and then every ScalerBinding while the
+    operator is still running. Otherwise the scalers go on as last configured, and the pools stay marked.

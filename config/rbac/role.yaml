@@ -182,8 +182,19 @@ rules:
 - apiGroups:
   - scalerbinding.dev
   resources:
+  - clusterscalerprofiles
+  - scalerprofiles
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - scalerbinding.dev
+  resources:
   - scalerbindings
   verbs:
+  - create
+  - delete
   - get
   - list
   - patch
@@ -192,15 +203,17 @@ rules:
   - scalerbinding.dev
   resources:
   - scalerbindings/status
+  - scalerbindingsets/status
   verbs:
   - patch
 - apiGroups:
   - scalerbinding.dev
   resources:
-  - scalerprofiles
+  - scalerbindingsets
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - vmware.infrastructure.cluster.x-k8s.io

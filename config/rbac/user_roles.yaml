@@ -5,7 +5,7 @@ metadata:
   name: viewer
 rules:
 - apiGroups: [scalerbinding.dev]
-  resources: [clusterscalerprofiles, scalerbindings, scalerprofiles]
+  resources: [clusterscalerprofiles, scalerbindings, scalerbindingsets, scalerprofiles]
   verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -17,7 +17,7 @@ rules:
   resources: [scalerbindings]
   verbs: [create, delete, get, list, patch, update, watch]
 - apiGroups: [scalerbinding.dev]
-  resources: [clusterscalerprofiles, scalerprofiles]
+  resources: [clusterscalerprofiles, scalerbindingsets, scalerprofiles]
   verbs: [get, list, watch]
 ---
 # A profile chooses the scaler's image, so this amounts to admin rights in the namespace's workload clusters.

@@ -4,6 +4,7 @@ resources:
 - cluster-autoscaler.yaml
 - profile.yaml
 - cluster-profile.yaml
+- binding-set.yaml
 - escalator.yaml
 - schedules.yaml
 - spot.yaml

@@ -33,7 +33,8 @@ var _ = Describe("Oversized input", func() {
 		var crd apiextensionsv1.CustomResourceDefinition
 		Expect(server.Get(ctx, client.ObjectKey{Name: name + ".scalerbinding.dev"}, &crd)).To(Succeed())
 		Expect(unbounded("spec", new(crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"]))).To(BeEmpty())
-	}, Entry(nil, "scalerbindings"), Entry(nil, "scalerprofiles"), Entry(nil, "clusterscalerprofiles"))
+	}, Entry(nil, "scalerbindings"), Entry(nil, "scalerprofiles"), Entry(nil, "clusterscalerprofiles"),
+		Entry(nil, "scalerbindingsets"))
 
 	It("is refused with that limit", func() {
 		judge("ScalerProfile", "clusterAutoscaler: {extraArgs: ["+strings.Repeat("--v=1, ", 5000)+"]}", "must have at most")

@@ -99,7 +99,7 @@ func (s *APIServer) InstallOperator(ctx context.Context) error {
 	}
 	_, err := s.Run(ctx, "kubectl", "wait", "--for=condition=Established",
 		"crd/scalerbindings.scalerbinding.dev", "crd/scalerprofiles.scalerbinding.dev",
-		"crd/clusterscalerprofiles.scalerbinding.dev")
+		"crd/clusterscalerprofiles.scalerbinding.dev", "crd/scalerbindingsets.scalerbinding.dev")
 	return err
 }
 

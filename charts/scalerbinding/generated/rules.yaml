@@ -178,8 +178,19 @@ cluster:
 - apiGroups:
   - scalerbinding.dev
   resources:
+  - clusterscalerprofiles
+  - scalerprofiles
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - scalerbinding.dev
+  resources:
   - scalerbindings
   verbs:
+  - create
+  - delete
   - get
   - list
   - patch
@@ -188,15 +199,17 @@ cluster:
   - scalerbinding.dev
   resources:
   - scalerbindings/status
+  - scalerbindingsets/status
   verbs:
   - patch
 - apiGroups:
   - scalerbinding.dev
   resources:
-  - scalerprofiles
+  - scalerbindingsets
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - vmware.infrastructure.cluster.x-k8s.io
@@ -240,6 +253,7 @@ users:
     - scalerbinding.dev
     resources:
     - clusterscalerprofiles
+    - scalerbindingsets
     - scalerprofiles
     verbs:
     - get
@@ -269,6 +283,7 @@ users:
     resources:
     - clusterscalerprofiles
     - scalerbindings
+    - scalerbindingsets
     - scalerprofiles
     verbs:
     - get

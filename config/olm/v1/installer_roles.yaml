@@ -25,6 +25,7 @@ rules:
   resourceNames:
   - clusterscalerprofiles.scalerbinding.dev
   - scalerbindings.scalerbinding.dev
+  - scalerbindingsets.scalerbinding.dev
   - scalerprofiles.scalerbinding.dev
   resources:
   - customresourcedefinitions
@@ -239,8 +240,19 @@ rules:
 - apiGroups:
   - scalerbinding.dev
   resources:
+  - clusterscalerprofiles
+  - scalerprofiles
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - scalerbinding.dev
+  resources:
   - scalerbindings
   verbs:
+  - create
+  - delete
   - get
   - list
   - patch
@@ -249,15 +261,17 @@ rules:
   - scalerbinding.dev
   resources:
   - scalerbindings/status
+  - scalerbindingsets/status
   verbs:
   - patch
 - apiGroups:
   - scalerbinding.dev
   resources:
-  - scalerprofiles
+  - scalerbindingsets
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - vmware.infrastructure.cluster.x-k8s.io
@@ -298,6 +312,7 @@ rules:
   - scalerbinding.dev
   resources:
   - clusterscalerprofiles
+  - scalerbindingsets
   - scalerprofiles
   verbs:
   - get
@@ -324,6 +339,7 @@ rules:
   resources:
   - clusterscalerprofiles
   - scalerbindings
+  - scalerbindingsets
   - scalerprofiles
   verbs:
   - get

@@ -1,0 +1,1035 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    clusterctl.cluster.x-k8s.io: ""
+    clusterctl.cluster.x-k8s.io/move: ""
+  name: scalerbindingsets.scalerbinding.dev
+spec:
+  group: scalerbinding.dev
+  names:
+    categories:
+    - cluster-api
+    kind: ScalerBindingSet
+    listKind: ScalerBindingSetList
+    plural: scalerbindingsets
+    shortNames:
+    - sbs
+    singular: scalerbindingset
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.template.spec.scaler
+      name: Scaler
+      type: string
+    - jsonPath: .status.matched
+      name: Matched
+      type: integer
+    - jsonPath: .status.ready
+      name: Ready
+      type: integer
+    - jsonPath: .status.kept
+      name: Kept
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          ScalerBindingSet makes one ScalerBinding for each pool that it selects, in any namespace. So only an admin of the
+          management cluster should write one.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec selects pools, and says what binding each gets.
+            properties:
+              clusterSelector:
+                description: clusterSelector picks Clusters by their labels. Write
+                  {} for all.
+                properties:
+                  matchExpressions:
+                    description: matchExpressions are requirements that an object's
+                      labels must meet.
+                    items:
+                      description: LabelSelectorRequirement is a requirement on one
+                        label.
+                      properties:
+                        key:
+                          description: key of the label.
+                          maxLength: 317
+                          minLength: 1
+                          pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: operator says how the label relates to the
+                            values.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: values are for In and NotIn.
+                          items:
+                            description: LabelValue is the value of a Kubernetes label
+                              or taint.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values, and Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a Kubernetes label or
+                        taint.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: matchLabels are labels that an object must have.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: each key must be a label key, such as team or example.com/team
+                      rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              namespaceSelector:
+                description: namespaceSelector limits the set to namespaces with these
+                  labels. Unset, it picks all.
+                properties:
+                  matchExpressions:
+                    description: matchExpressions are requirements that an object's
+                      labels must meet.
+                    items:
+                      description: LabelSelectorRequirement is a requirement on one
+                        label.
+                      properties:
+                        key:
+                          description: key of the label.
+                          maxLength: 317
+                          minLength: 1
+                          pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: operator says how the label relates to the
+                            values.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: values are for In and NotIn.
+                          items:
+                            description: LabelValue is the value of a Kubernetes label
+                              or taint.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values, and Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a Kubernetes label or
+                        taint.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: matchLabels are labels that an object must have.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: each key must be a label key, such as team or example.com/team
+                      rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              poolSelector:
+                description: poolSelector picks those Clusters' MachinePools and MachineDeployments
+                  by their labels. Unset, it picks all.
+                properties:
+                  matchExpressions:
+                    description: matchExpressions are requirements that an object's
+                      labels must meet.
+                    items:
+                      description: LabelSelectorRequirement is a requirement on one
+                        label.
+                      properties:
+                        key:
+                          description: key of the label.
+                          maxLength: 317
+                          minLength: 1
+                          pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        operator:
+                          description: operator says how the label relates to the
+                            values.
+                          enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                          type: string
+                        values:
+                          description: values are for In and NotIn.
+                          items:
+                            description: LabelValue is the value of a Kubernetes label
+                              or taint.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                      x-kubernetes-validations:
+                      - message: In and NotIn need values, and Exists and DoesNotExist
+                          take none
+                        rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                          && size(self.values) > 0)
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      description: LabelValue is the value of a Kubernetes label or
+                        taint.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: matchLabels are labels that an object must have.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: each key must be a label key, such as team or example.com/team
+                      rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                type: object
+                x-kubernetes-map-type: atomic
+              template:
+                description: |-
+                  template is what each binding is made from. A pool's annotations scalerbinding.dev/min-replicas and
+                  scalerbinding.dev/max-replicas beat its bounds.
+                properties:
+                  metadata:
+                    description: metadata goes on each binding.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          description: AnnotationValue is the value of a Kubernetes
+                            annotation.
+                          maxLength: 2048
+                          type: string
+                        description: annotations of each binding.
+                        maxProperties: 32
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each key must be an annotation key, such as example.com/owner
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                        - message: the keys under scalerbinding.dev/ and clusterctl.cluster.x-k8s.io/
+                            are not a template's to set; remove them, and put min-replicas
+                            or max-replicas on the pool
+                          rule: self.all(k, !k.startsWith('scalerbinding.dev/') &&
+                            !k.startsWith('clusterctl.cluster.x-k8s.io/'))
+                      labels:
+                        additionalProperties:
+                          description: LabelValue is the value of a Kubernetes label
+                            or taint.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          type: string
+                        description: labels of each binding.
+                        maxProperties: 64
+                        type: object
+                        x-kubernetes-validations:
+                        - message: the operator sets cluster.x-k8s.io/cluster-name
+                            and the keys under scalerbinding.dev/ itself; remove them
+                          rule: self.all(k, !k.startsWith('scalerbinding.dev/') &&
+                            k != 'cluster.x-k8s.io/cluster-name')
+                        - message: each key must be a label key, such as team or example.com/team
+                          rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                    type: object
+                  spec:
+                    description: spec is a ScalerBinding's, without poolRef.
+                    properties:
+                      capacity:
+                        description: capacity overrides what the operator derives
+                          about the pool's nodes.
+                        properties:
+                          labels:
+                            additionalProperties:
+                              description: LabelValue is the value of a Kubernetes
+                                label or taint.
+                              maxLength: 63
+                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                              type: string
+                            description: labels that a node carries, beside the derived
+                              ones.
+                            maxProperties: 64
+                            type: object
+                            x-kubernetes-validations:
+                            - message: each key must be a label key, such as team
+                                or example.com/team
+                              rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                          resources:
+                            additionalProperties:
+                              description: Quantity is an amount of a resource, such
+                                as 4, 500m or 16Gi. It is never negative and has no
+                                exponent.
+                              maxLength: 32
+                              pattern: ^[0-9]{1,18}(\.[0-9]{1,9})?(m|k|[MGTP]|[KMGTP]i)?$
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: a quantity cannot be negative
+                                rule: type(self) in [string] || self >= 0
+                            description: resources that a node offers. Each replaces
+                              the derived or observed amount.
+                            maxProperties: 32
+                            type: object
+                            x-kubernetes-validations:
+                            - message: each key must be a resource name, such as cpu
+                                or example.com/device
+                              rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
+                          taints:
+                            description: taints that a node carries, beside the derived
+                              ones. Each replaces a derived taint with the same key.
+                            items:
+                              description: Taint is a taint that a pool's nodes carry.
+                              properties:
+                                effect:
+                                  description: effect of the taint on pods that do
+                                    not tolerate it.
+                                  enum:
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                                  type: string
+                                key:
+                                  description: key of the taint.
+                                  maxLength: 317
+                                  minLength: 1
+                                  pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                  type: string
+                                value:
+                                  description: value of the taint.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                  type: string
+                              required:
+                              - effect
+                              - key
+                              type: object
+                            maxItems: 32
+                            type: array
+                            x-kubernetes-list-map-keys:
+                            - key
+                            x-kubernetes-list-type: map
+                        type: object
+                      clusterAutoscaler:
+                        description: clusterAutoscaler tunes cluster-autoscaler for
+                          this pool.
+                        properties:
+                          priority:
+                            description: 'priority ranks the pools that could all
+                              take a pending pod: the highest grows first. A pool
+                              without one has 0.'
+                            format: int32
+                            maximum: 1000000
+                            minimum: 0
+                            type: integer
+                          scaleDownGPUUtilizationThreshold:
+                            description: scaleDownGPUUtilizationThreshold is the percentage
+                              of a node's GPUs under which it may be removed.
+                            format: int32
+                            maximum: 100
+                            minimum: 0
+                            type: integer
+                          scaleDownUnneededTime:
+                            description: scaleDownUnneededTime is how long a node
+                              must be unneeded before it is removed.
+                            maxLength: 32
+                            pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                            type: string
+                          scaleDownUnreadyTime:
+                            description: scaleDownUnreadyTime is how long a node that
+                              is not Ready must be unneeded before it is removed.
+                            maxLength: 32
+                            pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                            type: string
+                          scaleDownUtilizationThreshold:
+                            description: scaleDownUtilizationThreshold is the percentage
+                              of a node's cpu and memory under which it may be removed.
+                            format: int32
+                            maximum: 100
+                            minimum: 0
+                            type: integer
+                        type: object
+                      deletionPolicy:
+                        default: Release
+                        description: |-
+                          deletionPolicy says what deleting the binding does. Release hands the pool back to Cluster API at the size it
+                          has. Orphan lets the binding go at once and leaves the pool marked as externally managed.
+                        enum:
+                        - Release
+                        - Orphan
+                        type: string
+                      escalator:
+                        description: escalator tunes escalator for this pool. Escalator
+                          terminates nodes without eviction or disruption budgets.
+                        properties:
+                          allowUncountedPods:
+                            description: |-
+                              allowUncountedPods binds the pool although its nodes run pods that do not select nodeLabel. Escalator takes a node
+                              that is full of such pods for empty, and terminates it without eviction or disruption budgets.
+                            type: boolean
+                          fastNodeRemovalRate:
+                            description: fastNodeRemovalRate is the same at the fast
+                              rate. It defaults to 5.
+                            format: int32
+                            maximum: 100000
+                            minimum: 0
+                            type: integer
+                          hardDeleteGracePeriod:
+                            description: |-
+                              hardDeleteGracePeriod is how long a tainted node lives, whatever runs on it. Its pods are not evicted, and no
+                              disruption budget holds. It defaults to 10m.
+                            maxLength: 32
+                            pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                            type: string
+                          nodeLabel:
+                            description: |-
+                              nodeLabel is the label that the pool's nodes, and no others, carry. Escalator counts only the pods that select it.
+                              It is required unless the pool's bootstrap settings give exactly one label.
+                            properties:
+                              key:
+                                description: key of the label.
+                                maxLength: 317
+                                minLength: 1
+                                pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              value:
+                                description: value of the label.
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                type: string
+                                x-kubernetes-validations:
+                                - message: escalator needs a label with a value; use
+                                    one that has one
+                                  rule: size(self) > 0
+                            required:
+                            - key
+                            - value
+                            type: object
+                          scaleOnStarve:
+                            description: scaleOnStarve adds a node when a pending
+                              pod fits on none, even if the pool's use is under scaleUpThreshold.
+                            type: boolean
+                          scaleUpCoolDownPeriod:
+                            description: scaleUpCoolDownPeriod is how long after a
+                              scale-up escalator waits for the new nodes. It defaults
+                              to 2m.
+                            maxLength: 32
+                            pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                            type: string
+                            x-kubernetes-validations:
+                            - message: scaleUpCoolDownPeriod must be more than 0
+                              rule: duration(self) > duration('0s')
+                          scaleUpThreshold:
+                            description: scaleUpThreshold is the use over which nodes
+                              are added. It defaults to 70, and may be over 100.
+                            format: int32
+                            maximum: 1000
+                            minimum: 1
+                            type: integer
+                          slowNodeRemovalRate:
+                            description: slowNodeRemovalRate is how many nodes are
+                              tainted for removal in one scan at the slow rate. It
+                              defaults to 2.
+                            format: int32
+                            maximum: 100000
+                            minimum: 0
+                            type: integer
+                          softDeleteGracePeriod:
+                            description: softDeleteGracePeriod is how long a tainted
+                              node that is empty lives. It defaults to 1m.
+                            maxLength: 32
+                            pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                            type: string
+                            x-kubernetes-validations:
+                            - message: softDeleteGracePeriod must be more than 0
+                              rule: duration(self) > duration('0s')
+                          taintLowerThreshold:
+                            description: taintLowerThreshold is the use under which
+                              nodes are removed at the fast rate. It defaults to 10.
+                            format: int32
+                            maximum: 1000
+                            minimum: 1
+                            type: integer
+                          taintUpperThreshold:
+                            description: taintUpperThreshold is the use under which
+                              nodes are removed at the slow rate. It defaults to 40.
+                            format: int32
+                            maximum: 1000
+                            minimum: 1
+                            type: integer
+                        type: object
+                        x-kubernetes-validations:
+                        - message: taintLowerThreshold (10 unless set) must be below
+                            taintUpperThreshold (40 unless set)
+                          rule: self.?taintLowerThreshold.orValue(10) < self.?taintUpperThreshold.orValue(40)
+                        - message: taintUpperThreshold (40 unless set) must be below
+                            scaleUpThreshold (70 unless set)
+                          rule: self.?taintUpperThreshold.orValue(40) < self.?scaleUpThreshold.orValue(70)
+                        - message: slowNodeRemovalRate (2 unless set) cannot be above
+                            fastNodeRemovalRate (5 unless set)
+                          rule: self.?slowNodeRemovalRate.orValue(2) <= self.?fastNodeRemovalRate.orValue(5)
+                        - message: softDeleteGracePeriod (1m unless set) must be shorter
+                            than hardDeleteGracePeriod (10m unless set)
+                          rule: duration(self.?softDeleteGracePeriod.orValue('1m'))
+                            < duration(self.?hardDeleteGracePeriod.orValue('10m'))
+                      freeze:
+                        description: freeze takes the pool out of the scaler's configuration,
+                          so that its size holds still. The pool stays bound.
+                        type: boolean
+                      maxReplicas:
+                        description: |-
+                          maxReplicas is the most nodes that the scaler asks for. It defaults to the group's maximum, and cannot be over it.
+                          Lowering it removes no node. For spot it is the virtual node group's instead, which stays as it is while this is
+                          unset.
+                        format: int32
+                        maximum: 100000
+                        minimum: 1
+                        type: integer
+                      minReplicas:
+                        description: |-
+                          minReplicas is the fewest nodes that the scaler keeps. It defaults to the group's minimum, and cannot be under it.
+                          Both bounds are required for a pool whose group has no limits, which is any that is not an AWS MachinePool.
+                          An external scaler needs neither.
+                          For spot it is the virtual node group's instead, which stays as it is while this is unset.
+                        format: int32
+                        maximum: 100000
+                        minimum: 0
+                        type: integer
+                      mode:
+                        description: |-
+                          mode says what cluster-autoscaler or an external scaler resizes: the cloud's group, or the pool's spec.replicas.
+                          Unset, it follows the kind of pool. A binding that holds its pool keeps its mode.
+                        enum:
+                        - Cloud
+                        - ClusterAPI
+                        type: string
+                      profileRef:
+                        description: |-
+                          profileRef names a ScalerProfile in each pool's namespace. Unset, it is the one named default, if there
+                          is one. All of a cluster's bindings for one scaler must name the same profile.
+                        properties:
+                          name:
+                            description: name of the object.
+                            maxLength: 253
+                            minLength: 1
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      scaler:
+                        description: scaler decides the pool's size. A binding that
+                          holds its pool keeps its scaler, unless that is external.
+                        enum:
+                        - cluster-autoscaler
+                        - escalator
+                        - spot
+                        - aks
+                        - gke
+                        - rosa
+                        - external
+                        type: string
+                      schedules:
+                        description: schedules change the bounds during windows of
+                          time. Where windows overlap, the first in the list wins.
+                        items:
+                          description: Schedule changes a binding's bounds during
+                            a window that comes again and again.
+                          properties:
+                            duration:
+                              description: duration is how long it stays open. That
+                                is elapsed time, even on a night when the clocks change.
+                              maxLength: 32
+                              pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                              type: string
+                              x-kubernetes-validations:
+                              - message: a window lasts at least 1m
+                                rule: duration(self) >= duration('1m')
+                            maxReplicas:
+                              description: maxReplicas replaces the binding's while
+                                the window is open.
+                              format: int32
+                              maximum: 100000
+                              minimum: 1
+                              type: integer
+                            minReplicas:
+                              description: minReplicas replaces the binding's while
+                                the window is open.
+                              format: int32
+                              maximum: 100000
+                              minimum: 0
+                              type: integer
+                            name:
+                              description: name is what status calls the window.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              type: string
+                            start:
+                              description: start says when the window opens, as a
+                                cron expression of five fields, such as "0 8 * * mon-fri".
+                              maxLength: 256
+                              minLength: 1
+                              type: string
+                            timeZone:
+                              description: timeZone is the IANA name of the zone that
+                                start is in, such as Europe/Berlin. Unset, it is UTC.
+                              maxLength: 64
+                              type: string
+                          required:
+                          - duration
+                          - name
+                          - start
+                          type: object
+                          x-kubernetes-validations:
+                          - message: a schedule changes nothing without minReplicas
+                              or maxReplicas; set one
+                            rule: has(self.minReplicas) || has(self.maxReplicas)
+                          - message: minReplicas is above maxReplicas; lower minReplicas
+                              or raise maxReplicas
+                            rule: '!has(self.minReplicas) || !has(self.maxReplicas)
+                              || self.minReplicas <= self.maxReplicas'
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                        x-kubernetes-validations:
+                        - message: give each schedule a name of its own
+                          rule: self.all(a, self.exists_one(b, b.name == a.name))
+                      spot:
+                        description: spot links the pool to a virtual node group of
+                          Spot Ocean.
+                        properties:
+                          import:
+                            description: import creates the group, once, from the
+                              settings of the pool's Auto Scaling group or EKS node
+                              group.
+                            type: boolean
+                          virtualNodeGroupID:
+                            description: virtualNodeGroupID names a group that exists,
+                              such as ols-1a2b3c4d.
+                            maxLength: 64
+                            pattern: ^[A-Za-z0-9][-A-Za-z0-9_]*$
+                            type: string
+                        type: object
+                        x-kubernetes-validations:
+                        - message: 'set either virtualNodeGroupID or import: true'
+                          rule: has(self.virtualNodeGroupID) != self.?__import__.orValue(false)
+                      suspend:
+                        description: |-
+                          suspend stops the operator from writing anything for this pool. The scaler goes on as last configured. Deletion
+                          waits until this is unset, unless deletionPolicy is Orphan.
+                        type: boolean
+                    required:
+                    - scaler
+                    type: object
+                    x-kubernetes-validations:
+                    - message: minReplicas is above maxReplicas; lower minReplicas
+                        or raise maxReplicas
+                      rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas
+                        <= self.maxReplicas'
+                    - message: clusterAutoscaler and mode are only for the scaler
+                        cluster-autoscaler, except that external takes a mode; remove
+                        them
+                      rule: self.scaler == 'cluster-autoscaler' || !has(self.clusterAutoscaler)
+                        && (!has(self.mode) || self.scaler == 'external')
+                    - message: escalator is only for the scaler escalator; remove
+                        it
+                      rule: self.scaler == 'escalator' || !has(self.escalator)
+                    - message: the scaler spot needs a spot block with virtualNodeGroupID
+                        or import, and no other scaler takes one
+                      rule: (self.scaler == 'spot') == has(self.spot)
+                    - message: escalator follows the group's own limits and nodes;
+                        remove minReplicas, maxReplicas and capacity
+                      rule: self.scaler != 'escalator' || !has(self.minReplicas) &&
+                        !has(self.maxReplicas) && !has(self.capacity)
+                    - message: Ocean picks its own machines and cannot be frozen from
+                        here; remove freeze and capacity.resources
+                      rule: self.scaler != 'spot' || !self.?freeze.orValue(false)
+                        && !self.?capacity.resources.hasValue()
+                    - message: AKS runs its own autoscaler, which takes only bounds;
+                        remove freeze, capacity and profileRef
+                      rule: self.scaler != 'aks' || !self.?freeze.orValue(false) &&
+                        !has(self.capacity) && !has(self.profileRef)
+                    - message: GKE and ROSA run their own autoscaler, which takes
+                        only bounds; remove freeze, capacity and profileRef
+                      rule: self.scaler != 'gke' && self.scaler != 'rosa' || !self.?freeze.orValue(false)
+                        && !has(self.capacity) && !has(self.profileRef)
+                    - message: the operator neither runs nor stops an external scaler;
+                        remove freeze and profileRef
+                      rule: self.scaler != 'external' || !self.?freeze.orValue(false)
+                        && !has(self.profileRef)
+                    - message: a schedule reaches an external scaler only in mode
+                        ClusterAPI, and needs bounds to go back to; set minReplicas
+                        and maxReplicas in that mode, or remove schedules
+                      rule: '!has(self.schedules) || self.scaler != ''external'' ||
+                        has(self.minReplicas) && has(self.maxReplicas) && self.?mode.orValue(''ClusterAPI'')
+                        == ''ClusterAPI'''
+                    - message: escalator follows the group's own limits; remove schedules
+                      rule: '!has(self.schedules) || self.scaler != ''escalator'''
+                    - message: Ocean's group needs bounds to go back to when a window
+                        closes; set minReplicas and maxReplicas
+                      rule: '!has(self.schedules) || self.scaler != ''spot'' || has(self.minReplicas)
+                        && has(self.maxReplicas)'
+                    - message: a schedule's one bound crosses the binding's other;
+                        set both minReplicas and maxReplicas in that schedule
+                      rule: '!has(self.schedules) || self.schedules.all(w, w.?minReplicas.orValue(self.?minReplicas.orValue(0))
+                        <= w.?maxReplicas.orValue(self.?maxReplicas.orValue(100000)))'
+                required:
+                - spec
+                type: object
+              unmatchedPolicy:
+                default: Keep
+                description: |-
+                  unmatchedPolicy says what happens to a binding whose pool stops matching, or whose set is deleted. Keep leaves it
+                  as an ordinary binding, so its pool goes on scaling. Delete deletes it.
+                enum:
+                - Keep
+                - Delete
+                type: string
+            required:
+            - clusterSelector
+            - template
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: status is what the operator last saw.
+            properties:
+              conditions:
+                description: conditions are Ready, with Reconciling or Stalled while
+                  it is false.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              deleting:
+                description: deleting is the number of bindings whose pools no longer
+                  match, and that have yet to go.
+                format: int32
+                type: integer
+              kept:
+                description: kept is the number of the set's former bindings that
+                  stay although their pools no longer match.
+                format: int32
+                type: integer
+              matched:
+                description: matched is the number of pools that the selectors pick.
+                format: int32
+                type: integer
+              notReady:
+                description: notReady names the first few pools that are not Ready,
+                  the stalled ones first.
+                items:
+                  description: NotReadyPool says why one of a set's pools is not Ready.
+                  properties:
+                    binding:
+                      description: binding is the name of the pool's ScalerBinding,
+                        if it has one.
+                      maxLength: 253
+                      type: string
+                    kind:
+                      description: kind of the pool.
+                      enum:
+                      - MachinePool
+                      - MachineDeployment
+                      type: string
+                    message:
+                      description: message gives the cause and the remedy.
+                      maxLength: 1024
+                      type: string
+                    name:
+                      description: name of the pool.
+                      maxLength: 253
+                      type: string
+                    namespace:
+                      description: namespace of the pool.
+                      maxLength: 63
+                      type: string
+                    reason:
+                      description: reason is the set's own, or that of the binding's
+                        Ready condition.
+                      maxLength: 1024
+                      type: string
+                    stalled:
+                      description: stalled is set if someone must act.
+                      type: boolean
+                  required:
+                  - kind
+                  - name
+                  - namespace
+                  - reason
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                default: -1
+                description: observedGeneration is the generation of the spec that
+                  has reached every pool.
+                format: int64
+                type: integer
+              overridden:
+                description: overridden is the number of those that are left to a
+                  binding that someone wrote, or to an older set.
+                format: int32
+                type: integer
+              ready:
+                description: ready is the number of those whose binding is Ready,
+                  whoever made it.
+                format: int32
+                type: integer
+              shards:
+                description: |-
+                  shards has the part of each manager that has pools of the set, where managers share the fleet by --namespace or
+                  --watch-filter. The rest of the status sums them up.
+                items:
+                  description: SetShard is one manager's part of a set's status.
+                  properties:
+                    deleting:
+                      description: deleting is the number of bindings whose pools
+                        no longer match, and that have yet to go.
+                      format: int32
+                      type: integer
+                    kept:
+                      description: kept is the number of the set's former bindings
+                        that stay although their pools no longer match.
+                      format: int32
+                      type: integer
+                    matched:
+                      description: matched is the number of pools that the selectors
+                        pick.
+                      format: int32
+                      type: integer
+                    namespace:
+                      description: namespace is the manager's --namespace.
+                      maxLength: 63
+                      type: string
+                    notReady:
+                      description: notReady names the first few pools that are not
+                        Ready, the stalled ones first.
+                      items:
+                        description: NotReadyPool says why one of a set's pools is
+                          not Ready.
+                        properties:
+                          binding:
+                            description: binding is the name of the pool's ScalerBinding,
+                              if it has one.
+                            maxLength: 253
+                            type: string
+                          kind:
+                            description: kind of the pool.
+                            enum:
+                            - MachinePool
+                            - MachineDeployment
+                            type: string
+                          message:
+                            description: message gives the cause and the remedy.
+                            maxLength: 1024
+                            type: string
+                          name:
+                            description: name of the pool.
+                            maxLength: 253
+                            type: string
+                          namespace:
+                            description: namespace of the pool.
+                            maxLength: 63
+                            type: string
+                          reason:
+                            description: reason is the set's own, or that of the binding's
+                              Ready condition.
+                            maxLength: 1024
+                            type: string
+                          stalled:
+                            description: stalled is set if someone must act.
+                            type: boolean
+                        required:
+                        - kind
+                        - name
+                        - namespace
+                        - reason
+                        type: object
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    observedGeneration:
+                      description: observedGeneration is the generation of the spec
+                        that has reached each of this manager's pools.
+                      format: int64
+                      type: integer
+                    overridden:
+                      description: overridden is the number of those that are left
+                        to a binding that someone wrote, or to an older set.
+                      format: int32
+                      type: integer
+                    ready:
+                      description: ready is the number of those whose binding is Ready,
+                        whoever made it.
+                      format: int32
+                      type: integer
+                    stalled:
+                      description: stalled is the number of those that are not Ready
+                        until someone acts.
+                      format: int32
+                      type: integer
+                    suspended:
+                      description: suspended is the number of those that are not Ready
+                        because they are frozen, suspended or paused.
+                      format: int32
+                      type: integer
+                    watchFilter:
+                      description: watchFilter is the manager's --watch-filter.
+                      maxLength: 63
+                      type: string
+                  required:
+                  - observedGeneration
+                  type: object
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
+              stalled:
+                description: stalled is the number of those that are not Ready until
+                  someone acts.
+                format: int32
+                type: integer
+              suspended:
+                description: suspended is the number of those that are not Ready because
+                  they are frozen, suspended or paused.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: the name goes in a label on each binding; shorten it to 63 characters
+          rule: self.metadata.name.size() <= 63
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,9 @@
+package bindingset
+
+import (
+	"testing"
+
+	"github.com/scalerbinding/scalerbinding/test/suite"
+)
+
+func TestSuite(t *testing.T) { suite.Run(t, "bindingset") }

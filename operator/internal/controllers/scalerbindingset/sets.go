@@ -1,0 +1,150 @@
+package scalerbindingset
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/bindingset"
+	"github.com/scalerbinding/scalerbinding/operator/internal/change"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+// ReconcileSet passes a new spec on to the set's pools, and writes the set's status once it has reached them all.
+func (c *Controller) ReconcileSet(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	set := &v1alpha1.ScalerBindingSet{}
+	err := c.Client.Get(ctx, request.NamespacedName, set)
+	if apierrors.IsNotFound(err) {
+		// The set may have come and gone before it had a tally.
+		set.Name = request.Name
+		keys, err := c.bindingsOf(ctx, set)
+		c.wakePools(append(keys, c.tallies.forget(set.Name)...))
+		return reconcile.Result{}, err
+	}
+	var wait time.Duration
+	if err == nil {
+		wait, err = c.reconcileSet(ctx, set)
+	}
+	if apierrors.IsConflict(err) {
+		return reconcile.Result{RequeueAfter: conflictRetry}, nil
+	}
+	return reconcile.Result{RequeueAfter: wait}, client.IgnoreNotFound(err)
+}
+
+func (c *Controller) reconcileSet(ctx context.Context, set *v1alpha1.ScalerBindingSet) (time.Duration, error) {
+	known, listed, counted := c.tallies.of(set)
+	if !listed {
+		keys, err := c.PoolsOf(ctx, set)
+		if err != nil {
+			return 0, err
+		}
+		keys = append(keys, counted...)
+		c.tallies.expect(known, keys)
+		c.wakePools(keys)
+	}
+	if err := c.writeMetadata(ctx, set, false); err != nil {
+		return 0, err
+	}
+	if wait := time.Until(known.written.Add(c.StatusPeriod)); wait > 0 {
+		return wait, nil
+	}
+	counts, complete := c.tallies.counts(known)
+	if !complete {
+		return 0, nil
+	}
+	report := &bindingset.Part{Shard: c.Shard, Counts: counts, First: !known.reported}
+	if status := bindingset.Status(set, report, time.Now()); !equality.Semantic.DeepEqual(&status, &set.Status) {
+		before := set.DeepCopy()
+		set.Status = status
+		what := change.Change{
+			Kind: bindingset.Kind, Name: set.Name, Why: "Updated the set's status", Before: logged(before),
+			After: logged(set), Object: set, Status: true,
+		}
+		err := c.Writer.Do(ctx, what, func() error { return c.Client.Status().Patch(ctx, set, lockedTo(before)) })
+		if err != nil {
+			return 0, fmt.Errorf("writing status: %w", err)
+		}
+		known.written = time.Now()
+	}
+	known.reported = true
+	return 0, c.writeMetadata(ctx, set, true)
+}
+
+// logged leaves out what the bindings' own lines in the log say.
+func logged(set *v1alpha1.ScalerBindingSet) v1alpha1.ScalerBindingSetStatus {
+	status := set.Status
+	status.Conditions, status.NotReady, status.Shards = nil, nil, nil
+	return status
+}
+
+func (c *Controller) writeMetadata(ctx context.Context, set *v1alpha1.ScalerBindingSet, current bool) error {
+	after, why := bindingset.Metadata(set, current)
+	if after == nil {
+		return nil
+	}
+	what := change.ToObject(bindingset.Kind, set, after, why)
+	what.Name = set.Name
+	if err := c.Writer.Do(ctx, what, func() error { return c.Client.Patch(ctx, after, lockedTo(set)) }); err != nil {
+		return fmt.Errorf("patching the set: %w", err)
+	}
+	*set = *after
+	return nil
+}
+
+// PoolsOf returns the pools that a set may select, and those that have a binding of its making. Some come twice.
+func (c *Controller) PoolsOf(ctx context.Context, set *v1alpha1.ScalerBindingSet) ([]bindingset.Key, error) {
+	keys, err := c.bindingsOf(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	selected, err := c.pools(ctx, func(p *pool.Pool) bool { return set.Spec.PoolSelector.Matches(p.GetLabels()) })
+	return append(keys, selected...), err
+}
+
+func (c *Controller) bindingsOf(
+	ctx context.Context, set *v1alpha1.ScalerBindingSet,
+) (keys []bindingset.Key, err error) {
+	var bindings v1alpha1.ScalerBindingList
+	if err := c.Client.List(ctx, &bindings, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, fmt.Errorf("listing bindings: %w", err)
+	}
+	for i := range bindings.Items {
+		if b := &bindings.Items[i]; bindingset.SetOf(b) == set.Name {
+			keys = append(keys, keyOf(b))
+		}
+	}
+	return keys, nil
+}
+
+func keyOf(b *v1alpha1.ScalerBinding) bindingset.Key {
+	return bindingset.Key{Namespace: b.Namespace, Kind: b.Spec.PoolRef.Kind, Name: b.Spec.PoolRef.Name}
+}
+
+func (c *Controller) pools(
+	ctx context.Context, wanted func(*pool.Pool) bool, options ...client.ListOption,
+) (keys []bindingset.Key, err error) {
+	for _, kind := range pool.Kinds {
+		pools, err := pool.List(ctx, c.Client, kind, append(options, client.UnsafeDisableDeepCopy)...)
+		if err != nil {
+			return nil, err
+		}
+		for _, target := range pools {
+			if wanted(target) {
+				keys = append(keys, bindingset.KeyOf(target))
+			}
+		}
+	}
+	return keys, nil
+}
+
+func (c *Controller) wakePools(keys []bindingset.Key) {
+	for _, key := range keys {
+		c.WakePool(key)
+	}
+}

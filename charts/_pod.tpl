@@ -10,6 +10,12 @@ namespace: {{ .Release.Namespace | toJson }}
 labels: {{ include "scaler.selector" . }}
 {{- end }}
 
+{{- define "scaler.roleMetadata" -}}
+name: {{ .Release.Name | toJson }}
+namespace: {{ .Values.roleNamespace | default .Release.Namespace | toJson }}
+labels: {{ include "scaler.selector" . }}
+{{- end }}
+
 {{- define "scaler.clusterName" -}}
 {{ printf "scalerbinding:%s:%s" .Release.Namespace .Release.Name | toJson }}
 {{- end }}
@@ -41,7 +47,7 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  {{- include "scaler.metadata" . | nindent 2 }}
+  {{- include "scaler.roleMetadata" . | nindent 2 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ .Release.Name | toJson }}}
 subjects:
 - {kind: ServiceAccount, name: {{ .Release.Name | toJson }}, namespace: {{ .Release.Namespace | toJson }}}

@@ -15,6 +15,10 @@ import (
 // KubeconfigDir is where a scaler in the management cluster finds the workload cluster's kubeconfig Secret.
 const KubeconfigDir = "/etc/workload"
 
+// SecondAutoscalerAdvice is a remedy for pools in two modes.
+const SecondAutoscalerAdvice = "set clusterAutoscaler.allowSecondAutoscaler in this binding's profile to run an " +
+	"autoscaler for each mode, although both may then add a node for the same pending pod"
+
 // Release is one cluster's installation of a scaler.
 type Release struct {
 	Cluster types.NamespacedName
@@ -26,6 +30,8 @@ type Release struct {
 	Minor uint
 	// Namespace is the one in the workload cluster that holds the scaler's lease.
 	Namespace string
+	// RoleNamespace is that namespace again, if the scaler runs in another of the same cluster.
+	RoleNamespace string
 	// Labels go on every object.
 	Labels map[string]string
 	// PodAnnotations restart the scaler when they change.
@@ -79,6 +85,8 @@ type Values struct {
 	Config string `json:"config,omitempty"`
 	// ManagementRules are the scaler's rights in its namespace of the management cluster.
 	ManagementRules []rbacv1.PolicyRule `json:"managementRules,omitempty"`
+	// RoleNamespace has the scaler's Role, if that is not beside it.
+	RoleNamespace string `json:"roleNamespace,omitempty"`
 }
 
 // Runtime holds the values that say how a scaler's pod runs.

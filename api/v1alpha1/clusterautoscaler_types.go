@@ -9,6 +9,11 @@ type Expander string
 type ClusterAutoscalerProfile struct {
 	Container `json:",inline"`
 
+	// allowSecondAutoscaler lets a cluster have one autoscaler in Cloud mode and one in ClusterAPI mode. Both may add a
+	// node for the same pending pod, so it is off by default. Turning it off stops neither.
+	// +optional
+	AllowSecondAutoscaler *bool `json:"allowSecondAutoscaler,omitempty"`
+
 	// azureUserAssignedIdentityID is the client id of the managed identity to use on Azure, where its node has several.
 	// It applies when credentials name neither a Secret nor a workload identity.
 	// +optional

@@ -357,6 +357,11 @@ func (in *ClusterAutoscalerOptions) DeepCopy() *ClusterAutoscalerOptions {
 func (in *ClusterAutoscalerProfile) DeepCopyInto(out *ClusterAutoscalerProfile) {
 	*out = *in
 	in.Container.DeepCopyInto(&out.Container)
+	if in.AllowSecondAutoscaler != nil {
+		in, out := &in.AllowSecondAutoscaler, &out.AllowSecondAutoscaler
+		*out = new(bool)
+		**out = **in
+	}
 	if in.ScaleDownUtilizationThreshold != nil {
 		in, out := &in.ScaleDownUtilizationThreshold, &out.ScaleDownUtilizationThreshold
 		*out = new(int32)

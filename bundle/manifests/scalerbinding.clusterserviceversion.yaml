@@ -1200,6 +1200,13 @@ spec:
       - description: clusterAutoscaler says how cluster-autoscaler runs.
         displayName: Cluster Autoscaler
         path: profile.clusterAutoscaler
+      - description: allowSecondAutoscaler lets a cluster have one autoscaler in Cloud
+          mode and one in ClusterAPI mode. Both may add a node for the same pending
+          pod, so it is off by default. Turning it off stops neither.
+        displayName: Allow Second Autoscaler
+        path: profile.clusterAutoscaler.allowSecondAutoscaler
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: azureUserAssignedIdentityID is the client id of the managed identity
           to use on Azure, where its node has several. It applies when credentials
           name neither a Secret nor a workload identity.
@@ -1642,6 +1649,13 @@ spec:
       - description: clusterAutoscaler says how cluster-autoscaler runs.
         displayName: Cluster Autoscaler
         path: clusterAutoscaler
+      - description: allowSecondAutoscaler lets a cluster have one autoscaler in Cloud
+          mode and one in ClusterAPI mode. Both may add a node for the same pending
+          pod, so it is off by default. Turning it off stops neither.
+        displayName: Allow Second Autoscaler
+        path: clusterAutoscaler.allowSecondAutoscaler
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: azureUserAssignedIdentityID is the client id of the managed identity
           to use on Azure, where its node has several. It applies when credentials
           name neither a Secret nor a workload identity.

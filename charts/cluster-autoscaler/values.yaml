@@ -20,5 +20,8 @@ runtime:
 args: []
 env: []
 
+# The namespace of its Lease and status, and so of its Role, where that is not the release's.
+roleNamespace: ""
+
 # What the autoscaler may do in its namespace of the management cluster, in ClusterAPI mode.
 managementRules: []

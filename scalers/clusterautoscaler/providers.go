@@ -34,10 +34,13 @@ func (Scaler) Conflict(pool, other *scalers.Pool) *problem.Problem {
 	own, theirs := pool.Group, other.Group
 	switch {
 	case own.Cloud != theirs.Cloud:
+		remedy := "give all its bindings the same mode"
+		if own.Cloud == scalers.ClusterAPI || theirs.Cloud == scalers.ClusterAPI {
+			remedy += ", or " + scalers.SecondAutoscalerAdvice
+		}
 		return problem.New(v1alpha1.ReasonScalerConflict,
-			"the cluster's one autoscaler runs with the provider %s, for ScalerBinding %s, and this pool needs %s; "+
-				"give all its bindings the same mode",
-			theirs.Cloud, other.Binding, own.Cloud)
+			"the cluster's one autoscaler runs with the provider %s, for ScalerBinding %s, and this pool needs %s; %s",
+			theirs.Cloud, other.Binding, own.Cloud, remedy)
 	case own.Cloud == scalers.Azure && !strings.EqualFold(own.Parent, theirs.Parent):
 		return problem.New(v1alpha1.ReasonScalerConflict,
 			"the cluster's one autoscaler serves the resource group %s, for ScalerBinding %s, and this pool is in %s; "+

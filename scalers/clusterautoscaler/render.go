@@ -32,7 +32,7 @@ func (Scaler) Render(release scalers.Release) (scalers.Rendering, error) {
 	}
 	rendering := scalers.Rendering{Values: scalers.Values{
 		Runtime: release.Runtime(container, image, requests),
-		Args:    args(&release),
+		Args:    args(&release), RoleNamespace: release.RoleNamespace,
 	}}
 	if err := configureProvider(&release, &rendering.Values); err != nil {
 		return rendering, err

@@ -39,7 +39,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  {{- include "scaler.metadata" . | nindent 2 }}
+  {{- include "scaler.roleMetadata" . | nindent 2 }}
 rules:
 - apiGroups: [""]
   resources: [configmaps]

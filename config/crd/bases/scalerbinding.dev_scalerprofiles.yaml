@@ -59,6 +59,11 @@ spec:
               clusterAutoscaler:
                 description: clusterAutoscaler says how cluster-autoscaler runs.
                 properties:
+                  allowSecondAutoscaler:
+                    description: |-
+                      allowSecondAutoscaler lets a cluster have one autoscaler in Cloud mode and one in ClusterAPI mode. Both may add a
+                      node for the same pending pod, so it is off by default. Turning it off stops neither.
+                    type: boolean
                   azureUserAssignedIdentityID:
                     description: |-
                       azureUserAssignedIdentityID is the client id of the managed identity to use on Azure, where its node has several.

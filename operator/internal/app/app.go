@@ -128,8 +128,10 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 				groups.Refresh(name)
 			}
 			for scaler := range scalers {
-				for _, name := range store.Bindings(membership.Key{Cluster: cluster, Scaler: scaler}) {
-					groups.Refresh(name)
+				for _, key := range (membership.Key{Cluster: cluster, Scaler: scaler}).OfScaler() {
+					for _, name := range store.Bindings(key) {
+						groups.Refresh(name)
+					}
 				}
 			}
 		},

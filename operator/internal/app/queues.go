@@ -43,7 +43,7 @@ func (q *queues) groupRead(binding client.ObjectKey, cause poller.Cause) {
 func (q *queues) wakeRelease(priority queue.Priority) func(client.ObjectKey, v1alpha1.Scaler) {
 	return func(cluster client.ObjectKey, scaler v1alpha1.Scaler) {
 		if scaler != v1alpha1.ScalerExternal {
-			q.releases.Add(membership.Key{Cluster: cluster, Scaler: scaler}, priority)
+			q.releases.Add(membership.Named(cluster, scaler), priority)
 		}
 	}
 }

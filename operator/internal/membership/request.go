@@ -12,13 +12,15 @@ import (
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
-// Key identifies a release: there is one for each cluster and scaler.
+// Key identifies a release: there is one for each cluster and scaler, and one more for a second autoscaler.
 type Key struct {
 	Cluster types.NamespacedName
 	Scaler  v1alpha1.Scaler
+	// Second is the mode of an autoscaler that was added beside one in the other mode. Stored digests have a Key's JSON.
+	Second v1alpha1.Mode `json:",omitempty"`
 }
 
-func (k Key) String() string { return k.Cluster.String() + "/" + string(k.Scaler) }
+func (k Key) String() string { return k.Cluster.String() + "/" + string(k.Name()) }
 
 // Labels go on the release and on all that belongs to it. They hold names, since a UID would not survive a move.
 // A key with no scaler selects all of a cluster's releases.
@@ -28,19 +30,17 @@ func (k Key) Labels() map[string]string {
 		v1alpha1.ClusterNameLabel:      k.Cluster.Name,
 	}
 	if k.Scaler != "" {
-		labels[v1alpha1.ScalerLabel] = string(k.Scaler)
+		labels[v1alpha1.ScalerLabel] = string(k.Name())
 	}
 	return labels
 }
 
 // KeyOf returns the release that labels name. It is incomplete for an object that is not ours.
 func KeyOf(labels map[string]string) Key {
-	return Key{
-		Cluster: types.NamespacedName{
-			Namespace: labels[v1alpha1.ClusterNamespaceLabel], Name: labels[v1alpha1.ClusterNameLabel],
-		},
-		Scaler: v1alpha1.Scaler(labels[v1alpha1.ScalerLabel]),
+	cluster := types.NamespacedName{
+		Namespace: labels[v1alpha1.ClusterNamespaceLabel], Name: labels[v1alpha1.ClusterNameLabel],
 	}
+	return Named(cluster, v1alpha1.Scaler(labels[v1alpha1.ScalerLabel]))
 }
 
 // Request is what a binding wants of its release: Check, Join, Keep, Leave or Detach.
@@ -122,6 +122,8 @@ type Deployed struct {
 	UpsetsRollouts bool
 	// Version is that of a scalers.Versioned, if it is known.
 	Version string
+	// Only, if set, has the bindings that this is for. Any other may belong in the cluster's second autoscaler.
+	Only []string
 }
 
 // Entry returns a binding's entry. It is nil if there is none, or if the release is not known yet.

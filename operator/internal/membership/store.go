@@ -77,6 +77,7 @@ func (k Key) binding(name string) types.NamespacedName {
 func (s *Store) Submit(key Key, binding string, request Request) Revision {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	key = s.answering(key, binding)
 	old, submitted := s.keys[key.binding(binding)]
 	if submitted && old != key {
 		s.put(old, binding, Submission{Request: Leave{}, Final: true})
@@ -120,8 +121,11 @@ func (s *Store) Status(key Key, binding string) (status Status) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_, status.Submitted = s.keys[key.binding(binding)]
-	if release := s.releases[key]; release != nil {
-		status.Deployed = release.Deployed
+	if release := s.releases[s.answering(key, binding)]; release != nil {
+		deployed := release.Deployed
+		if deployed != nil && (deployed.Only == nil || slices.Contains(deployed.Only, binding)) {
+			status.Deployed = deployed
+		}
 		if latest := release.Submissions[binding]; !latest.Final {
 			status.Request, status.Result = latest.Request, latest.result
 		}

@@ -101,7 +101,7 @@ func writeExtraObjects(f *Facts, d *Decision) Action {
 	}
 	r := &d.rollout
 	return d.lastOfStep(WriteExtraObjects{
-		Namespace: r.setup.workloadNamespace(), ConfigMaps: r.configMaps, At: r.setup.at, Keys: r.setup.keys,
+		Namespace: r.setup.workloadNamespace(f), ConfigMaps: r.configMaps, At: r.setup.at, Keys: r.setup.keys,
 	})
 }
 

@@ -50,6 +50,9 @@ type Decision struct {
 	Deployed *membership.Deployed
 	Results  map[string]membership.Result
 	Discard  []membership.Revision
+	// Transfers go to the cluster's other autoscaler. Wake is that one, if it has work that no request tells it of.
+	Transfers []membership.Transfer
+	Wake      *membership.Key
 	// Unreserve lets scalers that exclude this one into the cluster.
 	Unreserve bool
 

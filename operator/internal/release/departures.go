@@ -30,6 +30,13 @@ func finishDepartures(f *Facts, d *Decision) Action {
 		if d.orphansDone++; d.record.has(orphan.ID()) {
 			continue
 		}
+		if sibling, knows := d.pods.siblingKnowing(orphan.ID()); knows {
+			// The annotation names only the scaler, and so wakes only the first autoscaler.
+			if _, awake := f.Siblings[sibling]; f.Key.Second == "" && !awake {
+				d.Wake = &sibling
+			}
+			continue
+		}
 		patch := orphan.Patch()
 		delete(patch.Annotations, v1alpha1.OrphanedAnnotation)
 		if update := patch.Update(); update != nil {

@@ -14,10 +14,12 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
@@ -128,7 +130,7 @@ func describeWrite(next Action) string {
 func (w *world) observed() Observed {
 	o := Observed{
 		Key: w.key, SyncPeriod: period, DryRun: w.dryRun, Cluster: w.cluster, Served: !w.unserved,
-		Requests: w.store.Snapshot(w.key), Orphans: slices.Clone(w.orphans),
+		Requests: w.store.Snapshot(w.key), Siblings: w.store.Siblings(w.key), Orphans: slices.Clone(w.orphans),
 		InManagement: slices.ContainsFunc(slices.Collect(maps.Keys(w.deployments)), Location.InManagement),
 		Digest:       func(values *Values) (string, error) { return digest.Of(w.chart, values), nil },
 		Scalers: map[v1alpha1.Scaler]scalers.Scaler{
@@ -149,6 +151,9 @@ func (w *world) publish(f *Facts, d *Decision) {
 	}
 	if d.Discard != nil {
 		w.store.Discard(w.key, d.Discard)
+	}
+	for _, transfer := range d.Transfers {
+		w.store.Transfer(w.key, transfer)
 	}
 	w.reserved = w.reserved && !d.Unreserve
 }
@@ -193,6 +198,8 @@ func (w *world) perform(f *Facts, next Action, err error) {
 		action.Record(f, secret, err)
 	case FindForeign:
 		action.Record(f, w.findForeign(action), err)
+	case ReadSecondLease:
+		action.Record(f, len(w.findForeign(FindForeign{Leases: []client.ObjectKey{action.Lease}}).Leases) > 0, err)
 	case ReadLinkedGroups:
 		health := w.groups
 		health.Pools = maps.Clone(health.Pools)
@@ -326,11 +333,18 @@ func (w *world) installed(f *Facts, action Observe, pods *ScalerPods) (found Ins
 			}
 		}
 	}
+	sibling := func(at Location) bool {
+		return w.revisions[at] != nil && membership.KeyOf(w.revisions[at].values.Runtime.Labels).Second != w.key.Second
+	}
 	for at := range w.revisions {
-		add(at, "sh.helm.release.v1."+at.Name+".v1", map[string]string{"name": at.Name})
+		if !sibling(at) {
+			add(at, "sh.helm.release.v1."+at.Name+".v1", map[string]string{"name": at.Name})
+		}
 	}
 	for at := range w.copiedKeys {
-		add(at, at.KeysSecret(), nil)
+		if !sibling(at) {
+			add(at, at.KeysSecret(), nil)
+		}
 	}
 	if found.Locations = Locations(f, pods, secrets); len(found.Locations) == 0 {
 		if action.Lease {

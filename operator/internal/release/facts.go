@@ -35,6 +35,8 @@ type Observed struct {
 	// InManagement is set if the management cluster has a Deployment of ours for the Cluster.
 	InManagement bool
 	Requests     membership.Snapshot
+	// Siblings has the requests with the cluster's other autoscaler, if there are any.
+	Siblings map[membership.Key]membership.Snapshot
 	// Orphans are the pools whose bindings went without waiting for this scaler to forget them.
 	Orphans []*pool.Pool
 }
@@ -64,6 +66,8 @@ type Facts struct {
 	// deployments has nil for one that is known not to exist.
 	deployments map[Location]*appsv1.Deployment
 	heartbeat   *client.Object
+	// secondLeases says, for each mode that was looked for, whether a second autoscaler has a Lease.
+	secondLeases map[v1alpha1.Mode]bool
 
 	observed, podsRead, keysRead, foreignRead, groupsRead bool
 	uninstalled                                           []Location
@@ -141,6 +145,8 @@ type Progress struct {
 	refused  map[string]*problem.Problem
 	setup    setup
 	pools    []scalers.Pool
+	// unallowed is the warning for a second autoscaler that its profile does not allow.
+	unallowed *problem.Problem
 
 	rollout   rollout
 	converged bool

@@ -9,7 +9,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -68,7 +67,7 @@ func findForeign(f *Facts, d *Decision) Action {
 	find := FindForeign{At: d.setup.at, Name: d.found.Record == nil || !slices.Contains(d.found.Locations, d.setup.at)}
 	// Once ours is installed, the Lease cannot tell the two apart.
 	if f.traits.Lease != "" && !d.installed() && d.pods.anyPod == "" && d.stopping == "" {
-		for _, namespace := range slices.Compact([]string{metav1.NamespaceSystem, workloadNamespace(d.setup.spec())}) {
+		for _, namespace := range foreignLeaseNamespaces(f, d) {
 			find.Leases = append(find.Leases, client.ObjectKey{Namespace: namespace, Name: f.traits.Lease})
 		}
 	}

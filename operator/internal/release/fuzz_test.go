@@ -39,7 +39,7 @@ func FuzzRecord(f *testing.F) {
 		for _, scaler := range []scalers.Scaler{clusterautoscaler.Scaler{}, escalator.Scaler{}} {
 			g, facts := NewWithT(t), &Facts{scaler: scaler}
 			cloud := firstPool(all, memory.record, nil).Group.Cloud
-			at := locationFor(facts.Key.Cluster, scaler.Traits().Release, &v1alpha1.ScalerProfileSpec{}, cloud)
+			at := locationFor(facts.Key, scaler.Traits().Release, &v1alpha1.ScalerProfileSpec{}, cloud)
 			g.Expect(at.Placement).To(Equal(v1alpha1.PlacementWorkload))
 
 			pools := members(all, memory.record, map[string]*problem.Problem{}, scaler)

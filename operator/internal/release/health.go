@@ -86,7 +86,7 @@ func adviseOnIdentity(f *Facts, d *Decision) {
 
 func readHeartbeat(f *Facts, d *Decision, scaler scalers.HeartbeatReader) Action {
 	if f.heartbeat == nil {
-		return ReadHeartbeat{Like: heartbeat(f, d.setup.workloadNamespace())}
+		return ReadHeartbeat{Like: heartbeat(f, d.setup.workloadNamespace(f))}
 	}
 	d.health = scaler.Health(describe(f, &d.setup, d.pools...), *f.heartbeat, f.Now)
 	adviseOnIdentity(f, d)

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -34,12 +34,14 @@ func (l Location) InManagement() bool { return l.Placement == v1alpha1.Placement
 func (l Location) KeysSecret() string { return l.Name + keysSuffix }
 
 // locationFor returns where a profile puts a release.
+// Two autoscalers never meet in a workload cluster, so there a second one has the name that an IAM role trusts.
 func locationFor(
-	cluster types.NamespacedName, release string, profile *v1alpha1.ScalerProfileSpec, cloud scalers.Cloud,
+	key membership.Key, release string, profile *v1alpha1.ScalerProfileSpec, cloud scalers.Cloud,
 ) Location {
 	if profile.Placement == v1alpha1.PlacementWorkload || profile.Placement == "" && cloud != scalers.ClusterAPI {
 		return Location{Placement: v1alpha1.PlacementWorkload, Namespace: workloadNamespace(profile), Name: release}
 	}
+	cluster, release := key.Cluster, release+key.Suffix()
 	name := cluster.Name + "-" + release
 	if len(name) > maxReleaseName {
 		suffix := "-" + digest.Of(cluster.Name)[:8] + "-" + release

@@ -15,7 +15,8 @@ var _ = Describe("A release's location", func() {
 	It("has a name of its own in the management cluster, however long the cluster's", func() {
 		name := func(cluster string) string {
 			profile := &v1alpha1.ScalerProfileSpec{Placement: v1alpha1.PlacementManagement}
-			return locationFor(types.NamespacedName{Name: cluster}, "cluster-autoscaler", profile, scalers.AWS).Name
+			w.key.Cluster = types.NamespacedName{Name: cluster}
+			return locationFor(w.key, "cluster-autoscaler", profile, scalers.AWS).Name
 		}
 		long := strings.Repeat("c", 62)
 		Expect(name(long + "1")).To(And(HaveLen(53), HavePrefix("ccc"), Not(Equal(name(long+"2")))))

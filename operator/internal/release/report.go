@@ -29,7 +29,7 @@ func publishDeployed(f *Facts, d *Decision) Action {
 		return with != nil && f.traits.UpsetsRollouts != nil && f.traits.UpsetsRollouts(running(with))
 	}
 	d.Deployed = &membership.Deployed{
-		Profile: d.setup.spec(), Pools: ptr.Deref(d.record, Record{}).Pools,
+		Profile: d.setup.spec(), Pools: ptr.Deref(d.record, Record{}).Pools, Only: served(f, d),
 		// The old pod scales on until its successor runs.
 		UpsetsRollouts: upsets(&d.setup.Settings) || upsets(settingsThatRan(d, &d.setup)),
 	}
@@ -143,7 +143,10 @@ func reportIn(f *Facts, d *Decision, binding string) *membership.Result {
 		return result
 	}
 	var seen bool
-	if result.Health, seen = d.health.Pools[binding]; f.DryRun {
+	if result.Health, seen = d.health.Pools[binding]; f.Key.Second != "" {
+		result.Health.Notice = problem.Join(result.Health.Notice, d.unallowed)
+	}
+	if f.DryRun {
 		result.Problem = cmp.Or(result.Problem, d.health.Problem, result.Health.Problem, nameConflict(f, d, pool))
 		return result
 	}

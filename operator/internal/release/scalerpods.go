@@ -36,6 +36,8 @@ type ScalerPods struct {
 	// deployments are the release's, and scalers all that have one for the cluster.
 	deployments map[Location]version
 	scalers     sets.Set[v1alpha1.Scaler]
+	// siblings has the pools that the cluster's other autoscaler knows, if anything of that is left.
+	siblings map[membership.Key]sets.Set[string]
 }
 
 // Listing has the objects with a Cluster's labels in one API server. They must be listed in this order, so that no pod
@@ -103,9 +105,15 @@ func (s *ScalerPods) add(
 	f *Facts, kind string, object client.Object, annotations map[string]string, spec *corev1.PodSpec,
 ) *scalerPod {
 	pod := describePod(&f.traits, kind+" "+client.ObjectKeyFromObject(object).String(), annotations, spec)
-	own, knows := membership.KeyOf(object.GetLabels()) == f.Key, s.others
+	key := membership.KeyOf(object.GetLabels())
+	own, knows := key == f.Key, s.others
 	if own {
 		knows = s.own
+	} else if key.First() == f.Key.First() {
+		if s.siblings == nil {
+			s.siblings = map[membership.Key]sets.Set[string]{}
+		}
+		s.siblings[key] = s.siblings[key].Union(sets.New(pod.pools...))
 	}
 	for _, pool := range pod.pools {
 		knows[pool] = pod.name

@@ -2,6 +2,7 @@ package release
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,6 +33,10 @@ func choose(f *Facts, d *Decision) Action {
 		return next
 	}
 	gatherRequests(f, d)
+	misplaced, next := transferRequests(f, d)
+	if next != nil {
+		return next
+	}
 	name := chooseProfile(d.requests, d.record, f.config.Profiles)
 	d.setup = setup{Settings: Settings{ProfileName: name, Profile: f.config.Profiles[name]}}
 	// Without the workload cluster, only a release in the management cluster can be seen or changed.
@@ -39,8 +44,13 @@ func choose(f *Facts, d *Decision) Action {
 		return reportUnreachable(f, d)
 	}
 	d.refused = objections(d.requests, name, f.config.Profiles)
+	maps.Copy(d.refused, misplaced)
+	if next := checkSecond(f, d); next != nil {
+		return next
+	}
 	first, wanting := firstPool(d.requests, d.record, d.refused), d.requests.oldestFirst()
-	d.setup.at = locationFor(f.Key.Cluster, f.traits.Release, d.setup.spec(), first.Group.Cloud)
+	dropCloudSettings(f, d, first)
+	d.setup.at = locationFor(f.Key, f.traits.Release, d.setup.spec(), first.Group.Cloud)
 	if first.Group.Cloud == scalers.ClusterAPI && f.apis == nil {
 		return Discover{}
 	}
@@ -131,11 +141,11 @@ func (s *setup) follow(workload *Workload) {
 }
 
 // workloadNamespace is where the scaler keeps its Lease.
-func (s *setup) workloadNamespace() string {
+func (s *setup) workloadNamespace(f *Facts) string {
 	if s.at.InManagement() {
-		return workloadNamespace(s.spec())
+		return f.leaseNamespace(workloadNamespace(s.spec()))
 	}
-	return s.at.Namespace
+	return f.leaseNamespace(s.at.Namespace)
 }
 
 // describe returns the scaler with a setup and some pools.
@@ -145,7 +155,7 @@ func describe(f *Facts, s *setup, pools ...scalers.Pool) scalers.Release {
 		names[i] = pool.Name
 	}
 	release := scalers.Release{
-		Cluster: f.Key.Cluster, Pools: pools, Profile: *s.spec(), Minor: s.Minor, Namespace: s.workloadNamespace(),
+		Cluster: f.Key.Cluster, Pools: pools, Profile: *s.spec(), Minor: s.Minor, Namespace: s.workloadNamespace(f),
 		Labels: f.Key.Labels(), Kubeconfig: s.Kubeconfig, Images: f.Images, APIs: ptr.Deref(f.apis, scalers.APIs{}),
 		PodAnnotations: map[string]string{
 			poolsAnnotation: strings.Join(names, " "),
@@ -153,6 +163,9 @@ func describe(f *Facts, s *setup, pools ...scalers.Pool) scalers.Release {
 			inputsAnnotation: digest.Of(pools, s.Credentials, s.KubeconfigDigest,
 				f.scaler.Container(s.spec()).Credentials.ServiceAccountAnnotations),
 		},
+	}
+	if !s.at.InManagement() && release.Namespace != s.at.Namespace {
+		release.RoleNamespace = release.Namespace
 	}
 	if s.Credentials != "" {
 		release.CredentialsSecret = s.at.KeysSecret()

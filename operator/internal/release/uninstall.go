@@ -50,6 +50,9 @@ func uninstall(f *Facts, d *Decision, at Location, why string) Action {
 	} else if d.record != nil {
 		d.stopping = workloadNamespace(d.record.spec())
 	}
+	if d.stopping = f.leaseNamespace(d.stopping); !at.InManagement() && d.stopping != at.Namespace {
+		next.RoleNamespace = d.stopping
+	}
 	if writesLeaseAndStatus(f) && d.stopping != "" {
 		next.LabelLease = lease(f, d.stopping)
 	}

@@ -95,7 +95,9 @@ type Uninstall struct {
 	// Then the extra ConfigMaps and the Helm release go, and then these kinds, by label: Helm leaves objects behind when
 	// its record is lost.
 	Kinds []schema.GroupVersionKind
-	Why   string
+	// RoleNamespace is set if the Role and its binding are not beside the rest.
+	RoleNamespace string
+	Why           string
 }
 
 // Record takes the outcome.

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -115,13 +116,13 @@ func (c *Controller) Reconcile(ctx context.Context, key membership.Key) (reconci
 func (c *Controller) observe(ctx context.Context, key membership.Key) (o release.Observed, err error) {
 	o = release.Observed{
 		Key: key, SyncPeriod: c.SyncPeriod, Images: c.Images, Scalers: c.Scalers, DryRun: c.Writer.DryRun != nil,
-		Requests: c.Store.Snapshot(key),
+		Requests: c.Store.Snapshot(key), Siblings: c.Store.Siblings(key),
 	}
 	if o.Cluster, err = pool.GetCluster(ctx, c.Client, key.Cluster); err != nil {
 		return o, err
 	}
 	if o.Served = o.Cluster == nil || c.Filter.Serves(o.Cluster); pool.Gone(o.Cluster) {
-		c.Clusters.Close(key.Cluster, key.Scaler)
+		c.Clusters.Close(key.Cluster, key.Name())
 	}
 	deployments, deploymentsErr := c.deploymentsOf(ctx, key.Cluster)
 	o.InManagement = len(deployments) > 0
@@ -140,6 +141,12 @@ func (c *Controller) publish(f *release.Facts, d *release.Decision) {
 	if d.Discard != nil {
 		c.Store.Discard(f.Key, d.Discard)
 	}
+	for _, transfer := range d.Transfers {
+		c.Store.Transfer(f.Key, transfer)
+	}
+	if d.Wake != nil && c.wake != nil {
+		c.wake(*d.Wake)
+	}
 	if d.Unreserve {
 		c.reservations.unreserve(f.Key)
 	}
@@ -147,7 +154,7 @@ func (c *Controller) publish(f *release.Facts, d *release.Decision) {
 
 func (c *Controller) finish(key membership.Key, d *release.Decision) (reconcile.Result, error) {
 	if d.Forget {
-		c.Clusters.Close(key.Cluster, key.Scaler)
+		c.Clusters.Close(key.Cluster, key.Name())
 		c.states.Delete(key)
 	}
 	if d.Forget || d.StartedUp {
@@ -178,7 +185,7 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 		deployment, err := t.readDeployment(ctx, action.At)
 		action.Record(f, deployment, err)
 	case release.ReadHeartbeat:
-		heartbeat, err := t.workload.Watched(string(f.Key.Scaler)+"/heartbeat", action.Like)
+		heartbeat, err := t.workload.Watched(string(f.Key.Name())+"/heartbeat", action.Like)
 		action.Record(f, heartbeat, err)
 	case release.ReadConfig:
 		config, err := reader.readConfig(ctx, action)
@@ -200,6 +207,9 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 	case release.FindForeign:
 		var found release.Foreign
 		action.Record(f, &found, t.findForeign(ctx, action, &found))
+	case release.ReadSecondLease:
+		err := t.workload.Get(ctx, action.Lease, &coordinationv1.Lease{})
+		action.Record(f, err == nil, client.IgnoreNotFound(err))
 	case release.ReadLinkedGroups:
 		linked, _ := c.Scalers[f.Key.Scaler].(scalers.LinkedGroups)
 		health, writes := linked.ReadGroups(ctx, action.Release)
@@ -230,7 +240,7 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 
 func (c *Controller) connect(t *target, kept *state, action release.Connect) (*release.Workload, *problem.Problem) {
 	key := t.key // A release that waits must not keep its whole reconcile in memory.
-	connection, err := c.Clusters.Open(key.Cluster, key.Scaler)
+	connection, err := c.Clusters.Open(key.Cluster, key.Name())
 	if errors.Is(err, workload.ErrConnecting) || action.First && !c.startups.TryEnter(key, func() { c.wake(key) }) {
 		return nil, nil
 	}

@@ -29,8 +29,14 @@ var (
 func (t *target) writeExtraObjects(
 	ctx context.Context, action release.WriteExtraObjects,
 ) (map[string]*problem.Problem, error) {
-	if err := t.createNamespace(ctx, action.Namespace); err != nil {
-		return nil, fmt.Errorf("creating namespace %s in the workload cluster: %w", action.Namespace, err)
+	namespaces := []string{action.Namespace}
+	if at := action.At; !at.InManagement() && at.Namespace != action.Namespace {
+		namespaces = append(namespaces, at.Namespace)
+	}
+	for _, name := range namespaces {
+		if err := t.createNamespace(ctx, name); err != nil {
+			return nil, fmt.Errorf("creating namespace %s in the workload cluster: %w", name, err)
+		}
 	}
 	if action.Keys != nil {
 		if err := t.writeKeys(ctx, action.At, action.Keys); err != nil {
@@ -59,7 +65,7 @@ func (t *target) createNamespace(ctx context.Context, name string) error {
 	}
 	what := change.Change{
 		Kind: "Namespace", Name: t.name(inWorkload, "", name), After: map[string]string{"name": name},
-		Why: "Created the namespace that the profile names",
+		Why: "Created a namespace that the scaler needs",
 	}
 	return client.IgnoreAlreadyExists(t.write(ctx, what, func() error { return t.workload.Create(ctx, namespace) }))
 }

@@ -105,7 +105,7 @@ func (t *target) readDeployment(ctx context.Context, at release.Location) (*apps
 		}
 		return deployment, nil
 	}
-	watched, err := t.workload.Watched(string(t.key.Scaler)+"/deployment", deployment)
+	watched, err := t.workload.Watched(string(t.key.Name())+"/deployment", deployment)
 	deployment, _ = watched.(*appsv1.Deployment)
 	return deployment, err
 }

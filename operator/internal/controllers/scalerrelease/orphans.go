@@ -50,7 +50,7 @@ func orphanKeys(object client.Object) []membership.Key {
 
 func (c *Controller) orphans(ctx context.Context, key membership.Key) ([]*pool.Pool, error) {
 	noted := []client.ListOption{
-		client.InNamespace(key.Cluster.Namespace), client.MatchingFields{orphanIndex: key.String()},
+		client.InNamespace(key.Cluster.Namespace), client.MatchingFields{orphanIndex: key.First().String()},
 	}
 	machinePools, poolsErr := pool.List(ctx, c.Client, v1alpha1.PoolKindMachinePool, noted...)
 	deployments, deploymentsErr := pool.List(ctx, c.Client, v1alpha1.PoolKindMachineDeployment, noted...)

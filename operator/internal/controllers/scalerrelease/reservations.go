@@ -18,8 +18,10 @@ func (r *reservations) reserve(key membership.Key, excludes []v1alpha1.Scaler) (
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, other := range excludes {
-		if r.held[membership.Key{Cluster: key.Cluster, Scaler: other}] {
-			return other
+		for _, release := range (membership.Key{Cluster: key.Cluster, Scaler: other}).OfScaler() {
+			if r.held[release] {
+				return other
+			}
 		}
 	}
 	if r.held == nil {

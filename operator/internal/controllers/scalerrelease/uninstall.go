@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -36,9 +37,14 @@ func (t *target) uninstall(ctx context.Context, action release.Uninstall) error 
 		// This cancels an install that an earlier reconcile of the dry run recorded.
 		t.writer.DryRun(t.helmChange(at, action.Why, nil, nil))
 	}
+	const why = "Deleted an object that an uninstalled scaler had left behind"
 	for _, kind := range action.Kinds {
+		if err == nil && action.RoleNamespace != "" && strings.HasPrefix(kind.Kind, "Role") {
+			roles := release.Location{Placement: at.Placement, Namespace: action.RoleNamespace}
+			err = t.deleteByLabel(ctx, roles, kind, "", why)
+		}
 		if err == nil {
-			err = t.deleteByLabel(ctx, at, kind, "", "Deleted an object that an uninstalled scaler had left behind")
+			err = t.deleteByLabel(ctx, at, kind, "", why)
 		}
 	}
 	return err

@@ -58,7 +58,11 @@ func (c *Controller) SetupWithManager(
 			if key == nil {
 				return logger
 			}
-			return logger.WithValues("cluster", key.Cluster.String(), "scaler", key.Scaler)
+			named := logger.WithValues("cluster", key.Cluster.String(), "scaler", key.Scaler)
+			if key.Second != "" {
+				return named.WithValues("second", key.Second)
+			}
+			return named
 		}).
 		WatchesRawSource(woken).
 		Watches(&clusterv1.Cluster{}, handler.TypedEnqueueRequestsFromMapFunc(c.releasesOf)).

@@ -31,7 +31,7 @@ managementCluster:
   Role life-clusterapi/life-clusterapi-cluster-autoscaler: exists
   RoleBinding life-clusterapi/life-clusterapi-cluster-autoscaler: exists
   Secret life-clusterapi/sh.helm.release.v1.life-clusterapi-cluster-autoscaler.v1:
-    chartDigest: 1674ff2b21ff12c2a231
+    chartDigest: 69d74cd2b7f51773b047
     labels:
       name: life-clusterapi-cluster-autoscaler
       owner: helm

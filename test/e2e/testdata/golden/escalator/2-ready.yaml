@@ -165,7 +165,7 @@ workloadCluster:
   Role kube-system/escalator: exists
   RoleBinding kube-system/escalator: exists
   Secret kube-system/sh.helm.release.v1.escalator.v1:
-    chartDigest: 860581c2087b6d26b9a5
+    chartDigest: d8dfc21584bd10d42b0f
     labels:
       name: escalator
       owner: helm

@@ -30,7 +30,7 @@ managementCluster:
         scalerbinding.dev/cluster-namespace: life-management
         scalerbinding.dev/scaler: cluster-autoscaler
   Secret life-management/sh.helm.release.v1.life-management-cluster-autoscaler.v1:
-    chartDigest: 1674ff2b21ff12c2a231
+    chartDigest: 69d74cd2b7f51773b047
     labels:
       name: life-management-cluster-autoscaler
       owner: helm

@@ -157,7 +157,7 @@ workloadCluster:
   Role kube-system/spot-controller: exists
   RoleBinding kube-system/spot-controller: exists
   Secret kube-system/sh.helm.release.v1.spot-controller.v1:
-    chartDigest: e54f921fc06fcdfb40ac
+    chartDigest: 4fa05a44861031033024
     labels:
       name: spot-controller
       owner: helm

@@ -1,0 +1,141 @@
+package release
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+// A cluster may have two autoscalers, one for each mode. Each is a release of its own, and the other is its sibling.
+// This file has what they must not share, and transfer.go which of them serves a binding.
+
+// secondNamespace holds a second autoscaler's Lease, status and priorities. No flag renames the last, so other names
+// in the first's namespace would not do.
+func secondNamespace(key membership.Key) string { return "scalerbinding" + key.Suffix() }
+
+// leaseNamespace is where in the workload cluster the scaler keeps its Lease, given where a first one would.
+func (f *Facts) leaseNamespace(usual string) string {
+	if f.Key.Second != "" {
+		return secondNamespace(f.Key)
+	}
+	return usual
+}
+
+// modeOf is empty for a pool whose group is not known yet.
+func modeOf(pool scalers.Pool) v1alpha1.Mode {
+	switch pool.Group.Cloud {
+	case "":
+		return ""
+	case scalers.ClusterAPI:
+		return v1alpha1.ModeClusterAPI
+	}
+	return v1alpha1.ModeCloud
+}
+
+func allowsSecond(profile *v1alpha1.ScalerProfileSpec) bool {
+	return profile != nil && ptr.Deref(profile.ClusterAutoscaler.AllowSecondAutoscaler, false)
+}
+
+// siblingRuns reports whether the cluster's other autoscaler is installed. Only a sibling that this process has not
+// looked at is judged by the pods, which may be from a while ago.
+func siblingRuns(f *Facts, d *Decision) (runs, byPods bool) {
+	for _, sibling := range f.Siblings {
+		if sibling.Deployed != nil && len(sibling.Deployed.Pools) > 0 {
+			return true, false
+		}
+	}
+	for key := range d.pods.siblings {
+		if f.Siblings[key].Deployed == nil {
+			return true, true
+		}
+	}
+	return false, false
+}
+
+// checkSecond is for a profile that does not allow the two autoscalers that the cluster has or would have. Pools that
+// are bound go on scaling, and the autoscaler that came second, or would come now, takes no new one.
+func checkSecond(f *Facts, d *Decision) Action {
+	runs, byPods := siblingRuns(f, d)
+	if !runs || allowsSecond(d.setup.Profile) || f.Key.Second == "" && d.installed() {
+		return nil
+	}
+	if byPods && !f.podsRead {
+		return readPods(f, d)
+	}
+	for binding, request := range d.requests {
+		if asked := poolOf(request); is[membership.Check](request) && modeOf(asked) != "" && !d.record.has(asked.Name) {
+			d.refused[binding] = cmp.Or(d.refused[binding], problem.New(v1alpha1.ReasonScalerConflict,
+				"the cluster has an autoscaler in another mode than this pool's %s; give all its bindings the same mode, or %s",
+				modeOf(asked), scalers.SecondAutoscalerAdvice))
+		}
+	}
+	d.unallowed = problem.New(v1alpha1.ReasonScalerConflict,
+		"this pool has the cluster's second autoscaler, which its profile does not allow, so it scales on but takes no "+
+			"new pool; delete the bindings of one mode, or %s", scalers.SecondAutoscalerAdvice)
+	return nil
+}
+
+// dropCloudSettings takes what is meant for the Cloud autoscaler out of a profile that both may use. Credentials that
+// are deployed already stay, so that allowing a second autoscaler does not restart the first.
+func dropCloudSettings(f *Facts, d *Decision, first scalers.Pool) {
+	if modeOf(first) != v1alpha1.ModeClusterAPI || d.setup.Profile == nil {
+		return
+	}
+	if runs, _ := siblingRuns(f, d); !runs && f.Key.Second == "" && !allowsSecond(d.setup.Profile) {
+		return
+	}
+	d.setup.Profile = d.setup.Profile.DeepCopy()
+	if d.setup.Profile.Placement == v1alpha1.PlacementWorkload {
+		d.setup.Profile.Placement = ""
+	}
+	var deployed v1alpha1.Credentials
+	if d.record != nil && d.recordAt.InManagement() {
+		deployed = d.record.spec().ClusterAutoscaler.Credentials
+	}
+	asked := &d.setup.Profile.ClusterAutoscaler.Credentials
+	keepCommon(asked.ServiceAccountAnnotations, deployed.ServiceAccountAnnotations)
+	keepCommon(asked.PodLabels, deployed.PodLabels)
+	if len(asked.ServiceAccountAnnotations) == 0 {
+		asked.ServiceAccountAnnotations = nil
+	}
+}
+
+func keepCommon[M ~map[K]V, K, V comparable](edited, other M) {
+	maps.DeleteFunc(edited, func(key K, value V) bool {
+		theirs, found := other[key]
+		return !found || theirs != value
+	})
+}
+
+// foreignLeaseNamespaces are where a Lease that is held would show a scaler that is not ours.
+func foreignLeaseNamespaces(f *Facts, d *Decision) []string {
+	usual := slices.Compact([]string{metav1.NamespaceSystem, workloadNamespace(d.setup.spec())})
+	if f.Key.Second == "" {
+		return usual
+	}
+	if runs, _ := siblingRuns(f, d); runs {
+		first := f.Siblings[f.Key.First()].Deployed
+		usual = slices.DeleteFunc(usual, func(namespace string) bool {
+			return first == nil || namespace == workloadNamespace(first.Profile)
+		})
+	}
+	return append(usual, secondNamespace(f.Key))
+}
+
+// siblingKnowing returns the other autoscaler, if a pod of that may know a pool.
+func (s *ScalerPods) siblingKnowing(pool string) (membership.Key, bool) {
+	for key, pools := range s.siblings {
+		if pools.Has(pool) {
+			return key, true
+		}
+	}
+	return membership.Key{}, false
+}

@@ -1,0 +1,139 @@
+package release
+
+import (
+	"maps"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
+)
+
+// Every binding submits to the first autoscaler, which transfers those that belong in the second. Nothing is stored
+// to say which is which: the second's labels and its Lease's namespace have its mode.
+
+// ReadSecondLease looks for the Lease of a second autoscaler.
+type ReadSecondLease struct {
+	action
+	Lease client.ObjectKey
+	mode  v1alpha1.Mode
+}
+
+// Record takes whether it exists.
+func (a ReadSecondLease) Record(f *Facts, exists bool, err error) {
+	if f.secondLeases == nil {
+		f.secondLeases = map[v1alpha1.Mode]bool{}
+	}
+	f.secondLeases[a.mode], f.failure = exists, err
+}
+
+// transferRequests ends the reconcile once it has passed some on, since that wakes both releases. It returns the
+// bindings that must first be out of this one.
+func transferRequests(f *Facts, d *Decision) (leaving map[string]*problem.Problem, _ Action) {
+	if f.Key.Scaler != v1alpha1.ScalerClusterAutoscaler {
+		return nil, nil
+	}
+	if next := readSecondLeases(f, d); next != nil {
+		return nil, next
+	}
+	elsewhere := misplaced(f, d)
+	if len(elsewhere) > 0 && !f.podsRead {
+		return nil, readPods(f, d)
+	}
+	leaving = map[string]*problem.Problem{}
+	for _, binding := range slices.Sorted(maps.Keys(elsewhere)) {
+		_, recorded := d.record.pool(binding)
+		if recorded || d.pods.own[poolOf(d.requests[binding]).Name] != "" && !f.DryRun {
+			pollAgain(f, d)
+			leaving[binding] = problem.New(v1alpha1.ReasonScalerStopping,
+				"waiting for the autoscaler in the other mode to forget the pool; if this lasts, look at its pods")
+			continue
+		}
+		d.Transfers = append(d.Transfers, membership.Transfer{
+			Binding: binding, Revision: f.Requests.Submissions[binding].Revision, To: elsewhere[binding],
+		})
+	}
+	if len(d.Transfers) > 0 {
+		return nil, end
+	}
+	return leaving, nil
+}
+
+// readSecondLeases is for bound pools that have no release. After a move, the Lease is all that is left of a second
+// autoscaler that ran in the management cluster, and its successor must wait for that same Lease.
+func readSecondLeases(f *Facts, d *Decision) Action {
+	if f.Key.Second != "" || f.workload == nil || d.installed() || d.hadUnmarkedPool {
+		return nil
+	}
+	for _, binding := range d.requests.oldestFirst() {
+		mode := modeOf(poolOf(d.requests[binding]))
+		if _, read := f.secondLeases[mode]; mode != "" && !read {
+			lease := client.ObjectKey{Namespace: secondNamespace(f.Key.SecondIn(mode)), Name: f.traits.Lease}
+			return ReadSecondLease{Lease: lease, mode: mode}
+		}
+	}
+	return nil
+}
+
+// misplaced returns the release that each binding belongs in, where that is not this one.
+func misplaced(f *Facts, d *Decision) map[string]membership.Key {
+	elsewhere, rest := map[string]membership.Key{}, requests{}
+	for binding, request := range d.requests {
+		submission, submitted := f.Requests.Submissions[binding]
+		deployed, recorded := d.record.pool(binding)
+		if !submitted || submission.Final || recorded && keeps(request, deployed) {
+			rest[binding] = request
+		} else if to := existingRelease(f, d, binding, request); to != f.Key {
+			elsewhere[binding] = to
+		} else {
+			rest[binding] = request
+		}
+	}
+	own := modeOf(firstPool(rest, d.record, nil))
+	if f.Key.Second != "" || f.unreachable != nil || own == "" {
+		return elsewhere
+	}
+	for binding, request := range rest {
+		if mode := modeOf(poolOf(request)); mode != "" && mode != own &&
+			allowsSecond(f.config.Profiles[profileOf(request).Name]) {
+			elsewhere[binding] = f.Key.SecondIn(mode)
+		}
+	}
+	return elsewhere
+}
+
+// existingRelease returns which of the autoscalers that the cluster has already is a request's.
+func existingRelease(f *Facts, d *Decision, binding string, request membership.Request) membership.Key {
+	asked := poolOf(request)
+	mode := modeOf(asked)
+	if f.Key.Second != "" {
+		if mode != "" && mode != f.Key.Second {
+			return f.Key.First() // The binding has been created again, in the other mode.
+		}
+		return f.Key
+	}
+	// Whatever it asks for now, a pool that the second has is that one's to let go of.
+	if second, knows := d.pods.siblingKnowing(asked.Name); knows {
+		return second
+	}
+	for second, sibling := range f.Siblings {
+		if sibling.Deployed.Entry(binding) != nil {
+			return second
+		}
+	}
+	second := f.Key.SecondIn(mode)
+	if _, wanted := f.Siblings[second]; wanted || d.pods.siblings[second] != nil || f.secondLeases[mode] {
+		return second
+	}
+	return f.Key
+}
+
+// served returns the bindings that a first autoscaler has kept, if there is a second.
+func served(f *Facts, d *Decision) []string {
+	if f.Key.Second != "" || len(f.Siblings)+len(d.pods.siblings) == 0 {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(d.requests))
+}

@@ -64,7 +64,10 @@ func (s *session) applied(ctx context.Context, m *management, paths []string) ([
 	byNamespace, seen := map[string]*batch{}, map[string]string{}
 	for i := range objects {
 		object := &objects[i]
-		object.Namespace = cmp.Or(object.Namespace, m.namespace)
+		if object.Namespace = cmp.Or(object.Namespace, m.namespace); object.ClusterScoped() {
+			// The API server drops a namespace that kustomize has added. Any batch will do until they are spread.
+			object.Namespace = m.namespace
+		}
 		if byNamespace[object.Namespace] == nil {
 			byNamespace[object.Namespace] = &batch{Inputs: plan.Inputs{Namespace: object.Namespace}}
 		}
@@ -87,7 +90,7 @@ func (s *session) applied(ctx context.Context, m *management, paths []string) ([
 	}
 	var all []*batch
 	for _, namespace := range slices.Sorted(maps.Keys(byNamespace)) {
-		if in := byNamespace[namespace]; len(in.Bindings)+len(in.Profiles) > 0 {
+		if in := byNamespace[namespace]; len(in.Bindings)+len(in.Profiles)+len(in.ClusterProfiles) > 0 {
 			all = append(all, in)
 		}
 	}
@@ -106,9 +109,13 @@ func (m *management) admit(ctx context.Context, object *manifest.Object, in *pla
 	case api + " ScalerProfile":
 		in.Profiles = append(in.Profiles, v1alpha1.ScalerProfile{})
 		into = &in.Profiles[len(in.Profiles)-1]
+	case api + " ClusterScalerProfile":
+		in.ClusterProfiles = append(in.ClusterProfiles, v1alpha1.ClusterScalerProfile{})
+		into, object.Namespace = &in.ClusterProfiles[len(in.ClusterProfiles)-1], ""
 	default:
-		return fmt.Errorf("%s: apiVersion %q has no kind %q; use %s, with ScalerBinding or ScalerProfile", object.File,
-			object.APIVersion, object.Kind, api)
+		return fmt.Errorf(
+			"%s: apiVersion %q has no kind %q; use %s, with ScalerBinding or ScalerProfile, or ClusterScalerProfile",
+			object.File, object.APIVersion, object.Kind, api)
 	}
 	if len(apivalidation.NameIsDNSSubdomain(object.Name, false)) > 0 {
 		return object.Admit(ctx, nil, into)

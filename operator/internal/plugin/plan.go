@@ -28,6 +28,9 @@ func (s *session) planCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: s.connected(func(ctx context.Context, m *management, _ []string) error {
 			inputs, err := s.applied(ctx, m, paths)
+			if err == nil {
+				inputs, err = s.spread(ctx, m, inputs)
+			}
 			if err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -23,6 +24,18 @@ type Inputs struct {
 	Namespace string
 	Bindings  []v1alpha1.ScalerBinding
 	Profiles  []v1alpha1.ScalerProfile
+	// ClusterProfiles have no namespace. Clusters are those of this one that they select, or select no longer.
+	ClusterProfiles []v1alpha1.ClusterScalerProfile
+	Clusters        []string
+}
+
+// IgnoreUnavailable passes over a failure to list ClusterScalerProfiles because their CRD is not installed, or because
+// the user has rights in some namespaces only.
+func IgnoreUnavailable(err error) error {
+	if meta.IsNoMatchError(err) || apierrors.IsForbidden(err) {
+		return nil
+	}
+	return err
 }
 
 // applied is a namespace with the Inputs applied.
@@ -50,6 +63,13 @@ func apply(ctx context.Context, live client.Client, in *Inputs) (*applied, error
 	for _, profile := range slices.Concat(profiles.Items, in.Profiles) {
 		a.put(&profile)
 	}
+	var shared v1alpha1.ClusterScalerProfileList
+	if err := IgnoreUnavailable(live.List(ctx, &shared)); err != nil {
+		return nil, fmt.Errorf("listing ClusterScalerProfiles: %w", err)
+	}
+	for _, profile := range slices.Concat(shared.Items, in.ClusterProfiles) {
+		a.put(&profile)
+	}
 	clusters := map[v1alpha1.PoolReference]string{}
 	for _, kind := range pool.Kinds {
 		pools, err := pool.List(ctx, live, kind, client.InNamespace(in.Namespace))
@@ -68,7 +88,7 @@ func apply(ctx context.Context, live client.Client, in *Inputs) (*applied, error
 }
 
 func (a *applied) applyBindings(all []v1alpha1.ScalerBinding, in *Inputs, clusterOf map[v1alpha1.PoolReference]string) {
-	named, clusters := sets.New[string](), sets.New[string]()
+	named, clusters := sets.New[string](), sets.New(in.Clusters...)
 	for _, given := range in.Bindings {
 		named.Insert(given.Name)
 		clusters.Insert(clusterOf[given.Spec.PoolRef])

@@ -31,8 +31,8 @@ type overlay struct {
 type objectKey struct{ kind, name string }
 
 // whole are the kinds of which the overlay has every object.
-var whole = sets.New(
-	"ScalerBinding", "ScalerProfile", string(v1alpha1.PoolKindMachinePool), string(v1alpha1.PoolKindMachineDeployment))
+var whole = sets.New("ScalerBinding", "ScalerProfile", "ClusterScalerProfile",
+	string(v1alpha1.PoolKindMachinePool), string(v1alpha1.PoolKindMachineDeployment))
 
 func (o *overlay) kindOf(object runtime.Object) string {
 	kind, _ := o.GroupVersionKindFor(object) // The client fails on a kind that it does not know.

@@ -59,6 +59,14 @@ type ScalerBindingStatus struct {
 	// +optional
 	LinkedGroup *LinkedGroup `json:"linkedGroup,omitempty"`
 
+	// profiles are the binding's layers, in the order in which they merge, such as ClusterScalerProfile/prod and
+	// ScalerProfile/default. Of more than 64, these are the last.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=300
+	Profiles []string `json:"profiles,omitempty"`
+
 	// scaler says where the scaler runs.
 	// +optional
 	Scaler *ScalerStatus `json:"scaler,omitempty"`

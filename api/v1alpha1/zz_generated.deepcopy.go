@@ -1549,6 +1549,11 @@ func (in *ScalerBindingStatus) DeepCopyInto(out *ScalerBindingStatus) {
 		*out = new(LinkedGroup)
 		(*in).DeepCopyInto(*out)
 	}
+	if in.Profiles != nil {
+		in, out := &in.Profiles, &out.Profiles
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.Scaler != nil {
 		in, out := &in.Scaler, &out.Scaler
 		*out = new(ScalerStatus)

@@ -711,6 +711,11 @@ spec:
         path: pool.uid
         x-descriptors:
         - urn:alm:descriptor:text
+      - description: profiles are the binding's layers, in the order in which they
+          merge, such as ClusterScalerProfile/prod and ScalerProfile/default. Of more
+          than 64, these are the last.
+        displayName: Profiles
+        path: profiles
       - description: 'replicas is the size that the pool is meant to have: in Cloud
           mode, its group''s desired size.'
         displayName: Replicas

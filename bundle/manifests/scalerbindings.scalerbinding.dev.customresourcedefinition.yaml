@@ -766,6 +766,16 @@ spec:
                 required:
                 - name
                 type: object
+              profiles:
+                description: |-
+                  profiles are the binding's layers, in the order in which they merge, such as ClusterScalerProfile/prod and
+                  ScalerProfile/default. Of more than 64, these are the last.
+                items:
+                  maxLength: 300
+                  type: string
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: atomic
               replicas:
                 description: 'replicas is the size that the pool is meant to have:
                   in Cloud mode, its group''s desired size.'

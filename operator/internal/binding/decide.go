@@ -80,6 +80,7 @@ func Decide(f *Facts) Decision {
 	if d.Next == nil {
 		d.fail(v1alpha1.ConditionBound, problem.From(f.Failure, v1alpha1.ReasonReconcileFailed))
 		reportPausedObject(f, &d)
+		reportProfiles(f, &d)
 		finishStatus(f, &d)
 	}
 	return d

@@ -63,7 +63,7 @@ func (w *world) reconcile() {
 
 func (w *world) observe() binding.Observed {
 	o := binding.Observed{
-		SyncPeriod: syncPeriod, HandoverPeriod: handoverPeriod,
+		SyncPeriod: syncPeriod, HandoverPeriod: handoverPeriod, Profiles: w.profiles, FrozenBy: w.frozenBy,
 		Binding: w.binding.DeepCopy(), Served: !w.unserved, Contenders: append(slices.Clone(w.others), *w.binding),
 	}
 	scaler := allScalers[w.binding.Spec.Scaler]

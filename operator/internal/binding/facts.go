@@ -30,6 +30,8 @@ type Observed struct {
 	Served bool
 	// Contenders are all the bindings that name the pool. They are not needed for one that has the claim.
 	Contenders []v1alpha1.ScalerBinding
+	// Profiles are the binding's layers as status names them, and FrozenBy those that set freeze, as a message does.
+	Profiles, FrozenBy []string
 
 	// Pairings are all that could serve the pool.
 	Pairings []Pairing

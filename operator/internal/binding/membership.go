@@ -98,7 +98,7 @@ func checkWithRelease(f *Facts, d *Decision) (*membership.Result, Action) {
 
 // leaveIfFrozen comes early, since scaling must stop even while the pool cannot be written to.
 func leaveIfFrozen(f *Facts, d *Decision) Action {
-	if d.held && f.Binding.Spec.Freeze {
+	if d.held && f.frozen() {
 		if _, next := leave(f, d); next != wait {
 			return next
 		}
@@ -110,7 +110,7 @@ func leaveIfFrozen(f *Facts, d *Decision) Action {
 func orKeepEntry(s step) step {
 	return func(f *Facts, d *Decision) Action {
 		next := s(f, d)
-		if next == nil || f.Failure == nil || apierrors.IsConflict(f.Failure) || f.Binding.Spec.Freeze {
+		if next == nil || f.Failure == nil || apierrors.IsConflict(f.Failure) || f.frozen() {
 			return next
 		}
 		d.status.MinReplicas, d.status.MaxReplicas = f.Binding.Status.MinReplicas, f.Binding.Status.MaxReplicas
@@ -125,13 +125,12 @@ func orKeepEntry(s step) step {
 }
 
 func joinOrFreeze(f *Facts, d *Decision) Action {
-	if !f.Binding.Spec.Freeze {
+	if !f.frozen() {
 		return join(f, d)
 	}
 	stopped, waiting, next := stopScaler(f, d)
 	if stopped {
-		waiting = problem.New(v1alpha1.ReasonFrozen,
-			"spec.freeze is set, so no scaler knows the pool and its size holds still; unset it to go on")
+		waiting = whyFrozen(f)
 	}
 	d.fail(v1alpha1.ConditionScalerReady, waiting)
 	return next

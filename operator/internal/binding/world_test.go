@@ -72,6 +72,7 @@ type world struct {
 	others, holders      []v1alpha1.ScalerBinding
 	uncachedClaimant     *v1alpha1.ScalerBinding
 	siblings             []binding.Sibling
+	profiles, frozenBy   []string
 	crdDeleted, unserved bool
 
 	// The cloud. Groups are by the name of their infrastructure object, and group is the one that steps change.

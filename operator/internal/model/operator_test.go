@@ -164,6 +164,11 @@ func (o *operator) see(before, after client.Object) {
 		if name == clusterName || object.GetAnnotations()[v1alpha1.OrphanedAnnotation] != "" {
 			o.enqueue(theRelease, 0)
 		}
+	case *v1alpha1.ClusterScalerProfile:
+		for _, b := range all[*v1alpha1.ScalerBinding](o.cache) {
+			o.enqueue(b.Name, 0)
+		}
+		o.enqueue(theRelease, 0)
 	case *appsv1.Deployment, *corev1.ConfigMap:
 		o.enqueue(theRelease, 0)
 	case *corev1.Node:

@@ -76,11 +76,15 @@ func (w *world) judge(manager string, before, after client.Object) {
 		}
 	case *v1alpha1.ScalerBinding:
 		w.noteBinding(object)
+	case *v1alpha1.ClusterScalerProfile:
+		for _, b := range w.bindings() {
+			w.noteBinding(b)
+		}
 	}
 }
 
 func (w *world) noteBinding(b *v1alpha1.ScalerBinding) {
-	if b.Spec.Freeze && w.holds(b) {
+	if w.frozen(b) && w.holds(b) {
 		w.stories[poolOf[b.Name]].mustRunOn = false
 	}
 }

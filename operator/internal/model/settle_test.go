@@ -64,7 +64,7 @@ func (w *world) unfinished() string {
 		switch {
 		case !w.holds(b):
 			expected = []string{v1alpha1.ReasonPoolAlreadyBound}
-		case b.Spec.Freeze:
+		case w.frozen(b):
 			expected = []string{v1alpha1.ReasonFrozen}
 			if bound.Insert(name); w.cordoned(name) != "" {
 				return fmt.Sprintf("node %s of frozen pool %s is cordoned", w.cordoned(name), name)

@@ -35,6 +35,21 @@ func (w *world) editBinding(name string, change func(*v1alpha1.ScalerBindingSpec
 	edit(w.management, user, name, func(b *v1alpha1.ScalerBinding) { change(&b.Spec) })
 }
 
+// freezeOrThawFleet creates or deletes a profile that freezes every binding.
+func (w *world) freezeOrThawFleet() {
+	if found := named[*v1alpha1.ClusterScalerProfile](w.management.objects, "incident"); found != nil {
+		w.management.remove(user, found)
+		return
+	}
+	created := &v1alpha1.ClusterScalerProfile{ObjectMeta: metav1.ObjectMeta{Name: "incident"}}
+	created.Spec.Profile.Freeze = true
+	w.management.put(user, created)
+}
+
+func (w *world) frozen(b *v1alpha1.ScalerBinding) bool {
+	return b.Spec.Freeze || named[*v1alpha1.ClusterScalerProfile](w.management.objects, "incident") != nil
+}
+
 func (w *world) createBinding(name string) {
 	if named[*v1alpha1.ScalerBinding](w.management.objects, name) != nil || w.uninstalling() {
 		return
@@ -77,6 +92,7 @@ func userSteps(s *strategy) (steps weighted) {
 	}
 	if !s.builtIn {
 		change("freeze or thaw", func(spec *v1alpha1.ScalerBindingSpec) { spec.Freeze = !spec.Freeze })
+		steps.add(1, "freeze or thaw the fleet", (*world).freezeOrThawFleet)
 	}
 	change("suspend or resume", func(spec *v1alpha1.ScalerBindingSpec) { spec.Suspend = !spec.Suspend })
 	change("set deletionPolicy Orphan on", func(spec *v1alpha1.ScalerBindingSpec) {

@@ -49,6 +49,11 @@ func (c *Controller) observe(ctx context.Context, object *v1alpha1.ScalerBinding
 		}
 	}
 	o.Served = o.Cluster == nil || c.Filter.Serves(o.Cluster)
+	if o.Served && !pool.Gone(o.Cluster) {
+		if err := c.observeProfiles(ctx, &o); err != nil {
+			return o, err
+		}
+	}
 	if o.Pool == nil {
 		return o, nil
 	}

@@ -28,6 +28,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	profiles "github.com/scalerbinding/scalerbinding/operator/internal/profile/source"
 	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 )
 
@@ -112,6 +113,11 @@ func (c *Controller) SetupWithManager(
 		watch(&v1alpha1.ScalerBinding{}, c.byCluster(clusterOf), deletions),
 		watch(&clusterv1.MachinePool{}, byPool, noteWrites),
 		watch(&clusterv1.MachineDeployment{}, byPool, noteWrites),
+		watch(&v1alpha1.ScalerProfile{}, handler.EnqueueRequestsFromMapFunc(c.byProfile), profiles.LayersChanged()),
+		watch(&v1alpha1.ClusterScalerProfile{}, handler.EnqueueRequestsFromMapFunc(c.byClusterProfile),
+			profiles.LayersChanged()),
+		watch(profiles.Namespace(), handler.EnqueueRequestsFromMapFunc(c.byNamespace),
+			profiles.NamespaceReselected(ctx, c.Client)),
 		watch(&clusterv1.Cluster{}, c.byCluster(client.Object.GetName)))
 	if err != nil {
 		return err

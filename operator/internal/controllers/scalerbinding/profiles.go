@@ -1,0 +1,65 @@
+package scalerbinding
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/binding"
+	"github.com/scalerbinding/scalerbinding/operator/internal/profile"
+	"github.com/scalerbinding/scalerbinding/operator/internal/profile/source"
+)
+
+// observeProfiles reads which layers a binding has, and which of them freeze it.
+func (c *Controller) observeProfiles(ctx context.Context, o *binding.Observed) (err error) {
+	in := profile.Input{Name: o.Binding.ProfileName()}
+	if in.ClusterProfiles, err = source.ForCluster(ctx, c.Client, o.Cluster); err != nil {
+		return err
+	}
+	var own v1alpha1.ScalerProfile
+	key := client.ObjectKey{Namespace: o.Binding.Namespace, Name: in.Name}
+	if err := c.Client.Get(ctx, key, &own, client.UnsafeDisableDeepCopy); err == nil {
+		in.Profile = &own.Spec
+	} else if client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("reading ScalerProfile %s: %w", in.Name, err)
+	}
+	all, frozenBy := in.Layers()
+	for _, layer := range all {
+		o.Profiles = append(o.Profiles, layer.Kind+"/"+layer.Name)
+	}
+	for _, layer := range frozenBy {
+		o.FrozenBy = append(o.FrozenBy, layer.String())
+	}
+	return nil
+}
+
+func (c *Controller) byProfile(ctx context.Context, object client.Object) []reconcile.Request {
+	bindings, err := c.inNamespace(ctx, object.GetNamespace())
+	return requestsFor(ctx)(slices.DeleteFunc(bindings, func(b v1alpha1.ScalerBinding) bool {
+		return b.ProfileName() != object.GetName()
+	}), err)
+}
+
+func (c *Controller) byClusterProfile(ctx context.Context, object client.Object) (requests []reconcile.Request) {
+	for cluster := range source.Selected(ctx, c.Client, object) {
+		requests = append(requests, requestsFor(ctx)(c.list(ctx, cluster.Namespace, clusterIndex, cluster.Name))...)
+	}
+	return requests
+}
+
+func (c *Controller) byNamespace(ctx context.Context, namespace client.Object) []reconcile.Request {
+	return requestsFor(ctx)(c.inNamespace(ctx, namespace.GetName()))
+}
+
+// inNamespace returns bindings that are shared with the cache.
+func (c *Controller) inNamespace(ctx context.Context, namespace string) ([]v1alpha1.ScalerBinding, error) {
+	var bindings v1alpha1.ScalerBindingList
+	if err := c.Client.List(ctx, &bindings, client.InNamespace(namespace), client.UnsafeDisableDeepCopy); err != nil {
+		return nil, fmt.Errorf("listing the bindings of namespace %s: %w", namespace, err)
+	}
+	return bindings.Items, nil
+}

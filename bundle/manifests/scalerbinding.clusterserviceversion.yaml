@@ -2040,7 +2040,8 @@ spec:
     From that, the operator marks the pool as externally managed, works out what its nodes look like so that it can
     wake from zero, installs the scaler, and keeps `spec.replicas` equal to the cloud's size. Delete the binding, and
     the pool goes back to Cluster API at the size it has. A ScalerProfile can set the scaler's image, credentials and
-    placement. A ScalerBindingSet makes a binding for each pool of a fleet that it selects by labels.
+    placement. A ScalerBindingSet makes a binding for each pool of a fleet that it selects by labels, and a
+    ClusterScalerProfile gives their scalers layered settings.
 
     ### Pools and scalers
 

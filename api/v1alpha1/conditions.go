@@ -40,6 +40,7 @@ const (
 	ReasonOptionIgnored    = "OptionIgnored"
 	ReasonNotFrozen        = "NotFrozen"
 	ReasonVersionSkew      = "VersionSkew"
+	ReasonRolledBack       = "RolledBack"
 	ReasonNoStandby        = "NoStandby"
 )
 
@@ -99,4 +100,12 @@ const (
 	ReasonOceanClusterNotFound     = "OceanClusterNotFound"
 	ReasonVirtualNodeGroupNotFound = "VirtualNodeGroupNotFound"
 	ReasonTagsRequired             = "TagsRequired"
+)
+
+// Reasons of a ClusterScalerProfile that is not Ready, and of a cluster that its rollout passes over.
+const (
+	ReasonRollingOut    = "RollingOut"
+	ReasonRolloutHalted = "RolloutHalted"
+	ReasonStageUnproven = "StageUnproven"
+	ReasonNotReporting  = "NotReporting"
 )

@@ -2255,11 +2255,18 @@ spec:
           - scalerbinding.dev
           resources:
           - clusterscalerprofiles
-          - scalerprofiles
+          - scalerbindingsets
           verbs:
           - get
           - list
+          - patch
           - watch
+        - apiGroups:
+          - scalerbinding.dev
+          resources:
+          - clusterscalerprofiles/status
+          verbs:
+          - update
         - apiGroups:
           - scalerbinding.dev
           resources:
@@ -2281,11 +2288,10 @@ spec:
         - apiGroups:
           - scalerbinding.dev
           resources:
-          - scalerbindingsets
+          - scalerprofiles
           verbs:
           - get
           - list
-          - patch
           - watch
         - apiGroups:
           - vmware.infrastructure.cluster.x-k8s.io

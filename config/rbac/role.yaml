@@ -183,11 +183,18 @@ rules:
   - scalerbinding.dev
   resources:
   - clusterscalerprofiles
-  - scalerprofiles
+  - scalerbindingsets
   verbs:
   - get
   - list
+  - patch
   - watch
+- apiGroups:
+  - scalerbinding.dev
+  resources:
+  - clusterscalerprofiles/status
+  verbs:
+  - update
 - apiGroups:
   - scalerbinding.dev
   resources:
@@ -209,11 +216,10 @@ rules:
 - apiGroups:
   - scalerbinding.dev
   resources:
-  - scalerbindingsets
+  - scalerprofiles
   verbs:
   - get
   - list
-  - patch
   - watch
 - apiGroups:
   - vmware.infrastructure.cluster.x-k8s.io

@@ -179,11 +179,18 @@ cluster:
   - scalerbinding.dev
   resources:
   - clusterscalerprofiles
-  - scalerprofiles
+  - scalerbindingsets
   verbs:
   - get
   - list
+  - patch
   - watch
+- apiGroups:
+  - scalerbinding.dev
+  resources:
+  - clusterscalerprofiles/status
+  verbs:
+  - update
 - apiGroups:
   - scalerbinding.dev
   resources:
@@ -205,11 +212,10 @@ cluster:
 - apiGroups:
   - scalerbinding.dev
   resources:
-  - scalerbindingsets
+  - scalerprofiles
   verbs:
   - get
   - list
-  - patch
   - watch
 - apiGroups:
   - vmware.infrastructure.cluster.x-k8s.io

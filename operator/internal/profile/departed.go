@@ -16,8 +16,8 @@ import (
 // one of those no longer selects its Cluster. A slip in a label, or a restore that is not over, looks just like that.
 //
 // It is nil if the Cluster asks for that profile to be dropped, or if each setting that would change comes from a
-// profile that has taken its place.
-func (r Resolved) Departed(deployed *v1alpha1.ScalerProfileSpec, names []string) *problem.Problem {
+// profile that has taken its place. Next is Spec, or as much of it as would be deployed.
+func (r Resolved) Departed(names []string, deployed, next *v1alpha1.ScalerProfileSpec) *problem.Problem {
 	var gone []string
 	for _, name := range names {
 		matches := func(p *v1alpha1.ClusterScalerProfile) bool { return p.Name == name }
@@ -34,15 +34,12 @@ func (r Resolved) Departed(deployed *v1alpha1.ScalerProfileSpec, names []string)
 		return nil
 	}
 
-	before, after := fieldsOf(deployed), r.fields
-	if after == nil {
-		after = fieldsOf(r.Spec)
-	}
+	before, after := fieldsOf(deployed), fieldsOf(next)
 	var changed []string
 	for _, path := range sets.List(sets.KeySet(before).Union(sets.KeySet(after))) {
-		now := after[path]
-		takenOver := now.layer.Kind == clusterKind && !slices.Contains(names, now.layer.Name)
-		if !takenOver && !equality.Semantic.DeepEqual(before[path].value, now.value) {
+		from := r.fields[path].layer
+		takenOver := from.Kind == clusterKind && !slices.Contains(names, from.Name)
+		if !takenOver && !equality.Semantic.DeepEqual(before[path].value, after[path].value) {
 			changed = append(changed, path)
 		}
 	}

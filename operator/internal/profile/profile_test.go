@@ -195,7 +195,8 @@ var _ = DescribeTable("When the layer named old no longer matches, the scaler",
 	func(deployed, annotation string, in func() profile.Input, changed string) {
 		now := in()
 		now.Cluster.Annotations[v1alpha1.DropProfilesAnnotation] = annotation
-		held := profile.Resolve(now).Departed(parse[v1alpha1.ScalerProfileSpec](deployed), []string{"a", "old"})
+		got := profile.Resolve(now)
+		held := got.Departed([]string{"a", "old"}, parse[v1alpha1.ScalerProfileSpec](deployed), got.Spec)
 		if changed == "" {
 			Expect(held).To(Succeed())
 		} else {

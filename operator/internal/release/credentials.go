@@ -40,8 +40,8 @@ func addKeys(f *Facts, d *Decision, cloud scalers.Cloud) (Action, error) {
 func pickKeys(f *Facts, secret *corev1.Secret, name string, needed []scalers.CredentialKey) (map[string][]byte, error) {
 	if secret == nil {
 		return nil, problem.New(v1alpha1.ReasonInvalidCredentials,
-			"Secret %s, which ScalerProfile %s names, does not exist; create it in namespace %s",
-			name, f.setup.ProfileName, f.Key.Cluster.Namespace)
+			"Secret %s, which %s names, does not exist; create it in namespace %s",
+			name, f.layers.SecretSource(), f.Key.Cluster.Namespace)
 	}
 	keys := map[string][]byte{}
 	for _, key := range needed {
@@ -54,8 +54,8 @@ func pickKeys(f *Facts, secret *corev1.Secret, name string, needed []scalers.Cre
 			keys[key.Name] = value
 		} else if !key.Optional {
 			return nil, problem.New(v1alpha1.ReasonInvalidCredentials,
-				"Secret %s, which ScalerProfile %s names, has no key %s; add it",
-				name, f.setup.ProfileName, cmp.Or(key.Alias, key.Name))
+				"Secret %s, which %s names, has no key %s; add it",
+				name, f.layers.SecretSource(), cmp.Or(key.Alias, key.Name))
 		}
 	}
 	return keys, nil

@@ -359,7 +359,7 @@ func (w *world) installed(f *Facts, action Observe, pods *ScalerPods) (found Ins
 
 func (w *world) config(action ReadConfig) Config {
 	config := Config{Bindings: map[string]*v1alpha1.ScalerBindingSpec{}, Profiles: profiles{}}
-	config.CRDDeleted = w.crdDeleted
+	config.CRDDeleted, config.ClusterProfiles = w.crdDeleted, w.clusterProfiles
 	for _, name := range action.Bindings {
 		if binding, exists := w.bindings[name]; exists {
 			config.Bindings[name] = &binding.Spec

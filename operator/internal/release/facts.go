@@ -14,6 +14,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/operator/internal/profile"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -89,6 +90,8 @@ type Workload struct {
 type Config struct {
 	Bindings map[string]*v1alpha1.ScalerBindingSpec
 	Profiles map[string]*v1alpha1.ScalerProfileSpec
+	// ClusterProfiles are all that select the Cluster, in name order. They are shared with the cache.
+	ClusterProfiles []*v1alpha1.ClusterScalerProfile
 	// CRDDeleted is set if one of the bindings is missing, and their CRD is going or gone.
 	CRDDeleted bool
 }
@@ -110,6 +113,9 @@ type Memory struct {
 	lastPools []scalers.Pool
 	// confirmedOut has the request for which each binding was told that no pod knows its pool.
 	confirmedOut map[string]membership.Revision
+
+	// validLayers is the last merge that passed validation.
+	validLayers *v1alpha1.ScalerProfileSpec
 
 	keys      keysRead
 	namespace namespaceRead
@@ -143,6 +149,7 @@ type Progress struct {
 	// These are chosen.
 	requests requests
 	refused  map[string]*problem.Problem
+	layers   profile.Resolved
 	setup    setup
 	pools    []scalers.Pool
 	// unallowed is the warning for a second autoscaler that its profile does not allow.

@@ -6,6 +6,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -117,6 +118,8 @@ func (ReadHeartbeat) Record(f *Facts, heartbeat client.Object, err error) {
 type ReadConfig struct {
 	action
 	Bindings, Profiles []string
+	// Cluster is the one whose ClusterScalerProfiles are read.
+	Cluster *clusterv1.Cluster
 }
 
 // Record takes those that exist.

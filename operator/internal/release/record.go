@@ -38,8 +38,11 @@ func (r *Record) trustedAt(at Location) *Record {
 // Settings are all of a Record but its pools.
 type Settings struct {
 	ProfileName string `json:"profileName"`
-	// Profile is nil when no profile of that name existed.
+	// Profile is the merge of the layers. It is nil when there was none.
 	Profile *v1alpha1.ScalerProfileSpec `json:"profile,omitempty"`
+	// ClusterProfiles are those that went into it. With any, NoProfile says that no ScalerProfile did.
+	ClusterProfiles []string `json:"clusterProfiles,omitempty"`
+	NoProfile       bool     `json:"noProfile,omitempty"`
 	// Credentials is a digest of the copied keys, if there are any.
 	Credentials string `json:"credentials,omitempty"`
 	Minor       uint   `json:"minor"`

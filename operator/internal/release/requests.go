@@ -21,7 +21,7 @@ func readConfig(f *Facts, d *Decision) Action {
 	if f.config != nil {
 		return nil
 	}
-	var read ReadConfig
+	read := ReadConfig{Cluster: f.Cluster}
 	profiles := sets.New(v1alpha1.DefaultProfileName)
 	for _, submission := range f.Requests.Submissions {
 		profiles.Insert(profileOf(submission.Request).Name)

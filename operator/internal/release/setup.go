@@ -38,7 +38,7 @@ func choose(f *Facts, d *Decision) Action {
 		return next
 	}
 	name := chooseProfile(d.requests, d.record, f.config.Profiles)
-	d.setup = setup{Settings: Settings{ProfileName: name, Profile: f.config.Profiles[name]}}
+	d.setup = setup{Settings: resolveLayers(f, d, name)}
 	// Without the workload cluster, only a release in the management cluster can be seen or changed.
 	if f.unreachable != nil && !d.installed() {
 		return reportUnreachable(f, d)
@@ -83,13 +83,9 @@ func choose(f *Facts, d *Decision) Action {
 
 // validate completes the setup, or says why it cannot be used.
 func validate(f *Facts, d *Decision, first scalers.Pool) (Action, error) {
-	switch deployed := d.record; {
-	case d.setup.Profile == nil && deployed != nil && deployed.Profile != nil &&
-		deployed.ProfileName == d.setup.ProfileName:
-		return nil, problem.New(v1alpha1.ReasonProfileNotFound,
-			"ScalerProfile %s, which the scaler was installed with, is gone, so its settings stay as they are; "+
-				"create it again (with an empty spec for the defaults)",
-			d.setup.ProfileName)
+	switch unusable := checkLayers(f, d); {
+	case unusable != nil:
+		return nil, unusable
 	case f.unreachable != nil:
 		return nil, f.unreachable
 	case first.Group.Cloud == "":

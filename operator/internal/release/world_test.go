@@ -45,6 +45,8 @@ type world struct {
 	secrets  map[string]map[string][]byte
 	orphans  []*pool.Pool
 	apis     scalers.APIs
+	// clusterProfiles all select the Cluster.
+	clusterProfiles []*v1alpha1.ClusterScalerProfile
 	// namespace is whichever one the scaler runs in.
 	namespace corev1.Namespace
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
+	"github.com/scalerbinding/scalerbinding/operator/internal/profile/source"
 	"github.com/scalerbinding/scalerbinding/operator/internal/release"
 )
 
@@ -42,6 +43,9 @@ func (r configReader) readConfig(ctx context.Context, action release.ReadConfig)
 		}
 	}
 	var err error
+	if config.ClusterProfiles, err = source.ForCluster(ctx, r.cache, action.Cluster); err != nil {
+		return config, err
+	}
 	if len(config.Bindings) < len(action.Bindings) {
 		config.CRDDeleted, err = r.crdDeleted(ctx)
 	}

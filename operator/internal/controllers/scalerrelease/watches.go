@@ -17,6 +17,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
+	"github.com/scalerbinding/scalerbinding/operator/internal/profile/source"
 	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 )
 
@@ -68,7 +69,14 @@ func (c *Controller) SetupWithManager(
 		Watches(&clusterv1.Cluster{}, handler.TypedEnqueueRequestsFromMapFunc(c.releasesOf)).
 		Watches(&v1alpha1.ScalerProfile{}, enqueue(func(profile client.Object) []membership.Key {
 			return c.Store.Keys(func(key membership.Key) bool { return key.Cluster.Namespace == profile.GetNamespace() })
-		})).
+		}), builder.WithPredicates(source.SpecChanged())).
+		Watches(&v1alpha1.ClusterScalerProfile{}, enqueue(func(profile client.Object) []membership.Key {
+			selected := source.Selected(ctx, c.Client, profile)
+			return c.Store.Keys(func(key membership.Key) bool { return selected.Has(key.Cluster) })
+		}), builder.WithPredicates(source.SpecChanged())).
+		Watches(source.Namespace(), enqueue(func(namespace client.Object) []membership.Key {
+			return c.Store.Keys(func(key membership.Key) bool { return key.Cluster.Namespace == namespace.GetName() })
+		}), builder.WithPredicates(source.NamespaceReselected(ctx, c.Client))).
 		Watches(&clusterv1.MachinePool{}, enqueue(orphanKeys)).
 		Watches(&clusterv1.MachineDeployment{}, enqueue(orphanKeys)).
 		Watches(&appsv1.Deployment{}, enqueue(func(deployment client.Object) []membership.Key {

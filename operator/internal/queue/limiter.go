@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"slices"
 	"sync"
 	"time"
 )
@@ -12,19 +11,16 @@ type Limiter[K comparable] struct {
 	slots    int
 	deadline time.Duration
 
-	mu      sync.Mutex
-	inside  map[K]*time.Timer
-	waiting []waiter[K]
-}
-
-type waiter[K comparable] struct {
-	key      K
-	admitted func()
+	mu     sync.Mutex
+	inside map[K]*time.Timer
+	// waiting has the keys of admitted in order.
+	waiting  []K
+	admitted map[K]func()
 }
 
 // NewLimiter returns an empty Limiter.
 func NewLimiter[K comparable](slots int, deadline time.Duration) *Limiter[K] {
-	return &Limiter[K]{slots: slots, deadline: deadline, inside: map[K]*time.Timer{}}
+	return &Limiter[K]{slots: slots, deadline: deadline, inside: map[K]*time.Timer{}, admitted: map[K]func(){}}
 }
 
 // TryEnter reports whether a key may go on. If not, admitted is called when it may, and must not block.
@@ -38,8 +34,8 @@ func (l *Limiter[K]) TryEnter(key K, admitted func()) bool {
 	case l.inside[key] != nil:
 	case len(l.inside) < l.slots:
 		l.admit(key)
-	case !slices.ContainsFunc(l.waiting, func(other waiter[K]) bool { return other.key == key }):
-		l.waiting = append(l.waiting, waiter[K]{key, admitted})
+	case l.admitted[key] == nil:
+		l.waiting, l.admitted[key] = append(l.waiting, key), admitted
 	}
 	return l.inside[key] != nil
 }
@@ -62,9 +58,10 @@ func (l *Limiter[K]) Leave(key K) {
 	delete(l.inside, key)
 	if len(l.waiting) > 0 {
 		next := l.waiting[0]
-		l.waiting = slices.Delete(l.waiting, 0, 1)
-		l.admit(next.key)
-		next.admitted()
+		l.waiting = l.waiting[1:]
+		l.admit(next)
+		l.admitted[next]()
+		delete(l.admitted, next)
 	}
 }
 

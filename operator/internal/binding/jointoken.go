@@ -55,7 +55,7 @@ func findStaleBootstrap(f *Facts, d *Decision) *staleBootstrap {
 	return &staleBootstrap{
 		cause: staleInCloudMode,
 		remedy: "delete this binding and create it again with mode: ClusterAPI, together with the cluster's other " +
-			"bindings in Cloud mode",
+			"bindings in Cloud mode unless its profile sets clusterAutoscaler.allowSecondAutoscaler",
 		tolerated: d.held || f.deployed() || spec.Mode != "",
 	}
 }

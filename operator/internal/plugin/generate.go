@@ -19,6 +19,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/bootstrap"
 	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
 )
 
@@ -161,7 +162,9 @@ func (i *poolInfo) generate(cluster *clusterv1.Cluster, mode v1alpha1.Mode) (one
 	case len(i.pairings) == 0:
 		return one, fmt.Errorf("no scaler can serve kind %s", i.Template.Spec.InfrastructureRef.Kind)
 	case !found:
-		return one, fmt.Errorf("it needs %s, and the cluster's one autoscaler has mode %s", i.pairings[0], mode)
+		return one, fmt.Errorf(
+			"it needs %s, and the cluster's one autoscaler has mode %s; write its binding yourself, and %s",
+			i.pairings[0], mode, scalers.SecondAutoscalerAdvice)
 	case i.unlocated != nil:
 		return one, i.unlocated
 	case i.neverJoins(paired):

@@ -104,8 +104,6 @@ func clusterOf(b *v1alpha1.ScalerBinding) string {
 	return b.Namespace + "/" + cmp.Or(b.Status.Cluster, "(no cluster)")
 }
 
-func scalerOf(b *v1alpha1.ScalerBinding) string { return string(b.Spec.Scaler) }
-
 // branch returns what starts an item's line, and what starts the lines under it.
 func branch(i, count int) (own, under string) {
 	if i == count-1 {
@@ -116,8 +114,7 @@ func branch(i, count int) (own, under string) {
 
 func (p *page) tree(bindings []v1alpha1.ScalerBinding) {
 	slices.SortFunc(bindings, func(a, b v1alpha1.ScalerBinding) int {
-		return cmp.Or(cmp.Compare(clusterOf(&a), clusterOf(&b)), cmp.Compare(a.Spec.Scaler, b.Spec.Scaler),
-			cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(clusterOf(&a), clusterOf(&b)), cmp.Compare(a.Name, b.Name))
 	})
 	width := 0
 	for i := range bindings {
@@ -126,10 +123,14 @@ func (p *page) tree(bindings []v1alpha1.ScalerBinding) {
 	for _, cluster := range runs(bindings, clusterOf) {
 		p.paint(color.Bold, "%s", clusterOf(&cluster[0]))
 		p.printf("\n")
+		scalerOf := scalerNames(cluster)
+		slices.SortStableFunc(cluster, func(a, b v1alpha1.ScalerBinding) int {
+			return cmp.Compare(scalerOf(&a), scalerOf(&b))
+		})
 		byScaler := runs(cluster, scalerOf)
 		for i, pools := range byScaler {
 			own, margin := branch(i, len(byScaler))
-			p.printf("%s%s%s\n", own, pools[0].Spec.Scaler, whereItRuns(pools))
+			p.printf("%s%s%s\n", own, scalerOf(&pools[0]), whereItRuns(pools))
 			for j := range pools {
 				own, under := branch(j, len(pools))
 				p.printf("%s%s%-*s ", margin, own, width, pools[j].Name)

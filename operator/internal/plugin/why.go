@@ -70,6 +70,7 @@ func (s *session) whyCommand() *cobra.Command {
 					scaler := s.scalers[scalers.PublishedFor(bindings[i].Spec.Scaler)]
 					one.Pools = append(one.Pools, why.Explain(subject, &bindings[i], scaler))
 				}
+				nameAutoscalers(one.Pools, bindings)
 				all = append(all, one)
 			}
 			return s.printExplanations(all)
@@ -134,6 +135,9 @@ func (s *session) printExplanations(all []explanation) error {
 				p.paint(color.FgRed, "  ✗ %s", answer.Binding)
 			case why.Unknown:
 				p.paint(color.FgYellow, "  ? %s", answer.Binding)
+			}
+			if answer.Autoscaler != "" {
+				p.printf(" (the autoscaler in mode %s)", answer.Autoscaler)
 			}
 			p.printf("\n")
 			for _, obstacle := range answer.Obstacles {

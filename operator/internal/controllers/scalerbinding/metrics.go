@@ -27,8 +27,10 @@ var (
 		"reason")
 	replicasGauge = describe("replicas",
 		"The size that the bounds apply to: the pool's, or that of a group of the scaler's own.")
-	minGauge = describe("min_replicas", "The minimum in force.")
-	maxGauge = describe("max_replicas", "The maximum in force.")
+	minGauge    = describe("min_replicas", "The minimum in force.")
+	maxGauge    = describe("max_replicas", "The maximum in force.")
+	scalerGauge = describe("scaler_info", "Always 1. Its labels say which release serves the binding.", "mode",
+		"placement", "release")
 )
 
 func describe(name, help string, labels ...string) *prometheus.Desc {
@@ -40,7 +42,7 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 type collector struct{ *Controller }
 
 func (collector) Describe(to chan<- *prometheus.Desc) {
-	for _, gauge := range []*prometheus.Desc{readyGauge, conditionGauge, replicasGauge, minGauge, maxGauge} {
+	for _, gauge := range []*prometheus.Desc{readyGauge, conditionGauge, replicasGauge, minGauge, maxGauge, scalerGauge} {
 		to <- gauge
 	}
 }
@@ -77,6 +79,9 @@ func collect(to chan<- prometheus.Metric, b *v1alpha1.ScalerBinding) {
 		} else if slices.Contains(binding.Conditions, condition.Type) {
 			send(conditionGauge, value, condition.Type, condition.Reason)
 		}
+	}
+	if scaler := status.Scaler; scaler != nil {
+		send(scalerGauge, 1, string(status.Mode), string(scaler.Placement), scaler.Release)
 	}
 	size := status.Replicas
 	// The bounds are then the linked group's, so the size must be too.

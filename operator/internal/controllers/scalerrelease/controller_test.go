@@ -43,6 +43,13 @@ var _ = Describe("The controller", func() {
 		Expect(reserveSpot(spot)).To(BeEmpty())
 	})
 
+	It("reserves it for a second autoscaler as for the first", func() {
+		var c Controller
+		Expect(c.reservations.reserve(autoscaler.SecondIn(v1alpha1.ModeCloud), nil)).To(BeEmpty())
+		spot := membership.Key{Cluster: cluster, Scaler: v1alpha1.ScalerSpot}
+		Expect(c.reservations.reserve(spot, []v1alpha1.Scaler{autoscaler.Scaler})).To(Equal(autoscaler.Scaler))
+	})
+
 	It("finds an orphaned pool's release by its note", func() {
 		orphan := &clusterv1.MachinePool{}
 		orphan.Namespace, orphan.Spec.ClusterName = "prod", "c"

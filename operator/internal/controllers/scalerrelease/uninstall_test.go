@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -47,4 +48,17 @@ var _ = Describe("An uninstall", func() {
 		Entry("nothing to someone else's release of that name", storedRelease{last: &helm.Revision{}},
 			slices.Concat(before, byLabel)),
 	)
+
+	It("finds a second autoscaler's Role in that one's namespace, and takes nothing of the first", func() {
+		second := autoscaler.SecondIn(v1alpha1.ModeCloud)
+		role := &rbacv1.Role{ObjectMeta: labelledAs(second, "cluster-autoscaler")}
+		role.Namespace = "own"
+		ctx, t, written := targetWith(&storedRelease{}, role,
+			&corev1.ConfigMap{ObjectMeta: labelledAs(autoscaler, "priorities")})
+		t.key = second
+		Expect(t.uninstall(ctx, release.Uninstall{
+			At: usualPlace, RoleNamespace: "own", Kinds: []schema.GroupVersionKind{rbacv1.SchemeGroupVersion.WithKind("Role")},
+		})).To(Succeed())
+		Expect(*written).To(ConsistOf("Role own/cluster-autoscaler"))
+	})
 })

@@ -135,7 +135,7 @@ func (r *dryRun) connecting() bool {
 
 func (r *dryRun) round(ctx context.Context) ([]v1alpha1.ScalerBinding, error) {
 	bindings := make([]v1alpha1.ScalerBinding, len(r.applied.affected))
-	r.recorder.release = ""
+	r.recorder.release = membership.Key{}
 	for i, name := range r.applied.affected {
 		key := client.ObjectKey{Namespace: r.namespace, Name: name}
 		_, err := r.bindings.Reconcile(ctx, reconcile.Request{NamespacedName: key})
@@ -144,7 +144,7 @@ func (r *dryRun) round(ctx context.Context) ([]v1alpha1.ScalerBinding, error) {
 		}
 	}
 	for _, key := range r.keys() {
-		r.recorder.release = key.String()
+		r.recorder.release = key
 		// A Problem is in the bindings' results too.
 		if _, err := r.releases.Reconcile(ctx, key); err != nil && !errors.As(err, new(*problem.Problem)) {
 			return nil, fmt.Errorf("the %s of Cluster %s: %w", key.Scaler, key.Cluster, err)

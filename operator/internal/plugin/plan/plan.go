@@ -28,6 +28,8 @@ type Change struct {
 	Name   string `json:"name"`
 	Before any    `json:"before"`
 	After  any    `json:"after"`
+	// SecondAutoscaler is the mode of the cluster's second autoscaler, for a write that is that one's.
+	SecondAutoscaler v1alpha1.Mode `json:"secondAutoscaler,omitempty"`
 }
 
 // Verdict is what a binding would say, if that is anything but Ready.

@@ -8,6 +8,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/change"
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 )
 
 // recorder sums up the changes to each thing, by its first state and its last.
@@ -15,7 +16,7 @@ type recorder struct {
 	overlay *overlay
 	changes map[changeKey]*recorded
 	// release is the one that is being reconciled, if any.
-	release string
+	release membership.Key
 }
 
 type changeKey struct{ kind, name, subject string }
@@ -40,8 +41,8 @@ func (r *recorder) record(made change.Change) {
 		first := Change{Kind: made.Kind, Name: made.Name, Before: made.Before}
 		r.changes[key] = &recorded{Change: first, subject: made.Subject, rank: r.rank(made)}
 		// One with a subject is a single binding's.
-		if made.Subject == "" {
-			r.changes[key].release = r.release
+		if made.Subject == "" && r.release != (membership.Key{}) {
+			r.changes[key].release, r.changes[key].SecondAutoscaler = r.release.String(), r.release.Second
 		}
 	}
 	r.changes[key].After = made.After

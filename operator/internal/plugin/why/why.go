@@ -39,6 +39,8 @@ type Answer struct {
 	CouldWake Verdict    `json:"couldWake"`
 	Obstacles []Obstacle `json:"obstacles,omitempty"`
 	Notes     []string   `json:"notes,omitempty"`
+	// Autoscaler is the mode of the one that serves the pool, in a cluster that has two.
+	Autoscaler v1alpha1.Mode `json:"autoscaler,omitempty"`
 }
 
 // Obstacle is one thing that stands in the way.

@@ -15,7 +15,10 @@ import (
 	"github.com/scalerbinding/scalerbinding/test/suite"
 )
 
-var onlyStrategy = flag.String("strategy", "", "play only the strategy of this name")
+var (
+	onlyStrategy = flag.String("strategy", "", "play only the strategy of this name")
+	onlySecond   = flag.Bool("second", false, "make every cluster-autoscaler its cluster's second")
+)
 
 func TestPromises(t *testing.T) {
 	suite.Seed(t, 500)
@@ -33,7 +36,14 @@ func TestPromises(t *testing.T) {
 		bound := rapid.SliceOfNDistinct(rapid.SampledFrom(poolNames), 0, len(poolNames), rapid.ID).Draw(t, "bound")
 		// rapid favours short lists, and the deep states need long ones.
 		script := slices.Concat(rapid.SliceOfN(rapid.SliceOf(steps[s]), 8, 8).Draw(t, "steps")...)
-		rapid.SyncTest(t, func(t *rapid.T) { newWorld(t, s).play(bound, script) })
+		second := (s == cloudMode || s == clusterAPIMode) && (*onlySecond || rapid.IntRange(0, 3).Draw(t, "second") == 3)
+		rapid.SyncTest(t, func(t *rapid.T) {
+			w := newWorld(t, s)
+			if second {
+				w.comeSecond()
+			}
+			w.play(bound, script)
+		})
 	})
 }
 

@@ -99,6 +99,7 @@ func startOperator(w *world) *operator {
 			return modelHelm{api: direct, at: client.ObjectKey{Namespace: namespace, Name: name}}, nil
 		},
 	}
+	o.joinOther(requests)
 	for _, server := range []*store{w.management, w.workload} {
 		for _, kind := range slices.Sorted(maps.Keys(server.objects)) {
 			for _, object := range server.objects[kind] {
@@ -110,6 +111,12 @@ func startOperator(w *world) *operator {
 }
 
 func (o *operator) enqueue(name string, after time.Duration) {
+	if name == otherBinding {
+		return
+	}
+	if name == theRelease && after == 0 && o.world.second() != "" {
+		o.enqueue(theSecond, 0)
+	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if at, queued := o.due[name]; !queued || at.After(time.Now().Add(after)) {
@@ -194,6 +201,8 @@ func (o *operator) reconcile(name string) (err error) {
 	var result reconcile.Result
 	if ctx := log.IntoContext(context.Background(), logr.New(log.NullLogSink{})); name == theRelease {
 		result, err = o.releases.Reconcile(ctx, releaseKey)
+	} else if name == theSecond {
+		result, err = o.releases.Reconcile(ctx, releaseKey.SecondIn(o.world.second()))
 	} else {
 		key := client.ObjectKey{Namespace: namespace, Name: name}
 		result, err = o.bindings.Reconcile(ctx, reconcile.Request{NamespacedName: key})

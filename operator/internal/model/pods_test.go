@@ -20,7 +20,7 @@ func (w *world) scalerHost() *store {
 
 func (w *world) deployment() *appsv1.Deployment {
 	if w.strategy == clusterAPIMode {
-		return named[*appsv1.Deployment](w.management.objects, clusterName+"-cluster-autoscaler")
+		return named[*appsv1.Deployment](w.management.objects, clusterName+"-cluster-autoscaler"+w.scalerSuffix())
 	}
 	return named[*appsv1.Deployment](w.workload.objects, "cluster-autoscaler")
 }
@@ -40,6 +40,7 @@ func podName(deployment *appsv1.Deployment) string {
 }
 
 func (w *world) startPod() {
+	w.observeOther()
 	deployment := w.deployment()
 	if deployment == nil || w.current() != nil {
 		return
@@ -87,9 +88,13 @@ func (w *world) reportStatus() {
 		document += fmt.Sprintf("- {name: %s, health: {cloudProviderTarget: %d}}\n", groupName, w.cloud.size(name))
 	}
 	const name = "cluster-autoscaler-status"
+	in := metav1.NamespaceSystem
+	if w.second() != "" {
+		in = "scalerbinding" + w.scalerSuffix()
+	}
 	if last := named[*corev1.ConfigMap](w.workload.objects, name); last == nil || last.Data["status"] != document {
 		w.workload.put(theScaler, &corev1.ConfigMap{
-			ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: name},
+			ObjectMeta: metav1.ObjectMeta{Namespace: in, Name: name},
 			Data:       map[string]string{"status": document},
 		})
 	}

@@ -98,6 +98,9 @@ func (s *session) printDiff(made *plan.Plan) error {
 			}
 		}
 		name := change.Kind + " " + change.Name
+		if change.SecondAutoscaler != "" {
+			name += " (the second autoscaler, in mode " + string(change.SecondAutoscaler) + ")"
+		}
 		for line := range strings.Lines(udiff.Unified("live: "+name, "planned: "+name, string(sides[0]), string(sides[1]))) {
 			switch {
 			case strings.HasPrefix(line, "--- live"), strings.HasPrefix(line, "+++ planned"):

@@ -346,8 +346,13 @@ func (w *world) installed(f *Facts, action Observe, pods *ScalerPods) (found Ins
 			add(at, at.KeysSecret(), nil)
 		}
 	}
+	for at, last := range w.revisions {
+		if sibling(at) && slices.Contains(placements(action.Scope), at.Placement) {
+			found.Siblings = append(found.Siblings, membership.KeyOf(last.values.Runtime.Labels))
+		}
+	}
 	if found.Locations = Locations(f, pods, secrets); len(found.Locations) == 0 {
-		if action.Lease {
+		if action.Lease && f.leaseNamespace(w.labelledLease) == w.labelledLease {
 			found.LeaseNamespace = w.labelledLease
 		}
 	} else if last := w.revisions[found.Locations[0]]; last != nil {

@@ -106,6 +106,8 @@ type Memory struct {
 	usedManagement bool
 	// hadUnmarkedPool is set once a pool has come that no scaler can have known.
 	hadUnmarkedPool bool
+	// soughtLeftovers is set once it has looked for a second autoscaler that a crash left half uninstalled.
+	soughtLeftovers bool
 	// record is the last one seen. It outlives a deleted release Secret, and the gap in a move between locations.
 	record   *Record
 	recordAt Location

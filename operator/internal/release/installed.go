@@ -7,6 +7,8 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 )
 
 // Installed is what was found of a release in the API servers. Our labels alone decide what belongs to it.
@@ -19,6 +21,8 @@ type Installed struct {
 	Drift  Drift
 	// LeaseNamespace has the Lease of a scaler whose uninstall was cut short.
 	LeaseNamespace string
+	// Siblings has the cluster's other autoscaler, if a Secret of that was seen.
+	Siblings []membership.Key
 
 	// inManagement and inWorkload say where it was looked for.
 	inManagement, inWorkload bool

@@ -44,6 +44,17 @@ func allowsSecond(profile *v1alpha1.ScalerProfileSpec) bool {
 	return profile != nil && ptr.Deref(profile.ClusterAutoscaler.AllowSecondAutoscaler, false)
 }
 
+// layersAllowSecond is allowsSecond for a profile that this release does not use, and so has not merged.
+func layersAllowSecond(f *Facts, name string) bool {
+	deciding := f.config.Profiles[name]
+	for _, layer := range slices.Backward(f.config.ClusterProfiles) {
+		if deciding == nil || deciding.ClusterAutoscaler.AllowSecondAutoscaler == nil {
+			deciding = &layer.Spec.Profile
+		}
+	}
+	return allowsSecond(deciding)
+}
+
 // siblingRuns reports whether the cluster's other autoscaler is installed. Only a sibling that this process has not
 // looked at is judged by the pods, which may be from a while ago.
 func siblingRuns(f *Facts, d *Decision) (runs, byPods bool) {

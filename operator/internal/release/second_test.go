@@ -125,6 +125,37 @@ var _ = Describe("A second autoscaler", func() {
 			Location{v1alpha1.PlacementManagement, "prod", "c-cluster-autoscaler-cloud"}, "-cloud", ""),
 	)
 
+	It("can be allowed by any layer, and forbidden by a later one", func() {
+		w.layer("fleet").ClusterAutoscaler.AllowSecondAutoscaler = new(true)
+		allow(false)
+		w.running(web)
+		w.check(machines)
+		all()
+		Expect(w.result("gpu")).To(say(v1alpha1.ReasonScalerConflict))
+		w.profile("default").ClusterAutoscaler.AllowSecondAutoscaler = nil
+		all()
+		Expect(w.result("gpu")).To(beMet())
+	})
+
+	DescribeTable("finishes an uninstall that a crash cut short", func(left func(), writes OmegaMatcher) {
+		both(web, machines)
+		left()
+		w.terminate(func(pod *runningPod) bool { return pod.at == secondClusterAPI })
+		w.endPods()
+		restart()
+		w.join(web)
+		w.leave(machines)
+		Expect(all()).To(writes)
+		Expect(w.result("gpu")).To(beMet())
+	},
+		Entry("with Helm's record left", func() { delete(w.deployments, secondClusterAPI) },
+			write("uninstall in prod", "clean up")),
+		Entry("with its Lease left", func() {
+			lease("scalerbinding-clusterapi")
+			w.uninstall(Uninstall{At: secondClusterAPI, LabelLease: &w.foreign.Leases[0]})
+		}, write("clean up")),
+	)
+
 	It("goes to the younger of two pools that come together", func() {
 		allow(true)
 		w.joinWith(membership.Profile{Name: "default", Since: start}, machines)

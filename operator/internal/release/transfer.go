@@ -39,7 +39,11 @@ func transferRequests(f *Facts, d *Decision) (leaving map[string]*problem.Proble
 		return nil, next
 	}
 	elsewhere := misplaced(f, d)
-	if len(elsewhere) > 0 && !f.podsRead {
+	switch {
+	case len(elsewhere) == 0:
+	case len(d.found.Siblings) > 0 && len(f.Siblings) == 0 && !f.observed:
+		return nil, observeAction(f, d) // Its Secrets may have gone since they were seen.
+	case !f.podsRead:
 		return nil, readPods(f, d)
 	}
 	leaving = map[string]*problem.Problem{}
@@ -61,20 +65,40 @@ func transferRequests(f *Facts, d *Decision) (leaving map[string]*problem.Proble
 	return leaving, nil
 }
 
-// readSecondLeases is for bound pools that have no release. After a move, the Lease is all that is left of a second
-// autoscaler that ran in the management cluster, and its successor must wait for that same Lease.
+// readSecondLeases is for when the Lease may be all that is left of a second autoscaler. After a move, its successor
+// must wait for that same Lease. After a crash in its uninstall, the Lease has yet to be deleted.
 func readSecondLeases(f *Facts, d *Decision) Action {
-	if f.Key.Second != "" || f.workload == nil || d.installed() || d.hadUnmarkedPool {
+	if f.Key.Second != "" || f.workload == nil {
 		return nil
 	}
-	for _, binding := range d.requests.oldestFirst() {
-		mode := modeOf(poolOf(d.requests[binding]))
+	var modes []v1alpha1.Mode
+	stray := !d.soughtLeftovers && d.requests.contains(func(request membership.Request) bool {
+		return strayLeave(f, d, request)
+	})
+	if stray {
+		modes = []v1alpha1.Mode{v1alpha1.ModeCloud, v1alpha1.ModeClusterAPI}
+	} else if !d.installed() && !d.hadUnmarkedPool {
+		for _, binding := range d.requests.oldestFirst() {
+			modes = append(modes, modeOf(poolOf(d.requests[binding])))
+		}
+	}
+	for _, mode := range modes {
 		if _, read := f.secondLeases[mode]; mode != "" && !read {
 			lease := client.ObjectKey{Namespace: secondNamespace(f.Key.SecondIn(mode)), Name: f.traits.Lease}
 			return ReadSecondLease{Lease: lease, mode: mode}
 		}
 	}
+	d.soughtLeftovers = d.soughtLeftovers || stray
 	return nil
+}
+
+// strayLeave reports a Leave that gives this release nothing to do, not even to finish an uninstall.
+func strayLeave(f *Facts, d *Decision, request membership.Request) bool {
+	name := poolOf(request).Name
+	if !is[membership.Leave](request) || name == "" || d.record.has(name) || d.pods.own[name] != "" {
+		return false
+	}
+	return d.installed() && d.record != nil || !d.installed() && d.stopping == "" && f.workload != nil
 }
 
 // misplaced returns the release that each binding belongs in, where that is not this one.
@@ -96,8 +120,7 @@ func misplaced(f *Facts, d *Decision) map[string]membership.Key {
 		return elsewhere
 	}
 	for binding, request := range rest {
-		if mode := modeOf(poolOf(request)); mode != "" && mode != own &&
-			allowsSecond(f.config.Profiles[profileOf(request).Name]) {
+		if mode := modeOf(poolOf(request)); mode != "" && mode != own && layersAllowSecond(f, profileOf(request).Name) {
 			elsewhere[binding] = f.Key.SecondIn(mode)
 		}
 	}
@@ -123,9 +146,14 @@ func existingRelease(f *Facts, d *Decision, binding string, request membership.R
 			return second
 		}
 	}
-	second := f.Key.SecondIn(mode)
-	if _, wanted := f.Siblings[second]; wanted || d.pods.siblings[second] != nil || f.secondLeases[mode] {
-		return second
+	for _, second := range f.Key.OfScaler()[1:] {
+		_, wanted := f.Siblings[second]
+		runs := wanted || d.pods.siblings[second] != nil
+		remains := f.secondLeases[second.Second] || slices.Contains(d.found.Siblings, second)
+		// A Leave has no mode, and only a request makes a release clean up.
+		if mode == second.Second && (runs || remains) || !runs && remains && strayLeave(f, d, request) {
+			return second
+		}
 	}
 	return f.Key
 }

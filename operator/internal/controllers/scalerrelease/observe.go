@@ -43,13 +43,19 @@ func (t *target) observe(ctx context.Context, action release.Observe) (release.I
 		return found, nil, err
 	}
 	secrets := map[v1alpha1.Placement][]metav1.PartialObjectMetadata{}
-	for _, in := range searches(t.key, action.Scope) {
+	for _, in := range searches(membership.Key{Cluster: t.key.Cluster}, action.Scope) {
 		list := metadataList(secretKind)
 		if err := t.api(in.placement).List(ctx, list, in.options...); err != nil {
 			return found, nil, fmt.Errorf("looking for the release in the %s cluster: %w", strings.ToLower(string(in.placement)),
 				err)
 		}
-		secrets[in.placement] = list.Items
+		for _, secret := range list.Items {
+			if key := membership.KeyOf(secret.Labels); key == t.key {
+				secrets[in.placement] = append(secrets[in.placement], secret)
+			} else if key.First() == t.key.First() && !slices.Contains(found.Siblings, key) {
+				found.Siblings = append(found.Siblings, key)
+			}
+		}
 	}
 	if found.Locations = release.Locations(t.facts, pods, secrets); len(found.Locations) > 0 {
 		err = t.readRevision(ctx, &found)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -94,8 +95,8 @@ func checkSecond(f *Facts, d *Decision) Action {
 	return nil
 }
 
-// dropCloudSettings takes what is meant for the Cloud autoscaler out of a profile that both may use. Credentials that
-// are deployed already stay, so that allowing a second autoscaler does not restart the first.
+// dropCloudSettings takes what is meant for the Cloud autoscaler out of a profile that both may use. What is deployed
+// already stays, so that allowing a second autoscaler does not restart the first.
 func dropCloudSettings(f *Facts, d *Decision, first scalers.Pool) {
 	if modeOf(first) != v1alpha1.ModeClusterAPI || d.setup.Profile == nil {
 		return
@@ -103,27 +104,42 @@ func dropCloudSettings(f *Facts, d *Decision, first scalers.Pool) {
 	if runs, _ := siblingRuns(f, d); !runs && f.Key.Second == "" && !allowsSecond(d.setup.Profile) {
 		return
 	}
-	d.setup.Profile = d.setup.Profile.DeepCopy()
-	if d.setup.Profile.Placement == v1alpha1.PlacementWorkload {
-		d.setup.Profile.Placement = ""
+	asked, deployed := d.setup.Profile.DeepCopy(), &v1alpha1.ScalerProfileSpec{}
+	if d.setup.Profile = asked; d.record != nil && d.recordAt.InManagement() {
+		deployed = d.record.spec()
 	}
-	var deployed v1alpha1.Credentials
-	if d.record != nil && d.recordAt.InManagement() {
-		deployed = d.record.spec().ClusterAutoscaler.Credentials
+	// Such a profile speaks of the workload cluster's nodes.
+	if asked.Placement == v1alpha1.PlacementWorkload {
+		asked.Placement = ""
+		keepIfSame(&asked.Scheduling, deployed.Scheduling)
+		keepIfSame(&asked.Pod.Affinity, deployed.Pod.Affinity)
+		keepIfSame(&asked.Pod.TopologySpreadConstraints, deployed.Pod.TopologySpreadConstraints)
 	}
-	asked := &d.setup.Profile.ClusterAutoscaler.Credentials
-	keepCommon(asked.ServiceAccountAnnotations, deployed.ServiceAccountAnnotations)
-	keepCommon(asked.PodLabels, deployed.PodLabels)
-	if len(asked.ServiceAccountAnnotations) == 0 {
-		asked.ServiceAccountAnnotations = nil
+	// The host's network is a way to the node's role, and on it both autoscalers would want the same port.
+	if ptr.Deref(asked.Pod.HostNetwork, false) && !ptr.Deref(deployed.Pod.HostNetwork, false) {
+		asked.Pod.HostNetwork = nil
+		keepIfSame(&asked.Pod.DNSPolicy, deployed.Pod.DNSPolicy)
+	}
+	credentials, had := &asked.ClusterAutoscaler.Credentials, &deployed.ClusterAutoscaler.Credentials
+	keepCommon(&credentials.ServiceAccountAnnotations, had.ServiceAccountAnnotations)
+	keepCommon(&credentials.PodLabels, had.PodLabels)
+}
+
+func keepIfSame[T any](edited *T, other T) {
+	if !equality.Semantic.DeepEqual(*edited, other) {
+		*edited = *new(T)
 	}
 }
 
-func keepCommon[M ~map[K]V, K, V comparable](edited, other M) {
-	maps.DeleteFunc(edited, func(key K, value V) bool {
+// keepCommon leaves nil for an empty map, which has another digest.
+func keepCommon[M ~map[K]V, K, V comparable](edited *M, other M) {
+	maps.DeleteFunc(*edited, func(key K, value V) bool {
 		theirs, found := other[key]
 		return !found || theirs != value
 	})
+	if len(*edited) == 0 {
+		*edited = nil
+	}
 }
 
 // foreignLeaseNamespaces are where a Lease that is held would show a scaler that is not ours.

@@ -281,6 +281,16 @@ var _ = Describe("A second autoscaler", func() {
 		Expect(w.copiedKeys).To(And(HaveLen(1), HaveKey(inWorkload)))
 	})
 
+	It("in ClusterAPI mode takes nothing that is for the workload cluster's nodes", func() {
+		shared := w.profile("default")
+		shared.Placement, shared.Pod.HostNetwork = v1alpha1.PlacementWorkload, new(true)
+		shared.Scheduling.NodeSelector = v1alpha1.Labels{"pool": "system"}
+		both(web, machines)
+		Expect(w.revisions[inWorkload].values.Runtime.NodeSelector).To(HaveKey("pool"))
+		Expect(w.revisions[secondClusterAPI].values.Runtime.NodeSelector).NotTo(HaveKey("pool"))
+		Expect(w.revisions[secondClusterAPI].values.Record.Profile.Pod.HostNetwork).To(BeNil())
+	})
+
 	DescribeTable("looks for a foreign scaler", func(arrange func(), outcome OmegaMatcher) {
 		allow(true)
 		w.running(machines)

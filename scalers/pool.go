@@ -42,6 +42,8 @@ type Group struct {
 // Pool is one pool's entry in a release. It is stored there, so its JSON form must stay readable.
 type Pool struct {
 	Binding string `json:"binding"`
+	// Former is the binding that this one took the pool over from, by which the running pod knows the entry.
+	Former string `json:"former,omitempty"`
 	// Name is the pool's own, with its kind, such as MachinePool/web.
 	Name  string `json:"name"`
 	Group Group  `json:"group"`

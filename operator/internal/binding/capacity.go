@@ -79,7 +79,8 @@ func buildEntry(f *Facts, d *Decision) (*Entry, Action) {
 	return nil, &BuildEntry{
 		Group: g,
 		candidate: scalers.Candidate{
-			Pool: entry, Spec: f.spec, Authored: authored, Deployed: deployed.Entry(f.Binding.Name), Version: deployed.Version,
+			Pool: entry, Spec: f.spec, Authored: authored, Version: deployed.Version,
+			Deployed: cmp.Or(deployed.Entry(f.Binding.Name), deployed.Entry(replaces(f))),
 		},
 		Inputs: capacity.Inputs{
 			Template:      machineTemplate(f, hasMachines),

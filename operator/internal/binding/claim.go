@@ -20,6 +20,9 @@ func checkClaim(f *Facts, d *Decision) Action {
 		return next
 	}
 	d.status.Pool.UID = ""
+	if other := predecessor(f); other != nil {
+		return checkSuccession(f, d, other)
+	}
 	return refuse(f, d, problem.New(v1alpha1.ReasonPoolAlreadyBound,
 		"%s is bound by ScalerBinding %s; delete one of the two", f.Pool, holder))
 }
@@ -76,6 +79,7 @@ func claimPatch(f *Facts, d *Decision) *pool.Patch {
 	}
 	patch := f.Pool.Patch()
 	patch.SetClaim(f.Binding.Name)
+	patch.SetFrom(replaces(f))
 	patch.SetMode(f.Mode)
 	patch.SetExternal(f.External)
 	// The capacity comes along, which saves a patch.
@@ -87,6 +91,9 @@ func claimPatch(f *Facts, d *Decision) *pool.Patch {
 
 // claim adds the finalizer, so that the binding cannot go while the pool is claimed, and only then sends the patch.
 func claim(f *Facts, d *Decision, patch *pool.Patch, write PatchPool) Action {
+	if next := admitSuccessor(f, d, &write); next != nil {
+		return next
+	}
 	if next := addFinalizer(f); next != nil {
 		return next
 	}

@@ -30,6 +30,7 @@ func (s cloudGroup) bind(f *Facts, d *Decision) Action {
 		unlessHeld(s.admit, s.mark),
 		reportClaimed,
 		orKeepEntry(s.mirror),
+		awaitPredecessor,
 		orKeepEntry(publishCapacity(writeCapacityTags)),
 		joinOrFreeze,
 		tryFormerGroups,

@@ -120,6 +120,8 @@ func nextAction(f *Facts, d *Decision) Action {
 		// The event that brings our own patch wakes the binding.
 		d.silent = true
 		return wait
+	case successor(f) != nil:
+		return giveWay(f, d)
 	case f.Binding.Spec.Suspend:
 		return handleSuspension(f, d)
 	}

@@ -22,7 +22,7 @@ func submit(f *Facts, d *Decision, request membership.Request) (*membership.Resu
 	if _, leaving := request.(membership.Leave); !leaving {
 		d.Timers.scalerStopped, d.Timers.refusalDone = time.Time{}, false
 	}
-	switch {
+	switch request = membership.Replacing(request, replaces(f)); {
 	case !reflect.DeepEqual(f.Release.Request, request):
 		return nil, Submit{Request: request}
 	case f.Release.Result == nil:
@@ -34,7 +34,7 @@ func submit(f *Facts, d *Decision, request membership.Request) (*membership.Resu
 // leave asks for the pool to be taken out. Where another binding has it, that binding's entry is none of our business.
 func leave(f *Facts, d *Decision) (*membership.Result, Action) {
 	var request membership.Leave
-	if f.Pool == nil || f.Pool.Claim() == nil || f.Pool.HeldBy(f.Binding.Name) {
+	if f.Pool == nil || f.Pool.Claim() == nil || f.Pool.HeldBy(f.Binding.Name) || outlivedByScaler(f) {
 		request.Pool = f.PoolID()
 	}
 	return submit(f, d, request)

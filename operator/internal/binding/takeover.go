@@ -22,7 +22,7 @@ func isExternal(f *Facts) bool {
 	switch {
 	case f.Binding.Spec.Scaler == v1alpha1.ScalerExternal:
 		return true
-	case f.Pool != nil && f.Pool.HeldBy(f.Binding.Name):
+	case f.Pool != nil && f.Pool.HeldBy(f.Binding.Name), predecessor(f) != nil:
 		return f.Pool.External()
 	}
 	return annotations[v1alpha1.ExternalAnnotation] != "" &&

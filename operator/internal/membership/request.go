@@ -63,6 +63,8 @@ type Check struct {
 	Marked  bool
 	// Blocked is set while something keeps the binding from joining, so that nothing waits for it.
 	Blocked bool
+	// Replaces names a set's binding that has the pool until this one is let in.
+	Replaces string
 }
 
 // Join puts a claimed pool in.
@@ -71,6 +73,8 @@ type Join struct {
 	Profile Profile
 	// Max, if set, lowers the deployed entry's maximum even when the pool is refused.
 	Max *int32
+	// Replaces names the binding that this one has taken the pool from, and whose entry it inherits.
+	Replaces string
 }
 
 // Keep leaves a pool as it is deployed: with its last good entry, or out.
@@ -80,15 +84,18 @@ type Keep struct {
 	Profile Profile
 	// Passive is set for a binding that goes along with whichever profile is deployed.
 	Passive bool
-	// Max and Blocked are as in Join and Check.
-	Max     *int32
-	Blocked bool
+	// Max and Replaces are as in Join, and Blocked as in Check.
+	Max      *int32
+	Replaces string
+	Blocked  bool
 }
 
 // Leave takes a pool out.
 type Leave struct {
 	// Pool, if set, is the name that the scaler's pods must have stopped listing.
 	Pool string
+	// Replaces is as in Join.
+	Replaces string
 }
 
 // Detach says that the binding is gone and that its deployed entry stays.
@@ -99,6 +106,32 @@ func (Join) isRequest()   {}
 func (Keep) isRequest()   {}
 func (Leave) isRequest()  {}
 func (Detach) isRequest() {}
+
+// Replacing returns a request of a binding that takes, or has taken, another's place.
+func Replacing(request Request, binding string) Request {
+	if binding == "" {
+		return request
+	}
+	switch typed := request.(type) {
+	case Check:
+		// The pool stays in the scaler meanwhile, as a marked one does.
+		typed.Replaces, typed.Marked = binding, true
+		return typed
+	case Join:
+		typed.Replaces = binding
+		return typed
+	case Keep:
+		typed.Replaces = binding
+		return typed
+	case Leave:
+		// One that names no pool is that of a binding which does not hold it.
+		if typed.Pool != "" {
+			typed.Replaces = binding
+		}
+		return typed
+	}
+	return request
+}
 
 // Result is the release controller's answer to one request.
 type Result struct {

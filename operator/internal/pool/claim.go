@@ -20,6 +20,8 @@ const MarkAnnotation = clusterv1.ReplicasManagedByAnnotation
 type Claim struct {
 	// Binding is a name, since a UID would not survive a move.
 	Binding string `json:"binding"`
+	// From is the set's binding that this one took the pool over from.
+	From string `json:"from,omitempty"`
 	// Mode is the one that the pool was bound in. Format 1 did not record it.
 	Mode v1alpha1.Mode `json:"mode,omitempty"`
 	// Infrastructure has, in Cloud mode, each object whose group was scaled and may have our tags, the latest last.
@@ -101,6 +103,14 @@ func dropProtected(previous map[string]*string) {
 func (p *Pool) HeldBy(binding string) bool {
 	claim := p.parseClaim()
 	return claim != nil && claim.Binding == binding
+}
+
+// Holders names the binding that has the claim, and any that it took the pool over from.
+func (p *Pool) Holders() (holder, from string) {
+	if claim := p.parseClaim(); claim != nil {
+		return claim.Binding, claim.From
+	}
+	return "", ""
 }
 
 // Marked reports whether providers take the pool to be externally managed.

@@ -42,12 +42,17 @@ func (p *Patch) SetClaim(binding string) {
 	if p.claim == nil {
 		p.claim = &Claim{Previous: p.pool.previous()}
 	}
-	p.claim.Binding = binding
+	if p.claim.Binding != binding {
+		p.claim.Binding, p.claim.From = binding, ""
+	}
 	if !p.claim.External {
 		delete(p.Annotations, v1alpha1.OrphanedAnnotation)
 	}
 	delete(p.Annotations, v1alpha1.PreviousAnnotation)
 }
+
+// SetFrom records the binding that a held pool is taken over from.
+func (p *Patch) SetFrom(binding string) { p.claim.From = binding }
 
 // SetMode records the mode of a held pool.
 func (p *Patch) SetMode(mode v1alpha1.Mode) { p.claim.Mode = mode }

@@ -28,7 +28,7 @@ func members(
 ) []scalers.Pool {
 	in := map[string]scalers.Pool{}
 	for name, request := range all {
-		if pool, found := deployed.pool(name); found && keeps(request, pool) {
+		if pool, found := deployed.entryFor(name, request); found && keeps(request, pool) {
 			pool.Max = min(pool.Max, ptr.Deref(maxOf(request), pool.Max))
 			pool.Min = min(pool.Min, pool.Max)
 			in[name] = pool
@@ -40,22 +40,25 @@ func members(
 		}
 		asked := poolOf(all[name])
 		for _, otherName := range slices.Sorted(maps.Keys(in)) {
-			if other := in[otherName]; otherName != name && refused[name] == nil {
+			if other := in[otherName]; otherName != name && otherName != contestedBy(all[name]) && refused[name] == nil {
 				refused[name] = scaler.Conflict(&asked, &other)
 			}
 		}
 		if is[membership.Join](all[name]) && refused[name] == nil {
+			asked.Former = cmp.Or(in[name].Former, replacedBy(all[name]))
 			in[name] = asked
 		}
 	}
-	return slices.SortedFunc(maps.Values(in), func(a, b scalers.Pool) int { return cmp.Compare(a.Binding, b.Binding) })
+	return slices.SortedFunc(maps.Values(in), func(a, b scalers.Pool) int {
+		return cmp.Or(cmp.Compare(firstBinding(&a), firstBinding(&b)), cmp.Compare(a.Binding, b.Binding))
+	})
 }
 
 // firstPool returns the pool whose cloud the release has: one that is in and stays, or else the oldest that is coming.
 func firstPool(all requests, deployed *Record, refused map[string]*problem.Problem) scalers.Pool {
 	wanting := all.oldestFirst()
 	for _, binding := range wanting {
-		if pool, found := deployed.pool(binding); found && keeps(all[binding], pool) {
+		if pool, found := deployed.entryFor(binding, all[binding]); found && keeps(all[binding], pool) {
 			return pool
 		}
 	}

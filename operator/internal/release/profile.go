@@ -12,7 +12,7 @@ type profiles map[string]*v1alpha1.ScalerProfileSpec
 // chooseProfile keeps the deployed profile while any binding agrees with it. Otherwise the oldest binding decides,
 // passing over those whose profile is missing so that a typo in one holds up no other.
 func chooseProfile(all requests, deployed *Record, existing profiles) string {
-	names := all.oldestFirst()
+	names := all.withoutContested(all.oldestFirst(), existing)
 	if deployed != nil && slices.ContainsFunc(names, func(name string) bool {
 		return profileOf(all[name]).Name == deployed.ProfileName || passive(all[name])
 	}) {

@@ -96,7 +96,8 @@ func needsPods(f *Facts, d *Decision, binding string, submission membership.Subm
 
 // findHolder names something that could still scale a pool which is to be out.
 func findHolder(f *Facts, d *Decision, binding string, submission membership.Submission) string {
-	if f.DryRun {
+	// A successor itself waits for another scaler to let go, once it has the claim.
+	if f.DryRun || contestedBy(submission.Request) != "" {
 		return ""
 	}
 	name := poolOf(submission.Request).Name

@@ -33,6 +33,7 @@ func choose(f *Facts, d *Decision) Action {
 		return next
 	}
 	gatherRequests(f, d)
+	d.requests.dropReplaced()
 	misplaced, next := transferRequests(f, d)
 	if next != nil {
 		return next
@@ -156,7 +157,7 @@ func describe(f *Facts, s *setup, pools ...scalers.Pool) scalers.Release {
 		PodAnnotations: map[string]string{
 			poolsAnnotation: strings.Join(names, " "),
 			// A scaler reads all of these only when it starts.
-			inputsAnnotation: digest.Of(pools, s.Credentials, s.KubeconfigDigest,
+			inputsAnnotation: digest.Of(asFirstBound(pools), s.Credentials, s.KubeconfigDigest,
 				f.scaler.Container(s.spec()).Credentials.ServiceAccountAnnotations),
 		},
 	}

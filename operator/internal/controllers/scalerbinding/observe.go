@@ -59,7 +59,7 @@ func (c *Controller) observe(ctx context.Context, object *v1alpha1.ScalerBinding
 	}
 	kind, _ := c.Providers.Lookup(o.Pool.Template.Spec.InfrastructureRef.GroupKind())
 	o.Pairings = binding.Pairings(c.Scalers, o.Pool.Kind, kind)
-	if !o.Pool.HeldBy(object.Name) {
+	if holder, from := o.Pool.Holders(); holder != object.Name || from != "" {
 		o.Contenders, err = c.bindingsOf(ctx, o.Pool)
 	}
 	return o, err

@@ -28,6 +28,30 @@ data:
       end
     end
     return {status = health, message = ready.reason .. ": " .. ready.message}
+  resource.customizations.health.scalerbinding.dev_ScalerBindingSet: |
+    local status = obj.status or {}
+    local conditions = {}
+    for _, condition in ipairs(status.conditions or {}) do
+      conditions[condition.type] = condition
+    end
+
+    local ready = conditions.Ready
+    if ready == nil or status.observedGeneration ~= obj.metadata.generation then
+      return {status = "Progressing", message = "The operator has yet to act on the latest change"}
+    end
+
+    local askedFor = {Suspended = true}
+    local health = "Progressing"
+    if obj.metadata.deletionTimestamp == nil then
+      if ready.status == "True" then
+        health = "Healthy"
+      elseif conditions.Stalled ~= nil and conditions.Stalled.status == "True" then
+        health = "Degraded"
+      elseif askedFor[ready.reason] then
+        health = "Suspended"
+      end
+    end
+    return {status = health, message = ready.reason .. ": " .. ready.message}
   resource.customizations.health.scalerbinding.dev_ClusterScalerProfile: |
     local status = obj.status or {}
     local conditions = {}

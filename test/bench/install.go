@@ -18,19 +18,26 @@ import (
 
 // deploy creates a fleet, starts the manager, and times from the first binding to the last release.
 func (b *bench) deploy(ctx context.Context, f *fleet.Fleet, clusters []fleet.Cluster) (*manager, time.Duration, error) {
+	return b.deployWith(ctx, f, clusters, "", func() error { return f.Bind(ctx, fleet.PoolsOf(clusters...)...) })
+}
+
+// deployWith is deploy with another way to bind. The suffix is for the names of its profiles.
+func (b *bench) deployWith(
+	ctx context.Context, f *fleet.Fleet, clusters []fleet.Cluster, suffix string, bind func() error,
+) (*manager, time.Duration, error) {
 	pools := fleet.PoolsOf(clusters...)
 	log.Printf("Creating %d clusters with %d pools", len(clusters), len(pools))
 	if err := f.Add(ctx, clusters...); err != nil {
 		return nil, 0, err
 	}
-	m, err := b.startManager(ctx, f, fmt.Sprintf("%dx%d", len(clusters), clusters[0].Pools))
+	m, err := b.startManager(ctx, f, fmt.Sprintf("%dx%d%s", len(clusters), clusters[0].Pools, suffix))
 	if err != nil {
 		return nil, 0, err
 	}
 	defer m.profile(ctx, "deploy")()
 	defer accountFor(ctx, f, m)()
 	took, err := timed(func() error {
-		if err := f.Bind(ctx, pools...); err != nil {
+		if err := bind(); err != nil {
 			return err
 		}
 		return f.AwaitDeployed(ctx, pools...)

@@ -26,8 +26,8 @@ type bench struct {
 	large, small int
 	profiles     string
 	rows         []row
-	// smallTime is how long the small fleet with three pools a cluster took.
-	smallTime time.Duration
+	// smallTime and largeTime are how long the fleets with three pools a cluster took.
+	smallTime, largeTime time.Duration
 }
 
 type row struct {
@@ -44,7 +44,7 @@ func main() {
 	var b bench
 	flag.IntVar(&b.large, "clusters", 1000, "The size of the large fleet. The small ones are a tenth of it.")
 	flag.StringVar(&b.profiles, "profiles", "", "A folder to write the manager's CPU and heap profiles to.")
-	only := flag.String("only", "install,bursts,scale", "The parts to run.")
+	only := flag.String("only", "install,bursts,scale,sets", "The parts to run.")
 	flag.Parse()
 	log.SetFlags(log.Ltime)
 	if err := b.run(strings.Split(*only, ",")); err != nil {
@@ -65,11 +65,12 @@ func (b *bench) run(parts []string) error {
 	}
 	known := map[string][]scenario{
 		"install": {b.install}, "bursts": {b.burst, b.hanging}, "scale": {b.smallFleet, b.largeFleet},
+		"sets": {b.written, b.set},
 	}
 	var scenarios []scenario
 	for _, part := range parts {
 		if known[part] == nil {
-			return fmt.Errorf("-only has %q; the parts are install, bursts and scale", part)
+			return fmt.Errorf("-only has %q; the parts are install, bursts, scale and sets", part)
 		}
 		scenarios = append(scenarios, known[part]...)
 	}

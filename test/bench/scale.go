@@ -21,12 +21,13 @@ func (b *bench) smallFleet(ctx context.Context, f *fleet.Fleet) (err error) {
 }
 
 func (b *bench) largeFleet(ctx context.Context, f *fleet.Fleet) error {
-	clusters := fleet.Clusters(b.large, fleet.Cluster{Name: "c", Pools: 3})
+	clusters := b.largeClusters()
 	pools := fleet.PoolsOf(clusters...)
 	m, took, err := b.deploy(ctx, f, clusters)
 	if err != nil {
 		return err
 	}
+	b.largeTime = took
 	ratio := took.Seconds() / b.smallTime.Seconds()
 	b.add(fmt.Sprintf("%d clusters with 3 pools each, to releases deployed", b.large),
 		fmt.Sprintf("12 times the time for %d", b.small), ratio <= 12,
@@ -90,17 +91,11 @@ func (b *bench) mirrorLag(ctx context.Context, f *fleet.Fleet, pools []fleet.Poo
 // quiet counts what the settled fleet costs, and then what a restart over it does.
 func (b *bench) quiet(ctx context.Context, f *fleet.Fleet, m *manager, groups int) error {
 	const periods = 2
-	pause := func(duration time.Duration) {
-		select {
-		case <-ctx.Done():
-		case <-time.After(duration):
-		}
-	}
 	// The last resize has its status and its event still to come.
-	pause(2 * time.Second)
+	pause(ctx, 2*time.Second)
 	before, beforeErr := f.Writes()
 	reads, cpu, done := f.AWS.Calls(awsserver.Reads...), cpuOf(m.PID()), m.profile(ctx, "settled")
-	pause(periods * syncPeriod)
+	pause(ctx, periods*syncPeriod)
 	perPeriod, allowed := float64(f.AWS.Calls(awsserver.Reads...)-reads)/periods, (groups+49)/50
 	cores := (cpuOf(m.PID()) - cpu).Seconds() / (periods * syncPeriod).Seconds()
 	done()
@@ -112,7 +107,7 @@ func (b *bench) quiet(ctx context.Context, f *fleet.Fleet, m *manager, groups in
 	if err != nil {
 		return err
 	}
-	pause(periods * syncPeriod)
+	pause(ctx, periods*syncPeriod)
 	after, afterErr := f.Writes()
 	peak = max(peak, restarted.peakMiB())
 

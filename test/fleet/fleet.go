@@ -4,12 +4,12 @@
 package fleet
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -88,7 +88,9 @@ func (f *Fleet) RunManager(ctx context.Context, args ...string) (*testbed.Proces
 	f.cleanups = append(f.cleanups, manager.Kill)
 	return manager, Await(ctx, "the manager's controllers to start", func(context.Context) (bool, error) {
 		output, err := os.ReadFile(manager.Log)
-		return bytes.Count(output, []byte("Starting workers")) == 2, err
+		return !slices.ContainsFunc([]string{"binding", "release", "set", "set-pool"}, func(controller string) bool {
+			return !regexp.MustCompile(`Starting workers.*"` + controller + `"`).Match(output)
+		}), err
 	})
 }
 

@@ -89,6 +89,29 @@ var _ = Describe("A fleet", Ordered, func() {
 		Consistently(touched, 2*syncPeriod).Should(BeEmpty())
 	})
 
+	It("is bound by one set across shards, which then writes nothing, even across a restart", func() {
+		clusters := append(Clusters(2, Cluster{Name: "east", Pools: 3, Shard: "east"}),
+			Cluster{Name: "west", Pools: 2, Shard: "west"})
+		Expect(f.Add(ctx, clusters...)).To(Succeed())
+		Expect(f.ApplySet(ctx, "both",
+			"{matchExpressions: [{key: "+clusterv1.WatchLabel+", operator: In, values: [east, west]}]}")).To(Succeed())
+		east := run("--watch-filter=east")
+		Expect(f.AwaitSet(ctx, "both", 6)).To(Succeed())
+		Expect(f.Management.Run(ctx, "kubectl", "get", "sb", "-n", "west", "-o", "name")).To(BeEmpty())
+		run("--watch-filter=west", "--namespace=west")
+		Expect(f.AwaitSet(ctx, "both", 8)).To(Succeed())
+
+		var settled Writes
+		Eventually(func() bool {
+			before := settled
+			settled = suite.Must(f.Writes())
+			return settled == before
+		}).WithPolling(syncPeriod).MustPassRepeatedly(2).Should(BeTrue())
+		east.Kill()
+		run("--watch-filter=east")
+		Consistently(f.Writes, 3*syncPeriod, syncPeriod/2).Should(Equal(settled))
+	})
+
 	It("gives 50 bindings that are created together at most 3 revisions", func() {
 		wide := Cluster{Name: "wide", Pools: 50, Shard: "quiet"}
 		Expect(f.Add(ctx, wide)).To(Succeed())

@@ -16,8 +16,10 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/bindingset"
 	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
 	"github.com/scalerbinding/scalerbinding/operator/internal/controllers/scalerbinding"
+	"github.com/scalerbinding/scalerbinding/operator/internal/controllers/scalerbindingset"
 	"github.com/scalerbinding/scalerbinding/operator/internal/controllers/scalerrelease"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/aws"
@@ -96,7 +98,7 @@ func Providers(ctx context.Context, options *Options, cached, live *contract.Obj
 	}, err
 }
 
-// Setup adds both controllers to a manager. Their background work ends with ctx.
+// Setup adds the controllers to a manager. Their background work ends with ctx.
 func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	management, err := workload.NewAPI(mgr.GetConfig())
 	if err != nil {
@@ -148,6 +150,11 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		Providers: providers, Scalers: scalers, Poller: groups, Store: store, Clusters: clusters, Guard: options.Guard,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, HandoverPeriod: options.HandoverPeriod,
 	}
+	setController := &scalerbindingset.Controller{
+		Client: writer, Live: mgr.GetAPIReader(), Recorder: mgr.GetEventRecorder(pool.FieldManager),
+		Shard:        bindingset.Shard{Namespace: options.Namespace, WatchFilter: options.WatchFilter},
+		StatusPeriod: min(options.SyncPeriod, 2*time.Second), RetryPeriod: 10 * options.SyncPeriod,
+	}
 	return mgr.Add(&prerequisites{
 		mgr: mgr, period: min(options.SyncPeriod, 5*time.Second),
 		report: func(ctx context.Context, missing *problem.Problem) error {
@@ -159,6 +166,9 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 			}
 			if err := bindingController.SetupWithManager(ctx, mgr, &queues.bindings, options.Workers); err != nil {
 				return fmt.Errorf("setting up the binding controller: %w", err)
+			}
+			if err := setController.SetupWithManager(ctx, mgr, options.Workers); err != nil {
+				return fmt.Errorf("setting up the set controller: %w", err)
 			}
 			return nil
 		},

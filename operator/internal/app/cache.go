@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/bindingset"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
@@ -36,7 +37,9 @@ func compact(item any) (any, error) {
 		return item, nil
 	}
 	// Pools keep their managed fields, which name a competing writer.
-	if pool.From(object) == nil {
+	if binding, ok := object.(*v1alpha1.ScalerBinding); ok && bindingset.Made(binding) {
+		binding.ManagedFields = bindingset.WholeApplies(binding.ManagedFields)
+	} else if pool.From(object) == nil {
 		if _, err := cache.TransformStripManagedFields()(object); err != nil {
 			return nil, err
 		}

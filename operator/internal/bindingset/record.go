@@ -73,8 +73,8 @@ func appliedFields(b *v1alpha1.ScalerBinding) map[string]json.RawMessage {
 		json.Unmarshal(text, &manifest) == nil && manifest.Spec["poolRef"] != nil {
 		return manifest.Spec
 	}
-	for _, entry := range b.ManagedFields {
-		if AppliesWhole(entry) && json.Unmarshal(entry.FieldsV1.GetRawBytes(), &manifest) == nil {
+	for _, entry := range WholeApplies(b.ManagedFields) {
+		if json.Unmarshal(entry.FieldsV1.GetRawBytes(), &manifest) == nil {
 			fields := map[string]json.RawMessage{}
 			for name, value := range manifest.Fields {
 				fields[strings.TrimPrefix(name, "f:")] = value
@@ -85,14 +85,18 @@ func appliedFields(b *v1alpha1.ScalerBinding) map[string]json.RawMessage {
 	return nil
 }
 
-// AppliesWhole reports the managed fields of someone who has applied a whole binding on the server's side. A cache must
-// keep those of a binding that a set made.
-func AppliesWhole(entry metav1.ManagedFieldsEntry) bool {
-	if entry.Operation != metav1.ManagedFieldsOperationApply || entry.FieldsV1 == nil {
-		return false
+// WholeApplies returns the managed fields of those who have applied a whole binding on the server's side. A cache must
+// keep these for a binding that a set made.
+func WholeApplies(all []metav1.ManagedFieldsEntry) (whole []metav1.ManagedFieldsEntry) {
+	for _, entry := range all {
+		if entry.Operation != metav1.ManagedFieldsOperationApply || entry.FieldsV1 == nil {
+			continue
+		}
+		if fields := entry.FieldsV1.GetRawBytes(); bytes.Contains(fields, []byte(`"f:poolRef"`)) && !hasRecord(fields) {
+			whole = append(whole, entry)
+		}
 	}
-	fields := entry.FieldsV1.GetRawBytes()
-	return bytes.Contains(fields, []byte(`"f:poolRef"`)) && !hasRecord(fields)
+	return whole
 }
 
 func hasRecord(manifest []byte) bool {

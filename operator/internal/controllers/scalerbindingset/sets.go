@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -76,10 +77,22 @@ func (c *Controller) reconcileSet(ctx context.Context, set *v1alpha1.ScalerBindi
 	return 0, c.writeMetadata(ctx, set, true)
 }
 
-// logged leaves out what the bindings' own lines in the log say.
-func logged(set *v1alpha1.ScalerBindingSet) v1alpha1.ScalerBindingSetStatus {
-	status := set.Status
-	status.Conditions, status.NotReady, status.Shards = nil, nil, nil
+// loggedStatus leaves out what the bindings' own lines in the log say.
+type loggedStatus struct {
+	v1alpha1.PoolCounts
+	ObservedGeneration int64    `json:"observedGeneration"`
+	Reason             string   `json:"reason,omitempty"`
+	NotReady           []string `json:"notReady,omitempty"`
+}
+
+func logged(set *v1alpha1.ScalerBindingSet) loggedStatus {
+	status := loggedStatus{PoolCounts: set.Status.PoolCounts, ObservedGeneration: set.Status.ObservedGeneration}
+	if ready := meta.FindStatusCondition(set.Status.Conditions, v1alpha1.ConditionReady); ready != nil {
+		status.Reason = ready.Reason
+	}
+	for _, p := range set.Status.NotReady {
+		status.NotReady = append(status.NotReady, fmt.Sprintf("%s/%s %s", p.Namespace, p.Name, p.Reason))
+	}
 	return status
 }
 

@@ -238,6 +238,16 @@ var _ = Describe("A second autoscaler", func() {
 		Expect(w.revisions[secondClusterAPI].values.Record.has(machines.Name)).To(BeTrue())
 	})
 
+	It("comes back after a move although it is no longer allowed", func() {
+		both(web, machines)
+		allow(false)
+		move()
+		lease("scalerbinding-clusterapi")
+		w.foreign.Leases[0].Spec.HolderIdentity = nil
+		w.join(web, machines)
+		Expect(all()).To(ContainElement("install gpu:5 in prod"))
+	})
+
 	It("scales on with a warning once it is not allowed, and takes no new pool", func() {
 		w.profile("default").Placement = v1alpha1.PlacementWorkload
 		both(web, machines)

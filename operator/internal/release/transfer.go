@@ -77,9 +77,11 @@ func readSecondLeases(f *Facts, d *Decision) Action {
 	})
 	if stray {
 		modes = []v1alpha1.Mode{v1alpha1.ModeCloud, v1alpha1.ModeClusterAPI}
-	} else if !d.installed() && !d.hadUnmarkedPool {
-		for _, binding := range d.requests.oldestFirst() {
-			modes = append(modes, modeOf(poolOf(d.requests[binding])))
+	}
+	vanished, own := !d.installed() && !d.hadUnmarkedPool, modeOf(firstPool(d.requests, d.record, nil))
+	for _, binding := range d.requests.oldestFirst() {
+		if request := d.requests[binding]; vanished || wantsIn(request) && modeOf(poolOf(request)) != own {
+			modes = append(modes, modeOf(poolOf(request)))
 		}
 	}
 	for _, mode := range modes {

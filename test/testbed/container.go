@@ -24,6 +24,8 @@ type container struct {
 	args, env []string
 	// kubeconfig is for the workload cluster, and ownKubeconfig has the ServiceAccount's token for wherever the pod is.
 	kubeconfig, ownKubeconfig string
+	// proxied is set if the pod names a proxy itself, and so must itself trust that proxy's certificate.
+	proxied bool
 }
 
 // run starts a pod's program.
@@ -46,7 +48,9 @@ func (k *Kubelet) run(ctx context.Context, p *pod) error {
 	}
 	if binary := os.Getenv("ESCALATOR_BIN"); useReal && binary != "" && program == "escalator" {
 		// It has no endpoint setting, so the proxy that it is given ends TLS and passes its calls to moto.
-		c.env = append(c.env, k.cluster.bed.AWS.outside.interception()...)
+		if !c.proxied {
+			c.env = append(c.env, k.cluster.bed.AWS.outside.interception()...)
+		}
 		return p.start(c, binary, "--address=127.0.0.1:0")
 	}
 
@@ -82,11 +86,16 @@ func (k *Kubelet) prepare(ctx context.Context, p *pod) (*container, error) {
 		return nil, err
 	}
 	spec := p.container()
+	asInPod := strings.NewReplacer("=/etc/", "="+c.dir+"/etc/", "$$", "$")
 	for _, variable := range spec.Env {
 		if variable.Name == "POD_NAME" {
 			variable.Value = p.object.Name
 		}
-		c.env = append(c.env, variable.Name+"="+variable.Value)
+		c.proxied = c.proxied || variable.Name == "HTTPS_PROXY"
+		// The test bed's own list stays, so that nothing but loopback gets past a proxy.
+		if !strings.EqualFold(variable.Name, "NO_PROXY") {
+			c.env = append(c.env, asInPod.Replace(variable.Name+"="+variable.Value))
+		}
 	}
 	for _, source := range spec.EnvFrom {
 		keys, err := p.secret(ctx, source.SecretRef.Name)
@@ -98,7 +107,7 @@ func (k *Kubelet) prepare(ctx context.Context, p *pod) (*container, error) {
 		}
 	}
 	for _, arg := range spec.Args {
-		c.args = append(c.args, strings.NewReplacer("=/etc/", "="+c.dir+"/etc/", "$$", "$").Replace(arg))
+		c.args = append(c.args, asInPod.Replace(arg))
 	}
 	if err := p.mount(ctx, c.dir); err != nil {
 		return nil, err
@@ -129,7 +138,9 @@ func (p *pod) files(ctx context.Context, volume corev1.Volume) (map[string][]byt
 	err := p.server.Get(ctx, client.ObjectKey{Namespace: p.object.Namespace, Name: volume.ConfigMap.Name}, &configMap)
 	files := map[string][]byte{}
 	for name, content := range configMap.Data {
-		files[name], p.config = []byte(content), content
+		if files[name] = []byte(content); volume.Name == "config" {
+			p.config = content
+		}
 	}
 	return files, err
 }
@@ -153,7 +164,11 @@ func (p *pod) mount(ctx context.Context, root string) error {
 func (k *Kubelet) runAutoscaler(p *pod, c *container) error {
 	binary := cmp.Or(os.Getenv("CLUSTER_AUTOSCALER_BIN"), Root("bin", "tools", "autoscaler"))
 	var overrides strings.Builder
-	for i, service := range []string{"autoscaling", "ec2", "eks"} {
+	services := []string{"autoscaling", "ec2", "eks"}
+	if c.proxied {
+		services = []string{"eks"} // The proxy passes the others to moto.
+	}
+	for i, service := range services {
 		fmt.Fprintf(&overrides, "[ServiceOverride \"%d\"]\nService=%s\nRegion=%[3]s\nSigningRegion=%[3]s\nURL=%s\n", i+1,
 			service, Region, k.cluster.bed.AWS.URL)
 	}

@@ -50,6 +50,9 @@ type pod struct {
 	// config is the configuration file that it was started with.
 	config string
 	stop   func()
+	// replica tells apart the pods of one template, and order is when it was started.
+	replica int32
+	order   int
 	// tick has a stand-in loop at once.
 	tick chan struct{}
 }
@@ -124,8 +127,8 @@ func (k *Kubelet) sync(ctx context.Context, server *APIServer) error {
 	}
 	current := map[*pod]bool{}
 	for i := range deployments.Items {
-		if deployment := &deployments.Items[i]; *deployment.Spec.Replicas > 0 {
-			running, err := k.ensurePod(ctx, server, deployment)
+		for replica := range *deployments.Items[i].Spec.Replicas {
+			running, err := k.ensurePod(ctx, server, &deployments.Items[i], replica)
 			if err != nil {
 				return err
 			}
@@ -156,7 +159,7 @@ func (k *Kubelet) sync(ctx context.Context, server *APIServer) error {
 // statusOf is like the real controller's: the counts leave out pods that are shutting down, and a rollout that has
 // finished stays so when its pod fails.
 func statusOf(deployment *appsv1.Deployment, unready bool) appsv1.DeploymentStatus {
-	n := min(*deployment.Spec.Replicas, 1)
+	n := *deployment.Spec.Replicas
 	status := appsv1.DeploymentStatus{ObservedGeneration: deployment.Generation, Replicas: n, UpdatedReplicas: n}
 	progress := appsv1.DeploymentCondition{
 		Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, Reason: "ReplicaSetUpdated",
@@ -170,15 +173,18 @@ func statusOf(deployment *appsv1.Deployment, unready bool) appsv1.DeploymentStat
 	return status
 }
 
-func (k *Kubelet) ensurePod(ctx context.Context, server *APIServer, deployment *appsv1.Deployment) (*pod, error) {
+func (k *Kubelet) ensurePod(
+	ctx context.Context, server *APIServer, deployment *appsv1.Deployment, replica int32,
+) (*pod, error) {
 	template := deployment.Spec.Template
 	for _, running := range k.running() {
-		if running.deployment == string(deployment.UID) && equality.Semantic.DeepEqual(running.template, template) {
+		if running.deployment == string(deployment.UID) && running.replica == replica &&
+			equality.Semantic.DeepEqual(running.template, template) {
 			return running, nil
 		}
 	}
 	started := &pod{server: server, template: template, deployment: string(deployment.UID), tick: make(chan struct{}, 1),
-		object: &corev1.Pod{
+		replica: replica, object: &corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{
 				Namespace: deployment.Namespace, Name: deployment.Name + "-" + rand.String(5), Labels: template.Labels,
 				Annotations: template.Annotations,
@@ -195,12 +201,23 @@ func (k *Kubelet) ensurePod(ctx context.Context, server *APIServer, deployment *
 }
 
 func (k *Kubelet) start(ctx context.Context, p *pod) error {
+	p.order = k.Starts()
 	if err := k.run(ctx, p); err != nil {
 		return err
 	}
 	k.checkMarks(ctx, p, "started")
 	k.with(func() { k.pods[p.object.Name], k.starts = p, k.starts+1 })
 	return nil
+}
+
+// standsBy reports whether an older pod of the same template runs, which would hold the lease.
+func (k *Kubelet) standsBy(p *pod) bool {
+	return slices.ContainsFunc(k.running(), func(other *pod) bool {
+		return other.order < p.order && other.deployment == p.deployment &&
+			maps.Equal(other.template.Labels, p.template.Labels) &&
+			maps.Equal(other.template.Annotations, p.template.Annotations) &&
+			equality.Semantic.DeepEqual(other.container(), p.container())
+	})
 }
 
 func (k *Kubelet) stopPod(ctx context.Context, p *pod) error {

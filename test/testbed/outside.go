@@ -64,6 +64,12 @@ func (o *outside) interception() []string {
 	return []string{"HTTPS_PROXY=" + o.tunnel.URL, "AWS_CA_BUNDLE=" + o.certificate, "SSL_CERT_FILE=" + o.certificate}
 }
 
+// Proxy returns the URL of a proxy on loopback that ends TLS for AWS's hosts, and the certificate that it shows.
+func (a *AWS) Proxy() (url string, certificate []byte, err error) {
+	certificate, err = os.ReadFile(a.outside.certificate)
+	return a.outside.tunnel.URL, certificate, err
+}
+
 func (o *outside) refuse(w http.ResponseWriter, r *http.Request) {
 	o.mu.Lock()
 	defer o.mu.Unlock()

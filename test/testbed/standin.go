@@ -61,7 +61,7 @@ func (s *standIn) run(ctx context.Context) {
 		var silent bool
 		s.kubelet.with(func() { silent = s.kubelet.silent })
 		wait := 2 * time.Second
-		if silent || loop(ctx) != nil {
+		if silent || s.kubelet.standsBy(s.pod) || loop(ctx) != nil {
 			wait = 200 * time.Millisecond
 		}
 		select {

@@ -40,6 +40,8 @@ type Release struct {
 	CredentialsSecret string
 	// Keys are those keys. Only LinkedGroups gets them.
 	Keys map[string][]byte
+	// CABundle has the certificates that the profile names.
+	CABundle string
 	// Kubeconfig is set when the scaler runs in the management cluster.
 	Kubeconfig *Kubeconfig
 	// APIs are set for pools in ClusterAPI mode.
@@ -81,6 +83,7 @@ type Values struct {
 	Runtime Runtime         `json:"runtime"`
 	Args    []string        `json:"args,omitempty"`
 	Env     []corev1.EnvVar `json:"env,omitempty"`
+	Metrics Metrics         `json:"metrics,omitzero"`
 	// Config is the content of the scaler's configuration file.
 	Config string `json:"config,omitempty"`
 	// ManagementRules are the scaler's rights in its namespace of the management cluster.
@@ -103,6 +106,17 @@ type Runtime struct {
 	PodAnnotations            map[string]string                   `json:"podAnnotations"`
 	CredentialsSecret         string                              `json:"credentialsSecret,omitempty"`
 	KubeconfigSecret          string                              `json:"kubeconfigSecret,omitempty"`
+
+	// Render sets these, where a profile does.
+	Replicas                  int32                               `json:"replicas,omitempty"`
+	Affinity                  v1alpha1.Affinity                   `json:"affinity,omitzero"`
+	TopologySpreadConstraints []v1alpha1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
+	HostNetwork               bool                                `json:"hostNetwork,omitempty"`
+	DNSPolicy                 corev1.DNSPolicy                    `json:"dnsPolicy,omitempty"`
+	CABundle                  string                              `json:"caBundle,omitempty"`
+
+	// StopOnePod ends one old pod first, to make room for its successor.
+	StopOnePod bool `json:"stopOnePod,omitempty"`
 	// StopOldPods ends the old pod without waiting for the new one.
 	StopOldPods bool `json:"stopOldPods,omitempty"`
 	// OmitIDs leaves the pod's user and group ids for the cluster to fill in.

@@ -2081,6 +2081,7 @@ spec:
           resources:
           - configmaps
           - serviceaccounts
+          - services
           verbs:
           - create
           - delete
@@ -2241,6 +2242,26 @@ spec:
           verbs:
           - patch
         - apiGroups:
+          - monitoring.coreos.com
+          resources:
+          - servicemonitors
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+        - apiGroups:
+          - policy
+          resources:
+          - poddisruptionbudgets
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+        - apiGroups:
           - rbac.authorization.k8s.io
           resources:
           - rolebindings
@@ -2293,6 +2314,12 @@ spec:
           - get
           - list
           - watch
+        - apiGroups:
+          - scheduling.k8s.io
+          resources:
+          - priorityclasses
+          verbs:
+          - get
         - apiGroups:
           - vmware.infrastructure.cluster.x-k8s.io
           resources:

@@ -16,6 +16,8 @@ runtime:
   kubeconfigSecret: ""
   # Set where the cluster fills in the pod's user and group ids, as OpenShift does.
   omitIDs: false
+  # These are left out unless a profile sets them: replicas, affinity, topologySpreadConstraints, hostNetwork, dnsPolicy
+  # and caBundle, which has certificates in PEM format. So is metrics, beside runtime.
 
 args: []
 env: []

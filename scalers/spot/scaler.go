@@ -37,6 +37,8 @@ const (
 	liveAgent  = "ACTIVE"
 	readLimit  = time.Minute
 	mostNamed  = 12
+	// The agent gets a CA bundle in a variable, and Linux starts no program that has one of 128 KiB.
+	maxCABundle = 120 << 10
 )
 
 // Scaler is Spot Ocean.
@@ -160,6 +162,18 @@ func (s *Scaler) Render(release scalers.Release) (scalers.Rendering, error) {
 	}
 	if base := s.base.String(); base != DefaultURL {
 		env = append(env, corev1.EnvVar{Name: "BASE_SPOTINST_URL", Value: scalers.Literal(base)})
+	}
+	if len(release.CABundle) > maxCABundle {
+		return scalers.Rendering{}, problem.New(v1alpha1.ReasonInvalidCABundle,
+			"Spot's agent takes at most %d KiB of certificates; leave the public roots out of the ConfigMap in the "+
+				"profile's pod.caBundleRef", maxCABundle>>10)
+	}
+	if release.CABundle != "" {
+		env = append(env, corev1.EnvVar{Name: "USER_ENV_CERTIFICATES", ValueFrom: &corev1.EnvVarSource{
+			ConfigMapKeyRef: &corev1.ConfigMapKeySelector{
+				LocalObjectReference: corev1.LocalObjectReference{Name: s.Traits().Release + "-ca-bundle"}, Key: "ca.crt",
+			},
+		}})
 	}
 	requests := corev1.ResourceList{
 		corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("256Mi"),

@@ -12,11 +12,4 @@
           httpGet: {path: /health-check, port: metrics}
           periodSeconds: 5
           timeoutSeconds: 5
-      {{- with .Values.runtime.kubeconfigSecret }}
-        # The whole Secret, with no subPath, so that a rotated token reaches the running pod.
-        volumeMounts:
-        - {name: kubeconfig, mountPath: /etc/workload, readOnly: true}
-      volumes:
-      - name: kubeconfig
-        secret: {secretName: {{ toJson . }}}
-      {{- end }}
+{{- include "scaler.volumes" (dict "root" .) }}

@@ -12,15 +12,5 @@
           httpGet: {path: /metrics, port: metrics}
           periodSeconds: 5
           timeoutSeconds: 5
-        volumeMounts:
-        - {name: config, mountPath: /etc/escalator, readOnly: true}
-        {{- if .Values.runtime.kubeconfigSecret }}
-        - {name: kubeconfig, mountPath: /etc/workload, readOnly: true}
-        {{- end }}
-      volumes:
-      - name: config
-        configMap: {name: {{ toJson .Release.Name }}}
-      {{- with .Values.runtime.kubeconfigSecret }}
-      - name: kubeconfig
-        secret: {secretName: {{ toJson . }}}
-      {{- end }}
+{{- $config := dict "name" "config" "path" "/etc/escalator" "configMap" (dict "name" .Release.Name) }}
+{{- include "scaler.volumes" (dict "root" . "own" (list $config)) }}

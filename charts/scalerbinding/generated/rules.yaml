@@ -5,6 +5,7 @@ cluster:
   resources:
   - configmaps
   - serviceaccounts
+  - services
   verbs:
   - create
   - delete
@@ -165,6 +166,26 @@ cluster:
   verbs:
   - patch
 - apiGroups:
+  - monitoring.coreos.com
+  resources:
+  - servicemonitors
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+- apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+- apiGroups:
   - rbac.authorization.k8s.io
   resources:
   - rolebindings
@@ -217,6 +238,12 @@ cluster:
   - get
   - list
   - watch
+- apiGroups:
+  - scheduling.k8s.io
+  resources:
+  - priorityclasses
+  verbs:
+  - get
 - apiGroups:
   - vmware.infrastructure.cluster.x-k8s.io
   resources:

@@ -12,3 +12,4 @@
           httpGet: {path: /readyz, port: probes}
           periodSeconds: 5
           timeoutSeconds: 5
+{{- include "scaler.volumes" (dict "root" .) }}

@@ -85,6 +85,9 @@ func (f *flags) register() {
 		"Serve only the Clusters whose cluster.x-k8s.io/watch-filter label has this value.")
 	flag.StringVar(&f.CAPANamespace, "capa-namespace", f.CAPANamespace,
 		"CAPA's namespace, which holds the Secrets of AWSClusterStaticIdentities.")
+	flag.StringVar(&f.TrustedNamespaces, "trusted-namespaces", "",
+		"The namespaces, with commas between them or * for all, whose profiles may give a scaler in the management "+
+			"cluster settings that could harm other tenants, such as a system priority class.")
 	flag.StringVar(&f.SpotURL, "spot-api-url", f.SpotURL, "The base URL of Spot's API.")
 	flag.DurationVar(&f.SyncPeriod, "cloud-sync-period", f.SyncPeriod,
 		"How often groups' sizes, kubeconfigs and scalers' credentials are read.")

@@ -49,6 +49,8 @@ type Options struct {
 	HandoverPeriod time.Duration
 	Workers        int
 	Images         scalers.Images
+	// TrustedNamespaces may run any pod in the management cluster.
+	TrustedNamespaces string
 	// Guard is set under leader election.
 	Guard *leadership.Guard
 }
@@ -141,7 +143,8 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	clusters.Guard = options.Guard
 
 	releaseController := &scalerrelease.Controller{
-		Client: writer, Management: management, Discover: scalerrelease.Discovery(management.Config, options.SyncPeriod),
+		Trusted: scalerrelease.TrustedNamespaces(options.TrustedNamespaces),
+		Client:  writer, Management: management, Discover: scalerrelease.Discovery(management.Config, options.SyncPeriod),
 		Clusters: clusters, OpenHelm: scalerrelease.OpenHelm, Store: store, Scalers: scalers, Images: options.Images,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, Live: mgr.GetAPIReader(),
 	}

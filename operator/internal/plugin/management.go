@@ -157,6 +157,7 @@ func (m *management) operatorOptions(ctx context.Context, namespace string) (app
 	flags := pflag.NewFlagSet("manager", pflag.ContinueOnError)
 	flags.ParseErrorsAllowlist.UnknownFlags = true
 	flags.StringVar(&options.CAPANamespace, "capa-namespace", options.CAPANamespace, "")
+	flags.StringVar(&options.TrustedNamespaces, "trusted-namespaces", "", "")
 	flags.StringVar(&options.SpotURL, "spot-api-url", options.SpotURL, "")
 	return options, flags.Parse(container.Args)
 }

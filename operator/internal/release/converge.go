@@ -8,6 +8,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 const (
@@ -26,16 +27,20 @@ type rollout struct {
 	values      *Values
 	digest      string
 	configMaps  map[string]map[string]string
+	// stopOnePod is set for pods that hold their nodes' ports, and crowded if stopOldPods is only to make room.
+	stopOnePod, crowded bool
 	// replaces is set once a Helm action has been decided on.
 	replaces *Installed
 }
 
 func render(f *Facts, d *Decision) Action {
 	r := &d.rollout
-	rendering, err := f.scaler.Render(describe(f, &r.setup, d.pools...))
+	rendering, err := scalers.Render(f.scaler, describe(f, &r.setup, d.pools...))
 	if err == nil {
 		rendering.Values.Runtime.StopOldPods, r.configMaps = r.stopOldPods, rendering.ConfigMaps
 		rendering.Values.Runtime.OmitIDs = d.namespace.assignsIDs
+		rendering.Values.Runtime.StopOnePod = r.stopOnePod
+		rendering.Values.Metrics.ServiceMonitor = rendering.Values.Metrics.ServiceMonitor && !d.monitors.missing
 		record := &Record{Pools: d.pools, Settings: r.setup.Settings, Ran: ptr.Deref(d.record, Record{}).Ran}
 		r.values = &Values{Values: rendering.Values, Record: record}
 		r.digest, err = f.Digest(r.values)
@@ -119,6 +124,8 @@ func apply(_ *Facts, d *Decision) Action {
 		next.Why = "Installed the scaler, since it has pools to scale"
 	case r.digest == d.found.Digest:
 		next.Why = "Repaired the release, since its objects had been changed or deleted"
+	case r.crowded:
+		next.Why = "Ended the scaler's old pods, since they keep the new ones off every node"
 	case r.stopOldPods:
 		next.Why = "Ended the scaler's old pod with no successor, since it can do more than the bindings allow"
 	case d.found.Digest == "":

@@ -23,10 +23,10 @@ type step func(*Facts, *Decision) Action
 var phases = [...][]step{
 	choosing: {checkCluster, connect, choose, holdIfRecordLost},
 	converging: {
-		uninstallUnwanted, awaitStop, enforceStop, readNamespace, render, awaitTurn, writeExtraObjects, apply,
-		pruneExtraObjects, observeApplied, finishApply,
+		uninstallUnwanted, awaitStop, enforceStop, makeRoom, findServiceMonitors, readNamespace, render, awaitTurn,
+		writeExtraObjects, apply, pruneExtraObjects, observeApplied, finishApply,
 	},
-	reporting: {publishDeployed, readHealth, report, finishDepartures},
+	reporting: {publishDeployed, readHealth, checkStandby, addWarnings, report, finishDepartures},
 }
 
 const (

@@ -139,6 +139,7 @@ func (w *world) observed() Observed {
 		},
 	}
 	o.Requests.Changed = w.changed
+	o.Trusted = w.trusted
 	return o
 }
 
@@ -196,6 +197,12 @@ func (w *world) perform(f *Facts, next Action, err error) {
 			secret = &corev1.Secret{Data: data}
 		}
 		action.Record(f, secret, err)
+	case ReadCABundle:
+		action.Record(f, w.roots, err)
+	case ReadNeighbours:
+		action.Record(f, w.classes[action.PriorityClass], w.services, err)
+	case ListServiceMonitors:
+		action.Record(f, err)
 	case FindForeign:
 		action.Record(f, w.findForeign(action), err)
 	case ReadSecondLease:

@@ -33,6 +33,8 @@ type Observed struct {
 	// Cluster is nil when it does not exist. Served is unset for one that another operator serves.
 	Cluster *clusterv1.Cluster
 	Served  bool
+	// Trusted is set if the manager's flags let the Cluster's namespace run any pod in the management cluster.
+	Trusted bool
 	// InManagement is set if the management cluster has a Deployment of ours for the Cluster.
 	InManagement bool
 	Requests     membership.Snapshot
@@ -69,6 +71,8 @@ type Facts struct {
 	heartbeat   *client.Object
 	// secondLeases says, for each mode that was looked for, whether a second autoscaler has a Lease.
 	secondLeases map[v1alpha1.Mode]bool
+
+	caBundleRead bool
 
 	observed, podsRead, keysRead, foreignRead, groupsRead bool
 	uninstalled                                           []Location
@@ -119,12 +123,16 @@ type Memory struct {
 	// validLayers is the last merge that passed validation.
 	validLayers *v1alpha1.ScalerProfileSpec
 
-	keys      keysRead
-	namespace namespaceRead
-	foreign   foreignSearch
-	linked    linkedRead
-	retries   retries
-	repairs   repairs
+	keys       keysRead
+	namespace  namespaceRead
+	foreign    foreignSearch
+	linked     linkedRead
+	retries    retries
+	repairs    repairs
+	caBundle   caBundleRead
+	monitors   monitorsRead
+	neighbours neighboursRead
+	shortfall  shortfall
 	// nameConflicts are the ConfigMaps that the release needs and someone else owns, as of extrasAt.
 	nameConflicts map[string]*problem.Problem
 	extrasAt      time.Time
@@ -135,6 +143,8 @@ type Memory struct {
 	stopping string
 	// stopAsked is when a pod was first found that can do more than the pools allow.
 	stopAsked time.Time
+	// crowdedSince is when an old pod was first found in the way of every new one.
+	crowdedSince time.Time
 	// logged is the last failure that was returned.
 	logged string
 }
@@ -164,6 +174,8 @@ type Progress struct {
 	// failed is a failure that has been reported, and that is retried at a pace of its own.
 	failed *problem.Problem
 	health scalers.Health
+	// privileged and noStandby are warnings.
+	privileged, noStandby *problem.Problem
 	// orphansDone counts those that have been seen to.
 	orphansDone int
 }

@@ -112,10 +112,14 @@ func syncLinkedGroups(f *Facts, d *Decision) Action {
 // rolloutFailure gives the cause in brackets, as a pod or else the Deployment has it. With neverRan set, that
 // cause comes before the program starts.
 func rolloutFailure(d *Decision, deployment *appsv1.Deployment) (cause string, neverRan bool) {
-	for _, pod := range d.pods.pods {
-		if pod.obstacle != "" && !pod.terminating {
-			return fmt.Sprintf(" (%s: %.600s%s)", pod.name, pod.obstacle, d.setup.quote(pod.lastLogLine)),
-				!strings.HasPrefix(pod.obstacle, "CrashLoopBackOff")
+	// Of two pods, the one that has found a node has more to say.
+	for _, unplaced := range []bool{false, true} {
+		for _, pod := range d.pods.pods {
+			if pod.obstacle != "" && !pod.terminating &&
+				strings.HasPrefix(pod.obstacle, corev1.PodReasonUnschedulable) == unplaced {
+				return fmt.Sprintf(" (%s: %.600s%s)", pod.name, pod.obstacle, d.setup.quote(pod.lastLogLine)),
+					!strings.HasPrefix(pod.obstacle, "CrashLoopBackOff")
+			}
 		}
 	}
 	for _, condition := range ptr.Deref(deployment, appsv1.Deployment{}).Status.Conditions {

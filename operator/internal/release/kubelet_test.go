@@ -49,7 +49,7 @@ func (w *world) deploy(at Location, chart string, values *Values) {
 	container := corev1.Container{Name: chart, Image: values.Runtime.Image, Args: values.Args}
 	spec := appsv1.DeploymentSpec{Template: corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{Labels: values.Runtime.Labels, Annotations: values.Runtime.PodAnnotations},
-		Spec:       corev1.PodSpec{Containers: []corev1.Container{container}},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{container}, HostNetwork: values.Runtime.HostNetwork},
 	}}
 	if values.Runtime.StopOldPods {
 		spec.Strategy.RollingUpdate = &appsv1.RollingUpdateDeployment{}

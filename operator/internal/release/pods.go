@@ -20,6 +20,9 @@ type scalerPod struct {
 	bounds        map[string]scalers.Bounds
 	// started is set for a pod whose program may be running.
 	started, terminating bool
+	// revision is a pod's ReplicaSet's. With hostNetwork or repels, it can keep another of the release off its node.
+	revision            string
+	hostNetwork, repels bool
 	// obstacle is what keeps a pod from running, and lastLogLine the end of the log of one that has crashed.
 	obstacle, lastLogLine string
 }
@@ -27,6 +30,10 @@ type scalerPod struct {
 func describePod(traits *scalers.Traits, name string, annotations map[string]string, spec *corev1.PodSpec) scalerPod {
 	described := scalerPod{
 		name: name, inputs: annotations[inputsAnnotation], pools: strings.Fields(annotations[poolsAnnotation]),
+	}
+	described.hostNetwork = spec.HostNetwork
+	if affinity := spec.Affinity; affinity != nil && affinity.PodAntiAffinity != nil {
+		described.repels = len(affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0
 	}
 	for _, container := range spec.Containers {
 		if container.Name == traits.Release {

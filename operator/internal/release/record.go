@@ -46,6 +46,8 @@ type Settings struct {
 	// Credentials is a digest of the copied keys, if there are any.
 	Credentials string `json:"credentials,omitempty"`
 	Minor       uint   `json:"minor"`
+	// CABundle has the certificates that the profile names.
+	CABundle string `json:"caBundle,omitempty"`
 	// Kubeconfig and its digest are set when the scaler runs in the management cluster.
 	Kubeconfig       *scalers.Kubeconfig `json:"kubeconfig,omitempty"`
 	KubeconfigDigest string              `json:"kubeconfigDigest,omitempty"`

@@ -95,6 +95,7 @@ func (s *ScalerPods) addListing(f *Facts, listing Listing) {
 		pod := &pods[i]
 		if own := s.add(f, "pod", pod, pod.Annotations, &pod.Spec); own != nil {
 			own.obstacle, own.lastLogLine = obstacleOf(pod)
+			own.revision = pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]
 			own.started, own.terminating, s.anyPod = own.obstacle == "", !pod.DeletionTimestamp.IsZero(), own.name
 		}
 	}

@@ -95,12 +95,18 @@ func validate(f *Facts, d *Decision, first scalers.Pool) (Action, error) {
 	if next, err := checkExcluded(f, d); next != nil || err != nil {
 		return next, err
 	}
+	if next, err := checkTenant(f, d); next != nil || err != nil {
+		return next, err
+	}
+	if next, err := addCABundle(f, d); next != nil || err != nil {
+		return next, err
+	}
 	if next, err := addKeys(f, d, first.Group.Cloud); next != nil || err != nil {
 		return next, err
 	}
 	// Rendering for one pool shows what is wrong with the settings before any pool is marked.
 	d.setup.follow(f.workload)
-	if _, err := f.scaler.Render(describe(f, &d.setup, first)); err != nil {
+	if _, err := scalers.Render(f.scaler, describe(f, &d.setup, first)); err != nil {
 		return nil, err
 	}
 	return checkForeign(f, d)
@@ -163,6 +169,9 @@ func describe(f *Facts, s *setup, pools ...scalers.Pool) scalers.Release {
 	}
 	if !s.at.InManagement() && release.Namespace != s.at.Namespace {
 		release.RoleNamespace = release.Namespace
+	}
+	if release.CABundle = s.CABundle; s.CABundle != "" {
+		release.PodAnnotations[inputsAnnotation] = digest.Of(release.PodAnnotations[inputsAnnotation], s.CABundle)
 	}
 	if s.Credentials != "" {
 		release.CredentialsSecret = s.at.KeysSecret()

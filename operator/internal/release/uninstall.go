@@ -8,6 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -58,6 +59,8 @@ func uninstall(f *Facts, d *Decision, at Location, why string) Action {
 	}
 	core, rbac := corev1.SchemeGroupVersion.WithKind, rbacv1.SchemeGroupVersion.WithKind
 	next.Kinds = append(next.Kinds, core("ServiceAccount"), core("ConfigMap"), rbac("RoleBinding"), rbac("Role"))
+	next.Kinds = append(next.Kinds,
+		ServiceMonitorKind, core("Service"), policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"))
 	if !at.InManagement() {
 		next.Kinds = append(next.Kinds, rbac("ClusterRoleBinding"), rbac("ClusterRole"))
 	}

@@ -23,7 +23,8 @@ var _ = Describe("An uninstall", Label("guard"), func() {
 		Expect(w.soon()).To(write("uninstall"))
 		Expect(w.labelledLease).To(Equal("kube-system"))
 		Expect(kinds()).To(Equal([]string{
-			"ServiceAccount", "ConfigMap", "RoleBinding", "Role", "ClusterRoleBinding", "ClusterRole", "Deployment", "Secret",
+			"ServiceAccount", "ConfigMap", "RoleBinding", "Role", "ServiceMonitor", "Service", "PodDisruptionBudget",
+			"ClusterRoleBinding", "ClusterRole", "Deployment", "Secret",
 		}))
 
 		Expect(w.soon()).To(BeEmpty(), "while the pod could write its Lease again")

@@ -49,6 +49,7 @@ type world struct {
 	clusterProfiles []*v1alpha1.ClusterScalerProfile
 	// namespace is whichever one the scaler runs in.
 	namespace corev1.Namespace
+	surroundings
 
 	workload    Workload
 	unreachable *problem.Problem

@@ -11,7 +11,9 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
@@ -29,7 +31,7 @@ import (
 // requestTimeout bounds every request but a watch, so that a server which never answers holds nobody for long.
 const requestTimeout = 10 * time.Second
 
-// Mapper knows the few built-in kinds that the operator touches, which spares every cluster a discovery.
+// Mapper knows the few kinds that the operator touches, which spares every cluster a discovery.
 var Mapper = func() meta.RESTMapper {
 	mapper := meta.NewDefaultRESTMapper(nil)
 	add := func(scope meta.RESTScope, group schema.GroupVersion, kinds ...string) {
@@ -40,10 +42,13 @@ var Mapper = func() meta.RESTMapper {
 	add(meta.RESTScopeRoot, corev1.SchemeGroupVersion, "Namespace", "Node", "PersistentVolume")
 	add(meta.RESTScopeRoot, rbacv1.SchemeGroupVersion, "ClusterRole", "ClusterRoleBinding")
 	add(meta.RESTScopeNamespace, corev1.SchemeGroupVersion, "ConfigMap", "PersistentVolumeClaim", "Pod", "Secret",
-		"ServiceAccount")
+		"Service", "ServiceAccount")
 	add(meta.RESTScopeNamespace, rbacv1.SchemeGroupVersion, "Role", "RoleBinding")
 	add(meta.RESTScopeNamespace, appsv1.SchemeGroupVersion, "DaemonSet", "Deployment", "ReplicaSet")
 	add(meta.RESTScopeNamespace, coordinationv1.SchemeGroupVersion, "Lease")
+	add(meta.RESTScopeNamespace, policyv1.SchemeGroupVersion, "PodDisruptionBudget")
+	add(meta.RESTScopeRoot, schedulingv1.SchemeGroupVersion, "PriorityClass")
+	add(meta.RESTScopeNamespace, schema.GroupVersion{Group: "monitoring.coreos.com", Version: "v1"}, "ServiceMonitor")
 	return mapper
 }()
 

@@ -65,6 +65,7 @@ type Controller struct {
 	Images     scalers.Images
 	Filter     pool.Filter
 	SyncPeriod time.Duration
+	Trusted    TrustedNamespaces
 
 	// SetupWithManager sets these. Wake queues a release that has been let through startups.
 	startups, helmActions *queue.Limiter[membership.Key]
@@ -118,6 +119,7 @@ func (c *Controller) observe(ctx context.Context, key membership.Key) (o release
 		Key: key, SyncPeriod: c.SyncPeriod, Images: c.Images, Scalers: c.Scalers, DryRun: c.Writer.DryRun != nil,
 		Requests: c.Store.Snapshot(key), Siblings: c.Store.Siblings(key),
 	}
+	o.Trusted = c.Trusted.has(key.Cluster.Namespace)
 	if o.Cluster, err = pool.GetCluster(ctx, c.Client, key.Cluster); err != nil {
 		return o, err
 	}
@@ -204,6 +206,14 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 	case release.ReadKeys:
 		secret, err := reader.readSecret(ctx, action.Secret)
 		action.Record(f, secret, err)
+	case release.ReadCABundle:
+		configMap, err := reader.readConfigMap(ctx, action.Ref.Name)
+		action.Record(f, configMap, err)
+	case release.ReadNeighbours:
+		class, services, err := reader.readNeighbours(ctx, action)
+		action.Record(f, class, services, err)
+	case release.ListServiceMonitors:
+		action.Record(f, t.listServiceMonitors(ctx, action.At))
 	case release.FindForeign:
 		var found release.Foreign
 		action.Record(f, &found, t.findForeign(ctx, action, &found))

@@ -121,6 +121,8 @@ type loggedRecord struct {
 	*release.Settings
 	// Profile is a digest, since its arguments and variables are the user's, and may hold anything.
 	Profile string `json:"profile,omitempty"`
+	// CABundle is a digest, since it is long.
+	CABundle string `json:"caBundle,omitempty"`
 }
 
 func logged(record *release.Record) (brief loggedRecord) {
@@ -130,6 +132,9 @@ func logged(record *release.Record) (brief loggedRecord) {
 	brief = loggedRecord{Pools: map[string]scalers.Pool{}, Settings: &record.Settings}
 	for _, entry := range record.Pools {
 		brief.Pools[entry.Name] = entry
+	}
+	if record.CABundle != "" {
+		brief.CABundle = digest.Of(record.CABundle)
 	}
 	if record.Profile != nil {
 		brief.Profile = digest.Of(record.Profile)

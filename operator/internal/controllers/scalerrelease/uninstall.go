@@ -86,7 +86,8 @@ func (t *target) deleteByLabel(
 ) error {
 	list := metadataList(kind)
 	if err := t.api(at.Placement).List(ctx, list, labelled(t.key), client.InNamespace(at.Namespace)); err != nil {
-		return fmt.Errorf("listing the release's %s objects: %w", kind.Kind, err)
+		// A kind that is not served has no objects.
+		return client.IgnoreNotFound(fmt.Errorf("listing the release's %s objects: %w", kind.Kind, err))
 	}
 	for i := range list.Items {
 		if object := &list.Items[i]; only == "" || object.Name == only {

@@ -69,7 +69,8 @@ func newDryRun(
 		ConnectionChanged: changed, WatchedChanged: changed, NodesChanged: func(client.ObjectKey) {},
 	})
 	r.releases = &scalerrelease.Controller{
-		Client: view, Management: management, Discover: scalerrelease.Discovery(management.Config, never),
+		Trusted: scalerrelease.TrustedNamespaces(options.TrustedNamespaces),
+		Client:  view, Management: management, Discover: scalerrelease.Discovery(management.Config, never),
 		Clusters: r.clusters,
 		OpenHelm: scalerrelease.OpenHelm, Writer: writer, Store: store, Scalers: all, Images: options.Images,
 		SyncPeriod: never,

@@ -1,0 +1,5 @@
+{{ include "scaler.caBundle" . }}
+---
+{{ include "scaler.disruptionBudget" . }}
+---
+{{ include "scaler.metrics" (dict "root" . "port" 8085) }}

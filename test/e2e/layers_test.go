@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"os"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -89,5 +91,14 @@ example.com/role: '${cluster.labels.example.com/account}/${cluster.name}'}}}}}}`
 			Expect(role()).To(Equal("0123/" + cluster.Name))
 			Expect(cluster.Scalers.Violations()).To(BeEmpty())
 		})
+
+		By("a manager of one namespace applies it there only")
+		startOperator("--cloud-sync-period=10m", "--namespace="+first.Name)
+		Expect(bed.Management.Merge(ctx, fleet, "spec: {profile: {freeze: true}}")).To(Succeed())
+		Eventually(b.ready).Should(beFalse("Frozen", "ClusterScalerProfile layered"))
+		inEach(func() { label(namespace(), "layered: null") })
+		Eventually(b.ready).Should(beTrue("Ready"))
+		Expect(releasesIn(second.Workload, "--all-namespaces")).To(ConsistOf(HaveField("Revision", "1")))
+		Expect(os.ReadFile(bed.Operator.Log)).NotTo(ContainSubstring("Cannot pass an event on"))
 	})
 })

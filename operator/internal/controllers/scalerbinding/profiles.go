@@ -38,7 +38,7 @@ func (c *Controller) observeProfiles(ctx context.Context, o *binding.Observed) (
 }
 
 func (c *Controller) byProfile(ctx context.Context, object client.Object) []reconcile.Request {
-	bindings, err := c.inNamespace(ctx, object.GetNamespace())
+	bindings, err := c.list(ctx, "", namespaceIndex, object.GetNamespace())
 	return requestsFor(ctx)(slices.DeleteFunc(bindings, func(b v1alpha1.ScalerBinding) bool {
 		return b.ProfileName() != object.GetName()
 	}), err)
@@ -52,14 +52,5 @@ func (c *Controller) byClusterProfile(ctx context.Context, object client.Object)
 }
 
 func (c *Controller) byNamespace(ctx context.Context, namespace client.Object) []reconcile.Request {
-	return requestsFor(ctx)(c.inNamespace(ctx, namespace.GetName()))
-}
-
-// inNamespace returns bindings that are shared with the cache.
-func (c *Controller) inNamespace(ctx context.Context, namespace string) ([]v1alpha1.ScalerBinding, error) {
-	var bindings v1alpha1.ScalerBindingList
-	if err := c.Client.List(ctx, &bindings, client.InNamespace(namespace), client.UnsafeDisableDeepCopy); err != nil {
-		return nil, fmt.Errorf("listing the bindings of namespace %s: %w", namespace, err)
-	}
-	return bindings.Items, nil
+	return requestsFor(ctx)(c.list(ctx, "", namespaceIndex, namespace.GetName()))
 }

@@ -37,6 +37,8 @@ const (
 	clusterIndex = "cluster"
 	// groupIndex has the bindings that hold their pools.
 	groupIndex = "group"
+	// namespaceIndex, unlike a list in one namespace, is no error for a namespace that the cache leaves out.
+	namespaceIndex = "namespace"
 
 	// slowPerWorker is how many reconciles may be waiting for a slow call, for each worker.
 	slowPerWorker = 20
@@ -45,8 +47,9 @@ const (
 // Index adds the indexes that the controller's Client must have.
 func Index(ctx context.Context, indexer client.FieldIndexer) error {
 	for name, value := range map[string]func(*v1alpha1.ScalerBinding) string{
-		poolIndex:    func(b *v1alpha1.ScalerBinding) string { return pool.ID(b.Spec.PoolRef) },
-		clusterIndex: func(b *v1alpha1.ScalerBinding) string { return clusterOf(b) },
+		poolIndex:      func(b *v1alpha1.ScalerBinding) string { return pool.ID(b.Spec.PoolRef) },
+		clusterIndex:   func(b *v1alpha1.ScalerBinding) string { return clusterOf(b) },
+		namespaceIndex: (*v1alpha1.ScalerBinding).GetNamespace,
 		groupIndex: func(b *v1alpha1.ScalerBinding) string {
 			if b.Status.Pool == nil || b.Status.Pool.UID == "" {
 				return ""

@@ -15,7 +15,8 @@ import (
 )
 
 // TestPromisesInATakeover has a set bind pool a, for which bindings are then written. Beside the usual promises,
-// "scaling stopped" holds for that pool until someone freezes it, strips it or deletes a binding.
+// "scaling stopped" holds for that pool until someone freezes it, strips it or deletes a binding, or its group seems to
+// have vanished.
 func TestPromisesInATakeover(t *testing.T) {
 	suite.Seed(t, 60)
 	steps := map[*strategy]*rapid.Generator[step]{}
@@ -53,7 +54,7 @@ func takeoverSteps(s *strategy) (steps weighted) {
 	for _, next := range outsideSteps(s) {
 		switch {
 		case has(next, "CRD", "recreate pool"):
-		case has(next, "delete binding a", "delete binding rival", "freeze", "Helm's record"):
+		case has(next, "delete binding a", "delete binding rival", "freeze", "Helm's record", "omitting"):
 			steps.add(1, next.name, func(w *world) { w.stories["a"].mustRunOn = false; next.do(w) })
 		default:
 			steps = append(steps, next)

@@ -55,6 +55,22 @@ spec:
         summary: Something keeps undoing the operator's changes to a pool.
         description: A tool keeps reverting the replicas or an annotation of the pool of ScalerBinding {{ $labels.namespace }}/{{ $labels.name }}.
         runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingcompetingwriter
+    - alert: ScalerBindingSetStalled
+      expr: sum by (set) (scalerbinding_set_pools{state="stalled"}) > 0
+      for: 15m
+      labels: {severity: warning}
+      annotations:
+        summary: Some of a set's pools wait for someone to act.
+        description: ScalerBindingSet {{ $labels.set }} has {{ $value }} pools that are not Ready, or do not follow its template.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingsetstalled
+    - alert: ScalerBindingSetKeptBindings
+      expr: sum by (set) (scalerbinding_set_pools{state="kept"}) > 0
+      for: 1h
+      labels: {severity: info}
+      annotations:
+        summary: Pools have stopped matching their set.
+        description: ScalerBindingSet {{ $labels.set }} no longer selects {{ $value }} pools that still have its bindings, so its changes do not reach them.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingsetkeptbindings
     - alert: ScalerBindingClusterAPIMissing
       expr: max by (crd) (scalerbinding_missing_crd) == 1
       for: 15m

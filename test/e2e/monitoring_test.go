@@ -76,6 +76,7 @@ var _ = Describe("Monitoring", func() {
 		Expect(must(autoscaler()).Spec.Template.Spec.Containers[0].Image).To(Equal("mirror.test/" + pinned))
 
 		By("making something for each metric to count")
+		applySet("clusterSelector: {}, template: {spec: {scaler: cluster-autoscaler}}")
 		pauseProvider(pool)
 		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 7)).To(Succeed())
 		Eventually(replicasOf(pool)).Should(Equal(7))

@@ -103,3 +103,24 @@ tests:
   - expr: count by (service) (ALERTS{alertname="ScalerBindingShardIdle", alertstate="firing"})
     eval_time: 16m
     exp_samples: [{labels: '{service="leaderless"}', value: 1}, {labels: '{service="down"}', value: 1}]
+
+- name: a set with stalled pools in any shard, and one that keeps bindings
+  interval: 1m
+  input_series:
+  - {series: 'scalerbinding_set_pools{set="stuck", state="stalled", pod="a"}', values: 0x70}
+  - {series: 'scalerbinding_set_pools{set="stuck", state="stalled", pod="b"}', values: 2x70}
+  - {series: 'scalerbinding_set_pools{set="slipped", state="kept"}', values: 1x70}
+  - {series: 'scalerbinding_set_pools{set="fine", state="stalled"}', values: 0x70}
+  - {series: 'scalerbinding_set_pools{set="fine", state="kept"}', values: 0x70}
+  - {series: 'scalerbinding_set_pools{set="fine", state="suspended"}', values: 5x70}
+  promql_expr_test:
+  - expr: &setStalled count by (set) (ALERTS{alertname="ScalerBindingSetStalled", alertstate="firing"})
+    eval_time: 14m
+  - expr: *setStalled
+    eval_time: 16m
+    exp_samples: [{labels: '{set="stuck"}', value: 1}]
+  - expr: &setKept count by (set) (ALERTS{alertname="ScalerBindingSetKeptBindings", alertstate="firing"})
+    eval_time: 59m
+  - expr: *setKept
+    eval_time: 61m
+    exp_samples: [{labels: '{set="slipped"}', value: 1}]

@@ -95,6 +95,8 @@ func (f *flags) register() {
 		"How long a group and its pool must agree on the size before the mark comes off.")
 	flag.IntVar(&f.Workers, "concurrency", f.Workers,
 		"How many bindings are reconciled, and how many Helm actions run, at once.")
+	flag.IntVar(&f.UpgradeConcurrency, "upgrade-concurrency", f.UpgradeConcurrency,
+		"How many scalers a new version of the operator upgrades at once, where no rollout applies.")
 	flag.BoolVar(&f.showVersion, "version", false, "Print the version, and exit.")
 	f.log.BindFlags(flag.CommandLine)
 }
@@ -116,6 +118,8 @@ func (f *flags) validate() error {
 		return errors.New("--cloud-sync-period must be at least 100ms")
 	case f.HandoverPeriod < 0:
 		return errors.New("--handover-period cannot be negative")
+	case f.UpgradeConcurrency < 1:
+		return errors.New("--upgrade-concurrency must be at least 1")
 	case f.Workers < 1:
 		return errors.New("--concurrency must be at least 1")
 	}

@@ -16,11 +16,14 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/internal/version"
 	"github.com/scalerbinding/scalerbinding/operator/internal/bindingset"
 	"github.com/scalerbinding/scalerbinding/operator/internal/contract"
+	"github.com/scalerbinding/scalerbinding/operator/internal/controllers/clusterprofile"
 	"github.com/scalerbinding/scalerbinding/operator/internal/controllers/scalerbinding"
 	"github.com/scalerbinding/scalerbinding/operator/internal/controllers/scalerbindingset"
 	"github.com/scalerbinding/scalerbinding/operator/internal/controllers/scalerrelease"
+	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/aws"
 	"github.com/scalerbinding/scalerbinding/operator/internal/infra/azure"
@@ -49,6 +52,8 @@ type Options struct {
 	HandoverPeriod time.Duration
 	Workers        int
 	Images         scalers.Images
+	// UpgradeConcurrency is how many scalers a new operator upgrades at once, where no rollout says.
+	UpgradeConcurrency int
 	// TrustedNamespaces may run any pod in the management cluster.
 	TrustedNamespaces string
 	// Guard is set under leader election.
@@ -59,7 +64,7 @@ type Options struct {
 func Defaults() Options {
 	return Options{
 		CAPANamespace: "capa-system", SpotURL: spot.DefaultURL, SyncPeriod: 30 * time.Second,
-		HandoverPeriod: 30 * time.Second, Workers: 10,
+		HandoverPeriod: 30 * time.Second, Workers: 10, UpgradeConcurrency: 10,
 	}
 }
 
@@ -147,6 +152,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		Client:  writer, Management: management, Discover: scalerrelease.Discovery(management.Config, options.SyncPeriod),
 		Clusters: clusters, OpenHelm: scalerrelease.OpenHelm, Store: store, Scalers: scalers, Images: options.Images,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, Live: mgr.GetAPIReader(),
+		Operator: digest.Of(version.String(), options.Images), UpgradeConcurrency: options.UpgradeConcurrency,
 	}
 	bindingController = &scalerbinding.Controller{
 		Client: writer, Live: mgr.GetAPIReader(), Objects: objects, Recorder: mgr.GetEventRecorder(pool.FieldManager),
@@ -158,6 +164,10 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		Shard:        bindingset.Shard{Namespace: options.Namespace, WatchFilter: options.WatchFilter},
 		StatusPeriod: min(options.SyncPeriod, 2*time.Second), RetryPeriod: 10 * options.SyncPeriod,
 	}
+	profileController := &clusterprofile.Controller{
+		Client: writer, Recorder: mgr.GetEventRecorder(pool.FieldManager), Scalers: scalers,
+		Namespace: options.Namespace, Filter: pool.Filter(options.WatchFilter),
+	}
 	return mgr.Add(&prerequisites{
 		mgr: mgr, period: min(options.SyncPeriod, 5*time.Second),
 		report: func(ctx context.Context, missing *problem.Problem) error {
@@ -166,6 +176,9 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		start: func(ctx context.Context) error {
 			if err := releaseController.SetupWithManager(ctx, mgr, &queues.releases, options.Workers); err != nil {
 				return fmt.Errorf("setting up the release controller: %w", err)
+			}
+			if err := profileController.SetupWithManager(mgr); err != nil {
+				return fmt.Errorf("setting up the cluster profile controller: %w", err)
 			}
 			if err := bindingController.SetupWithManager(ctx, mgr, &queues.bindings, options.Workers); err != nil {
 				return fmt.Errorf("setting up the binding controller: %w", err)

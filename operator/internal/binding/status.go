@@ -127,6 +127,7 @@ func finishStatus(f *Facts, d *Decision) {
 	if group := f.group.Spec; group != nil {
 		d.notice(v1alpha1.ConditionScalerReady, problem.Join(group.Unsafe, group.Notice))
 	}
+	reportRollout(f, d, &status)
 	if f.External {
 		// ScalerReady is to say nothing of a scaler that is not checked.
 		d.notice(v1alpha1.ConditionBound, d.notices[v1alpha1.ConditionScalerReady])

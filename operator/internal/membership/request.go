@@ -155,6 +155,8 @@ type Deployed struct {
 	UpsetsRollouts bool
 	// Version is that of a scalers.Versioned, if it is known.
 	Version string
+	// Rollout is where the scaler is in one, in the form that rollout.Report takes.
+	Rollout *v1alpha1.BindingRollout
 	// Only, if set, has the bindings that this is for. Any other may belong in the cluster's second autoscaler.
 	Only []string
 }

@@ -43,6 +43,11 @@ func addCABundle(f *Facts, d *Decision) (Action, error) {
 	switch ref, last := d.setup.spec().Pod.CABundleRef, &d.caBundle; {
 	case ref == nil:
 		*last = caBundleRead{}
+	case onlyRecordNames(d, func(spec *v1alpha1.ScalerProfileSpec) *v1alpha1.CABundleReference {
+		return spec.Pod.CABundleRef
+	}):
+		d.setup.CABundle = d.running().CABundle
+		return nil, nil
 	case last.ref != *ref || !f.caBundleRead && f.Now.Sub(last.at) >= f.SyncPeriod:
 		return ReadCABundle{Ref: *ref}, nil
 	}

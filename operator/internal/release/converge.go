@@ -41,9 +41,15 @@ func render(f *Facts, d *Decision) Action {
 		rendering.Values.Runtime.OmitIDs = d.namespace.assignsIDs
 		rendering.Values.Runtime.StopOnePod = r.stopOnePod
 		rendering.Values.Metrics.ServiceMonitor = rendering.Values.Metrics.ServiceMonitor && !d.monitors.missing
-		record := &Record{Pools: d.pools, Settings: r.setup.Settings, Ran: ptr.Deref(d.record, Record{}).Ran}
+		rendering.Values.Runtime.Image = pinImage(f, d, rendering.Values.Runtime.Image)
+		record := &Record{
+			Pools: d.pools, Settings: r.setup.Settings, Ran: ptr.Deref(d.record, Record{}).Ran, Staging: d.staging.stored(),
+		}
 		r.values = &Values{Values: rendering.Values, Record: record}
 		r.digest, err = f.Digest(r.values)
+	}
+	if err == nil && holdUpgrade(f, d) {
+		r.digest = d.found.Digest
 	}
 	// Ran changes only along with something else, so that the end of a rollout makes no revision.
 	if err == nil && r.digest != d.found.Digest {
@@ -130,6 +136,8 @@ func apply(_ *Facts, d *Decision) Action {
 		next.Why = "Ended the scaler's old pod with no successor, since it can do more than the bindings allow"
 	case d.found.Digest == "":
 		next.Why = "Upgraded the release, since its last revision was lost or did not finish"
+	case d.record != nil && !same(&d.record.Staging, &r.values.Record.Staging):
+		next.Why = whyStaged(d)
 	default:
 		next.Why = "Upgraded the release, since its pools, its settings or its chart have changed"
 	}
@@ -162,6 +170,7 @@ func observeApplied(f *Facts, d *Decision) Action {
 
 func finishApply(f *Facts, d *Decision) Action {
 	if before := d.rollout.replaces; before != nil {
+		d.upgrade.compared, d.upgrade.outdated = true, false
 		if d.retries = (retries{}); before.Digest == d.rollout.digest {
 			d.repairs.made(before.Drift, d.found.Drift, f.Now)
 		}

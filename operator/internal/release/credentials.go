@@ -28,6 +28,11 @@ func addKeys(f *Facts, d *Decision, cloud scalers.Cloud) (Action, error) {
 	switch {
 	case ref == nil || len(f.scaler.CredentialKeys(cloud)) == 0:
 		return nil, nil
+	case onlyRecordNames(d, func(spec *v1alpha1.ScalerProfileSpec) *v1alpha1.LocalReference {
+		return f.scaler.Container(spec).Credentials.SecretRef
+	}):
+		d.setup.Credentials = d.record.Credentials
+		return nil, nil
 	case last.secret != ref.Name || last.cloud != cloud || !f.keysRead && f.Now.Sub(last.at) >= f.SyncPeriod:
 		return ReadKeys{Secret: ref.Name, cloud: cloud}, nil
 	case last.err == nil:

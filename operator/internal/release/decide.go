@@ -26,7 +26,7 @@ var phases = [...][]step{
 		uninstallUnwanted, awaitStop, enforceStop, makeRoom, findServiceMonitors, readNamespace, render, awaitTurn,
 		writeExtraObjects, apply, pruneExtraObjects, observeApplied, finishApply,
 	},
-	reporting: {publishDeployed, readHealth, checkStandby, addWarnings, report, finishDepartures},
+	reporting: {publishDeployed, readHealth, checkStandby, addWarnings, followRollout, report, finishDepartures},
 }
 
 const (

@@ -138,7 +138,7 @@ func (w *world) observed() Observed {
 			v1alpha1.ScalerSpot: suite.Must(spot.New("http://127.0.0.1", nil)),
 		},
 	}
-	o.Requests.Changed = w.changed
+	o.Requests.Changed, o.Operator, o.Images = w.changed, w.operator, w.defaultImages
 	o.Trusted = w.trusted
 	return o
 }
@@ -211,6 +211,8 @@ func (w *world) perform(f *Facts, next Action, err error) {
 		health := w.groups
 		health.Pools = maps.Clone(health.Pools)
 		action.Record(f, health, w.groupWrites)
+	case TakeUpgradeTurn:
+		action.Record(f, !w.upgradesFull)
 	case Reserve:
 		w.reserved = !slices.Contains(action.Excludes, w.reservedBy)
 		if w.reserved {
@@ -364,6 +366,7 @@ func (w *world) installed(f *Facts, action Observe, pods *ScalerPods) (found Ins
 		}
 	} else if last := w.revisions[found.Locations[0]]; last != nil {
 		found.Record, found.Digest, found.Drift = last.values.Record, last.digest, last.drift
+		found.Image, found.StopsOldPods = last.values.Runtime.Image, last.values.Runtime.StopOldPods
 		found.Drift.Missing = last.digest != "" && (last.drift.Missing || w.deployments[found.Locations[0]] == nil)
 	}
 	return found

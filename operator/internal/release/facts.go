@@ -23,6 +23,8 @@ type Observed struct {
 	Key        membership.Key
 	SyncPeriod time.Duration
 	Images     scalers.Images
+	// Operator fingerprints this operator's version and Images. Without it, an upgrade is not paced.
+	Operator string
 	// Scalers has the release's own, and those that it excludes.
 	Scalers map[v1alpha1.Scaler]scalers.Scaler
 	// Digest fingerprints the scaler's chart with some values.
@@ -66,6 +68,8 @@ type Facts struct {
 	apis       *scalers.APIs
 	// reservedBy is empty if this release has the cluster.
 	reservedBy *v1alpha1.Scaler
+	// upgradeTurn says whether this release has a place among those that are being upgraded.
+	upgradeTurn *bool
 	// deployments has nil for one that is known not to exist.
 	deployments map[Location]*appsv1.Deployment
 	heartbeat   *client.Object
@@ -147,12 +151,16 @@ type Memory struct {
 	crowdedSince time.Time
 	// logged is the last failure that was returned.
 	logged string
+
+	stagingMemory
 }
 
 // Progress is how far one reconcile has come.
 type Progress struct {
 	// RequeueAfter is zero for a release that waits for an event.
 	RequeueAfter time.Duration
+	// KeepsUpgradeTurn is unset when the release is to give up what TakeUpgradeTurn got it.
+	KeepsUpgradeTurn bool
 
 	phase, step int
 	// failure is the error of the last action.
@@ -162,6 +170,7 @@ type Progress struct {
 	requests requests
 	refused  map[string]*problem.Problem
 	layers   profile.Resolved
+	pacing   pacing
 	setup    setup
 	pools    []scalers.Pool
 	// unallowed is the warning for a second autoscaler that its profile does not allow.

@@ -19,6 +19,9 @@ type Installed struct {
 	Record *Record
 	Digest string
 	Drift  Drift
+	// Image and StopsOldPods are from that revision's values.
+	Image        string
+	StopsOldPods bool
 	// LeaseNamespace has the Lease of a scaler whose uninstall was cut short.
 	LeaseNamespace string
 	// Siblings has the cluster's other autoscaler, if a Secret of that was seen.

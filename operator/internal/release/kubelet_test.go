@@ -31,6 +31,8 @@ type statusDocument struct {
 	absent bool
 	age    time.Duration
 	state  string
+	// written, if set, is when it was last written.
+	written time.Time
 	// cluster is the YAML of its health, and groups has the YAML that follows a group's name, or "absent".
 	cluster string
 	groups  map[string]string
@@ -128,7 +130,7 @@ func (w *world) heartbeat(like client.Object) client.Object {
 	if at < 0 || w.status.absent {
 		return nil
 	}
-	written := w.now.Add(-w.status.age)
+	written := cmp.Or(w.status.written, w.now.Add(-w.status.age))
 	if _, isLease := like.(*coordinationv1.Lease); isLease {
 		return new(leaseHeldSince(written))
 	}

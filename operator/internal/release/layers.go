@@ -7,19 +7,24 @@ import (
 )
 
 // resolveLayers returns the settings that the Cluster's ClusterScalerProfiles and the named ScalerProfile come to.
-func resolveLayers(f *Facts, d *Decision, name string) Settings {
+// While a change of the first waits for its turn, they are taken as they were.
+func resolveLayers(f *Facts, d *Decision, name string) (Settings, Action) {
 	own := f.config.Profiles[name]
-	d.layers = profile.Resolve(profile.Input{
+	wanted := profile.Resolve(profile.Input{
 		Cluster: f.Cluster, Scaler: f.Key.Scaler, ClusterProfiles: f.config.ClusterProfiles, Name: name, Profile: own,
 		Valid: d.validLayers,
 	})
-	merged := len(d.layers.ClusterProfiles) > 0
-	if merged && d.layers.Problem == nil {
-		d.validLayers = d.layers.Spec
+	if len(wanted.ClusterProfiles) > 0 && wanted.Problem == nil {
+		d.validLayers = wanted.Spec
+	}
+	chosen, next := paceLayers(f, d, wanted)
+	if d.layers = chosen; d.pacing.fromRecord {
+		d.layers.Admin = wanted.Admin // The record grants nothing.
 	}
 	return Settings{
-		ProfileName: name, Profile: d.layers.Spec, ClusterProfiles: d.layers.ClusterProfiles, NoProfile: merged && own == nil,
-	}
+		ProfileName: name, Profile: chosen.Spec, ClusterProfiles: chosen.ClusterProfiles, Admin: chosen.Admin,
+		NoProfile: len(chosen.ClusterProfiles) > 0 && own == nil,
+	}, next
 }
 
 // checkLayers says why the layers must not take the place of the deployed settings.
@@ -31,8 +36,9 @@ func checkLayers(f *Facts, d *Decision) *problem.Problem {
 		return problem.New(v1alpha1.ReasonProfileNotFound,
 			"ScalerProfile %s, which the scaler was installed with, is gone, so its settings stay as they are; "+
 				"create it again (with an empty spec for the defaults)", name)
-	case deployed == nil || d.layers.Problem != nil:
+	case deployed == nil || d.layers.Problem != nil || d.pacing.held:
 		return d.layers.Problem
 	}
-	return d.layers.Departed(deployed.ClusterProfiles, deployed.Profile, d.setup.Profile)
+	running := d.running()
+	return d.layers.Departed(running.ClusterProfiles, running.Profile, d.setup.Profile)
 }

@@ -22,7 +22,8 @@ type Record struct {
 	Pools []scalers.Pool `json:"pools"`
 	Settings
 	// Ran has the last settings with which a pod worked, if those were others when this was deployed.
-	Ran *Settings `json:"ran,omitempty"`
+	Ran     *Settings `json:"ran,omitempty"`
+	Staging Staging   `json:"rollout,omitzero"`
 }
 
 // trustedAt returns nil for a record that cannot have been written at a location.
@@ -43,6 +44,8 @@ type Settings struct {
 	// ClusterProfiles are those that went into it. With any, NoProfile says that no ScalerProfile did.
 	ClusterProfiles []string `json:"clusterProfiles,omitempty"`
 	NoProfile       bool     `json:"noProfile,omitempty"`
+	// Admin is the merge of those alone, which the scaler keeps while a change of them waits.
+	Admin *v1alpha1.ScalerProfileSpec `json:"admin,omitempty"`
 	// Credentials is a digest of the copied keys, if there are any.
 	Credentials string `json:"credentials,omitempty"`
 	Minor       uint   `json:"minor"`

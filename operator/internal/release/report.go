@@ -15,7 +15,7 @@ func reportUnreachable(f *Facts, d *Decision) Action {
 	answerAll(f, d, f.unreachable)
 	// Capacity can be published meanwhile, and that needs the profile's start-up taints.
 	if f.Requests.Deployed == nil {
-		d.Deployed = &membership.Deployed{Profile: d.setup.spec(), UpsetsRollouts: true}
+		d.Deployed = &membership.Deployed{Profile: d.setup.spec(), UpsetsRollouts: true, Rollout: d.unknownState()}
 	}
 	return end
 }
@@ -29,7 +29,7 @@ func publishDeployed(f *Facts, d *Decision) Action {
 		return with != nil && f.traits.UpsetsRollouts != nil && f.traits.UpsetsRollouts(running(with))
 	}
 	d.Deployed = &membership.Deployed{
-		Profile: d.setup.spec(), Pools: ptr.Deref(d.record, Record{}).Pools, Only: served(f, d),
+		Profile: d.setup.spec(), Pools: ptr.Deref(d.record, Record{}).Pools, Rollout: d.lastSaid(), Only: served(f, d),
 		// The old pod scales on until its successor runs.
 		UpsetsRollouts: upsets(&d.setup.Settings) || upsets(settingsThatRan(d, &d.setup)),
 	}

@@ -39,7 +39,11 @@ func choose(f *Facts, d *Decision) Action {
 		return next
 	}
 	name := chooseProfile(d.requests, d.record, f.config.Profiles)
-	d.setup = setup{Settings: resolveLayers(f, d, name)}
+	settings, next := resolveLayers(f, d, name)
+	if next != nil {
+		return next
+	}
+	d.setup = setup{Settings: settings}
 	// Without the workload cluster, only a release in the management cluster can be seen or changed.
 	if f.unreachable != nil && !d.installed() {
 		return reportUnreachable(f, d)
@@ -52,6 +56,9 @@ func choose(f *Facts, d *Decision) Action {
 	first, wanting := firstPool(d.requests, d.record, d.refused), d.requests.oldestFirst()
 	dropCloudSettings(f, d, first)
 	d.setup.at = locationFor(f.Key, f.traits.Release, d.setup.spec(), first.Group.Cloud)
+	if spurnHeld(d, d.pacing.fromRecord && len(wanting) > 0 && d.setup.at != d.recordAt) {
+		return choose(f, d)
+	}
 	if first.Group.Cloud == scalers.ClusterAPI && f.apis == nil {
 		return Discover{}
 	}
@@ -72,6 +79,9 @@ func choose(f *Facts, d *Decision) Action {
 		next, err := validate(f, d, first)
 		if next != nil {
 			return next
+		}
+		if spurnHeld(d, err != nil && d.record == nil) {
+			return choose(f, d)
 		}
 		if err != nil {
 			refuseAll(d, wanting, problem.From(err, v1alpha1.ReasonReleaseFailed))
@@ -126,7 +136,7 @@ func refuseAll(d *Decision, bindings []string, why *problem.Problem) {
 // fallBack goes back to the deployed settings.
 func fallBack(d *Decision) {
 	if d.setup.keys = nil; d.record != nil && slices.Contains(d.found.Locations, d.recordAt) {
-		d.setup = setup{Settings: d.record.Settings, at: d.recordAt}
+		d.setup = setup{Settings: fallbackSettings(d), at: d.recordAt}
 	} else {
 		// A record from one location must never be installed at another.
 		d.record = nil

@@ -56,7 +56,8 @@ func settingsThatRan(d *Decision, s *setup) *Settings {
 	if d.record.Ran != nil && (d.found.Digest == "" || !d.pods.rolledOut) {
 		ran = d.record.Ran
 	}
-	if digest.Of(ran) == digest.Of(s.Settings) {
+	// Under a rollout, other layers are those that were just given up on, unless a change is being tried.
+	if digest.Of(ran) == digest.Of(s.Settings) || d.pacing.governed() && !d.onTrial() && !same(ran.Admin, s.Admin) {
 		return nil
 	}
 	return ran

@@ -37,6 +37,10 @@ type world struct {
 	memory  Memory
 	dryRun  bool
 	chart   string
+	// An upgrade is paced only with an operator. upgradesFull keeps a turn from it.
+	operator      string
+	defaultImages scalers.Images
+	upgradesFull  bool
 
 	cluster  *clusterv1.Cluster
 	unserved bool
@@ -97,8 +101,10 @@ type revision struct {
 // w is the world of the spec that is running.
 var w *world
 
-var _ = BeforeEach(func() {
-	w = &world{
+var _ = BeforeEach(func() { w = newWorld() })
+
+func newWorld() *world {
+	w := &world{
 		key: membership.Key{
 			Cluster: types.NamespacedName{Namespace: "prod", Name: "c"}, Scaler: v1alpha1.ScalerClusterAutoscaler,
 		},
@@ -111,7 +117,8 @@ var _ = BeforeEach(func() {
 		status: statusDocument{state: "Running", groups: map[string]string{}},
 	}
 	w.restart()
-})
+	return w
+}
 
 // restart loses all that the operator keeps in memory.
 func (w *world) restart() {

@@ -67,6 +67,7 @@ func (a Apply) Record(f *Facts, stored *Record, err error) {
 	if a.Install || f.DryRun {
 		found := *f.found
 		found.Locations, found.Record, found.Digest, found.Drift = []Location{a.At}, stored, a.digest, Drift{}
+		found.Image = a.Values.Runtime.Image
 		f.remember(found)
 		f.observed = true
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-logr/logr"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/workqueue"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -45,9 +46,11 @@ func (c *Controller) SetupWithManager(mgr manager.Manager) error {
 			return err
 		}
 	}
+	logger := mgr.GetLogger().WithValues("controller", "clusterprofile")
 	built, err := controller.New("clusterprofile", mgr, controller.Options{
-		Reconciler:  c,
-		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](batchPeriod, time.Minute),
+		Reconciler:     c,
+		LogConstructor: func(*reconcile.Request) logr.Logger { return logger },
+		RateLimiter:    workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](batchPeriod, time.Minute),
 	})
 	if err != nil {
 		return err

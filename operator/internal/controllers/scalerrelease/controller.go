@@ -65,11 +65,14 @@ type Controller struct {
 	Images     scalers.Images
 	Filter     pool.Filter
 	SyncPeriod time.Duration
-	Trusted    TrustedNamespaces
+	// Operator is as in release.Observed. UpgradeConcurrency paces its upgrade where no rollout does.
+	Operator           string
+	UpgradeConcurrency int
+	Trusted            TrustedNamespaces
 
 	// SetupWithManager sets these. Wake queues a release that has been let through startups.
-	startups, helmActions *queue.Limiter[membership.Key]
-	wake                  func(membership.Key)
+	startups, helmActions, upgrades *queue.Limiter[membership.Key]
+	wake                            func(membership.Key)
 
 	states       sync.Map
 	reservations reservations
@@ -117,7 +120,7 @@ func (c *Controller) Reconcile(ctx context.Context, key membership.Key) (reconci
 func (c *Controller) observe(ctx context.Context, key membership.Key) (o release.Observed, err error) {
 	o = release.Observed{
 		Key: key, SyncPeriod: c.SyncPeriod, Images: c.Images, Scalers: c.Scalers, DryRun: c.Writer.DryRun != nil,
-		Requests: c.Store.Snapshot(key), Siblings: c.Store.Siblings(key),
+		Operator: c.Operator, Requests: c.Store.Snapshot(key), Siblings: c.Store.Siblings(key),
 	}
 	o.Trusted = c.Trusted.has(key.Cluster.Namespace)
 	if o.Cluster, err = pool.GetCluster(ctx, c.Client, key.Cluster); err != nil {
@@ -158,6 +161,9 @@ func (c *Controller) finish(key membership.Key, d *release.Decision) (reconcile.
 	if d.Forget {
 		c.Clusters.Close(key.Cluster, key.Name())
 		c.states.Delete(key)
+	}
+	if !d.KeepsUpgradeTurn {
+		c.upgrades.Leave(key)
 	}
 	if d.Forget || d.StartedUp {
 		c.startups.Leave(key)
@@ -225,6 +231,8 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 		health, writes := linked.ReadGroups(ctx, action.Release)
 		action.Record(f, health, writes)
 
+	case release.TakeUpgradeTurn:
+		action.Record(f, c.takeUpgradeTurn(f.Key))
 	case release.Reserve:
 		action.Record(f, c.reservations.reserve(f.Key, action.Excludes))
 	case release.WriteExtraObjects:

@@ -60,7 +60,9 @@ func (t *target) readRevision(ctx context.Context, found *release.Installed) err
 	if err != nil || last == nil {
 		return err
 	}
-	if found.Record, found.Digest = recordIn(last.Values), last.Digest; last.Digest == "" {
+	stored := valuesIn(last.Values)
+	found.Image, found.StopsOldPods = stored.Runtime.Image, stored.Runtime.StopOldPods
+	if found.Record, found.Digest = stored.Record, last.Digest; last.Digest == "" {
 		return nil
 	}
 	drift, err := last.Drift(ctx, t.api(at.Placement))
@@ -69,12 +71,13 @@ func (t *target) readRevision(ctx context.Context, found *release.Installed) err
 }
 
 // recordIn returns nil for values that have no record that can be read.
-func recordIn(given helm.Values) *release.Record {
-	var stored release.Values
+func recordIn(given helm.Values) *release.Record { return valuesIn(given).Record }
+
+func valuesIn(given helm.Values) (stored release.Values) {
 	if given.Decode(&stored) != nil {
-		return nil
+		return release.Values{}
 	}
-	return stored.Record
+	return stored
 }
 
 func (t *target) apply(ctx context.Context, action release.Apply) (*release.Record, error) {
@@ -121,6 +124,8 @@ type loggedRecord struct {
 	*release.Settings
 	// Profile is a digest, since its arguments and variables are the user's, and may hold anything.
 	Profile string `json:"profile,omitempty"`
+	// Admin hides that part of the same settings.
+	Admin struct{} `json:"admin,omitzero"`
 	// CABundle is a digest, since it is long.
 	CABundle string `json:"caBundle,omitempty"`
 }

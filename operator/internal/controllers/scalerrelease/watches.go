@@ -42,6 +42,7 @@ func (c *Controller) SetupWithManager(
 	}
 	c.startups = queue.NewLimiter[membership.Key](startupSlots, startupDeadline)
 	c.helmActions = queue.NewLimiter[membership.Key](workers, helmDeadline)
+	c.upgrades = newUpgrades(c.UpgradeConcurrency)
 	c.wake = func(key membership.Key) { woken.Add(key, queue.Begun) }
 	enqueue := func(keys func(client.Object) []membership.Key) handler.TypedEventHandler[client.Object, membership.Key] {
 		return handler.TypedEnqueueRequestsFromMapFunc(
@@ -74,6 +75,7 @@ func (c *Controller) SetupWithManager(
 			selected := source.Selected(ctx, c.Client, profile)
 			return c.Store.Keys(func(key membership.Key) bool { return selected.Has(key.Cluster) })
 		}), builder.WithPredicates(source.SpecChanged())).
+		Watches(&v1alpha1.ClusterScalerProfile{}, c.onTurns()).
 		Watches(source.Namespace(), enqueue(func(namespace client.Object) []membership.Key {
 			return c.Store.Keys(func(key membership.Key) bool { return key.Cluster.Namespace == namespace.GetName() })
 		}), builder.WithPredicates(source.NamespaceReselected(ctx, c.Client))).

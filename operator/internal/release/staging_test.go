@@ -1,0 +1,327 @@
+package release
+
+import (
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/scalers"
+)
+
+const (
+	ready  = v1alpha1.ReasonReady
+	halted = v1alpha1.ReasonRolloutHalted
+)
+
+var _ = Describe("A rollout", Label("guard"), func() {
+	var fl *fleet
+	var canary, other *fleetCluster
+	begin := func(prepare ...func(*fleet)) {
+		fl = newFleet(prepare...)
+		canary, other = fl.clusters[0], fl.clusters[1]
+	}
+	halt := func() {
+		GinkgoHelper()
+		fl.setImage(badImage)
+		fl.reach(halted)
+	}
+	soaking := func() {
+		GinkgoHelper()
+		fl.setImage(newImage)
+		for range 10 {
+			if fl.step(); canary.binding.Status.Rollout.State == v1alpha1.RolloutSoaking {
+				return
+			}
+		}
+		Fail("the canary does not soak")
+	}
+	withKeys := func(fl *fleet) {
+		for _, c := range fl.clusters {
+			c.awsKeys("next", "next")
+			fl.profile.Spec.Profile.ClusterAutoscaler.Credentials = c.awsKeys("keys", "first")
+		}
+	}
+	copied := func(c *fleetCluster) string { return string(c.copiedKeys[inWorkload]["AWS_SECRET_ACCESS_KEY"]) }
+	BeforeEach(func() { begin() })
+
+	It("takes a few writes for each cluster, and then none", func() {
+		fl.setImage(newImage)
+		fl.reach(ready)
+		Expect(fl.history()).To(Equal("on on on"))
+		Expect([]int{canary.applies, other.applies}).To(Equal([]int{1 + 3, 1 + 2}))
+		fl.writes = 0
+		fl.restart()
+		fl.run(10 * time.Minute)
+		Expect(fl.writes).To(BeZero())
+	})
+
+	DescribeTable("returns a canary that does not come back, and halts", func(image, history, cause string) {
+		fl.setImage(image)
+		fl.reach(halted)
+		Expect(fl.history()).To(Equal(history))
+		Expect(fl.ready().Message).To(And(ContainSubstring("prod/c0"), ContainSubstring(cause)))
+		Expect(canary.result("web")).To(And(beMet(), HaveField("Scaler.Image", oldImage)))
+		Expect(other.result("web")).To(And(beMet(), HaveField("Scaler.Image", oldImage)))
+		Expect(other.binding.Status.Rollout.State).To(Equal(v1alpha1.RolloutWaiting))
+		fl.writes = 0
+		fl.restart()
+		fl.run(10 * time.Minute)
+		Expect(fl.writes).To(BeZero())
+	},
+		Entry("for an image that cannot be pulled", badImage, "obo o o", "ImagePullBackOff"),
+		Entry("for a pod that never loops, whatever the old one wrote", muteImage, "omo o o", "has not updated"),
+	)
+
+	It("halts for a scaler that has lost sight of a pool", func() {
+		fl.setImage(newImage)
+		for canary.image() != newImage {
+			fl.step()
+		}
+		canary.status.groups["gpu"] = "absent"
+		fl.reach(halted)
+		Expect(fl.profile.Status.Rollout.Failed).To(ConsistOf(HaveField("Reason", v1alpha1.ReasonPoolNotSeen)))
+	})
+
+	It("halts for a Secret that is missing, and leaves the others Ready", func() {
+		fl.profile.Spec.Profile.ClusterAutoscaler.Credentials.SecretRef = &v1alpha1.LocalReference{Name: "typo"}
+		fl.reach(halted)
+		Expect(fl.ready().Message).To(ContainSubstring("Secret typo"))
+		Expect(canary.result("web")).To(beMet())
+		Expect(other.result("web")).To(beMet())
+	})
+
+	It("keeps a cluster Ready on its layers while the new ones cannot be used", func() {
+		fl.profile.Spec.Profile.ClusterAutoscaler.Credentials.ServiceAccountAnnotations =
+			map[string]v1alpha1.AnnotationValue{"role": "${cluster.labels.typo}"}
+		other.asked = func() { other.join(entry("web", 20), gpu) }
+		fl.reach(v1alpha1.ReasonInvalidProfile)
+		Expect(other.result("web")).To(And(beMet(), HaveField("Bounds.Max", int32(20))))
+	})
+
+	DescribeTable("is not halted by trouble that was there before", func(trouble func()) {
+		trouble()
+		fl.run(time.Minute)
+		fl.setImage(newImage)
+		fl.reach(ready)
+		Expect(fl.history()).To(Equal("on on on"))
+	},
+		Entry("of one pool", func() { canary.status.groups["gpu"] = "absent" }),
+		Entry("of the nodes", func() { canary.status.cluster = "status: Unhealthy" }),
+		Entry("of a whole scaler", func() { other.status.absent = true }),
+	)
+
+	DescribeTable("goes on after a halt", func(mend func(), reason, history string) {
+		halt()
+		mend()
+		fl.run(time.Minute)
+		fl.reach(reason)
+		Expect(fl.history()).To(Equal(history))
+	},
+		Entry("when it is reverted", func() { fl.setImage(oldImage) }, ready, "obo o o"),
+		Entry("when the profile asks for another try",
+			func() { fl.profile.Annotations[v1alpha1.RetryAnnotation] = "1" }, halted, "obobo o o"),
+		Entry("when the Cluster does",
+			func() { canary.cluster.Annotations = map[string]string{v1alpha1.RetryAnnotation: "1"} }, halted, "obobo o o"),
+	)
+
+	It("waits for its only canary, and not for any other cluster that is unreachable", func() {
+		canary.unreachable, other.unreachable = noRoute, noRoute
+		fl.setImage(newImage)
+		fl.reach(v1alpha1.ReasonStageUnproven)
+		canary.unreachable = nil
+		fl.reach(ready)
+		Expect(fl.history()).To(Equal("on o on"))
+		other.unreachable = nil
+		fl.reach(ready)
+		Expect(fl.history()).To(Equal("on on on"))
+	})
+
+	It("soaks again after a relapse, and halts after the third", func() {
+		soaking()
+		for range mostRelapses + 1 {
+			Expect(canary.binding.Status.Rollout.State).To(Equal(v1alpha1.RolloutSoaking))
+			fl.run(soak - 3*tickPeriod)
+			canary.status.age = time.Hour
+			fl.step()
+			canary.status.age = 0
+			fl.run(3 * tickPeriod)
+		}
+		fl.reach(halted)
+		Expect(fl.history()).To(Equal("ono o o"))
+	})
+
+	It("starts again after an edit, and returns to what was last proven", func() {
+		soaking()
+		halt()
+		Expect(fl.history()).To(Equal("onbo o o"))
+	})
+
+	DescribeTable("lets out at once, on the settings that the cluster has", func(change, done func(*fleetCluster)) {
+		begin(withKeys)
+		fl.profile.Spec.Profile.ClusterAutoscaler.Credentials.SecretRef = &v1alpha1.LocalReference{Name: "next"}
+		halt()
+		for _, c := range []*fleetCluster{canary, other} {
+			Expect(copied(c)).To(Equal("first"))
+			change(c)
+			c.memory.keys.at = time.Time{}
+			fl.step()
+			done(c)
+			Expect(c.deployed().Runtime.Image).To(Equal(oldImage))
+		}
+	},
+		Entry("a lower maximum", func(c *fleetCluster) { c.asked = func() { c.join(entry("web", 3), gpu) } },
+			func(c *fleetCluster) { Expect(c.deployed().Args).To(ContainElement("--nodes=0:3:web")) }),
+		Entry("a freeze or an unbind", func(c *fleetCluster) { c.asked = func() { c.leave(gpu) } },
+			func(c *fleetCluster) { Expect(c.deployed().Record.Pools).To(HaveLen(1)) }),
+		Entry("a new pool", func(c *fleetCluster) { c.join(entry("more", 1)) },
+			func(c *fleetCluster) { Expect(c.deployed().Record.Pools).To(HaveLen(3)) }),
+		Entry("the namespace's own profile",
+			func(c *fleetCluster) { c.profile("default").ClusterAutoscaler.ScanInterval = "7s" },
+			func(c *fleetCluster) { Expect(c.deployed().Args).To(ContainElement("--scan-interval=7s")) }),
+		Entry("a rotated Secret", func(c *fleetCluster) { c.awsKeys("keys", "second") },
+			func(c *fleetCluster) { Expect(copied(c)).To(Equal("second")) }),
+		Entry("a Kubernetes upgrade", func(c *fleetCluster) { c.workload.Minor = 35 },
+			func(c *fleetCluster) { Expect(c.deployed().Record.Minor).To(BeEquivalentTo(35)) }),
+	)
+
+	DescribeTable("lets no edited record choose", func(edit func(*v1alpha1.ScalerProfileSpec)) {
+		begin(withKeys)
+		halt()
+		other.awsKeys("admin", "precious")
+		edit(other.deployed().Record.Admin)
+		fl.restart()
+		fl.run(time.Minute)
+		Expect(other.revisions).To(And(HaveLen(1), HaveKey(inWorkload)))
+		Expect(copied(other)).To(Equal("first"))
+	},
+		Entry("a Secret",
+			func(admin *v1alpha1.ScalerProfileSpec) { admin.ClusterAutoscaler.Credentials.SecretRef.Name = "admin" }),
+		Entry("a cluster", func(admin *v1alpha1.ScalerProfileSpec) { admin.Placement = v1alpha1.PlacementManagement }),
+		Entry("a namespace", func(admin *v1alpha1.ScalerProfileSpec) { admin.Namespace = "elsewhere" }),
+	)
+
+	It("gives a new cluster the settings from before the change, and then its turn", func() {
+		halt()
+		fl.add()
+		fl.run(10 * time.Minute)
+		Expect(fl.history()).To(Equal("obo o o o"))
+		fl.setImage(newImage)
+		fl.reach(ready)
+		Expect(fl.history()).To(Equal("obon on on on"))
+	})
+
+	It("gives a new cluster the current settings if the earlier ones are refused there", func() {
+		begin(withKeys)
+		fl.profile.Spec.Profile.ClusterAutoscaler.Credentials.SecretRef = &v1alpha1.LocalReference{Name: "next"}
+		canary.unreachable = noRoute
+		added := fl.add()
+		added.awsKeys("next", "next")
+		fl.run(time.Minute)
+		Expect(added.result("web")).To(beMet())
+	})
+
+	It("lets a new cluster try the current settings if the earlier ones do not work there", func() {
+		halt()
+		fl.add().status.absent = true
+		fl.run(3 * deadline)
+		Expect(fl.history()).To(Equal("obo o o obo"))
+		Expect(fl.profile.Status.Rollout.Failed).To(HaveLen(1))
+	})
+
+	It("returns a canary whose profile is deleted in the middle of its turn", func() {
+		fl.setImage(badImage)
+		for canary.image() != badImage {
+			fl.step()
+		}
+		canary.clusterProfiles = nil
+		canary.after(tickPeriod)
+		Expect(canary.deployed().Runtime.Image).To(Equal(oldImage))
+	})
+
+	It("paces a layer that comes, and one that goes", func() {
+		layer := &v1alpha1.ClusterScalerProfile{}
+		layer.Name, layer.Spec.Profile.ClusterAutoscaler.Image, fl.image = "z", newImage, newImage
+		fl.layer(layer)
+		fl.reach(ready)
+		fl.layer()
+		fl.image = ""
+		for _, c := range fl.clusters {
+			c.cluster.Annotations = map[string]string{v1alpha1.DropProfilesAnnotation: "z"}
+		}
+		fl.run(soak)
+		Expect(fl.history()).To(Equal("ono on on"))
+		fl.reach(ready)
+		Expect(fl.history()).To(Equal("ono ono ono"))
+	})
+
+	Context("of a new operator", func() {
+		upgrade := func(image string, clusters ...*fleetCluster) {
+			for _, c := range clusters {
+				c.operator, c.chart = image, image
+				c.defaultImages = scalers.Images{scalers.RelatedImagePrefix + "CLUSTER_AUTOSCALER_1_34": image}
+				c.restart()
+			}
+		}
+		BeforeEach(func() {
+			begin(func(fl *fleet) {
+				fl.profile.Spec.Profile.ClusterAutoscaler.Image = ""
+				upgrade(oldImage, fl.clusters...)
+			})
+		})
+
+		It("goes by stages, even if the canary's shard is upgraded last", func() {
+			fl.image = newImage
+			upgrade(newImage, fl.clusters[1:]...)
+			fl.run(10 * time.Minute)
+			Expect([]int{canary.applies, other.applies}).To(Equal([]int{1, 1}))
+			upgrade(newImage, canary)
+			fl.reach(ready)
+			Expect(fl.history()).To(Equal("on on on"))
+		})
+
+		It("returns to the old default image, which a change of pools keeps too", func() {
+			fl.image = badImage
+			upgrade(badImage, fl.clusters...)
+			fl.reach(halted)
+			other.asked = func() { other.join(entry("web", 3), gpu) }
+			fl.restart()
+			fl.run(time.Minute)
+			Expect(other.result("web").Bounds.Max).To(BeEquivalentTo(3))
+			Expect(fl.history()).To(Equal("obo o o"))
+		})
+
+		It("waits for a place where no rollout governs, and keeps that if it fails", func() {
+			fl.profile.Spec.Rollout = nil
+			other.upgradesFull = true
+			upgrade(badImage, canary, other)
+			fl.run(deadline)
+			Expect(fl.history()).To(Equal("obo o o"))
+			Expect(canary.last.KeepsUpgradeTurn).To(BeTrue())
+			Expect(canary.binding.Status.Rollout.State).To(Equal(v1alpha1.RolloutFailed))
+			Expect(other.binding.Status.Rollout.State).To(Equal(v1alpha1.RolloutWaiting))
+
+			other.upgradesFull = false
+			upgrade(newImage, canary, other)
+			fl.run(deadline)
+			Expect(fl.history()).To(Equal("obon on o"))
+			Expect(canary.last.KeepsUpgradeTurn).To(BeFalse())
+			Expect(canary.binding.Status.Rollout).To(BeNil())
+		})
+
+		It("takes one revision for a chart alone, where no rollout governs", func() {
+			fl.profile.Spec.Rollout = nil
+			fl.step()
+			other.chart, other.upgradesFull = "changed", true
+			other.restart()
+			fl.run(time.Minute)
+			Expect(other.applies).To(Equal(1))
+			other.upgradesFull = false
+			fl.run(time.Minute)
+			Expect(other.applies).To(Equal(2))
+			Expect(other.last.KeepsUpgradeTurn).To(BeFalse())
+			Expect(other.binding.Status.Rollout).To(BeNil())
+		})
+	})
+})

@@ -54,7 +54,8 @@ var _ = Describe("A set", func() {
 	It("gives each pool a valid name of its own, which never changes", func() {
 		Expect(Name(newWorld().Pool.References()[0])).To(Equal("web-4307b493"))
 		names := map[string]bool{}
-		for _, name := range []string{"web", strings.Repeat("a", 253), strings.Repeat("a", 252), strings.Repeat("a.", 99) + "a"} {
+		long := strings.Repeat("a", 252)
+		for _, name := range []string{"web", long, long + "a", strings.Repeat("a.", 99) + "a"} {
 			for _, kind := range pool.Kinds {
 				made := Name(v1alpha1.PoolReference{Kind: kind, Name: name})
 				Expect(validation.IsDNS1123Subdomain(made)).To(BeEmpty())

@@ -105,7 +105,9 @@ func summarize(status *v1alpha1.ScalerBindingSetStatus, set *v1alpha1.ScalerBind
 	not := func(reason, message string) metav1.Condition {
 		return metav1.Condition{Status: metav1.ConditionFalse, Reason: reason, Message: message}
 	}
-	late := slices.IndexFunc(status.Shards, func(s v1alpha1.SetShard) bool { return s.ObservedGeneration < set.Generation })
+	late := slices.IndexFunc(status.Shards, func(entry v1alpha1.SetShard) bool {
+		return entry.ObservedGeneration < set.Generation
+	})
 	switch {
 	case late >= 0:
 		return not(v1alpha1.ReasonPending, fmt.Sprintf(

@@ -38,7 +38,8 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 		wokenSets.Add(reconcile.Request{NamespacedName: client.ObjectKey{Name: name}}, queue.Usual)
 	}
 
-	poolLog, setLog := mgr.GetLogger().WithValues("controller", "set-pool"), mgr.GetLogger().WithValues("controller", "set")
+	poolLog := mgr.GetLogger().WithValues("controller", "set-pool")
+	setLog := mgr.GetLogger().WithValues("controller", "set")
 	pools, poolsErr := controller.NewTypedUnmanaged("set-pool", controller.TypedOptions[bindingset.Key]{
 		Reconciler: reconcile.TypedFunc[bindingset.Key](c.ReconcilePool), MaxConcurrentReconciles: workers,
 		Logger: poolLog, LogConstructor: func(*bindingset.Key) logr.Logger { return poolLog },

@@ -59,6 +59,7 @@ func choose(f *Facts, d *Decision) Action {
 	if spurnHeld(d, d.pacing.fromRecord && len(wanting) > 0 && d.setup.at != d.recordAt) {
 		return choose(f, d)
 	}
+	noteMove(d)
 	if first.Group.Cloud == scalers.ClusterAPI && f.apis == nil {
 		return Discover{}
 	}

@@ -30,6 +30,8 @@ type Staging struct {
 type Good struct {
 	Settings
 	Image string `json:"image"`
+	// Moved is set if it comes from the record of another location. It is then only compared, and never deployed.
+	Moved bool `json:"moved,omitempty"`
 }
 
 // Trial is a change that has yet to show that it works.
@@ -199,7 +201,7 @@ func heldLayers(f *Facts, d *Decision, wanted profile.Resolved) profile.Resolved
 		return wanted
 	}
 	held, found := rolledOut(f, d, wanted)
-	if fromRecord := !found || !same(held.Admin, running.Admin); fromRecord && !p.spurned {
+	if fromRecord := !found || !same(held.Admin, running.Admin); fromRecord && !p.spurned && !running.Moved {
 		if held = wanted.Over(running.Admin, running.ClusterProfiles, d.validHeld); held.Problem == nil {
 			d.validHeld = held.Spec
 		}
@@ -235,6 +237,13 @@ func spurnHeld(d *Decision, unfit bool) bool {
 	return again
 }
 
+// noteMove keeps what a workload cluster's admins may have written from being returned to in the management cluster.
+func noteMove(d *Decision) {
+	if good := d.staging.Good; good != nil && !good.Moved && d.setup.at != d.recordAt {
+		d.staging.Good = &Good{Settings: good.Settings, Moved: true}
+	}
+}
+
 // onlyRecordNames reports whether nothing but the record asks for a Secret or a ConfigMap, which is then not read. The
 // deployed copy stays.
 func onlyRecordNames[T any](d *Decision, ref func(*v1alpha1.ScalerProfileSpec) *T) bool {
@@ -263,10 +272,10 @@ func whyStaged(d *Decision) string {
 
 // fallbackSettings are the deployed ones, or those to return to if that needs no other keys and no move.
 func fallbackSettings(d *Decision) Settings {
-	deployed, good := &d.record.Settings, &d.running().Settings
-	if same(good.Admin, deployed.Admin) || good.Credentials != deployed.Credentials ||
+	deployed, good := &d.record.Settings, d.running()
+	if good.Moved || same(good.Admin, deployed.Admin) || good.Credentials != deployed.Credentials ||
 		good.spec().Placement != deployed.spec().Placement || good.spec().Namespace != deployed.spec().Namespace {
 		return *deployed
 	}
-	return *good
+	return good.Settings
 }

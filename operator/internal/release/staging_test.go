@@ -202,6 +202,20 @@ var _ = Describe("A rollout", Label("guard"), func() {
 		Entry("a namespace", func(admin *v1alpha1.ScalerProfileSpec) { admin.Namespace = "elsewhere" }),
 	)
 
+	It("returns to nothing that a workload cluster's record has brought along to the management cluster", func() {
+		fl.profile.Spec.Profile.Placement = v1alpha1.PlacementManagement
+		fl.setImage(badImage)
+		fl.image = ""
+		fl.step()
+		Expect(fl.profile.Status.Rollout.InFlight).To(HaveLen(1))
+		// The world shares this record with the operator's memory, as if it had just been read.
+		forged := canary.deployed().Record.Admin
+		forged.Placement, forged.ClusterAutoscaler.Image = v1alpha1.PlacementManagement, "forged:v1.34.1"
+		fl.reach(halted)
+		Expect(canary.images).NotTo(ContainElement(HavePrefix("forged")))
+		Expect(canary.revisions).To(And(HaveLen(1), HaveKey(inWorkload)))
+	})
+
 	It("gives a new cluster the settings from before the change, and then its turn", func() {
 		halt()
 		fl.add()

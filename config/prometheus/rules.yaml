@@ -71,6 +71,23 @@ spec:
         summary: Pools have stopped matching their set.
         description: ScalerBindingSet {{ $labels.set }} no longer selects {{ $value }} pools that still have its bindings, so its changes do not reach them.
         runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingsetkeptbindings
+    - alert: ScalerBindingRolloutStalled
+      expr: max by (name) (scalerbinding_cluster_profile_ready{reason!~"Ready|RollingOut"}) == 0
+      for: 5m
+      labels: {severity: warning}
+      annotations:
+        summary: A change of a cluster profile has stopped part way.
+        description: ClusterScalerProfile {{ $labels.name }} has halted, or cannot be used for some cluster, and needs someone to act.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingrolloutstalled
+    - alert: ScalerBindingRolledBack
+      # This also covers an upgrade of the operator that no rollout governs.
+      expr: count by (namespace, cluster, scaler) (scalerbinding_condition{type="ScalerReady", reason="RolledBack"})
+      for: 15m
+      labels: {severity: warning}
+      annotations:
+        summary: A scaler did not work on new settings.
+        description: The {{ $labels.scaler }} of Cluster {{ $labels.namespace }}/{{ $labels.cluster }} is back on its last good settings.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingrolledback
     - alert: ScalerBindingClusterAPIMissing
       expr: max by (crd) (scalerbinding_missing_crd) == 1
       for: 15m

@@ -76,6 +76,11 @@ var _ = Describe("Monitoring", func() {
 		Expect(must(autoscaler()).Spec.Template.Spec.Containers[0].Image).To(Equal("mirror.test/" + pinned))
 
 		By("making something for each metric to count")
+		Expect(bed.Management.Manifest(ctx, `{apiVersion: scalerbinding.dev/v1alpha1, kind: ClusterScalerProfile,
+metadata: {name: counted}, spec: {clusterSelector: {matchLabels: {none: none}}, rollout: {}}}`)).To(Succeed())
+		DeferCleanup(func() {
+			must(bed.Management.Run(ctx, "kubectl", "delete", "clusterscalerprofile", "counted"))
+		})
 		applySet("clusterSelector: {}, template: {spec: {scaler: cluster-autoscaler}}")
 		pauseProvider(pool)
 		Expect(cluster.Scalers.Resize(ctx, pool.GroupName, 7)).To(Succeed())

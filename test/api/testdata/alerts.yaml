@@ -124,3 +124,31 @@ tests:
   - expr: *setKept
     eval_time: 61m
     exp_samples: [{labels: '{set="slipped"}', value: 1}]
+
+- name: a rollout that has stalled, seen by two shards and through a new reason, and none that is only slow
+  interval: 1m
+  input_series:
+  - {series: 'scalerbinding_cluster_profile_ready{name="stuck", reason="RolloutHalted", pod="a"}', values: 0x2 stale}
+  - {series: 'scalerbinding_cluster_profile_ready{name="stuck", reason="StageUnproven", pod="a"}', values: _x3 0x20}
+  - {series: 'scalerbinding_cluster_profile_ready{name="stuck", reason="StageUnproven", pod="b"}', values: _x3 0x20}
+  - {series: 'scalerbinding_cluster_profile_ready{name="soaking", reason="RollingOut"}', values: 0x20}
+  - {series: 'scalerbinding_cluster_profile_ready{name="done", reason="Ready"}', values: 1x20}
+  promql_expr_test:
+  - expr: &rolloutStalled count by (name) (ALERTS{alertname="ScalerBindingRolloutStalled", alertstate="firing"})
+    eval_time: 4m
+  - expr: *rolloutStalled
+    eval_time: 6m
+    exp_samples: [{labels: '{name="stuck"}', value: 1}]
+
+- name: a scaler that was rolled back, once for all its pools
+  interval: 1m
+  input_series:
+  - {series: 'scalerbinding_condition{cluster="a", name="web", type="ScalerReady", reason="RolledBack"}', values: 1x20}
+  - {series: 'scalerbinding_condition{cluster="a", name="gpu", type="ScalerReady", reason="RolledBack"}', values: 1x20}
+  - {series: 'scalerbinding_condition{cluster="b", name="db", type="ScalerReady", reason="Running"}', values: 1x20}
+  promql_expr_test:
+  - expr: &rolledBack count by (cluster) (ALERTS{alertname="ScalerBindingRolledBack", alertstate="firing"})
+    eval_time: 14m
+  - expr: *rolledBack
+    eval_time: 16m
+    exp_samples: [{labels: '{cluster="a"}', value: 1}]

@@ -111,6 +111,8 @@ status:
   pool:
     name: web
     uid: <pool-uid>
+  profiles:
+  - ScalerProfile/default
   replicas: 2
   scaler:
     image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.5
@@ -174,7 +176,7 @@ workloadCluster:
       scalerbinding.dev/cluster-namespace: life-aws
       scalerbinding.dev/scaler: cluster-autoscaler
   Secret kube-system/sh.helm.release.v1.cluster-autoscaler.v1:
-    chartDigest: 69d74cd2b7f51773b047
+    chartDigest: a4e46c465b2ff7220ea8
     labels:
       name: cluster-autoscaler
       owner: helm

@@ -110,6 +110,8 @@ status:
   pool:
     name: web
     uid: <pool-uid>
+  profiles:
+  - ScalerProfile/default
   replicas: 4
   scaler:
     image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.5

@@ -162,7 +162,7 @@ workloadCluster:
   Role kube-system/cluster-autoscaler: exists
   RoleBinding kube-system/cluster-autoscaler: exists
   Secret kube-system/sh.helm.release.v1.cluster-autoscaler.v1:
-    chartDigest: 69d74cd2b7f51773b047
+    chartDigest: a4e46c465b2ff7220ea8
     labels:
       name: cluster-autoscaler
       owner: helm

@@ -31,7 +31,7 @@ managementCluster:
   Role life-clusterapi/life-clusterapi-cluster-autoscaler: exists
   RoleBinding life-clusterapi/life-clusterapi-cluster-autoscaler: exists
   Secret life-clusterapi/sh.helm.release.v1.life-clusterapi-cluster-autoscaler.v1:
-    chartDigest: 69d74cd2b7f51773b047
+    chartDigest: a4e46c465b2ff7220ea8
     labels:
       name: life-clusterapi-cluster-autoscaler
       owner: helm

@@ -165,7 +165,7 @@ workloadCluster:
   Role kube-system/escalator: exists
   RoleBinding kube-system/escalator: exists
   Secret kube-system/sh.helm.release.v1.escalator.v1:
-    chartDigest: d8dfc21584bd10d42b0f
+    chartDigest: 642041ce3dcfbeb88184
     labels:
       name: escalator
       owner: helm

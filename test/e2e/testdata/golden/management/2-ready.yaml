@@ -30,7 +30,7 @@ managementCluster:
         scalerbinding.dev/cluster-namespace: life-management
         scalerbinding.dev/scaler: cluster-autoscaler
   Secret life-management/sh.helm.release.v1.life-management-cluster-autoscaler.v1:
-    chartDigest: 69d74cd2b7f51773b047
+    chartDigest: a4e46c465b2ff7220ea8
     labels:
       name: life-management-cluster-autoscaler
       owner: helm
@@ -187,6 +187,8 @@ status:
   pool:
     name: web
     uid: <pool-uid>
+  profiles:
+  - ScalerProfile/default
   replicas: 2
   scaler:
     image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.5

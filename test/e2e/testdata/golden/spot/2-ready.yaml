@@ -122,6 +122,8 @@ status:
   pool:
     name: web
     uid: <pool-uid>
+  profiles:
+  - ScalerProfile/default
   replicas: 2
   scaler:
     image: us-docker.pkg.dev/spotit-today/container-labs/spotinst-kubernetes-controller:v2.3.0
@@ -157,7 +159,7 @@ workloadCluster:
   Role kube-system/spot-controller: exists
   RoleBinding kube-system/spot-controller: exists
   Secret kube-system/sh.helm.release.v1.spot-controller.v1:
-    chartDigest: 4fa05a44861031033024
+    chartDigest: be8208dd637a44772ebd
     labels:
       name: spot-controller
       owner: helm

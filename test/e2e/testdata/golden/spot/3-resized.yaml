@@ -107,6 +107,8 @@ status:
   pool:
     name: web
     uid: <pool-uid>
+  profiles:
+  - ScalerProfile/default
   replicas: 4
   scaler:
     image: us-docker.pkg.dev/spotit-today/container-labs/spotinst-kubernetes-controller:v2.3.0

@@ -14,8 +14,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 )
 
-// maxCABundle holds the public roots too, which tools often add. A Helm revision has up to four copies, in one Secret.
-const maxCABundle = 256 << 10
+// maxCABundle holds the public roots too, which tools often add. A Helm revision has up to five copies, in one Secret.
+const maxCABundle = 240 << 10
 
 // caBundleRead is the last read of the profile's ConfigMap. It is polled, as the profile's Secret is.
 type caBundleRead struct {

@@ -80,7 +80,7 @@ var _ = Describe("A profile's CA bundle", Ordered, ContinueOnFailure, func() {
 			"InvalidCABundle", "has no key k"),
 		Entry("when it is no certificate", func() { w.roots.Data["ca.crt"] = key }, "InvalidCABundle", "no certificate"),
 		Entry("when it is too big", func() { w.roots.Data["ca.crt"] = strings.Repeat(first, 300) },
-			"InvalidCABundle", "256 KiB"),
+			"InvalidCABundle", "240 KiB"),
 		Entry("when it is too big for a variable of Spot's agent", func() {
 			w.useSpot()
 			w.roots.Data["ca.crt"] = strings.Repeat(first, 150)

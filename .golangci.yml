@@ -61,7 +61,7 @@ linters:
           - {pkg: github.com/scalerbinding/scalerbinding/operator/internal/binding, desc: a release reaches its bindings through membership}
           - {pkg: github.com/scalerbinding/scalerbinding/operator/internal/infra, desc: a release knows no provider}
         pure:
-          files: ['**/internal/{binding,bindingset,release,capacity,schedule}/**', '!$test']
+          files: ['**/internal/{binding,bindingset,release,rollout,capacity,schedule}/**', '!$test']
           deny:
           - {pkg: context, desc: a pure package waits for nothing; return an action}
           - {pkg: sync, desc: a pure package shares nothing}
@@ -79,6 +79,8 @@ linters:
           - github.com/scalerbinding/scalerbinding/operator/internal/infra$
           - github.com/scalerbinding/scalerbinding/operator/internal/membership
           - github.com/scalerbinding/scalerbinding/operator/internal/pool
+          - github.com/scalerbinding/scalerbinding/operator/internal/profile$
+          - github.com/scalerbinding/scalerbinding/operator/internal/rollout
           - github.com/scalerbinding/scalerbinding/operator/internal/schedule
           deny: &the-rest
           - pkg: github.com/scalerbinding/scalerbinding/operator/internal/
@@ -90,10 +92,19 @@ linters:
           - github.com/scalerbinding/scalerbinding/operator/internal/digest
           - github.com/scalerbinding/scalerbinding/operator/internal/membership
           - github.com/scalerbinding/scalerbinding/operator/internal/pool
+          - github.com/scalerbinding/scalerbinding/operator/internal/profile$
+          - github.com/scalerbinding/scalerbinding/operator/internal/rollout
           deny: *the-rest
         bindingset:
           list-mode: lax
           files: ['**/operator/internal/bindingset/**', '!$test']
+          allow:
+          - github.com/scalerbinding/scalerbinding/operator/internal/digest
+          - github.com/scalerbinding/scalerbinding/operator/internal/pool
+          deny: *the-rest
+        rollout:
+          list-mode: lax
+          files: ['**/operator/internal/rollout/**', '!$test']
           allow:
           - github.com/scalerbinding/scalerbinding/operator/internal/digest
           - github.com/scalerbinding/scalerbinding/operator/internal/pool
@@ -149,7 +160,7 @@ linters:
     # Tests start programs, and read and write files, by paths of their own making.
     - path: (^test/|_test\.go$)
       linters: [gosec]
-    - path-except: ^operator/internal/(binding|bindingset|release|capacity|schedule)/
+    - path-except: ^operator/internal/(binding|bindingset|release|rollout|capacity|schedule)/
       linters: [forbidigo]
     - path: _test\.go$
       linters: [forbidigo]

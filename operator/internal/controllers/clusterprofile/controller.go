@@ -146,9 +146,8 @@ func (c *Controller) write(ctx context.Context, update rollout.Update) error {
 			// They are the user's, and may hold anything.
 			Summary: []string{v1alpha1.RolledOutAnnotation + ": " + digest.Of(update.RolledOut)},
 		}
-		if err := c.Writer.Do(ctx, what, func() error {
-			return c.Client.Patch(ctx, updated, client.MergeFromWithOptions(update.Profile, client.MergeFromWithOptimisticLock{}))
-		}); err != nil {
+		patch := client.MergeFromWithOptions(update.Profile, client.MergeFromWithOptimisticLock{})
+		if err := c.Writer.Do(ctx, what, func() error { return c.Client.Patch(ctx, updated, patch) }); err != nil {
 			return err
 		}
 	}

@@ -24,6 +24,9 @@ func (p *page) details(binding *v1alpha1.ScalerBinding) {
 			{"Group", status.Group},
 			{"Linked group", ptr.Deref(status.LinkedGroup, v1alpha1.LinkedGroup{}).ID},
 			{"Image", ptr.Deref(status.Scaler, v1alpha1.ScalerStatus{}).Image},
+			{"Set", setOf(binding)},
+			{"Layers", strings.Join(status.Profiles, ", ")},
+			{"Rollout", rolloutOf(status.Rollout)},
 		} {
 			if fact[1] != "" {
 				row(fact[0]+":", fact[1])

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -28,11 +27,11 @@ func addFilesFlag(command *cobra.Command, paths *[]string, usage string) {
 	cobra.CheckErr(command.MarkFlagFilename("filename", "yaml", "yml", "json"))
 }
 
-// batch is what the files have for one namespace.
-type batch struct {
+// files are what -f names.
+type files struct {
 	plan.Inputs
-	// others are the objects that are not ours.
-	others []*manifest.Object
+	// others are the objects that are not ours, by namespace.
+	others map[string][]*manifest.Object
 }
 
 // excuse turns a refusal into a wait if it names an object that the same files would create or change.
@@ -55,49 +54,66 @@ func (m *management) excuse(ctx context.Context, verdict *plan.Verdict, others [
 	}
 }
 
-// applied judges the bindings and profiles in files as the API server would, and groups them by namespace.
-func (s *session) applied(ctx context.Context, m *management, paths []string) ([]*batch, error) {
+// applied judges our objects in files as the API server would.
+func (s *session) applied(ctx context.Context, m *management, paths []string) (*files, error) {
 	objects, err := manifest.Read(paths, s.In)
 	if err != nil {
 		return nil, err
 	}
-	byNamespace, seen := map[string]*batch{}, map[string]string{}
+	all, seen := &files{others: map[string][]*manifest.Object{}}, map[string]string{}
 	for i := range objects {
 		object := &objects[i]
 		if object.Namespace = cmp.Or(object.Namespace, m.namespace); object.ClusterScoped() {
-			// The API server drops a namespace that kustomize has added. Any batch will do until they are spread.
-			object.Namespace = m.namespace
+			// The API server drops a namespace that kustomize has added.
+			object.Namespace = ""
 		}
-		if byNamespace[object.Namespace] == nil {
-			byNamespace[object.Namespace] = &batch{Inputs: plan.Inputs{Namespace: object.Namespace}}
-		}
-		in := byNamespace[object.Namespace]
 		if !object.Ours() {
-			in.others = append(in.others, object)
+			all.others[object.Namespace] = append(all.others[object.Namespace], object)
 			continue
 		}
 		id := path.Join(object.Kind, object.Namespace, object.Name)
 		switch {
-		case m.chosen && object.Namespace != m.namespace:
+		case m.chosen && !object.ClusterScoped() && object.Namespace != m.namespace:
 			return nil, fmt.Errorf("%s is in namespace %s, not %s; leave -n out", object, object.Namespace, m.namespace)
 		case seen[id] != "":
 			return nil, fmt.Errorf("%s is also in %s; keep one of them", object, seen[id])
 		}
 		seen[id] = object.File
-		if err := m.admit(ctx, object, &in.Inputs); err != nil {
+		if err := m.admit(ctx, object, &all.Inputs); err != nil {
 			return nil, err
 		}
 	}
-	var all []*batch
-	for _, namespace := range slices.Sorted(maps.Keys(byNamespace)) {
-		if in := byNamespace[namespace]; len(in.Bindings)+len(in.Profiles)+len(in.ClusterProfiles) > 0 {
-			all = append(all, in)
-		}
-	}
-	if len(all) == 0 {
-		return nil, fmt.Errorf("there is no ScalerBinding or ScalerProfile in %s", strings.Join(paths, ", "))
-	}
 	return all, nil
+}
+
+func errNothingIn(paths []string) error {
+	return fmt.Errorf("there is no ScalerBinding or ScalerProfile in %s, nor a ScalerBindingSet or ClusterScalerProfile",
+		strings.Join(paths, ", "))
+}
+
+// addDeletion takes KIND/NAME, with the kind in any of the spellings that kubectl takes.
+func (f *files) addDeletion(argument string) error {
+	kind, name, _ := strings.Cut(argument, "/")
+	kind, _, _ = strings.Cut(strings.ToLower(kind), ".")
+	var names *[]string
+	var given bool
+	switch kind {
+	case "scalerbindingset", "scalerbindingsets", "sbs":
+		names = &f.DeletedSets
+		given = slices.ContainsFunc(f.Sets, func(set v1alpha1.ScalerBindingSet) bool { return set.Name == name })
+	case "clusterscalerprofile", "clusterscalerprofiles":
+		names = &f.DeletedClusterProfiles
+		given = slices.ContainsFunc(f.ClusterProfiles, func(p v1alpha1.ClusterScalerProfile) bool { return p.Name == name })
+	}
+	switch {
+	case names == nil || name == "":
+		return fmt.Errorf("--delete %s: write scalerbindingset/NAME or clusterscalerprofile/NAME", argument)
+	case given:
+		return fmt.Errorf("--delete %s: it is also in the files; keep one of the two", argument)
+	case !slices.Contains(*names, name):
+		*names = append(*names, name)
+	}
+	return nil
 }
 
 func (m *management) admit(ctx context.Context, object *manifest.Object, in *plan.Inputs) error {
@@ -111,18 +127,23 @@ func (m *management) admit(ctx context.Context, object *manifest.Object, in *pla
 		into = &in.Profiles[len(in.Profiles)-1]
 	case api + " ClusterScalerProfile":
 		in.ClusterProfiles = append(in.ClusterProfiles, v1alpha1.ClusterScalerProfile{})
-		into, object.Namespace = &in.ClusterProfiles[len(in.ClusterProfiles)-1], ""
+		into = &in.ClusterProfiles[len(in.ClusterProfiles)-1]
+	case api + " ScalerBindingSet":
+		in.Sets = append(in.Sets, v1alpha1.ScalerBindingSet{})
+		into = &in.Sets[len(in.Sets)-1]
 	default:
 		return fmt.Errorf(
-			"%s: apiVersion %q has no kind %q; use %s, with ScalerBinding or ScalerProfile, or ClusterScalerProfile",
+			"%s: apiVersion %q has no kind %q; use %s, with ScalerBinding or ScalerProfile, "+
+				"or ScalerBindingSet or ClusterScalerProfile",
 			object.File, object.APIVersion, object.Kind, api)
 	}
 	if len(apivalidation.NameIsDNSSubdomain(object.Name, false)) > 0 {
 		return object.Admit(ctx, nil, into)
 	}
 	live, _ := into.DeepCopyObject().(client.Object)
-	switch err := m.Get(ctx, client.ObjectKey{Namespace: object.Namespace, Name: object.Name}, live); {
-	case apierrors.IsNotFound(err) || meta.IsNoMatchError(err):
+	switch err := m.Client.Get(ctx, client.ObjectKey{Namespace: object.Namespace, Name: object.Name}, live); {
+	// The plan says that it may not see the cluster-scoped kinds.
+	case apierrors.IsNotFound(err) || meta.IsNoMatchError(err) || apierrors.IsForbidden(err) && object.ClusterScoped():
 		return object.Admit(ctx, nil, into)
 	case err != nil:
 		return err

@@ -79,7 +79,7 @@ func (m *management) readJoinTokens(ctx context.Context, pools []poolInfo) error
 			info.tokenExpires, info.unlocated = expires, cmp.Or(info.unlocated, err)
 		}
 	}
-	return m.denied()
+	return m.Denied()
 }
 
 // neverJoins reports whether the machines that a scaler would add could not become nodes.

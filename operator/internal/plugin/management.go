@@ -131,7 +131,7 @@ func (m *management) pools(
 			infos = append(infos, info)
 		}
 	}
-	return infos, m.denied()
+	return infos, m.Denied()
 }
 
 // operatorOptions returns the settings of the installed operator that bear on what it writes, or else the defaults. It

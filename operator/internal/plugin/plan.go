@@ -3,6 +3,7 @@ package plugin
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -14,74 +15,129 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/plan"
 )
 
+// planFlags are those of plan.
+type planFlags struct {
+	paths, deleted                            []string
+	operatorNamespace, capaNamespace, spotURL string
+	details, allowUnknown                     bool
+	concurrency                               int
+}
+
 func (s *session) planCommand() *cobra.Command {
-	var paths []string
-	var operatorNamespace, capaNamespace, spotURL string
+	var flags planFlags
 	command := &cobra.Command{
 		Use:   "plan -f FILE",
-		Short: "Show every write that applying bindings and profiles would cause",
-		Long: "Show every write that applying bindings and profiles would cause, as a diff against what is live, " +
-			"or the refusal.\n" +
+		Short: "Show every write that applying bindings, sets and profiles would cause",
+		Long: "Show every write that applying bindings, sets and profiles would cause, as a diff against what is live, " +
+			"or the refusal. For a ScalerBindingSet or a ClusterScalerProfile, it sums up the fleet first.\n" +
 			"It works before the operator is installed. It exits with 0 for no change, 1 for changes, " +
 			"and 2 for a refusal or an error.",
-		Example: "  kubectl scalerbinding plan -f bindings.yaml\n  kustomize build prod | kubectl scalerbinding plan -f -",
-		Args:    cobra.NoArgs,
-		RunE: s.connected(func(ctx context.Context, m *management, _ []string) error {
-			inputs, err := s.applied(ctx, m, paths)
-			if err == nil {
-				inputs, err = s.spread(ctx, m, inputs)
-			}
-			if err != nil {
-				return err
-			}
-			options, err := m.operatorOptions(ctx, operatorNamespace)
-			if err != nil {
-				s.warn("warning: the operator's own settings cannot be read, so the defaults are used: %v", err)
-			}
-			options.CAPANamespace, options.SpotURL = cmp.Or(capaNamespace, options.CAPANamespace), cmp.Or(spotURL,
-				options.SpotURL)
-			whole := plan.Plan{Changes: []plan.Change{}, Verdicts: []plan.Verdict{}}
-			for _, in := range inputs {
-				part, err := plan.Make(ctx, m, m.config, &options, &in.Inputs)
-				if err = cmp.Or(m.denied(), err); err != nil {
-					return inManagement(err)
-				}
-				for i := range part.Verdicts {
-					m.excuse(ctx, &part.Verdicts[i], in.others)
-				}
-				whole.Changes, whole.Verdicts = append(whole.Changes, part.Changes...), append(whole.Verdicts, part.Verdicts...)
-			}
-			return s.printPlan(&whole)
-		}),
+		Example: "  kubectl scalerbinding plan -f bindings.yaml\n  kustomize build prod | kubectl scalerbinding plan -f -\n" +
+			"  kubectl scalerbinding plan -f fleet/ --details\n  kubectl scalerbinding plan --delete scalerbindingset/workers",
+		Args: cobra.NoArgs,
 	}
-	addFilesFlag(command, &paths, "The files to plan. Other kinds in them are passed over.")
-	cobra.CheckErr(command.MarkFlagRequired("filename"))
-	command.Flags().StringVar(&capaNamespace, "capa-namespace", "",
+	command.RunE = s.connected(func(ctx context.Context, m *management, _ []string) error {
+		in, err := s.inputs(ctx, m, &flags)
+		if err != nil {
+			return err
+		}
+		options, err := m.operatorOptions(ctx, flags.operatorNamespace)
+		if err != nil {
+			s.warn("warning: the operator's own settings cannot be read, so the defaults are used: %v", err)
+		}
+		options.CAPANamespace = cmp.Or(flags.capaNamespace, options.CAPANamespace)
+		options.SpotURL = cmp.Or(flags.spotURL, options.SpotURL)
+		planner := plan.Planner{
+			Live: func() plan.Reader { return &snapshot{Client: m.Client} }, Config: m.config, Options: &options,
+			Scope: plan.Scope{Namespace: m.namespace, Only: m.chosen}, Concurrency: flags.concurrency,
+			ClusterTimeout: s.timeout,
+		}
+		// No default for the whole command suits fleets of every size.
+		if in.ForFleet() && !command.Flags().Changed("timeout") {
+			ctx = command.Context()
+		}
+		made, err := planner.Make(ctx, &in.Inputs)
+		if err != nil {
+			return inManagement(err)
+		}
+		for i := range made.Verdicts {
+			namespace, _, _ := strings.Cut(made.Verdicts[i].Binding, "/")
+			m.excuse(ctx, &made.Verdicts[i], in.others[namespace])
+		}
+		return s.printPlan(made, &flags)
+	})
+	addFilesFlag(command, &flags.paths, "The files to plan. Other kinds in them are passed over.")
+	command.Flags().StringSliceVar(&flags.deleted, "delete", nil,
+		"Plan the deletion of scalerbindingset/NAME or clusterscalerprofile/NAME.")
+	command.MarkFlagsOneRequired("filename", "delete")
+	command.Flags().BoolVar(&flags.details, "details", false,
+		"For a fleet, name every pool and cluster, and print every diff.")
+	command.Flags().BoolVar(&flags.allowUnknown, "allow-unknown", false,
+		"For a fleet, exit with 1 and not 2 for clusters that could not be read.")
+	command.Flags().IntVar(&flags.concurrency, "concurrency", 16, "How many of a fleet's clusters are planned at once.")
+	command.Flags().StringVar(&flags.capaNamespace, "capa-namespace", "",
 		"CAPA's namespace. Unset, it is the installed operator's setting, or capa-system.")
-	command.Flags().StringVar(&spotURL, "spot-api-url", "",
+	command.Flags().StringVar(&flags.spotURL, "spot-api-url", "",
 		"The base URL of Spot's API. Unset, it is the installed operator's setting, or Spot's own.")
-	command.Flags().StringVar(&operatorNamespace, "operator-namespace", "scalerbinding-system",
+	command.Flags().StringVar(&flags.operatorNamespace, "operator-namespace", "scalerbinding-system",
 		"Where to look for the operator, whose images and flags bear on the plan.")
 	return command
 }
 
-func (s *session) printPlan(made *plan.Plan) (err error) {
-	if s.output != "" {
-		err = s.encode(s.output, made)
-	} else {
-		err = s.printDiff(made)
+func (s *session) inputs(ctx context.Context, m *management, flags *planFlags) (*files, error) {
+	if flags.concurrency < 1 {
+		return nil, errors.New("--concurrency must be at least 1")
+	}
+	in, err := s.applied(ctx, m, flags.paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, argument := range flags.deleted {
+		if err := in.addDeletion(argument); err != nil {
+			return nil, err
+		}
+	}
+	if in.Empty() {
+		return nil, errNothingIn(flags.paths)
+	}
+	return in, nil
+}
+
+func (s *session) printPlan(made *plan.Plan, flags *planFlags) (err error) {
+	for _, unseen := range made.Unseen {
+		s.warn("warning: %s", unseen)
 	}
 	switch {
-	case err != nil:
-		return err
-	case slices.ContainsFunc(made.Verdicts, func(verdict plan.Verdict) bool { return verdict.Refused }):
-		return exit(exitFailed)
-	// A binding that waits will cause writes that cannot be shown yet.
-	case len(made.Changes) > 0 ||
-		slices.ContainsFunc(made.Verdicts, func(verdict plan.Verdict) bool { return verdict.Waits }):
-		return exit(exitDifferent)
+	case s.output != "":
+		err = s.encode(s.output, made)
+	case made.Fleet != nil:
+		err = s.printSummary(made, flags.details)
+	default:
+		err = s.printDiff(made)
 	}
-	return nil
+	if code := exitCode(made, flags.allowUnknown); err == nil && code != 0 {
+		return exit(code)
+	}
+	return err
+}
+
+func exitCode(made *plan.Plan, allowUnknown bool) int {
+	fleet := cmp.Or(made.Fleet, &plan.Fleet{})
+	// These are the set's own refusals. One of a binding has a verdict, which the files may have excused.
+	refused := slices.ContainsFunc(fleet.Pools, func(entry plan.Pool) bool { return entry.RefusedBySet() })
+	waits := len(fleet.Paused) > 0 && fleet.Edited() ||
+		slices.ContainsFunc(fleet.Pools, func(entry plan.Pool) bool { return entry.Action == plan.Waiting })
+	for _, verdict := range made.Verdicts {
+		refused, waits = refused || verdict.Refused, waits || verdict.Waits
+	}
+	switch {
+	case refused || len(fleet.Unknown) > 0 && !allowUnknown:
+		return exitFailed
+	// What waits will cause writes that cannot be shown yet.
+	case len(made.Changes) > 0 || waits || len(fleet.Unknown) > 0:
+		return exitDifferent
+	}
+	return 0
 }
 
 func (s *session) printDiff(made *plan.Plan) error {

@@ -60,8 +60,10 @@ var _ = Describe("The plugin", func() {
 			To(Equal(2))
 		Expect(complaints.String()).To(ContainSubstring(said))
 	},
-		Entry(nil, "plan", `"filename" not set`), Entry(nil, "plan -f absent.yaml", "absent.yaml: no such file"),
+		Entry(nil, "plan", "[filename delete]"), Entry(nil, "plan -f absent.yaml", "absent.yaml: no such file"),
 		Entry(nil, "plan -f -", "there is no ScalerBinding"),
+		Entry(nil, "plan --delete workers", "write scalerbindingset/NAME"),
+		Entry(nil, "plan --delete sbs/workers --concurrency 0", "at least 1"),
 		Entry(nil, "status -o wide", "use json or yaml"), Entry(nil, "status web -A", "use -n"),
 		Entry(nil, "why --pod a/b", "name one Cluster"),
 		Entry(nil, "why prod", "[filename pod]"), Entry(nil, "stats", "Did you mean"),

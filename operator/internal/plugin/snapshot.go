@@ -48,8 +48,8 @@ func (s *snapshot) Get(ctx context.Context, key client.ObjectKey, into client.Ob
 	return known.err
 }
 
-// denied returns a read that was refused, if there was one.
-func (s *snapshot) denied() error {
+// Denied returns a read that was refused, if there was one.
+func (s *snapshot) Denied() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, question := range slices.Sorted(maps.Keys(s.answers)) {

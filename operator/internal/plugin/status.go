@@ -21,19 +21,20 @@ import (
 const gaugeWidth = 11
 
 func (s *session) statusCommand() *cobra.Command {
-	var everywhere bool
+	var everywhere, summary bool
 	command := &cobra.Command{
-		Use:               "status [BINDING]",
-		Short:             "Show the fleet as a tree, or one binding with the shape of its nodes",
-		Example:           "  kubectl scalerbinding status -A\n  kubectl scalerbinding status gpu -n prod",
+		Use:   "status [BINDING]",
+		Short: "Show the fleet as a tree, or one binding with the shape of its nodes",
+		Example: "  kubectl scalerbinding status -A\n  kubectl scalerbinding status -A --summary\n" +
+			"  kubectl scalerbinding status gpu -n prod",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: s.completeNames(v1alpha1.GroupVersion.WithKind("ScalerBindingList")),
 		RunE: s.connected(func(ctx context.Context, m *management, args []string) error {
 			switch {
 			case len(args) == 0 && everywhere:
-				return s.printFleet(ctx, m, metav1.NamespaceAll)
+				return s.printFleet(ctx, m, metav1.NamespaceAll, summary)
 			case len(args) == 0:
-				return s.printFleet(ctx, m, m.namespace)
+				return s.printFleet(ctx, m, m.namespace, summary)
 			case everywhere:
 				return errors.New("a binding cannot be named across all namespaces; use -n")
 			}
@@ -41,6 +42,7 @@ func (s *session) statusCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVarP(&everywhere, "all-namespaces", "A", false, "Show the bindings in every namespace.")
+	command.Flags().BoolVar(&summary, "summary", false, "Show only the sets and the ClusterScalerProfiles.")
 	return command
 }
 
@@ -50,25 +52,36 @@ func asItem(binding *v1alpha1.ScalerBinding) *v1alpha1.ScalerBinding {
 	return binding
 }
 
-func (s *session) printFleet(ctx context.Context, m *management, namespace string) error {
+func (s *session) printFleet(ctx context.Context, m *management, namespace string, summary bool) error {
 	bindings, err := m.bindings(ctx, namespace)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case s.output != "":
-		for i := range bindings {
-			asItem(&bindings[i])
+	}
+	all, err := readFleet(ctx, m, bindings, namespace == metav1.NamespaceAll)
+	if err != nil {
+		return err
+	}
+	for _, unseen := range all.Unseen {
+		s.warn("note: %s", unseen)
+	}
+	switch {
+	case summary:
+		all.Items = []v1alpha1.ScalerBinding{}
+		if len(all.Sets)+len(all.ClusterProfiles)+len(all.Unseen) == 0 && s.output == "" {
+			s.warn("There are no ScalerBindingSets or ClusterScalerProfiles to show.")
 		}
-		return s.encode(s.output, v1alpha1.ScalerBindingList{
-			TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: bindings,
-		})
+	case s.output != "":
 	case len(bindings) == 0 && namespace != metav1.NamespaceAll:
 		s.warn("There are no bindings in namespace %s. -A looks in all.", namespace)
 	case len(bindings) == 0:
 		s.warn("There are no bindings.")
 	}
+	if s.output != "" {
+		return s.encode(s.output, all)
+	}
 	p := s.page()
-	p.tree(bindings)
+	p.fleet(all)
+	p.tree(all.Items)
 	return s.show(p)
 }
 
@@ -130,7 +143,7 @@ func (p *page) tree(bindings []v1alpha1.ScalerBinding) {
 		byScaler := runs(cluster, scalerOf)
 		for i, pools := range byScaler {
 			own, margin := branch(i, len(byScaler))
-			p.printf("%s%s%s\n", own, scalerOf(&pools[0]), whereItRuns(pools))
+			p.printf("%s%s%s%s\n", own, scalerOf(&pools[0]), whereItRuns(pools), turnOf(pools))
 			for j := range pools {
 				own, under := branch(j, len(pools))
 				p.printf("%s%s%-*s ", margin, own, width, pools[j].Name)

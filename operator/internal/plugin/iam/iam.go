@@ -16,8 +16,13 @@ const Operator = "operator"
 type Grant struct {
 	For   string        `json:"for"`
 	Cloud scalers.Cloud `json:"cloud"`
-	// Role is the AWS role that the policy belongs on, if the cluster's identity has the operator assume one.
-	Role string `json:"role,omitempty"`
+	// Role is the AWS role that the policy belongs on, if the cluster's identity has the operator assume one, or a
+	// scaler's profiles name one. ClientID is the Azure identity that they name.
+	Role     string `json:"role,omitempty"`
+	ClientID string `json:"clientID,omitempty"`
+	// Subject is the scaler's ServiceAccount, which that role or identity must trust.
+	Subject     string       `json:"subject,omitempty"`
+	TrustPolicy *TrustPolicy `json:"trustPolicy,omitempty"`
 	// Document is what `aws iam create-policy` or `az role definition create` takes. A role is assigned at each of its
 	// assignable scopes.
 	Document any `json:"document"`
@@ -28,6 +33,8 @@ type Bound struct {
 	Scaler v1alpha1.Scaler
 	Mode   v1alpha1.Mode
 	Group  *infra.Group
+	// Profile names the binding's ScalerProfile.
+	Profile string
 }
 
 // Holders returns all who can get a Grant: the operator, and then the scalers that call a cloud.

@@ -31,7 +31,9 @@ func (o *Object) Ours() bool {
 }
 
 // ClusterScoped reports whether an object is of one of our kinds that have no namespace.
-func (o *Object) ClusterScoped() bool { return strings.EqualFold(o.Kind, "ClusterScalerProfile") }
+func (o *Object) ClusterScoped() bool {
+	return strings.EqualFold(o.Kind, "ClusterScalerProfile") || strings.EqualFold(o.Kind, "ScalerBindingSet")
+}
 
 // Admit judges one of our objects as an API server would, with its own code, and fills into with the defaults applied.
 // Live is the object that it would replace, or nil.

@@ -41,12 +41,8 @@ type dryRun struct {
 }
 
 func newDryRun(
-	ctx context.Context, live client.Client, config *rest.Config, options *app.Options, in *Inputs,
+	ctx context.Context, live client.Client, config *rest.Config, options *app.Options, view *applied,
 ) (*dryRun, error) {
-	view, err := apply(ctx, live, in)
-	if err != nil {
-		return nil, err
-	}
 	objects := &contract.Objects{Reader: view, Mapper: live.RESTMapper()}
 	management, managementErr := workload.NewAPI(config)
 	providers, providersErr := app.Providers(ctx, options, objects,
@@ -57,7 +53,7 @@ func newDryRun(
 	}
 
 	r := &dryRun{
-		namespace: in.Namespace, applied: view, woken: make(chan struct{}, 1),
+		namespace: view.namespace, applied: view, woken: make(chan struct{}, 1),
 		recorder: &recorder{overlay: view.overlay, changes: map[changeKey]*recorded{}},
 	}
 	writer := change.Writer{DryRun: r.recorder.record}

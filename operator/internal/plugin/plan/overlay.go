@@ -1,9 +1,7 @@
 package plan
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,44 +12,93 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
+// store holds objects of one namespace. Once it is filled and indexed, many dry runs can read it at once.
+type store struct {
+	kinds client.Client
+	// objects are by kind, and then by name.
+	objects map[string]map[string]client.Object
+	indexes map[string]client.IndexerFunc
+	indexed map[indexKey][]string
+}
+
+type indexKey struct{ kind, field, value string }
+
+func newStore(kinds client.Client) *store {
+	return &store{
+		kinds: kinds, objects: map[string]map[string]client.Object{}, indexes: map[string]client.IndexerFunc{},
+		indexed: map[indexKey][]string{},
+	}
+}
+
+func (s *store) kindOf(object runtime.Object) string {
+	kind, _ := s.kinds.GroupVersionKindFor(object) // The client fails on a kind that it does not know.
+	return strings.TrimSuffix(kind.Kind, "List")
+}
+
+func (s *store) put(object client.Object) {
+	kind := s.kindOf(object)
+	if s.objects[kind] == nil {
+		s.objects[kind] = map[string]client.Object{}
+	}
+	s.objects[kind][object.GetName()] = object
+}
+
+// IndexField implements client.FieldIndexer, for the objects that are there by then.
+func (s *store) IndexField(_ context.Context, like client.Object, field string, values client.IndexerFunc) error {
+	kind := s.kindOf(like)
+	s.indexes[field] = values
+	for name, object := range s.objects[kind] {
+		for _, value := range values(object) {
+			key := indexKey{kind, field, value}
+			s.indexed[key] = append(s.indexed[key], name)
+		}
+	}
+	return nil
+}
+
+// candidates names at least the objects that a selection picks.
+func (s *store) candidates(kind string, selection *client.ListOptions) sets.Set[string] {
+	if selection.FieldSelector == nil || selection.FieldSelector.Empty() {
+		return sets.KeySet(s.objects[kind])
+	}
+	first := selection.FieldSelector.Requirements()[0]
+	return sets.New(s.indexed[indexKey{kind, first.Field, first.Value}]...)
+}
+
 // overlay reads the management cluster, with some objects of one namespace replaced by what they would be. It is as
 // unable to write as the client that it wraps.
 type overlay struct {
 	client.Client
-	// objects has every binding, profile and pool of the namespace, and any other object that would be changed.
-	objects map[objectKey]client.Object
-	indexes map[string]client.IndexerFunc
+	// base has every binding, profile and pool of the namespace, and changed what this dry run would have written.
+	base, changed *store
 }
 
-type objectKey struct{ kind, name string }
+func newOverlay(live client.Client, base *store) *overlay {
+	return &overlay{Client: live, base: base, changed: newStore(live)}
+}
 
 // whole are the kinds of which the overlay has every object.
-var whole = sets.New("ScalerBinding", "ScalerProfile", "ClusterScalerProfile",
+var whole = sets.New("ScalerBinding", "ScalerProfile", ClusterProfileKind,
 	string(v1alpha1.PoolKindMachinePool), string(v1alpha1.PoolKindMachineDeployment))
 
-func (o *overlay) kindOf(object runtime.Object) string {
-	kind, _ := o.GroupVersionKindFor(object) // The client fails on a kind that it does not know.
-	return strings.TrimSuffix(kind.Kind, "List")
-}
+func (o *overlay) put(object client.Object) { o.changed.put(object) }
 
-func (o *overlay) put(object client.Object) {
-	o.objects[objectKey{o.kindOf(object), object.GetName()}] = object
-}
-
-// IndexField implements client.FieldIndexer.
-func (o *overlay) IndexField(_ context.Context, _ client.Object, name string, values client.IndexerFunc) error {
-	o.indexes[name] = values
-	return nil
+func (o *overlay) find(kind, name string) client.Object {
+	if object := o.changed.objects[kind][name]; object != nil {
+		return object
+	}
+	return o.base.objects[kind][name]
 }
 
 func (o *overlay) Get(ctx context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
-	kind := o.kindOf(into)
-	if object := o.objects[objectKey{kind, key.Name}]; object != nil {
+	kind := o.base.kindOf(into)
+	if object := o.find(kind, key.Name); object != nil {
 		reflect.ValueOf(into).Elem().Set(reflect.ValueOf(object.DeepCopyObject()).Elem())
 		return nil
 	}
@@ -62,16 +109,22 @@ func (o *overlay) Get(ctx context.Context, key client.ObjectKey, into client.Obj
 }
 
 func (o *overlay) List(ctx context.Context, into client.ObjectList, options ...client.ListOption) error {
-	kind := o.kindOf(into)
+	kind := o.base.kindOf(into)
 	if !whole.Has(kind) {
 		return o.Client.List(ctx, into, options...)
 	}
 	var items []runtime.Object
 	selection := (&client.ListOptions{}).ApplyOptions(options)
-	for _, key := range slices.SortedFunc(maps.Keys(o.objects), func(a, b objectKey) int {
-		return cmp.Compare(a.name, b.name)
-	}) {
-		if object := o.objects[key]; key.kind == kind && o.selects(selection, object) {
+	names := o.base.candidates(kind, selection)
+	for name := range o.changed.objects[kind] {
+		names.Insert(name)
+	}
+	for _, name := range sets.List(names) {
+		switch object := o.find(kind, name); {
+		case !o.selects(selection, object):
+		case ptr.Deref(selection.UnsafeDisableDeepCopy, false):
+			items = append(items, object)
+		default:
 			items = append(items, object.DeepCopyObject())
 		}
 	}
@@ -81,7 +134,7 @@ func (o *overlay) List(ctx context.Context, into client.ObjectList, options ...c
 func (o *overlay) selects(selection *client.ListOptions, object client.Object) bool {
 	if selection.FieldSelector != nil {
 		for _, required := range selection.FieldSelector.Requirements() {
-			if !slices.Contains(o.indexes[required.Field](object), required.Value) {
+			if !slices.Contains(o.base.indexes[required.Field](object), required.Value) {
 				return false
 			}
 		}

@@ -3,8 +3,11 @@
 package plan
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,6 +23,10 @@ import (
 type Plan struct {
 	Changes  []Change  `json:"changes"`
 	Verdicts []Verdict `json:"verdicts"`
+	// Unseen says what the user may not read, and what the plan assumes in its place.
+	Unseen []string `json:"unseen,omitempty"`
+	// Fleet is set if the Inputs have cluster-scoped objects.
+	Fleet *Fleet `json:"fleet,omitempty"`
 }
 
 // Change is what would be written to one thing. Before is nil for a thing that is new, and After for one that would go.
@@ -43,29 +50,76 @@ type Verdict struct {
 	Message string `json:"message"`
 }
 
-// Make works out the plan. Live and config must both be unable to write.
-func Make(
-	ctx context.Context, live client.Client, config *rest.Config, options *app.Options, in *Inputs,
-) (*Plan, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	r, err := newDryRun(ctx, live, config, options, in)
-	if err != nil {
-		return nil, err
-	}
-	bindings, err := r.run(ctx)
-	if err != nil {
-		return nil, err
-	}
+// Reader reads the management cluster, and cannot write to it.
+type Reader interface {
+	client.Client
+	// Denied returns a read that was refused, which the controllers would take for something to wait for.
+	Denied() error
+}
 
-	plan := &Plan{Changes: r.recorder.sorted(), Verdicts: []Verdict{}}
-	for i := range bindings {
-		if verdict, worthSaying := judge(&bindings[i], r.applied, in); worthSaying {
-			plan.Verdicts = append(plan.Verdicts, verdict)
+// Planner makes plans. Config must be unable to write.
+type Planner struct {
+	// Live returns a Reader for one dry run.
+	Live    func() Reader
+	Config  *rest.Config
+	Options *app.Options
+	Scope   Scope
+	// Concurrency is how many of a fleet's clusters are planned at once, and ClusterTimeout how long each may take.
+	Concurrency    int
+	ClusterTimeout time.Duration
+}
+
+// Make works out the plan.
+func (p *Planner) Make(ctx context.Context, in *Inputs) (*Plan, error) {
+	s, err := newSurvey(ctx, p.Live(), p.Scope, in)
+	if err != nil {
+		return nil, err
+	}
+	if in.ForFleet() {
+		return p.planFleet(ctx, s), nil
+	}
+	plan := &Plan{Changes: []Change{}, Verdicts: []Verdict{}, Unseen: s.unseen}
+	for _, n := range s.sortedNamespaces() {
+		base, err := n.store(ctx, p.Live(), s.profiles)
+		if err != nil {
+			return nil, err
+		}
+		affected := slices.Concat(slices.Collect(maps.Values(n.affected()))...)
+		slices.Sort(affected)
+		bindings, records, err := p.dryRun(ctx, n, base, affected)
+		if err != nil {
+			return nil, err
+		}
+		for _, record := range records {
+			plan.Changes = append(plan.Changes, record.Change)
+		}
+		for i := range bindings {
+			if verdict, worthSaying := judge(&bindings[i], n); worthSaying {
+				plan.Verdicts = append(plan.Verdicts, verdict)
+			}
 		}
 	}
 	return plan, nil
 }
+
+// dryRun returns some bindings as they would end up, and the writes on the way.
+func (p *Planner) dryRun(
+	ctx context.Context, n *namespace, base *store, affected []string,
+) ([]v1alpha1.ScalerBinding, []recorded, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	live := p.Live()
+	view := &applied{overlay: newOverlay(live, base), namespace: n.name, affected: affected}
+	r, err := newDryRun(ctx, live, p.Config, p.Options, view)
+	if err != nil {
+		return nil, nil, err
+	}
+	bindings, err := r.run(ctx)
+	return bindings, r.recorder.sorted(), cmp.Or(live.Denied(), err)
+}
+
+// unreadable are the reasons of a binding for which a plan cannot tell what would change.
+var unreadable = []string{v1alpha1.ReasonClusterUnreachable, v1alpha1.ReasonCloudUnavailable}
 
 // passing are the reasons of a binding that is served as it asks, or will be without anyone's help.
 var passing = []string{
@@ -73,12 +127,10 @@ var passing = []string{
 	v1alpha1.ReasonFrozen, v1alpha1.ReasonSuspended, v1alpha1.ReasonPaused,
 }
 
-func judge(binding *v1alpha1.ScalerBinding, files *applied, in *Inputs) (_ Verdict, worthSaying bool) {
+func judge(binding *v1alpha1.ScalerBinding, files *namespace) (_ Verdict, worthSaying bool) {
 	ready := readiness(binding)
-	// One that is not in the files counts only if they would change how it does.
-	bystander := !slices.ContainsFunc(in.Bindings, func(given v1alpha1.ScalerBinding) bool {
-		return given.Name == binding.Name
-	})
+	// One that is not in the files counts only if they would change how it does, or if that cannot be told.
+	bystander := !files.named.Has(binding.Name) && !slices.Contains(unreadable, ready.Reason)
 	if ready.Reason == v1alpha1.ReasonReady || bystander && ready.Reason == files.reasons[binding.Name] {
 		return Verdict{}, false
 	}

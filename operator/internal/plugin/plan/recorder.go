@@ -60,14 +60,13 @@ func (r *recorder) rank(made change.Change) int {
 }
 
 // sorted leaves out whatever would end as it began.
-func (r *recorder) sorted() []Change {
-	changes := []Change{}
+func (r *recorder) sorted() (changes []recorded) {
 	for _, one := range slices.SortedFunc(maps.Values(r.changes), func(a, b *recorded) int {
 		return cmp.Or(cmp.Compare(a.release, b.release), cmp.Compare(a.rank, b.rank), cmp.Compare(a.Kind, b.Kind),
 			cmp.Compare(a.Name, b.Name), cmp.Compare(a.subject, b.subject))
 	}) {
 		if digest.Of(one.Before) != digest.Of(one.After) {
-			changes = append(changes, one.Change)
+			changes = append(changes, *one)
 		}
 	}
 	return changes

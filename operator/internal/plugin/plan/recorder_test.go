@@ -36,7 +36,11 @@ func TestRecorder(t *testing.T) {
 			for _, made := range test.made {
 				r.record(made)
 			}
-			NewWithT(t).Expect(r.sorted()).To(Equal(test.want))
+			changes := []Change{}
+			for _, one := range r.sorted() {
+				changes = append(changes, one.Change)
+			}
+			NewWithT(t).Expect(changes).To(Equal(test.want))
 		})
 	}
 }

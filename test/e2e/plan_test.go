@@ -159,6 +159,18 @@ var _ = Describe("The plugin's plan", slow, func() {
 			HaveField("Err", ContainSubstring("Frozen"))))
 		Expect(nodeSpec(nodes[0])()).NotTo(beSchedulable)
 
+		By("a paused pool does not stop the operator, so its edit is planned like any other")
+		pause := func(value string) {
+			Expect(bed.Management.Merge(ctx, web.Object(),
+				"metadata: {annotations: {cluster.x-k8s.io/paused: "+value+"}}")).To(Succeed())
+		}
+		pause("''")
+		Eventually(binding("web").ready).Should(beFalse("Paused"))
+		Expect(plugin(bindingFile("web", autoscaled+", maxReplicas: 6"), planArgs()...)).To(And(HaveField("Code", 1),
+			HaveField("Out", ContainSubstring("--nodes=0:6:")), HaveField("Err", ContainSubstring("note: "))))
+		Expect(plugin(bindingFile("web", autoscaled+", maxReplicas: 7"), planArgs()...).Code).To(Equal(0))
+		pause("null")
+
 		By("or else the refusal")
 		for input, said := range map[string]string{
 			bindingFile("second", autoscaled): "refused: ScalerBinding " + cluster.Name +

@@ -116,8 +116,10 @@ func (c *Clusters) maintain(
 	if changed {
 		c.tell(cluster, c.events.ConnectionChanged)
 	}
-	time.AfterFunc(delay, func() {
-		if ctx.Err() == nil {
+	// A plain timer would keep a closed link in memory until it fired, which in a plan is never.
+	due, cancel := context.WithTimeout(ctx, delay)
+	context.AfterFunc(due, func() {
+		if cancel(); ctx.Err() == nil {
 			c.maintain(ctx, cluster, l, next, retry)
 		}
 	})

@@ -12,7 +12,7 @@ func reportRollout(f *Facts, d *Decision, status *v1alpha1.ScalerBindingStatus) 
 	case f.BuiltIn || f.Binding.Spec.Scaler == v1alpha1.ScalerExternal:
 		status.Rollout = nil
 	case f.Release.Deployed != nil:
-		status.Rollout = rollout.Report(status.Rollout, f.Release.Deployed.Rollout, f.Now)
+		status.Rollout = rollout.Reported(status.Rollout, f.Release.Deployed.Rollout, f.Now)
 	}
 	switch report := status.Rollout; {
 	case report == nil || status.Scaler == nil || !d.outcomes[v1alpha1.ConditionScalerReady].ok:

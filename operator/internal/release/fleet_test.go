@@ -217,7 +217,7 @@ func (fl *fleet) reconcile(c *fleetCluster) {
 		}
 	}
 	if deployed := c.published(); deployed != nil {
-		if status.Rollout = rollouts.Report(status.Rollout, deployed.Rollout, fl.now); status.Rollout !=
+		if status.Rollout = rollouts.Reported(status.Rollout, deployed.Rollout, fl.now); status.Rollout !=
 			c.binding.Status.Rollout {
 			fl.write(func() {})
 		}

@@ -8,9 +8,9 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
-// Report returns what a binding's status is to have, given what its release says. A release that cannot tell gives no
+// Reported returns what a binding's status is to have, given what its release says. A release that cannot tell gives no
 // State, and then what was said of the same layers stands.
-func Report(old, said *v1alpha1.BindingRollout, now time.Time) *v1alpha1.BindingRollout {
+func Reported(old, said *v1alpha1.BindingRollout, now time.Time) *v1alpha1.BindingRollout {
 	switch {
 	case said == nil:
 		return nil

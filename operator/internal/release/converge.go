@@ -27,8 +27,8 @@ type rollout struct {
 	values      *Values
 	digest      string
 	configMaps  map[string]map[string]string
-	// stopOnePod is set for pods that hold their nodes' ports, and crowded if stopOldPods is only to make room.
-	stopOnePod, crowded bool
+	// crowded is set if stopOldPods is only to make room.
+	crowded bool
 	// replaces is set once a Helm action has been decided on.
 	replaces *Installed
 }
@@ -39,9 +39,9 @@ func render(f *Facts, d *Decision) Action {
 	if err == nil {
 		rendering.Values.Runtime.StopOldPods, r.configMaps = r.stopOldPods, rendering.ConfigMaps
 		rendering.Values.Runtime.OmitIDs = d.namespace.assignsIDs
-		rendering.Values.Runtime.StopOnePod = r.stopOnePod
 		rendering.Values.Metrics.ServiceMonitor = rendering.Values.Metrics.ServiceMonitor && !d.monitors.missing
 		rendering.Values.Runtime.Image = pinImage(f, d, rendering.Values.Runtime.Image)
+		rendering.Values.Runtime.StopOnePod = stopsOnePod(d, rendering.Values.Runtime.Image)
 		record := &Record{
 			Pools: d.pools, Settings: r.setup.Settings, Ran: ptr.Deref(d.record, Record{}).Ran, Staging: d.staging.stored(),
 		}

@@ -156,6 +156,19 @@ var _ = Describe("A scaler in the host's network", func() {
 		Expect(w.after(period)).To(BeEmpty())
 	})
 
+	It("keeps its old pod until one with a new image runs", func() {
+		w.useProfile("pod: {hostNetwork: true}")
+		w.running(web)
+		w.useProfile("pod: {hostNetwork: true}, clusterAutoscaler: {image: wrong}")
+		Expect(w.soon()).To(write("upgrade web:10"))
+		Expect(w.deployed().Runtime.StopOnePod).To(BeFalse())
+		stall("new", cannotPull)
+		Expect(w.later()).To(BeEmpty())
+		w.join(gpu)
+		Expect(w.soon()).To(write("upgrade gpu:5 web:10"))
+		Expect(w.deployed().Runtime).To(And(HaveField("StopOnePod", false), HaveField("StopOldPods", false)))
+	})
+
 	DescribeTable("gives up its last old pod", func(stops bool, successors ...corev1.PodStatus) {
 		w.useProfile("replicas: 2, pod: {hostNetwork: true}")
 		w.running(web)

@@ -16,12 +16,6 @@ const crowdedAfter = 10 * time.Second
 // makeRoom keeps a rollout from waiting for ever for a node that only an old pod keeps the new one off.
 func makeRoom(f *Facts, d *Decision) Action {
 	r := &d.rollout
-	// A pod in the host's network holds the ports that its successor needs. Any other can stay until that runs, which
-	// matters where Pod Security admits no such successor.
-	r.stopOnePod = ptr.Deref(r.setup.spec().Pod.HostNetwork, false) &&
-		!slices.ContainsFunc(d.pods.pods, func(pod scalerPod) bool {
-			return pod.started && !pod.terminating && !pod.hostNetwork
-		})
 	if f.DryRun || !f.podsRead || !d.pods.crowded() {
 		d.crowdedSince = time.Time{}
 		return nil
@@ -33,6 +27,15 @@ func makeRoom(f *Facts, d *Decision) Action {
 		r.stopOldPods, r.crowded = true, true
 	}
 	return nil
+}
+
+// stopsOnePod reports whether an old pod goes before its successor runs, since it holds the ports that this needs. It
+// stays while the successor may never run: with a new image, or where Pod Security has yet to admit the host's network.
+func stopsOnePod(d *Decision, image string) bool {
+	return ptr.Deref(d.rollout.setup.spec().Pod.HostNetwork, false) && cmp.Or(d.found.Image, image) == image &&
+		!slices.ContainsFunc(d.pods.pods, func(pod scalerPod) bool {
+			return pod.started && !pod.terminating && (!pod.hostNetwork || !d.pods.rolledOut && pod.image != image)
+		})
 }
 
 // crowded reports whether the scheduler turns away every pod of one revision for a reason that a running pod of another

@@ -71,6 +71,10 @@ type ScalerBindingStatus struct {
 	// +optional
 	Scaler *ScalerStatus `json:"scaler,omitempty"`
 
+	// installedWith is what the scaler was last installed with. It outlasts a freeze, which uninstalls the scaler.
+	// +optional
+	InstalledWith InstalledWith `json:"installedWith,omitzero"`
+
 	// rollout says whether a change waits for the scaler's turn. It is set where a rollout governs the Cluster, and
 	// elsewhere while an upgrade of the operator has yet to reach the scaler.
 	// +optional
@@ -115,6 +119,21 @@ type ScalerStatus struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=1024
 	Image string `json:"image,omitempty"`
+}
+
+// InstalledWith is what must be known of a scaler to install it again as it was.
+type InstalledWith struct {
+	// clusterProfiles are the ClusterScalerProfiles that gave it settings, whether or not they still select its Cluster.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=253
+	ClusterProfiles []string `json:"clusterProfiles,omitempty"`
+
+	// managementPod is a digest of its pod's settings in the management cluster. The same ones need no new grant.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	ManagementPod string `json:"managementPod,omitempty"`
 }
 
 // Source says where a value of a pool's capacity came from: Override, Annotation, Observed, MachineType, Image,

@@ -657,6 +657,20 @@ spec:
         path: group
         x-descriptors:
         - urn:alm:descriptor:text
+      - description: installedWith is what the scaler was last installed with. It
+          outlasts a freeze, which uninstalls the scaler.
+        displayName: Installed With
+        path: installedWith
+      - description: clusterProfiles are the ClusterScalerProfiles that gave it settings,
+          whether or not they still select its Cluster.
+        displayName: Cluster Profiles
+        path: installedWith.clusterProfiles
+      - description: managementPod is a digest of its pod's settings in the management
+          cluster. The same ones need no new grant.
+        displayName: Management Pod
+        path: installedWith.managementPod
+        x-descriptors:
+        - urn:alm:descriptor:text
       - description: linkedGroup is the scaler's own group for the pool, if it has
           one. Its nodes are not counted in replicas.
         displayName: Linked Group

@@ -78,6 +78,20 @@ example.com/role: '${cluster.labels.example.com/account}/${cluster.name}'}}}}}}`
 			Expect(sizeOf(pools[cluster])()).To(Equal(2))
 			Expect(annotationsOf(pools[cluster])()).To(HaveKey(mark))
 		})
+		Expect(os.ReadFile(bed.Operator.Log)).To(ContainSubstring("ahead of its uninstall, since all its pools are frozen"))
+
+		By("a slip in a label does not end that, even across a restart")
+		label(namespace(), "layered: null")
+		startOperator("--cloud-sync-period=10m")
+		Eventually(b.ready).Should(beFalse("Frozen", "no longer selects"))
+		Expect(bed.Management.Merge(ctx, fleet, "spec: {profile: {freeze: false}}")).To(Succeed())
+		Eventually(b.ready).Should(beFalse("ProfileNotFound", "not installed again",
+			"annotate -n "+cluster.Name+" cluster "+cluster.Name+" --overwrite scalerbinding.dev/drop-profiles=layered"))
+		Expect(releases()).To(BeEmpty())
+		Expect(bed.Management.Merge(ctx, fleet, "spec: {profile: {freeze: true}}")).To(Succeed())
+		Eventually(b.ready).Should(beFalse("Frozen", "no longer selects"))
+		label(namespace(), "layered: 'true'")
+		inEach(func() { Eventually(b.ready).Should(beFalse("Frozen")) })
 
 		By("a ScalerProfile keeps its own bindings frozen when that ends")
 		applyProfile("default", "{freeze: true}")
@@ -97,6 +111,9 @@ example.com/role: '${cluster.labels.example.com/account}/${cluster.name}'}}}}}}`
 		Expect(bed.Management.Merge(ctx, fleet, "spec: {profile: {freeze: true}}")).To(Succeed())
 		Eventually(b.ready).Should(beFalse("Frozen", "ClusterScalerProfile layered"))
 		inEach(func() { label(namespace(), "layered: null") })
+		Eventually(b.ready).Should(beFalse("Frozen", "no longer selects"))
+		Expect(bed.Management.Merge(ctx, cluster.Object(),
+			"metadata: {annotations: {scalerbinding.dev/drop-profiles: layered}}")).To(Succeed())
 		Eventually(b.ready).Should(beTrue("Ready"))
 		Expect(releasesIn(second.Workload, "--all-namespaces")).To(ConsistOf(HaveField("Revision", "1")))
 		Expect(os.ReadFile(bed.Operator.Log)).NotTo(ContainSubstring("Cannot pass an event on"))

@@ -18,8 +18,13 @@ type queues struct {
 
 func (q *queues) submitted(key membership.Key, request membership.Request) {
 	priority := queue.Begun
-	if _, begins := request.(membership.Check); begins {
+	switch request := request.(type) {
+	case membership.Check:
 		priority = queue.Usual
+	case membership.Leave:
+		if request.Pool != "" {
+			priority = queue.Urgent
+		}
 	}
 	q.releases.Add(key, priority)
 }

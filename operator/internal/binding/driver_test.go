@@ -339,6 +339,7 @@ func (w *world) answer() {
 	}
 	deployed := &membership.Deployed{Profile: &v1alpha1.ScalerProfileSpec{}, UpsetsRollouts: w.upsetsRollouts}
 	if w.entry != nil {
+		deployed.InstalledWith = w.installedWith
 		deployed.Pools, result.Scaler = []scalers.Pool{*w.entry}, &v1alpha1.ScalerStatus{Release: string(w.scaler)}
 		if w.scaler == v1alpha1.ScalerClusterAutoscaler && w.entry.Group.Cloud != scalers.ClusterAPI {
 			result.Bounds = &scalers.Bounds{Min: w.entry.Min, Max: w.entry.Max}

@@ -35,7 +35,7 @@ func submit(f *Facts, d *Decision, request membership.Request) (*membership.Resu
 func leave(f *Facts, d *Decision) (*membership.Result, Action) {
 	var request membership.Leave
 	if f.Pool == nil || f.Pool.Claim() == nil || f.Pool.HeldBy(f.Binding.Name) || outlivedByScaler(f) {
-		request.Pool = f.PoolID()
+		request.Pool, request.AtOnce = f.PoolID(), len(f.FrozenBy) > 0 && f.frozen()
 	}
 	return submit(f, d, request)
 }
@@ -58,6 +58,7 @@ func detach(f *Facts, d *Decision) Action {
 func profile(f *Facts) membership.Profile {
 	return membership.Profile{
 		Name: f.Binding.ProfileName(), Required: f.Binding.Spec.ProfileRef != nil, Since: f.Binding.CreationTimestamp.Time,
+		InstalledWith: f.Binding.Status.InstalledWith,
 	}
 }
 

@@ -32,8 +32,13 @@ func whyFrozen(f *Facts) *problem.Problem {
 
 // reportProfiles names the binding's layers, and warns of a freeze in them that does not hold its pool.
 func reportProfiles(f *Facts, d *Decision) {
-	if d.status.Profiles = nil; !f.BuiltIn && f.Binding.Spec.Scaler != v1alpha1.ScalerExternal {
+	if f.BuiltIn || f.Binding.Spec.Scaler == v1alpha1.ScalerExternal {
+		d.status.Profiles, d.status.InstalledWith = nil, v1alpha1.InstalledWith{}
+	} else {
 		d.status.Profiles = f.Profiles[max(len(f.Profiles)-mostProfiles, 0):]
+		if deployed := f.Release.Deployed; deployed != nil && deployed.InstalledWith != nil {
+			d.status.InstalledWith = *deployed.InstalledWith
+		}
 	}
 	if len(f.FrozenBy) == 0 || f.deleting() {
 		return

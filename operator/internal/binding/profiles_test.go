@@ -6,6 +6,9 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 )
 
 func profilesFreeze(by ...string) step { return func(w *world) { w.frozenBy = by } }
@@ -13,6 +16,14 @@ func hasLayers(names ...string) step   { return func(w *world) { w.profiles = na
 
 func statusHasLayers(match OmegaMatcher) step {
 	return func(w *world) { Expect(w.binding.Status.Profiles).To(match) }
+}
+
+func asksRelease(match OmegaMatcher) step {
+	return func(w *world) {
+		key := membership.Key{Scaler: w.binding.Spec.Scaler}
+		key.Cluster.Namespace, key.Cluster.Name = w.binding.Namespace, w.binding.Status.Cluster
+		Expect(w.store.Status(key, w.binding.Name).Request).To(match)
+	}
 }
 
 var (
@@ -29,6 +40,11 @@ var _ = DescribeTable("A profile's freeze", play,
 		machineDeployment, bound, scalingDown, fleetIsFrozen, settle, did("Leave", "uncordon"), notReady("Frozen")),
 	Entry("does so while the pool cannot be written to",
 		bound, stripped, failing("pool", errDenied), fleetIsFrozen, settle, did("Leave"), didNot("Keep")),
+	Entry("asks for a stop at once, and afterwards tells the release what it was installed with",
+		func(w *world) { w.installedWith = &v1alpha1.InstalledWith{ManagementPod: "digest"} },
+		bound, fleetIsFrozen, settle, asksRelease(HaveField("AtOnce", true)),
+		func(w *world) { w.installedWith = nil }, profilesFreeze(), settle,
+		asksRelease(HaveField("Profile.InstalledWith.ManagementPod", "digest"))),
 	Entry("keeps a new pool from the scaler", fleetIsFrozen, settle, didNot("Join"), notReady("Frozen")),
 	Entry("is named beside the binding's own, which outlasts it",
 		bound, frozen, fleetIsFrozen, settle, notReady("Frozen", "this binding, ClusterScalerProfile prod"),

@@ -95,11 +95,13 @@ type world struct {
 	releaseSilent, oldPodKnowsPool, upsetsRollouts bool
 
 	// What a restart loses.
-	timers   *binding.Timers
-	store    *membership.Store
-	followed *group
-	reading  infra.Reading
-	refresh  bool
+	timers *binding.Timers
+	store  *membership.Store
+	// installedWith is what the release says while it has the pool.
+	installedWith *v1alpha1.InstalledWith
+	followed      *group
+	reading       infra.Reading
+	refresh       bool
 
 	// Actions whose line contains failing get failWith.
 	failing  string

@@ -53,6 +53,8 @@ type Profile struct {
 	Required bool
 	// Since is when the binding was created. Where bindings disagree, the oldest has its way.
 	Since time.Time
+	// InstalledWith is from the binding's status. It counts only while there is no release.
+	InstalledWith v1alpha1.InstalledWith
 }
 
 // Check asks whether a pool would be let in. Meanwhile it is kept out, unless it is marked already.
@@ -96,6 +98,8 @@ type Leave struct {
 	Pool string
 	// Replaces is as in Join.
 	Replaces string
+	// AtOnce is set for a profile's freeze, which may concern a whole fleet.
+	AtOnce bool
 }
 
 // Detach says that the binding is gone and that its deployed entry stays.
@@ -157,6 +161,8 @@ type Deployed struct {
 	Version string
 	// Rollout is where the scaler is in one, in the form that rollout.Report takes.
 	Rollout *v1alpha1.BindingRollout
+	// InstalledWith is nil while nothing is installed.
+	InstalledWith *v1alpha1.InstalledWith
 	// Only, if set, has the bindings that this is for. Any other may belong in the cluster's second autoscaler.
 	Only []string
 }

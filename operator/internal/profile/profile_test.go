@@ -200,7 +200,8 @@ var _ = DescribeTable("When the layer named old no longer matches, the scaler",
 		if changed == "" {
 			Expect(held).To(Succeed())
 		} else {
-			Expect(held).To(say(v1alpha1.ReasonProfileNotFound, "Profile old,", changed, "drop-profiles=old"))
+			Expect(held).To(say(v1alpha1.ReasonProfileNotFound, "Profile old,", changed, "drop-profiles=old",
+				"kubectl annotate", "an empty spec.profile"))
 		}
 	},
 	Entry("keeps its role", role("r"), "", layers(none, ""), "serviceAccountAnnotations"),

@@ -23,7 +23,7 @@ const (
 	// Begun is for work that goes on. In a backlog, clusters are then finished one after another, before what was
 	// learned of them goes stale.
 	Begun
-	// Urgent is for a group whose size may have changed.
+	// Urgent is for a group whose size may have changed, and for a stop.
 	Urgent
 )
 

@@ -21,7 +21,7 @@ type step func(*Facts, *Decision) Action
 
 // phases are a reconcile's steps in order.
 var phases = [...][]step{
-	choosing: {checkCluster, connect, choose, holdIfRecordLost},
+	choosing: {checkCluster, connect, stopFrozen, choose, holdIfRecordLost},
 	converging: {
 		uninstallUnwanted, awaitStop, enforceStop, makeRoom, findServiceMonitors, readNamespace, render, awaitTurn,
 		writeExtraObjects, apply, pruneExtraObjects, observeApplied, finishApply,

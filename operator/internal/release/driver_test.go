@@ -115,6 +115,8 @@ func describeWrite(next Action) string {
 			text += fmt.Sprintf(" %s:%d", entry.Binding, entry.Max)
 		}
 		return text + where(action.At)
+	case Stop:
+		return "stop" + where(action.At)
 	case Uninstall:
 		return "uninstall" + where(action.At)
 	case DeleteLeaseAndStatus:
@@ -261,6 +263,12 @@ func (w *world) performWrite(f *Facts, next Action, err error) {
 			return works && action.KeepConfigMaps[name] == nil
 		})
 		action.Record(f, err)
+	case Stop:
+		if works {
+			delete(w.deployments, action.At)
+			w.terminate(func(pod *runningPod) bool { return pod.at == action.At })
+		}
+		action.Record(f)
 	case Uninstall:
 		if works {
 			w.uninstall(action)

@@ -76,7 +76,7 @@ type Facts struct {
 	// secondLeases says, for each mode that was looked for, whether a second autoscaler has a Lease.
 	secondLeases map[v1alpha1.Mode]bool
 
-	caBundleRead bool
+	caBundleRead, stopped bool
 
 	observed, podsRead, keysRead, foreignRead, groupsRead bool
 	uninstalled                                           []Location

@@ -1,6 +1,8 @@
 package release
 
 import (
+	"cmp"
+
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/profile"
@@ -36,7 +38,9 @@ func checkLayers(f *Facts, d *Decision) *problem.Problem {
 		return problem.New(v1alpha1.ReasonProfileNotFound,
 			"ScalerProfile %s, which the scaler was installed with, is gone, so its settings stay as they are; "+
 				"create it again (with an empty spec for the defaults)", name)
-	case deployed == nil || d.layers.Problem != nil || d.pacing.held:
+	case deployed == nil:
+		return cmp.Or(d.layers.Problem, d.layers.Missed(d.requests.hadLayers()))
+	case d.layers.Problem != nil || d.pacing.held:
 		return d.layers.Problem
 	}
 	running := d.running()

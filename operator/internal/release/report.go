@@ -30,6 +30,7 @@ func publishDeployed(f *Facts, d *Decision) Action {
 	}
 	d.Deployed = &membership.Deployed{
 		Profile: d.setup.spec(), Pools: ptr.Deref(d.record, Record{}).Pools, Rollout: d.lastSaid(), Only: served(f, d),
+		InstalledWith: installedWith(f, d),
 		// The old pod scales on until its successor runs.
 		UpsetsRollouts: upsets(&d.setup.Settings) || upsets(settingsThatRan(d, &d.setup)),
 	}

@@ -106,7 +106,7 @@ func validate(f *Facts, d *Decision, first scalers.Pool) (Action, error) {
 	if next, err := checkExcluded(f, d); next != nil || err != nil {
 		return next, err
 	}
-	if next, err := checkTenant(f, d); next != nil || err != nil {
+	if next, err := checkTenant(f, d, first.Group.Cloud); next != nil || err != nil {
 		return next, err
 	}
 	if next, err := addCABundle(f, d); next != nil || err != nil {

@@ -2,6 +2,7 @@ package release
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
 	"github.com/scalerbinding/scalerbinding/operator/internal/digest"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 // ReadNeighbours reads, in the management cluster, what tells whether a pod's priority and labels are harmless.
@@ -68,7 +70,7 @@ func (n *neighboursRead) attractedBy(key string, chosen, own labels.Set) string 
 
 // checkTenant keeps a namespace's profile from harming others in the management cluster, where the operator's rights,
 // and not the tenant's, make the pod. A scaler that already runs with a privilege keeps it, and gets no more.
-func checkTenant(f *Facts, d *Decision) (Action, error) {
+func checkTenant(f *Facts, d *Decision, cloud scalers.Cloud) (Action, error) {
 	asked := d.setup.spec()
 	if !d.setup.at.InManagement() || f.Trusted {
 		return nil, nil
@@ -87,41 +89,102 @@ func checkTenant(f *Facts, d *Decision) (Action, error) {
 	}
 
 	held := privilegesOf(f, asked)
+	if len(held) == 0 {
+		return nil, nil
+	}
+	var fromAdmin bool
+	var notGranted string
 	if admin := d.layers.Admin; admin != nil {
 		granted := privilegesOf(f, admin)
-		held = slices.DeleteFunc(held, func(p privilege) bool { return p.coveredBy(granted) })
+		own := slices.DeleteFunc(slices.Clone(held), func(p privilege) bool { return p.coveredBy(granted) })
+		if fromAdmin = len(own) < len(held); fromAdmin {
+			if notGranted = whyNotGranted(f, d, cloud); notGranted == "" {
+				held = own
+			}
+		}
 	}
 	if len(held) == 0 {
 		return nil, nil
 	}
-	gained := held
-	if d.record != nil && d.recordAt == d.setup.at && slices.Contains(d.found.Locations, d.recordAt) {
-		running := privilegesOf(f, d.record.spec())
-		gained = slices.DeleteFunc(slices.Clone(held), func(p privilege) bool { return p.coveredBy(running) })
+
+	gained, grown := held, ""
+	switch {
+	case d.record != nil && d.recordAt == d.setup.at && slices.Contains(d.found.Locations, d.recordAt):
+		running := d.record.spec()
+		had := privilegesOf(f, running)
+		gained = slices.DeleteFunc(slices.Clone(held), func(p privilege) bool { return p.coveredBy(had) })
+		guardsImage := fromAdmin || ptr.Deref(asked.Pod.HostNetwork, false)
+		if grown = widened(f, running, asked); guardsImage && otherImage(f, running, asked) &&
+			(d.layers.Admin == nil || otherImage(f, d.layers.Admin, asked)) {
+			grown = "image"
+		}
+	case d.requests.hadPod(podDigest(f, &d.setup.Settings)):
+		gained = nil
 	}
-	if len(gained) > 0 {
+	switch {
+	case len(gained) > 0:
 		// The remedy may be to change what was read.
 		d.neighbours.asked = ReadNeighbours{}
-		return nil, notAllowed(f, d, gained, "")
-	}
-	if field := widened(f, d.record.spec(), asked); field != "" {
-		return nil, notAllowed(f, d, held, ". The scaler already runs that way, but cannot have the new "+field+" as well")
+		return nil, notAllowed(f, d, gained, notGranted)
+	case grown != "":
+		return nil, notAllowed(f, d, held,
+			notGranted+". The scaler already runs that way, but cannot have the new "+grown+" as well")
 	}
 	d.privileged = notAllowed(f, d, held,
-		". The scaler already runs that way and goes on, but would not be installed again")
+		notGranted+". The scaler already runs that way and goes on, but a new one would be refused")
 	return nil, nil
 }
 
-func notAllowed(f *Facts, d *Decision, privileges []privilege, outcome string) *problem.Problem {
+// whyNotGranted is empty if what the ClusterScalerProfiles set is meant for this pod: in the management cluster, with
+// the image, the size and the nodes that they give it.
+func whyNotGranted(f *Facts, d *Decision, cloud scalers.Cloud) string {
+	admin, asked := d.layers.Admin, d.setup.spec()
+	if d.pacing.fromRecord {
+		asked = d.pacing.wanted // That is the merge which has this Admin.
+	}
+	from := ". ClusterScalerProfile " + problem.Some(d.layers.ClusterProfiles, 3) + " grants nothing "
+	if admin.Placement != v1alpha1.PlacementManagement && (admin.Placement != "" || cloud != scalers.ClusterAPI) {
+		return from + "there without placement: Management"
+	}
+	field := widened(f, admin, asked)
+	if otherImage(f, admin, asked) {
+		field = "image"
+	}
+	if field == "" {
+		return ""
+	}
+	return from + "while the ScalerProfile sets its own " + field
+}
+
+func notAllowed(f *Facts, d *Decision, privileges []privilege, detail string) *problem.Problem {
 	var fields []string
 	for _, p := range privileges {
 		fields = append(fields, p.String())
 	}
 	return problem.New(v1alpha1.ReasonProfileNotAllowed,
-		"ScalerProfile %s sets %s, and a namespace's profile may not do that in the management cluster%s; remove it, or "+
-			"have an admin set the same in a ClusterScalerProfile that selects Cluster %s, or add %s to the manager's "+
-			"--trusted-namespaces",
-		d.setup.ProfileName, problem.Some(slices.Compact(fields), 6), outcome, f.Key.Cluster.Name, f.Key.Cluster.Namespace)
+		"with ScalerProfile %s the scaler has %s, and in the management cluster that needs an admin's grant%s; change "+
+			"that profile, or have an admin set the same, with placement: Management, in a ClusterScalerProfile that "+
+			"selects Cluster %s, or add %s to the manager's --trusted-namespaces",
+		d.setup.ProfileName, problem.Some(slices.Compact(fields), 6), detail, f.Key.Cluster.Name, f.Key.Cluster.Namespace)
+}
+
+// podDigest fingerprints all that checkTenant goes by. It is empty for settings that can hold no privilege.
+func podDigest(f *Facts, settings *Settings) string {
+	spec := settings.spec()
+	container := f.scaler.Container(spec)
+	if reflect.ValueOf(spec.Scheduling).IsZero() && reflect.ValueOf(spec.Pod).IsZero() &&
+		len(container.Credentials.PodLabels) == 0 {
+		return ""
+	}
+	var image []string
+	if settings.Admin != nil || ptr.Deref(spec.Pod.HostNetwork, false) {
+		image = []string{container.Image, spec.RegistryMirror}
+	}
+	return digest.Of(spec.Scheduling, spec.Pod, chosenLabels(f, spec), spec.Replicas, container.Resources, image)
+}
+
+func otherImage(f *Facts, a, b *v1alpha1.ScalerProfileSpec) bool {
+	return f.scaler.Container(a).Image != f.scaler.Container(b).Image || a.RegistryMirror != b.RegistryMirror
 }
 
 // widened names a field whose change would let a privileged pod take more room, or take it elsewhere.
@@ -137,7 +200,7 @@ func widened(f *Facts, running, asked *v1alpha1.ScalerProfileSpec) string {
 		return "scheduling.nodeSelector"
 	case slices.ContainsFunc(asked.Scheduling.Tolerations, func(toleration v1alpha1.Toleration) bool {
 		return !slices.ContainsFunc(running.Scheduling.Tolerations,
-			func(old v1alpha1.Toleration) bool { return !differ(old, toleration) })
+			func(old v1alpha1.Toleration) bool { return old.Key == "" && old.Effect == "" || !differ(old, toleration) })
 	}):
 		return "scheduling.tolerations"
 	case differ(running.Pod.Affinity, asked.Pod.Affinity):
@@ -145,9 +208,6 @@ func widened(f *Facts, running, asked *v1alpha1.ScalerProfileSpec) string {
 	case len(asked.Pod.TopologySpreadConstraints) > 0 &&
 		differ(running.Pod.TopologySpreadConstraints, asked.Pod.TopologySpreadConstraints):
 		return "pod.topologySpreadConstraints"
-	case ptr.Deref(asked.Pod.HostNetwork, false) &&
-		(before.Image != after.Image || running.RegistryMirror != asked.RegistryMirror):
-		return "image"
 	}
 	return ""
 }

@@ -72,7 +72,7 @@ var _ = Describe("In the management cluster, a namespace's profile", func() {
 		Expect(w.soon()).To(BeEmpty())
 		Expect(w.result("gpu")).To(
 			say(v1alpha1.ReasonProfileNotAllowed, words, "ClusterScalerProfile", "--trusted-namespaces"))
-		grant(setting)
+		grant(managed + setting)
 		Expect(w.soon()).To(write("install web:10 in prod"))
 	}, harmful)
 
@@ -106,7 +106,7 @@ var _ = Describe("In the management cluster, a namespace's profile", func() {
 	})
 
 	It("gets from a grant only what that sets", func() {
-		grant("scheduling: {priorityClassName: system-cluster-critical, tolerations: [{operator: Exists}]}")
+		grant(managed + "scheduling: {priorityClassName: system-cluster-critical, tolerations: [{operator: Exists}]}")
 		w.useProfile(managed +
 			"scheduling: {priorityClassName: system-node-critical, tolerations: [{key: CriticalAddonsOnly}]}")
 		w.join(web)
@@ -114,6 +114,35 @@ var _ = Describe("In the management cluster, a namespace's profile", func() {
 		Expect(w.result("web")).To(And(say(v1alpha1.ReasonProfileNotAllowed, "system-node-critical"),
 			HaveField("Problem.Message", Not(ContainSubstring("tolerations")))))
 	})
+
+	DescribeTable("cannot turn an admin's setting to its own ends", func(admin, own, words string) {
+		grant(admin)
+		w.useProfile(own)
+		w.join(web)
+		Expect(w.soon()).To(BeEmpty())
+		Expect(w.result("web")).To(say(v1alpha1.ReasonProfileNotAllowed, "ClusterScalerProfile admins", words))
+	},
+		Entry(nil, "pod: {hostNetwork: true}", managed, "placement: Management"),
+		Entry(nil, "placement: Workload, "+critical, managed, "placement: Management"),
+		Entry(nil, managed+critical, "clusterAutoscaler: {resources: {requests: {cpu: 64}}}", "its own resources"),
+		Entry(nil, managed+critical, "scheduling: {nodeSelector: {tenant: other}}", "its own scheduling.nodeSelector"),
+		Entry(nil, managed+"pod: {hostNetwork: true}", "clusterAutoscaler: {image: mine}", "its own image"),
+		Entry(nil, managed+"scheduling: {tolerations: [{operator: Exists}]}", "registryMirror: mine", "its own image"),
+	)
+
+	It("has a grant in ClusterAPI mode with no placement, keeps it through the admin's edits, but not with its own image",
+		func() {
+			grant(critical)
+			w.useProfile("clusterAutoscaler: {scanInterval: 20s}")
+			w.running(inClusterAPIMode(web))
+			Expect(w.result("web")).To(haveNoWarning())
+			grant(critical + ", clusterAutoscaler: {image: admins, resources: {requests: {cpu: 2}}}")
+			Expect(w.soon()).To(write("upgrade web:10 in prod"))
+			w.rollOut()
+			w.useProfile("clusterAutoscaler: {image: mine}")
+			Expect(w.soon()).To(BeEmpty())
+			Expect(w.result("web")).To(say(v1alpha1.ReasonProfileNotAllowed, "its own image"))
+		})
 
 	It("is not let in while its class cannot be read", func() {
 		w.useProfile(managed + "scheduling: {priorityClassName: high}")

@@ -714,6 +714,25 @@ spec:
                   the ARN of an Auto Scaling group.
                 maxLength: 2048
                 type: string
+              installedWith:
+                description: installedWith is what the scaler was last installed with.
+                  It outlasts a freeze, which uninstalls the scaler.
+                properties:
+                  clusterProfiles:
+                    description: clusterProfiles are the ClusterScalerProfiles that
+                      gave it settings, whether or not they still select its Cluster.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  managementPod:
+                    description: managementPod is a digest of its pod's settings in
+                      the management cluster. The same ones need no new grant.
+                    maxLength: 64
+                    type: string
+                type: object
               linkedGroup:
                 description: linkedGroup is the scaler's own group for the pool, if
                   it has one. Its nodes are not counted in replicas.

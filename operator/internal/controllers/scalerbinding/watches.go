@@ -39,6 +39,8 @@ const (
 	groupIndex = "group"
 	// namespaceIndex, unlike a list in one namespace, is no error for a namespace that the cache leaves out.
 	namespaceIndex = "namespace"
+	// installedWithIndex has the bindings by each ClusterScalerProfile that their scaler has settings from.
+	installedWithIndex = "installedWith"
 
 	// slowPerWorker is how many reconciles may be waiting for a slow call, for each worker.
 	slowPerWorker = 20
@@ -65,7 +67,10 @@ func Index(ctx context.Context, indexer client.FieldIndexer) error {
 			return fmt.Errorf("indexing bindings by %s: %w", name, err)
 		}
 	}
-	return nil
+	return indexer.IndexField(ctx, &v1alpha1.ScalerBinding{}, installedWithIndex, func(object client.Object) []string {
+		typed, _ := object.(*v1alpha1.ScalerBinding)
+		return typed.Status.InstalledWith.ClusterProfiles
+	})
 }
 
 func clusterOf(object client.Object) string {
@@ -119,6 +124,8 @@ func (c *Controller) SetupWithManager(
 		watch(&v1alpha1.ScalerProfile{}, handler.EnqueueRequestsFromMapFunc(c.byProfile), profiles.LayersChanged()),
 		watch(&v1alpha1.ClusterScalerProfile{}, handler.EnqueueRequestsFromMapFunc(c.byClusterProfile),
 			profiles.LayersChanged()),
+		watch(&v1alpha1.ScalerProfile{}, urgently(woken, c.byProfile), profiles.FreezeBegan()),
+		watch(&v1alpha1.ClusterScalerProfile{}, urgently(woken, c.byClusterProfile), profiles.FreezeBegan()),
 		watch(profiles.Namespace(), handler.EnqueueRequestsFromMapFunc(c.byNamespace),
 			profiles.NamespaceReselected(ctx, c.Client)),
 		watch(&clusterv1.Cluster{}, c.byCluster(client.Object.GetName)))

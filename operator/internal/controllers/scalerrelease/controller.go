@@ -243,6 +243,9 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 		action.Record(f, stored, err)
 	case release.PruneExtraObjects:
 		action.Record(f, t.pruneExtraObjects(ctx, action))
+	case release.Stop:
+		t.stop(ctx, action)
+		action.Record(f)
 	case release.Uninstall:
 		action.Record(f, t.uninstall(ctx, action))
 	case release.DeleteLeaseAndStatus:

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/change"
@@ -48,6 +50,14 @@ func (t *target) uninstall(ctx context.Context, action release.Uninstall) error 
 		}
 	}
 	return err
+}
+
+func (t *target) stop(ctx context.Context, action release.Stop) {
+	const why = "Deleted the scaler's Deployment ahead of its uninstall, since all its pools are frozen"
+	kind := appsv1.SchemeGroupVersion.WithKind("Deployment")
+	if err := t.deleteByLabel(ctx, action.At, kind, "", why); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot stop the scaler ahead of its uninstall")
+	}
 }
 
 func (t *target) labelLease(ctx context.Context, lease client.Object) error {

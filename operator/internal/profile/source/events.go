@@ -50,6 +50,22 @@ func LayersChanged() predicate.Predicate {
 	}}
 }
 
+// FreezeBegan passes the events of profiles, of either kind, that have just come to set freeze.
+func FreezeBegan() predicate.Predicate {
+	freezes := func(object client.Object) bool {
+		if p, is := object.(*v1alpha1.ClusterScalerProfile); is {
+			return p.Spec.Profile.Freeze
+		}
+		p, _ := object.(*v1alpha1.ScalerProfile)
+		return p.Spec.Freeze
+	}
+	return predicate.Funcs{
+		CreateFunc: func(created event.CreateEvent) bool { return isNew(created) && freezes(created.Object) },
+		UpdateFunc: func(update event.UpdateEvent) bool { return !freezes(update.ObjectOld) && freezes(update.ObjectNew) },
+		DeleteFunc: func(event.DeleteEvent) bool { return false },
+	}
+}
+
 func isNew(created event.CreateEvent) bool { return !created.IsInInitialList }
 
 // NamespaceReselected passes the events of a namespace that some ClusterScalerProfile begins or ceases to select.

@@ -62,6 +62,19 @@ func Clusters(
 	return selected, nil
 }
 
+// Freezing returns those of the named ClusterScalerProfiles that exist and set freeze.
+func Freezing(ctx context.Context, reader client.Reader, names []string) ([]string, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	all, err := list(ctx, reader)
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !slices.ContainsFunc(all, func(p v1alpha1.ClusterScalerProfile) bool {
+			return p.Name == name && p.Spec.Profile.Freeze
+		})
+	}), err
+}
+
 func list(ctx context.Context, reader client.Reader) ([]v1alpha1.ClusterScalerProfile, error) {
 	var all v1alpha1.ClusterScalerProfileList
 	if err := reader.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {

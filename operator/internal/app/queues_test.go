@@ -10,7 +10,7 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 )
 
-var _ = It("A release that has a pool to let go is served before those that have one to take", func(ctx context.Context) {
+var _ = It("A release that is to let a pool go is served before one that is to take a pool", func(ctx context.Context) {
 	var q queues
 	ranked := priorityqueue.New[membership.Key]("")
 	DeferCleanup(ranked.ShutDown)

@@ -27,7 +27,8 @@ func stopFrozen(f *Facts, d *Decision) Action {
 		d.requeue(quietPeriod)
 		return end
 	}
-	if f.DryRun || d.record == nil || d.found.deployment == (version{}) ||
+	// Helm's Secret must be there to lead back to the rest.
+	if f.DryRun || d.record == nil || d.found.Record == nil || d.found.deployment == (version{}) ||
 		f.workload == nil && !d.found.Locations[0].InManagement() {
 		return nil
 	}

@@ -65,6 +65,14 @@ var _ = Describe("A profile's freeze", func() {
 		Expect(w.soon()).To(write("uninstall"))
 	})
 
+	It("keeps a Deployment for the uninstall if nothing else would lead to the rest", func() {
+		delete(w.revisions, inWorkload)
+		w.failing["WriteExtraObjects"] = errors.New("timeout")
+		w.later()
+		w.freeze(web, gpu)
+		Expect(w.soon()).To(write("uninstall"))
+	})
+
 	It("that ends before the uninstall brings the scaler back", func() {
 		w.freeze(web, gpu)
 		Expect(w.reconcile()).To(write("stop"))

@@ -45,7 +45,19 @@ func (b *bench) set(ctx context.Context, f *fleet.Fleet) error {
 	writes := after.Since(before)
 	b.add("Settled set: API, Helm and cloud writes", "none", writes == fleet.Writes{},
 		"%d, %d and %d (peak resident memory %d MiB)", writes.API, writes.Helm, writes.Cloud, m.peakMiB())
-	return errors.Join(beforeErr, afterErr, ctx.Err())
+	return errors.Join(beforeErr, afterErr, b.freeze(ctx, f, m, clusters))
+}
+
+// freeze times one edit that stops every scaler.
+func (b *bench) freeze(ctx context.Context, f *fleet.Fleet, m *manager, clusters []fleet.Cluster) error {
+	defer m.profile(ctx, "freeze")()
+	defer accountFor(ctx, f, m)()
+	took, err := timed(func() error { return f.Freeze(ctx, clusters...) })
+	if err == nil {
+		b.add(fmt.Sprintf("One edit freezes %d clusters, to no Deployment having a pool", len(clusters)), "60 s",
+			took <= time.Minute, "%.1f s", took.Seconds())
+	}
+	return err
 }
 
 func pause(ctx context.Context, duration time.Duration) {

@@ -14,7 +14,7 @@ const BindingUIDAnnotation = "scalerbinding.dev/binding-uid"
 // until a scaler that the binding was changed to has taken over.
 const ExternalAnnotation = "scalerbinding.dev/external"
 
-// DropProfilesAnnotation, on a Cluster, lists ClusterScalerProfiles whose settings its scalers may lose once those no
+// DropProfilesAnnotation on a Cluster lists ClusterScalerProfiles whose settings its scalers may lose once those no
 // longer select it. Commas separate the names.
 const DropProfilesAnnotation = "scalerbinding.dev/drop-profiles"
 

@@ -297,7 +297,7 @@ func (d *decision) doomed() bool {
 // deleteWithPool passes over a binding that was restored before its pool, and so has yet to be adopted.
 func (d *decision) deleteWithPool() *Write {
 	set := d.formerSet()
-	if d.record.Kept || set == nil || !ownedBy(d.own, Kind, set.UID) && !(deleting(set) && d.doomed()) {
+	if d.record.Kept || set == nil || !ownedBy(d.own, Kind, set.UID) && (!deleting(set) || !d.doomed()) {
 		return nil
 	}
 	return d.remove("its pool is deleted")

@@ -54,7 +54,7 @@ func nameAutoscalers(answers []why.Answer, bindings []v1alpha1.ScalerBinding) {
 			return wakes(other) && other.Autoscaler != answer.Autoscaler
 		})
 		if wakes(answer) && rival >= 0 {
-			answers[i].Notes = append(answer.Notes, "the cluster's other autoscaler could wake "+answers[rival].Binding+
+			answers[i].Notes = append(answers[i].Notes, "the cluster's other autoscaler could wake "+answers[rival].Binding+
 				" as well, so the pod may get two nodes; make it select the pools of one")
 		}
 	}

@@ -113,8 +113,9 @@ func TestFreezesAndNotes(t *testing.T) {
 				want.Reason = test.reason
 			}
 			g.Expect(one.Freezes).To(ConsistOf(want))
-			g.Expect(len(one.Unknown) > 0).To(Equal(test.unknown))
-			g.Expect(len(one.Unusable) > 0).To(Equal(test.unusable))
+			unknown, unusable := len(one.Unknown) > 0, len(one.Unusable) > 0
+			g.Expect(unknown).To(Equal(test.unknown))
+			g.Expect(unusable).To(Equal(test.unusable))
 			g.Expect(len(one.Verdicts) > 0 && one.Verdicts[0].Refused).To(Equal(test.refused))
 		})
 	}

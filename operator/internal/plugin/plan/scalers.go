@@ -85,7 +85,7 @@ func (one *part) addScaler(release *recorded) {
 	case pools:
 		scaler.Causes = append([]string{CausePools}, settings...)
 	case len(settings) == 0:
-		scaler.Causes = append(values, others...)
+		scaler.Causes = slices.Concat(values, others)
 	}
 	if paced {
 		at, stage := governing.Spec.Rollout.StageOf(one.namespace.clusters[one.cluster].Labels)

@@ -184,7 +184,8 @@ func TestPoolsOfASet(t *testing.T) {
 			s, err := w.survey(t)
 			g.Expect(err).NotTo(HaveOccurred())
 			g.Expect(s.changes).To(HaveLen(test.writes))
-			g.Expect(len(s.namespaces["a"].affected()["eu"]) > 0).To(Equal(test.dry))
+			dry := len(s.namespaces["a"].affected()["eu"]) > 0
+			g.Expect(dry).To(Equal(test.dry))
 			if test.action == "" {
 				g.Expect(s.pools).To(BeEmpty())
 				return

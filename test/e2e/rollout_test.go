@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -130,3 +131,37 @@ rollout: {maxConcurrent: 5, stages: [{name: canary, clusterSelector: {matchLabel
 		Expect(get()).To(HaveField("Annotations", HaveKeyWithValue(v1alpha1.RolledOutAnnotation, ContainSubstring("mended"))))
 	})
 })
+
+var _ = It("A rollout undoes a change on which two real autoscalers exit, and takes one on which they work",
+	Label("real-scaler", "matrix"), func() {
+		cluster.Scalers.UseRealScalers()
+		Expect(cluster.RunControllers(ctx)).To(Succeed())
+		Expect(bed.Management.Merge(ctx, cluster.Object(), "metadata: {labels: {fleet: real}}")).To(Succeed())
+		Expect(bed.Management.Manifest(ctx, `{apiVersion: scalerbinding.dev/v1alpha1, kind: ClusterScalerProfile,
+metadata: {name: real}, spec: {clusterSelector: {matchLabels: {fleet: real}}, rollout: {progressDeadline: 70s},
+profile: {replicas: 2, clusterAutoscaler: {allowSecondAutoscaler: true, scanInterval: 2s}}}}`)).To(Succeed())
+		fleet := testbed.Object(v1alpha1.GroupVersion.String(), "ClusterScalerProfile", "", "real")
+		DeferCleanup(func() { Expect(bed.Management.Delete(ctx, fleet)).To(Succeed()) })
+		var bindings []binding
+		for _, pool := range [][2]string{{"MachinePool", "first"}, {"MachineDeployment", "second"}} {
+			must(cluster.AddWorkers(ctx, pool[0], pool[1]))
+			b := apply(pool[1], "poolRef: {kind: "+pool[0]+", name: "+pool[1]+"}", "scaler: cluster-autoscaler",
+				"minReplicas: 0", "maxReplicas: 1")
+			Eventually(b.ready).Should(beTrue("Ready"))
+			bindings = append(bindings, b)
+		}
+		reach := func(argument, reason string, state v1alpha1.RolloutState) {
+			GinkgoHelper()
+			Expect(bed.Management.Merge(ctx, fleet,
+				"spec: {profile: {clusterAutoscaler: {extraArgs: ["+argument+"]}}}")).To(Succeed())
+			Eventually(func(g Gomega) {
+				for _, b := range bindings {
+					g.Expect(b.status()).To(HaveField("Rollout.State", state))
+					g.Expect(b.ready()).To(beTrue(reason))
+				}
+			}).WithTimeout(2 * time.Minute).Should(Succeed())
+		}
+		reach("--ok-total-unready-count=many", "RolledBack", v1alpha1.RolloutFailed)
+		Expect(bindings[0].ready()).To(beTrue("RolledBack", "CrashLoopBackOff"))
+		reach("--ok-total-unready-count=4", "Ready", v1alpha1.RolloutUpdated)
+	})

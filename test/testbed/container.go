@@ -187,7 +187,7 @@ func (k *Kubelet) runAutoscaler(p *pod, c *container) error {
 func (p *pod) start(c *container, binary string, extra ...string) error {
 	process, err := startProcess(filepath.Join(c.dir, "log"), binary, append(c.args, extra...), c.env)
 	if err == nil {
-		p.stop = process.Stop
+		p.stop, p.process = process.Stop, process
 	}
 	return err
 }

@@ -67,6 +67,8 @@ func (k *Kubelet) syncPods(ctx context.Context) error {
 		case object.DeletionTimestamp.IsZero():
 			if object.Status.Phase != corev1.PodRunning && len(object.Status.ContainerStatuses) == 0 {
 				errs = append(errs, k.startPod(ctx, object))
+			} else if running != nil && running.process != nil && !running.process.Running() {
+				errs = append(errs, running.reportExit(ctx, object))
 			}
 		case running == nil:
 			errs = append(errs, client.IgnoreNotFound(server.Delete(ctx, object, client.GracePeriodSeconds(0))))
@@ -96,6 +98,26 @@ func (k *Kubelet) startPod(ctx context.Context, object *corev1.Pod) error {
 	}
 	object.Status.ContainerStatuses = []corev1.ContainerStatus{status}
 	return client.IgnoreNotFound(started.server.Status().Patch(ctx, object, client.StrategicMergeFrom(before)))
+}
+
+// reportExit has a pod whose real program has exited back off for good.
+func (p *pod) reportExit(ctx context.Context, object *corev1.Pod) error {
+	before, status := object.DeepCopy(), &object.Status.ContainerStatuses[0]
+	if !status.Ready {
+		return nil
+	}
+	status.Ready, status.State = false, corev1.ContainerState{
+		Waiting: &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"},
+	}
+	status.LastTerminationState.Terminated = &corev1.ContainerStateTerminated{
+		Reason: "Error", ExitCode: int32(p.process.command.ProcessState.ExitCode()),
+	}
+	for i := range object.Status.Conditions {
+		if condition := &object.Status.Conditions[i]; condition.Type == corev1.PodReady {
+			condition.Status = corev1.ConditionFalse
+		}
+	}
+	return client.IgnoreNotFound(p.server.Status().Patch(ctx, object, client.StrategicMergeFrom(before)))
 }
 
 // obstacle returns, in the kubelet's words, what keeps the container from running.

@@ -50,6 +50,8 @@ type pod struct {
 	// config is the configuration file that it was started with.
 	config string
 	stop   func()
+	// process is nil for a stand-in.
+	process *Process
 	// replica tells apart the pods of one template, and order is when it was started.
 	replica int32
 	order   int

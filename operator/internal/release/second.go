@@ -82,16 +82,20 @@ func checkSecond(f *Facts, d *Decision) Action {
 	if byPods && !f.podsRead {
 		return readPods(f, d)
 	}
+	advice := scalers.SecondAutoscalerAdvice
+	if d.pacing.held && allowsSecond(d.pacing.wanted) {
+		advice = "wait until ClusterScalerProfile " + d.pacing.Profile + " has rolled out the edit that allows a second"
+	}
 	for binding, request := range d.requests {
 		if asked := poolOf(request); is[membership.Check](request) && modeOf(asked) != "" && !d.record.has(asked.Name) {
 			d.refused[binding] = cmp.Or(d.refused[binding], problem.New(v1alpha1.ReasonScalerConflict,
 				"the cluster has an autoscaler in another mode than this pool's %s; give all its bindings the same mode, or %s",
-				modeOf(asked), scalers.SecondAutoscalerAdvice))
+				modeOf(asked), advice))
 		}
 	}
 	d.unallowed = problem.New(v1alpha1.ReasonScalerConflict,
 		"this pool has the cluster's second autoscaler, which its profile does not allow, so it scales on but takes no "+
-			"new pool; delete the bindings of one mode, or %s", scalers.SecondAutoscalerAdvice)
+			"new pool; delete the bindings of one mode, or %s", advice)
 	return nil
 }
 

@@ -42,6 +42,8 @@ type Trial struct {
 	// WorksSince is when the soak began, and Relapses how often that has had to begin again.
 	WorksSince *metav1.Time `json:"worksSince,omitempty"`
 	Relapses   int          `json:"relapses,omitempty"`
+	// Chart is set if a new operator's chart or arguments went out with it, which cannot be undone.
+	Chart bool `json:"chart,omitempty"`
 	// brief is set for a trial that is not stored, since it has neither a soak nor anything to return to.
 	brief bool
 }
@@ -53,6 +55,8 @@ type Failure struct {
 	Message string `json:"message"`
 	// Excused is set if the scaler did not work before either.
 	Excused bool `json:"excused,omitempty"`
+	// Chart is as in the Trial.
+	Chart bool `json:"chart,omitempty"`
 }
 
 func (s Staging) stored() Staging {
@@ -219,7 +223,7 @@ func heldLayers(f *Facts, d *Decision, wanted profile.Resolved) profile.Resolved
 
 func beginTrial(f *Facts, d *Decision) {
 	s := &d.staging
-	trial, good := &Trial{Target: d.pacing.target, Serving: d.watch.serving}, s.Good
+	trial, good := &Trial{Target: d.pacing.target, Serving: d.watch.serving, Chart: d.upgrade.outdated}, s.Good
 	if good == nil {
 		good = d.running()
 	}

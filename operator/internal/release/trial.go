@@ -184,6 +184,7 @@ func judgeTrial(f *Facts, d *Decision) Action {
 	if d.staging.Trial = nil; blamed && (!excused || d.staging.Good != nil) {
 		d.staging.Failed = &Failure{
 			Attempt: p.attempt, Reason: trouble.Reason, Message: fmt.Sprintf("%.800s", trouble.Message), Excused: excused,
+			Chart: trial.Chart,
 		}
 	}
 	return nil
@@ -239,8 +240,10 @@ func stateOf(f *Facts, d *Decision) *v1alpha1.BindingRollout {
 	case s.Failed != nil && s.Failed.Excused:
 		return is(v1alpha1.RolloutPassedOver, s.Failed.Reason,
 			"the scaler works neither with the change nor without: "+s.Failed.Message)
-	case s.Failed != nil && s.Good == nil:
-		return is(v1alpha1.RolloutFailed, s.Failed.Reason, "the operator's new chart did not work: "+s.Failed.Message)
+	case s.Failed != nil && (s.Failed.Chart || s.Good == nil):
+		return is(v1alpha1.RolloutFailed, s.Failed.Reason, "the scaler did not work after the operator's upgrade; it has "+
+			"its last good image and settings, but keeps the new chart and arguments, so if it does not recover, "+
+			"downgrade the operator: "+s.Failed.Message)
 	case s.Failed != nil:
 		return is(v1alpha1.RolloutFailed, s.Failed.Reason,
 			"the scaler is back on its last good settings, since the new ones did not work: "+s.Failed.Message)

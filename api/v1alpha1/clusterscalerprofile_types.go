@@ -52,6 +52,12 @@ type ClusterScalerProfileStatus struct {
 	// rollout is set for a profile that has one.
 	// +optional
 	Rollout *RolloutStatus `json:"rollout,omitempty"`
+
+	// rolledOut is spec.profile, as JSON, from when the clusters last had it. A scaler that is installed in the middle
+	// of a rollout gets this.
+	// +optional
+	// +kubebuilder:validation:MaxLength=262144
+	RolledOut string `json:"rolledOut,omitempty"`
 }
 
 // ClusterScalerProfile says how scalers run in many Clusters, in any namespace. It chooses their images and

@@ -11,7 +11,7 @@ const (
 	// RetryAnnotation makes clusters that failed try again whenever its value changes. It goes on the
 	// ClusterScalerProfile that has the rollout, or on one Cluster.
 	RetryAnnotation = "scalerbinding.dev/retry"
-	// RolledOutAnnotation keeps a ClusterScalerProfile's spec.profile, as JSON, from when its clusters last all had it.
+	// RolledOutAnnotation is a copy of a ClusterScalerProfile's status.rolledOut, for a move or a restore.
 	RolledOutAnnotation = "scalerbinding.dev/rolled-out"
 
 	// LastStage names the stage of the clusters that no stage selects.

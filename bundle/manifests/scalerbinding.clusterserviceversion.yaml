@@ -1629,6 +1629,12 @@ spec:
         path: observedGeneration
         x-descriptors:
         - urn:alm:descriptor:text
+      - description: rolledOut is spec.profile, as JSON, from when the clusters last
+          had it. A scaler that is installed in the middle of a rollout gets this.
+        displayName: Rolled Out
+        path: rolledOut
+        x-descriptors:
+        - urn:alm:descriptor:text
       - description: rollout is set for a profile that has one.
         displayName: Rollout
         path: rollout

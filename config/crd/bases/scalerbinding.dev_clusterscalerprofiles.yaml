@@ -2253,6 +2253,12 @@ spec:
                   this status describes.
                 format: int64
                 type: integer
+              rolledOut:
+                description: |-
+                  rolledOut is spec.profile, as JSON, from when the clusters last had it. A scaler that is installed in the middle
+                  of a rollout gets this.
+                maxLength: 262144
+                type: string
               rollout:
                 description: rollout is set for a profile that has one.
                 properties:

@@ -51,6 +51,7 @@ type fleetCluster struct {
 	images     []string
 	worksSince time.Time
 	applies    int
+	frozen     bool
 }
 
 type crashed struct{}
@@ -94,6 +95,15 @@ func (fl *fleet) layer(more ...*v1alpha1.ClusterScalerProfile) {
 func (fl *fleet) setImage(image string) {
 	fl.profile.Generation += 2
 	fl.profile.Spec.Profile.ClusterAutoscaler.Image, fl.image = image, image
+}
+
+// freeze takes every pool out of its scaler, or puts it back.
+func (fl *fleet) freeze(frozen bool) {
+	fl.profile.Generation++
+	fl.profile.Spec.Profile.Freeze = frozen
+	for _, c := range fl.clusters {
+		c.frozen = frozen
+	}
 }
 
 func (fl *fleet) ready() metav1.Condition {
@@ -190,7 +200,12 @@ func (fl *fleet) operate() {
 
 func (fl *fleet) reconcile(c *fleetCluster) {
 	c.now = fl.now.Add(-joiningPeriod)
-	c.asked()
+	if c.frozen {
+		c.leave(web)
+		c.leave(gpu)
+	} else {
+		c.asked()
+	}
 	c.now = fl.now
 	c.before["Apply"] = func() {
 		c.applies++
@@ -214,6 +229,11 @@ func (fl *fleet) reconcile(c *fleetCluster) {
 			status.Conditions = []metav1.Condition{
 				{Type: v1alpha1.ConditionScalerReady, Status: metav1.ConditionFalse, Reason: result.Problem.Reason},
 			}
+		}
+	}
+	if c.frozen {
+		status.Conditions = []metav1.Condition{
+			{Type: v1alpha1.ConditionScalerReady, Status: metav1.ConditionFalse, Reason: v1alpha1.ReasonFrozen},
 		}
 	}
 	if deployed := c.published(); deployed != nil {
@@ -253,7 +273,7 @@ func (c *fleetCluster) image() string { return c.images[len(c.images)-1] }
 func (fl *fleet) check() {
 	canary, unproven := fl.clusters[0], 0
 	for i, c := range fl.clusters[:3] {
-		if fl.image == "" || len(c.deployments) == 0 && c.result("web").Scaler == nil {
+		if fl.image == "" || c.frozen || len(c.deployments) == 0 && c.result("web").Scaler == nil {
 			continue
 		}
 		if !slices.ContainsFunc(c.pods, func(pod *runningPod) bool { return pod.works && pod.DeletionTimestamp == nil }) {

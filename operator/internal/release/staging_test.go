@@ -226,6 +226,55 @@ var _ = Describe("A rollout", Label("guard"), func() {
 		Expect(fl.history()).To(Equal("obon on on on"))
 	})
 
+	DescribeTable("keeps a bad image to the canary through a freeze and a thaw", func(freeze func()) {
+		freeze()
+		fl.run(time.Minute)
+		Expect(other.deployments).To(BeEmpty())
+		fl.freeze(false)
+		fl.run(time.Minute)
+		fl.reach(halted)
+		Expect(other.images).To(HaveLen(1))
+		for _, c := range fl.clusters {
+			Expect(c.result("web")).To(beMet())
+		}
+	},
+		Entry("after the halt", func() {
+			halt()
+			fl.freeze(true)
+		}),
+		Entry("before it, with a cluster that the edit does not affect", func() {
+			fl.clusters[2].profile("default").ClusterAutoscaler.Image = oldImage
+			fl.setImage(badImage)
+			fl.run(2 * tickPeriod)
+			fl.freeze(true)
+		}),
+		Entry("when the rollout came in the same edit", func() {
+			staged := fl.profile.Spec.Rollout
+			begin(func(fl *fleet) { fl.profile.Spec.Rollout = nil })
+			fl.profile.Spec.Rollout = staged
+			halt()
+			fl.freeze(true)
+		}),
+		Entry("when the profile came with both", func() {
+			created := fl.profile.DeepCopy()
+			created.Annotations, created.Status = nil, v1alpha1.ClusterScalerProfileStatus{}
+			begin(func(fl *fleet) { fl.profile.Spec = v1alpha1.ClusterScalerProfileSpec{} })
+			*fl.profile = *created
+			halt()
+			fl.freeze(true)
+		}),
+		Entry("when the edit replaced the profile's annotations", func() {
+			fl.profile.Annotations = nil
+			halt()
+			fl.freeze(true)
+		}),
+		Entry("when it brought those of an old export", func() {
+			fl.profile.Annotations[v1alpha1.RolledOutAnnotation] = `{"clusterAutoscaler":{"image":"gone:v1.34.0"}}`
+			halt()
+			fl.freeze(true)
+		}),
+	)
+
 	It("gives a new cluster the current settings if the earlier ones are refused there", func() {
 		begin(withKeys)
 		fl.profile.Spec.Profile.ClusterAutoscaler.Credentials.SecretRef = &v1alpha1.LocalReference{Name: "next"}
@@ -304,6 +353,17 @@ var _ = Describe("A rollout", Label("guard"), func() {
 			fl.run(time.Minute)
 			Expect(other.result("web").Bounds.Max).To(BeEquivalentTo(3))
 			Expect(fl.history()).To(Equal("obo o o"))
+		})
+
+		It("does not claim to have undone a chart", func() {
+			canary.operator, canary.chart = "v2", "broken"
+			canary.restart()
+			for canary.applies == 1 {
+				fl.step()
+			}
+			canary.status.absent = true
+			fl.reach(halted)
+			Expect(fl.ready().Message).To(And(ContainSubstring("downgrade the operator"), Not(ContainSubstring("is back"))))
 		})
 
 		It("waits for a place where no rollout governs, and keeps that if it fails", func() {

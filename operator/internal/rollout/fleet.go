@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -76,12 +77,11 @@ func Decide(f *Fleet) (d Decision) {
 	}
 	for _, profile := range f.Profiles {
 		r := reaches[profile.Name]
-		update, stored := Update{Profile: profile}, profile.Annotations[v1alpha1.RolledOutAnnotation]
-		rolledOut := r.rolledOut(profile)
-		if rolledOut != stored {
+		update, rolledOut := Update{Profile: profile}, r.rolledOut(profile)
+		if rolledOut != profile.Annotations[v1alpha1.RolledOutAnnotation] {
 			update.RolledOut = rolledOut
 		}
-		status := statusOf(f, profile, reaches, rolledOut == r.settings)
+		status := statusOf(f, profile, reaches, rolledOut)
 		if !equality.Semantic.DeepEqual(status, &profile.Status) {
 			update.Status, update.Events = status, eventsFor(&profile.Status, status)
 		}
@@ -128,20 +128,37 @@ func survey(f *Fleet) map[string]*reach {
 
 // rolledOut returns the settings that a profile is to keep for new installs, or nothing while that is not known.
 func (r *reach) rolledOut(profile *v1alpha1.ClusterScalerProfile) string {
-	stored := profile.Annotations[v1alpha1.RolledOutAnnotation]
+	stored := storedOn(profile)
 	some := func(matches func(*member) bool) bool { return slices.ContainsFunc(r.members, matches) }
 	switch {
+	case stored == r.settings:
 	case len(r.members) == 0:
 		// A profile that was never edited here has its annotation from elsewhere, and its clusters may be on their way.
 		if stored == "" || profile.Generation > 1 {
 			return r.settings
 		}
 	case !some((*member).behind):
-		if some(func(m *member) bool { return m.State == v1alpha1.RolloutUpdated }) {
+		if some(func(m *member) bool { return m.State == v1alpha1.RolloutUpdated }) && (stored == "" || r.proven()) {
 			return r.settings
 		}
 	case stored == "" && some(func(m *member) bool { return m.behind() && m.State != unreported }):
 		return "{}" // The layer is new, and its clusters ran without it.
 	}
 	return stored
+}
+
+// proven reports whether, for each scaler, more bindings are up to date than are about to have it installed again. In
+// a fleet that was frozen in the middle of a rollout, the few that are up to date are those that the edit left alone.
+func (r *reach) proven() bool {
+	lead := map[v1alpha1.Scaler]int{}
+	for _, m := range r.members {
+		for i, binding := range m.Bindings {
+			if m.reports[i].State == v1alpha1.RolloutUpdated {
+				lead[binding.Spec.Scaler]++
+			} else if uninstalled(binding) {
+				lead[binding.Spec.Scaler]--
+			}
+		}
+	}
+	return !slices.ContainsFunc(slices.Collect(maps.Values(lead)), func(by int) bool { return by <= 0 })
 }

@@ -31,18 +31,38 @@ type member struct {
 	name   string
 	stage  int
 	layers string
+	// reports has one for each binding.
+	reports []v1alpha1.BindingRollout
 	// BindingRollout is the report that speaks for the cluster.
 	v1alpha1.BindingRollout
 }
 
 // hear sums up the bindings. With an operator given, only its word counts that a cluster is up to date.
 func (m *member) hear(profile, operator string) {
+	m.reports = make([]v1alpha1.BindingRollout, len(m.Bindings))
 	for i, binding := range m.Bindings {
-		report := m.reportOf(binding, profile, operator)
-		if i == 0 || slices.Index(precedence, report.State) < slices.Index(precedence, m.State) {
-			m.BindingRollout = report
+		m.reports[i] = m.reportOf(binding, profile, operator)
+	}
+	m.BindingRollout = slices.MinFunc(m.reports, func(a, b v1alpha1.BindingRollout) int {
+		return cmp.Compare(slices.Index(precedence, a.State), slices.Index(precedence, b.State))
+	})
+	// One scaler, which the edit may not affect, does not speak for another that was passed over in this rollout.
+	for i, binding := range m.Bindings {
+		given := binding.Status.Rollout
+		if m.State == v1alpha1.RolloutUpdated && !binding.Spec.Suspend && given != nil && given.Layers == m.layers &&
+			!m.updated(binding.Spec.Scaler) {
+			m.BindingRollout = m.reports[i]
 		}
 	}
+}
+
+func (m *member) updated(scaler v1alpha1.Scaler) bool {
+	for i, binding := range m.Bindings {
+		if binding.Spec.Scaler == scaler && m.reports[i].State == v1alpha1.RolloutUpdated {
+			return true
+		}
+	}
+	return false
 }
 
 func (m *member) reportOf(binding *v1alpha1.ScalerBinding, profile, operator string) v1alpha1.BindingRollout {
@@ -81,6 +101,13 @@ func troubleOf(binding *v1alpha1.ScalerBinding) *metav1.Condition {
 		}
 	}
 	return nil
+}
+
+// uninstalled reports whether a binding is frozen, or has its pool and has yet to get a scaler again.
+func uninstalled(binding *v1alpha1.ScalerBinding) bool {
+	trouble := troubleOf(binding)
+	return trouble != nil && trouble.Type == v1alpha1.ConditionScalerReady &&
+		(trouble.Reason == v1alpha1.ReasonFrozen || binding.Status.Scaler == nil)
 }
 
 func passedOver(reason, message string) v1alpha1.BindingRollout {

@@ -6,6 +6,7 @@
 package rollout
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"time"
@@ -84,14 +85,20 @@ func settingsOf(layer *v1alpha1.ClusterScalerProfile) string {
 	return string(encoded)
 }
 
+// storedOn returns the settings that a profile keeps for new scalers. Status comes first, since an edit may drop the
+// annotation or bring an old one. The annotation is what outlives a move.
+func storedOn(layer *v1alpha1.ClusterScalerProfile) string {
+	return cmp.Or(layer.Status.RolledOut, layer.Annotations[v1alpha1.RolledOutAnnotation])
+}
+
 // RolledOut returns the layers as they were when their clusters last all had them, or nil if they are so now. Only an
 // admin can have written these, so unlike a release's record they may choose a location and a Secret.
 func RolledOut(layers Layers) Layers {
 	var earlier Layers
 	for i, layer := range layers {
-		stored, found := layer.Annotations[v1alpha1.RolledOutAnnotation]
+		stored := storedOn(layer)
 		var settings v1alpha1.ScalerProfileSpec
-		if !found || stored == settingsOf(layer) || json.Unmarshal([]byte(stored), &settings) != nil {
+		if stored == "" || stored == settingsOf(layer) || json.Unmarshal([]byte(stored), &settings) != nil {
 			continue
 		}
 		if earlier == nil {

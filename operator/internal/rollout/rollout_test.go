@@ -133,6 +133,14 @@ var _ = Describe("A rollout", Label("guard"), func() {
 			HaveField("Cluster", "n/c2"), HaveField("Reason", v1alpha1.ReasonNotReporting)))
 	})
 
+	It("takes no other scaler's word for one that was passed over with the change still to prove", func() {
+		report("c1:PassedOver x:Updated r1:Waiting")
+		unaffected := cluster("x").Bindings[0].DeepCopy()
+		unaffected.Spec.Scaler = v1alpha1.ScalerEscalator
+		cluster("c1").Bindings = append(cluster("c1").Bindings, unaffected)
+		Expect(after(passOverAfter)).To(Equal("StageUnproven"))
+	})
+
 	It("hears the clusters that a move has yet to unpause", func() {
 		report("c1:Updated c2:Paused r1:Waiting")
 		Expect(after(time.Second)).To(Equal("RollingOut"))
@@ -198,7 +206,8 @@ var _ = Describe("A profile", func() {
 		after(0)
 		Expect(prod.Annotations[v1alpha1.RolledOutAnnotation]).To(ContainSubstring(expected))
 	},
-		Entry("what all its clusters have", "old", 2, "c1:Updated r1:Frozen", "new.test"),
+		Entry("what its clusters have", "old", 2, "c1:Updated r1:Updated r2:Frozen r3:ClusterUnreachable", "new.test"),
+		Entry("but not on the word of a few, which the edit may not affect", "old", 2, "c1:Frozen r1:Updated", "old"),
 		Entry("what they had, while some wait", "old", 2, "c1:Updated r1:Waiting", "old"),
 		Entry("and while they are frozen", "old", 2, "c1:Frozen r1:Frozen", "old"),
 		Entry("and after a move, before they arrive", "old", 1, "", "old"),

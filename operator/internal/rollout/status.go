@@ -14,11 +14,11 @@ import (
 )
 
 func statusOf(
-	f *Fleet, profile *v1alpha1.ClusterScalerProfile, reaches map[string]*reach, rolledOut bool,
+	f *Fleet, profile *v1alpha1.ClusterScalerProfile, reaches map[string]*reach, rolledOut string,
 ) *v1alpha1.ClusterScalerProfileStatus {
 	r := reaches[profile.Name]
 	status := &v1alpha1.ClusterScalerProfileStatus{
-		ObservedGeneration: profile.Generation, Conditions: slices.Clone(profile.Status.Conditions),
+		ObservedGeneration: profile.Generation, Conditions: slices.Clone(profile.Status.Conditions), RolledOut: rolledOut,
 	}
 	for _, cluster := range r.clusters {
 		status.MatchedClusters++
@@ -30,7 +30,7 @@ func statusOf(
 	if r.progress != nil {
 		status.Rollout, verdict = &r.progress.status, r.progress.verdict()
 	}
-	if verdict.Reason == v1alpha1.ReasonReady && !rolledOut {
+	if verdict.Reason == v1alpha1.ReasonReady && rolledOut != r.settings {
 		if at := slices.IndexFunc(r.members, (*member).behind); at >= 0 {
 			governing := Governing(r.members[at].Layers).Name
 			theirs := reaches[governing].progress.verdict()

@@ -159,7 +159,7 @@ type Deployed struct {
 	UpsetsRollouts bool
 	// Version is that of a scalers.Versioned, if it is known.
 	Version string
-	// Rollout is where the scaler is in one, in the form that rollout.Report takes.
+	// Rollout is where the scaler is in one, in the form that rollout.Reported takes.
 	Rollout *v1alpha1.BindingRollout
 	// InstalledWith is nil while nothing is installed.
 	InstalledWith *v1alpha1.InstalledWith

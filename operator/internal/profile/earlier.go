@@ -2,6 +2,7 @@ package profile
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
@@ -12,6 +13,12 @@ func (r Resolved) From(profiles []*v1alpha1.ClusterScalerProfile, valid *v1alpha
 	in := r.in
 	in.ClusterProfiles, in.Valid = profiles, valid
 	return Resolve(in)
+}
+
+// Only resolves again, with the ClusterScalerProfiles whose names are kept.
+func (r Resolved) Only(keep func(name string) bool) Resolved {
+	return r.From(slices.DeleteFunc(slices.Clone(r.in.ClusterProfiles),
+		func(p *v1alpha1.ClusterScalerProfile) bool { return !keep(p.Name) }), nil)
 }
 
 // Over lays the ScalerProfile over an earlier Admin, which had the named ClusterScalerProfiles. Its placeholders have

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -80,7 +81,11 @@ func (fl *fleet) add() *fleetCluster {
 	name := fmt.Sprint("c", len(fl.clusters))
 	c.cluster.ObjectMeta = metav1.ObjectMeta{Namespace: "prod", Name: name, Labels: map[string]string{"name": name}}
 	c.operator, c.clusterProfiles = "v1", []*v1alpha1.ClusterScalerProfile{fl.profile}
-	c.asked = func() { c.join(web, gpu) }
+	c.asked = func() {
+		asked := anyProfile
+		asked.InstalledWith = c.binding.Status.InstalledWith
+		c.joinWith(asked, web, gpu)
+	}
 	fl.clusters = append(fl.clusters, c)
 	return c
 }
@@ -237,6 +242,7 @@ func (fl *fleet) reconcile(c *fleetCluster) {
 		}
 	}
 	if deployed := c.published(); deployed != nil {
+		status.InstalledWith = *cmp.Or(deployed.InstalledWith, &status.InstalledWith)
 		if status.Rollout = rollouts.Reported(status.Rollout, deployed.Rollout, fl.now); status.Rollout !=
 			c.binding.Status.Rollout {
 			fl.write(func() {})

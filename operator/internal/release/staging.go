@@ -4,6 +4,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
@@ -127,12 +128,28 @@ func layersToInstall(f *Facts, d *Decision, wanted profile.Resolved) profile.Res
 	if !d.pacing.governed() || d.pacing.spurned {
 		return wanted
 	}
-	earlier, found := rolledOut(f, d, wanted)
-	if !found || same(earlier.Spec, wanted.Spec) {
+	earlier, _ := rolledOut(f, d, wanted)
+	if earlier = withoutNewLayers(f, d, earlier); same(earlier.Spec, wanted.Spec) {
 		return wanted
 	}
 	d.staging.Untried, d.pacing.held, d.pacing.waits = true, true, true
 	return earlier
+}
+
+// withoutNewLayers leaves out the profiles that a scaler did not have when it was frozen. Their names came from a
+// record, so they must change neither where it runs nor what is copied to it.
+func withoutNewLayers(f *Facts, d *Decision, all profile.Resolved) profile.Resolved {
+	had, has := sets.New(d.requests.hadLayers()...), sets.New(all.ClusterProfiles...)
+	if len(had) == 0 || len(had) == len(has) || !has.IsSuperset(had) {
+		return all
+	}
+	sources := func(spec *v1alpha1.ScalerProfileSpec) *[]any {
+		return &[]any{spec.Placement, spec.Namespace, spec.Pod.CABundleRef, f.scaler.Container(spec).Credentials.SecretRef}
+	}
+	if fewer := all.Only(had.Has); fewer.Problem == nil && same(sources(fewer.Spec), sources(all.Spec)) {
+		return fewer
+	}
+	return all
 }
 
 func rolledOut(f *Facts, d *Decision, wanted profile.Resolved) (_ profile.Resolved, found bool) {

@@ -263,6 +263,14 @@ var _ = Describe("A rollout", Label("guard"), func() {
 			halt()
 			fl.freeze(true)
 		}),
+		Entry("when it came from a profile that began to select the clusters", func() {
+			layer := &v1alpha1.ClusterScalerProfile{}
+			layer.Name, layer.Spec.Profile.ClusterAutoscaler.Image, fl.image = "z", badImage, badImage
+			layer.Status.RolledOut = `{"clusterAutoscaler":{"image":"` + badImage + `"}}`
+			fl.layer(layer)
+			fl.reach(halted)
+			fl.freeze(true)
+		}),
 		Entry("when the edit replaced the profile's annotations", func() {
 			fl.profile.Annotations = nil
 			halt()
@@ -274,6 +282,28 @@ var _ = Describe("A rollout", Label("guard"), func() {
 			fl.freeze(true)
 		}),
 	)
+
+	It("lets no edited record choose a Secret by leaving a layer out before a thaw", func() {
+		layer := &v1alpha1.ClusterScalerProfile{}
+		layer.Name, layer.Spec.Profile.ClusterAutoscaler.Credentials.SecretRef = "z", &v1alpha1.LocalReference{Name: "next"}
+		begin(withKeys, func(fl *fleet) { fl.layer(layer) })
+		fl.freeze(true)
+		fl.run(time.Minute)
+		other.binding.Status.InstalledWith.ClusterProfiles = []string{"prod"}
+		fl.freeze(false)
+		fl.step()
+		Expect(copied(other)).To(Equal("next"))
+	})
+
+	It("tells a second autoscaler's pool that the edit which allows it is on its way", func() {
+		fl.profile.Spec.Profile.ClusterAutoscaler.AllowSecondAutoscaler = new(true)
+		halt()
+		other.check(inClusterAPIMode(entry("machines", 1)))
+		other.soon()
+		other.key.Second, other.memory = v1alpha1.ModeClusterAPI, Memory{}
+		other.soon()
+		Expect(other.result("machines")).To(say(v1alpha1.ReasonScalerConflict, "prod has rolled out"))
+	})
 
 	It("gives a new cluster the current settings if the earlier ones are refused there", func() {
 		begin(withKeys)

@@ -120,12 +120,3 @@ func TestFreezesAndNotes(t *testing.T) {
 		})
 	}
 }
-
-func TestAnUnreachableBystanderIsNotUnchanged(t *testing.T) {
-	n := namespaces{}.of("a")
-	b := &v1alpha1.ScalerBinding{ObjectMeta: metav1.ObjectMeta{Name: "web"}}
-	b.Status.Conditions = []metav1.Condition{{Type: "Ready", Status: "False", Reason: v1alpha1.ReasonClusterUnreachable}}
-	n.reasons["web"] = v1alpha1.ReasonClusterUnreachable
-	verdict, _ := judge(b, n)
-	NewWithT(t).Expect(verdict.Refused).To(BeTrue())
-}

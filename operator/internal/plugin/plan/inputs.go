@@ -68,6 +68,8 @@ type namespace struct {
 	unbound sets.Set[string]
 	// touchedProfiles are in the files, and touchedClusters are or were selected by a ClusterScalerProfile there.
 	touchedProfiles, touchedClusters sets.Set[string]
+	// editedProfiles are those in the files that are new or changed.
+	editedProfiles sets.Set[string]
 }
 
 // namespaces are by name.
@@ -79,7 +81,7 @@ func (all namespaces) of(name string) *namespace {
 			name: name, bindings: map[string]*v1alpha1.ScalerBinding{}, profiles: map[string]*v1alpha1.ScalerProfile{},
 			clusters: map[string]*clusterv1.Cluster{}, reasons: map[string]string{},
 			named: sets.New[string](), edited: sets.New[string](), unbound: sets.New[string](),
-			touchedProfiles: sets.New[string](), touchedClusters: sets.New[string](),
+			touchedProfiles: sets.New[string](), touchedClusters: sets.New[string](), editedProfiles: sets.New[string](),
 		}
 	}
 	return all[name]
@@ -120,6 +122,9 @@ func (all namespaces) read(ctx context.Context, live client.Reader, name string)
 func (all namespaces) apply(in *Inputs) {
 	for _, given := range in.Profiles {
 		n := all.of(given.Namespace)
+		if old := n.profiles[given.Name]; old == nil || !equality.Semantic.DeepEqual(old.Spec, given.Spec) {
+			n.editedProfiles.Insert(given.Name)
+		}
 		n.profiles[given.Name] = &given
 		n.touchedProfiles.Insert(given.Name)
 	}

@@ -129,12 +129,17 @@ var passing = []string{
 
 func judge(binding *v1alpha1.ScalerBinding, files *namespace) (_ Verdict, worthSaying bool) {
 	ready := readiness(binding)
-	// One that is not in the files counts only if they would change how it does, or if that cannot be told.
-	bystander := !files.named.Has(binding.Name) && !slices.Contains(unreadable, ready.Reason)
-	if ready.Reason == v1alpha1.ReasonReady || bystander && ready.Reason == files.reasons[binding.Name] {
+	verdict := Verdict{Binding: binding.Namespace + "/" + binding.Name, Reason: ready.Reason, Message: ready.Message}
+	// One that is not in the files counts only if they would change how it does.
+	asBefore := !files.named.Has(binding.Name) && ready.Reason == files.reasons[binding.Name]
+	switch {
+	case asBefore && slices.Contains(unreadable, ready.Reason) && files.editedProfiles.Has(binding.ProfileName()):
+		// The edit is not to blame, and reaches the scaler later.
+		verdict.Waits = true
+		return verdict, true
+	case asBefore || ready.Reason == v1alpha1.ReasonReady:
 		return Verdict{}, false
 	}
-	verdict := Verdict{Binding: binding.Namespace + "/" + binding.Name, Reason: ready.Reason, Message: ready.Message}
 	held := ready.Reason == v1alpha1.ReasonPaused || ready.Reason == v1alpha1.ReasonSuspended
 	verdict.Waits = held && files.edited.Has(binding.Name) ||
 		!held && !meta.IsStatusConditionTrue(binding.Status.Conditions, v1alpha1.ConditionBound)

@@ -118,6 +118,9 @@ func (s *session) addIdentity(
 	}
 	scaler, spec := s.scalers[in.Scaler], cmp.Or(layers.Spec, &v1alpha1.ScalerProfileSpec{})
 	key := membership.Key{Cluster: client.ObjectKeyFromObject(cluster), Scaler: in.Scaler}
+	if isSecond(key, spec, outlook.Bindings) {
+		key = key.SecondIn(v1alpha1.ModeCloud)
+	}
 	where := release.ServiceAccountOf(key, scaler.Traits().Release, spec, grant.Cloud)
 	return grant.SignInAs(where.Namespace, where.Name, scaler.Container(spec).Credentials, oidcProvider)
 }

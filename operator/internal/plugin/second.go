@@ -2,10 +2,13 @@ package plugin
 
 import (
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/why"
 )
 
@@ -26,6 +29,23 @@ func autoscalerModeOf(b *v1alpha1.ScalerBinding) v1alpha1.Mode {
 		return ""
 	}
 	return b.Status.Mode
+}
+
+// isSecond reports whether a scaler in Cloud mode is, or would be, its cluster's second autoscaler. The bindings are
+// those of the cluster's namespace.
+func isSecond(key membership.Key, spec *v1alpha1.ScalerProfileSpec, bindings []v1alpha1.ScalerBinding) bool {
+	return key.Scaler == v1alpha1.ScalerClusterAutoscaler &&
+		slices.ContainsFunc(bindings, func(b v1alpha1.ScalerBinding) bool {
+			mode := autoscalerModeOf(&b)
+			if mode == "" || b.Status.Cluster != key.Cluster.Name || b.Status.Scaler == nil {
+				return false
+			}
+			second := strings.HasSuffix(b.Status.Scaler.Release, key.SecondIn(mode).Suffix())
+			if mode == v1alpha1.ModeCloud {
+				return second
+			}
+			return !second && ptr.Deref(spec.ClusterAutoscaler.AllowSecondAutoscaler, false)
+		})
 }
 
 // scalerNames returns what to call the scaler of each of one cluster's bindings.

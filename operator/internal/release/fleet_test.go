@@ -249,6 +249,12 @@ func (fl *fleet) reconcile(c *fleetCluster) {
 		}
 	}
 	c.binding.Status = status
+	if said := status.Rollout; said != nil && len(c.revisions) == 1 {
+		stored := c.deployed().Record.Staging
+		if said.State == v1alpha1.RolloutFailed && said.Since.Time.Equal(fl.now) && stored.Failed == nil {
+			fl.broken = append(fl.broken, c.cluster.Name+" reports a failure that its release does not have")
+		}
+	}
 }
 
 func (c *fleetCluster) runPods() {

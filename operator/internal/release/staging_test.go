@@ -84,6 +84,46 @@ var _ = Describe("A rollout", Label("guard"), func() {
 		Expect(fl.profile.Status.Rollout.Failed).To(ConsistOf(HaveField("Reason", v1alpha1.ReasonPoolNotSeen)))
 	})
 
+	It("does not take a canary to be back while its old pod is there", func() {
+		fl.setImage(newImage)
+		fl.step()
+		fl.operate()
+		Expect(canary.deployed().Runtime.Image).To(Equal(newImage))
+		canary.startPod()
+		for range 4 {
+			canary.after(tickPeriod)
+		}
+		Expect(canary.published().Rollout.State).To(Equal(v1alpha1.RolloutUpdating))
+	})
+
+	It("does not excuse a canary that was only restarting when its turn came", func() {
+		canary.status.absent = true
+		fl.setImage(badImage)
+		fl.run(3 * tickPeriod)
+		canary.status.absent = false
+		fl.reach(halted)
+		Expect(fl.history()).To(Equal("obo o o"))
+	})
+
+	// lowerOnTrial has a stop come while the canary tries an image that cannot be pulled.
+	lowerOnTrial := func() {
+		GinkgoHelper()
+		for canary.image() != badImage {
+			fl.step()
+		}
+		canary.asked = func() { canary.join(entry("web", 3), gpu) }
+		fl.step()
+		Expect(canary.deployed().Runtime.Image).To(Equal(oldImage))
+		Expect(canary.deployed().Args).To(ContainElement("--nodes=0:3:web"))
+		fl.reach(halted)
+		Expect(other.images).To(HaveLen(1))
+	}
+
+	It("lowers a maximum at once in the middle of a turn, which proves nothing", func() {
+		fl.setImage(badImage)
+		lowerOnTrial()
+	})
+
 	It("halts for a Secret that is missing, and leaves the others Ready", func() {
 		fl.profile.Spec.Profile.ClusterAutoscaler.Credentials.SecretRef = &v1alpha1.LocalReference{Name: "typo"}
 		fl.reach(halted)
@@ -383,6 +423,12 @@ var _ = Describe("A rollout", Label("guard"), func() {
 			fl.run(time.Minute)
 			Expect(other.result("web").Bounds.Max).To(BeEquivalentTo(3))
 			Expect(fl.history()).To(Equal("obo o o"))
+		})
+
+		It("lowers a maximum on the old default image", func() {
+			fl.image = badImage
+			upgrade(badImage, fl.clusters...)
+			lowerOnTrial()
 		})
 
 		It("does not claim to have undone a chart", func() {

@@ -46,6 +46,13 @@ func report(states string) {
 		switch state {
 		case "Moved":
 			binding.Status = v1alpha1.ScalerBindingStatus{}
+		case "Thawing", "Refused":
+			kind := map[string]string{"Thawing": v1alpha1.ConditionScalerReady, "Refused": v1alpha1.ConditionBound}[state]
+			binding.Status = v1alpha1.ScalerBindingStatus{
+				Conditions: []metav1.Condition{{Type: kind, Status: metav1.ConditionFalse}},
+			}
+		case "StaleUpdating":
+			binding.Status.Rollout.State, binding.Status.Rollout.Layers = v1alpha1.RolloutUpdating, "old"
 		case "Stale":
 			binding.Status.Rollout.State, binding.Status.Rollout.Layers = v1alpha1.RolloutUpdated, "old"
 		case "Upgrade":
@@ -110,6 +117,7 @@ var _ = Describe("A rollout", Label("guard"), func() {
 		Entry("to the first stage alone", "c1:Waiting r1:Waiting", "RollingOut c1"),
 		Entry("to no more than maxConcurrent", "c1:Updated r1:Waiting r2:Waiting r3:Waiting", "RollingOut r1 r2"),
 		Entry("less those whose turn was lost with status", "r1:Waiting r2:Waiting r3:Updating", "RollingOut r1 r3"),
+		Entry("or is for an earlier edit", "r1:Waiting r2:Waiting r3:StaleUpdating", "RollingOut r1 r3"),
 		Entry("within a stage while it soaks", "c1:Soaking c2:Waiting r1:Waiting", "RollingOut c2"),
 		Entry("to no later stage during a soak", "c1:Soaking r1:Waiting", "RollingOut"),
 		Entry("nor before the canary has seen the edit", "c1:Stale r1:Waiting", "RollingOut"),
@@ -153,6 +161,28 @@ var _ = Describe("A rollout", Label("guard"), func() {
 		Expect(PaceOf(cluster("r1").Cluster, f.Profiles, "v1").Turn).To(BeFalse())
 		report("c1:Waiting r1:Waiting")
 		Expect(after(0)).To(Equal("RollingOut c1"))
+	})
+
+	It("keeps through an edit the turns of those that may have begun, and renews them for those that have not", func() {
+		report("r2:Waiting r3:Waiting")
+		Expect(after(0)).To(Equal("RollingOut r2 r3"))
+		prod.Spec.Profile.RegistryMirror = "newer.test"
+		report("r3:Waiting r4:Waiting")
+		Expect(after(0)).To(Equal("RollingOut r2 r3"))
+		Expect(PaceOf(cluster("r3").Cluster, f.Profiles, "v1").Turn).To(BeTrue())
+	})
+
+	It("takes a turn back from a shard that is down", func() {
+		report("r1:Waiting r2:Waiting r3:Waiting")
+		Expect(after(0)).To(Equal("RollingOut r1 r2"))
+		cluster("r1").Served = false
+		Expect(after(v1alpha1.DefaultProgressDeadline)).To(Equal("RollingOut r2 r3"))
+	})
+
+	It("stays halted while the cluster that failed is frozen or paused", func() {
+		report("c1:Failed c2:Waiting")
+		prod.Spec.Profile.Freeze, cluster("c1").Spec.Paused = true, new(true)
+		Expect(after(0)).To(Equal("RolloutHalted"))
 	})
 
 	It("holds across shards, which leave each other's status alone", func() {
@@ -208,6 +238,8 @@ var _ = Describe("A profile", func() {
 	},
 		Entry("what its clusters have", "old", 2, "c1:Updated r1:Updated r2:Frozen r3:ClusterUnreachable", "new.test"),
 		Entry("but not on the word of a few, which the edit may not affect", "old", 2, "c1:Frozen r1:Updated", "old"),
+		Entry("nor while the others thaw", "old", 2, "c1:Thawing r1:Updated", "old"),
+		Entry("whatever is refused, perhaps until then", "old", 2, "c1:Refused r1:Updated", "new.test"),
 		Entry("what they had, while some wait", "old", 2, "c1:Updated r1:Waiting", "old"),
 		Entry("and while they are frozen", "old", 2, "c1:Frozen r1:Frozen", "old"),
 		Entry("and after a move, before they arrive", "old", 1, "", "old"),

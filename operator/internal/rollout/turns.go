@@ -118,7 +118,7 @@ func (p *progress) findStage() {
 // giveTurns keeps the turns that are in use, and fills those that are free. Each manager gives them only to clusters
 // that it serves, so a shard that is down takes up none.
 func (p *progress) giveTurns(f *Fleet, d *Decision) {
-	open := !p.unproven && !slices.ContainsFunc(p.members, func(m *member) bool {
+	open := !slices.ContainsFunc(p.members, func(m *member) bool {
 		return m.State == v1alpha1.RolloutFailed
 	})
 	due := func(m *member) bool { return open && m.State == v1alpha1.RolloutWaiting && m.stage == p.current }

@@ -63,16 +63,17 @@ var _ = Describe("The walk-through of a fleet", slowest, func() {
 	It("goes as its plans say", func() {
 		blocks := blocksOf("fleets.md", "yaml")
 		profile, set, incident := strings.Replace(blocks[0], "soak: 10m", "soak: 2s", 1), blocks[1], blocks[3]
-		projectText, appText, _ := strings.Cut(blocks[2], "---\n")
+		argo := strings.Split(blocks[2], "---\n")
 		var project struct {
 			Spec struct{ ClusterResourceWhitelist []metav1.GroupKind }
 		}
-		var app struct{ Spec application }
-		Expect(yaml.Unmarshal([]byte(projectText), &project)).To(Succeed())
-		Expect(yaml.Unmarshal([]byte(appText), &app)).To(Succeed())
-		const syncWave = "argocd.argoproj.io/sync-wave"
-		Expect(objectOf(profile).GetAnnotations()[syncWave]).To(HavePrefix("-"))
-		Expect(objectOf(set).GetAnnotations()).NotTo(HaveKey(syncWave))
+		var app, freezeApp struct{ Spec application }
+		for i, into := range []any{&project, &app, &freezeApp} {
+			Expect(yaml.Unmarshal([]byte(argo[i]), into)).To(Succeed())
+		}
+		Expect(profile+set+incident).NotTo(ContainSubstring("argocd.argoproj.io/"),
+			"with a wave or a hook, each commit would wait for the rollout")
+		Expect(objectOf(profile).GetName() < objectOf(set).GetName()).To(BeTrue(), "Argo CD applies a wave in name order")
 
 		canary, all := cluster, []*testbed.Cluster{}
 		inEach := func(do func(), clusters ...*testbed.Cluster) {
@@ -83,35 +84,26 @@ var _ = Describe("The walk-through of a fleet", slowest, func() {
 		}
 		nameOf := func(c *testbed.Cluster) string { return c.Name + "/" + c.Name }
 		pools := map[*testbed.Cluster]*testbed.Pool{}
-		join := func(c *testbed.Cluster, labels string) *testbed.Cluster {
+		join := func(c *testbed.Cluster, labels string) {
 			inEach(func() {
 				pools[c] = addPool("web", 2)
 				Expect(bed.Management.Merge(ctx, pools[c].Object(), "metadata: {labels: {autoscale: 'true'}}")).To(Succeed())
 				Expect(bed.Management.Merge(ctx, c.Object(), "metadata: {labels: {"+labels+"}}")).To(Succeed())
 			}, c)
 			all = append(all, c)
-			return c
-		}
-		another := func(suffix string) *testbed.Cluster {
-			c := must(bed.NewCluster(ctx, canary.Name+suffix))
-			DeferCleanup(func() { Expect(c.Remove(ctx)).To(Succeed()) })
-			return join(c, "env: prod")
 		}
 		// Only with these does the kubelet fail to pull an image.
 		Expect(canary.RunControllers(ctx)).To(Succeed())
 		join(canary, "env: prod, ring: canary")
 		addPool("fixed", 1)
-		rest := another("-rest")
 		roleOf := func(c *testbed.Cluster) string { return "arn:aws:iam::111122223333:role/" + c.Name + "-scaler" }
 
 		By("the plan, and the roles")
 		writes := changesSince()
 		planned := planFleet(1, profile+"---\n"+set)
 		Expect(writes()).To(BeEmpty())
-		Expect(planned.Pools).To(And(HaveEach(HaveField("Action", "Bound")),
-			ConsistOf(HaveField("Cluster", nameOf(canary)), HaveField("Cluster", nameOf(rest)))))
-		Expect(planned.Scalers).
-			To(ConsistOf(plannedScaler{nameOf(canary), "Install", ""}, plannedScaler{nameOf(rest), "Install", ""}))
+		Expect(planned.Pools).To(ConsistOf(And(HaveField("Action", "Bound"), HaveField("Cluster", nameOf(canary)))))
+		Expect(planned.Scalers).To(ConsistOf(plannedScaler{nameOf(canary), "Install", ""}))
 		Expect(plugin(profile+"---\n"+set, "iam", canary.Name, "-f", "-").Out).To(And(ContainSubstring(roleOf(canary)),
 			ContainSubstring("system:serviceaccount:kube-system:cluster-autoscaler"),
 			ContainSubstring(pools[canary].GroupName), Not(ContainSubstring("fixed"))))
@@ -123,11 +115,13 @@ var _ = Describe("The walk-through of a fleet", slowest, func() {
 				To(ContainElement(metav1.GroupKind(object.GroupVersionKind().GroupKind())))
 			app.Spec.sync(manifest)
 			DeferCleanup(func() { Expect(bed.Management.Delete(ctx, object)).To(Succeed()) })
-			Eventually(argoHealthOf(manifest)).Should(HavePrefix("Healthy"))
 		}
-		late := another("-late")
-		Eventually(argoHealthOf(set)).Should(HaveSuffix("3 of 3 pools are Ready"))
-		Eventually(argoHealthOf(profile)).Should(And(HavePrefix("Healthy"), ContainSubstring("3 of 3")))
+		rest := must(bed.NewCluster(ctx, canary.Name+"-rest"))
+		DeferCleanup(func() { Expect(rest.Remove(ctx)).To(Succeed()) })
+		Eventually(argoHealthOf(set)).Should(And(HavePrefix("Healthy"), HaveSuffix("1 of 1 pools are Ready")))
+		join(rest, "env: prod")
+		Eventually(argoHealthOf(set)).Should(HaveSuffix("2 of 2 pools are Ready"))
+		Eventually(argoHealthOf(profile)).Should(And(HavePrefix("Healthy"), ContainSubstring("2 of 2")))
 		b, starts := binding(planned.Pools[0].Binding), map[*testbed.Cluster]int{}
 		inEach(func() {
 			Expect(bindingsInCluster()).To(ConsistOf(HaveField("Name", string(b))))
@@ -147,8 +141,8 @@ var _ = Describe("The walk-through of a fleet", slowest, func() {
 		app.Spec.sync(withImage(testbed.UnpullableImage))
 		Eventually(argoHealthOf(profile)).Should(HavePrefix("Degraded: RolloutHalted"))
 		Eventually(func() string { return fleetPlugin("", "status", "-A").Out }).Should(And(
-			ContainSubstring("workers   3 of 3 pools Ready"),
-			ContainSubstring("▶ canary   0 of 1 updated, 1 failed\n  (rest)   0 of 2 updated, 2 waiting\n"),
+			ContainSubstring("workers   2 of 2 pools Ready"),
+			ContainSubstring("▶ canary   0 of 1 updated, 1 failed\n  (rest)   0 of 1 updated, 1 waiting\n"),
 			ContainSubstring("Failed: "+nameOf(canary)), ContainSubstring("a change waits in stage (rest) of prod")))
 		Eventually(func() []plannedScaler {
 			var plan struct{ Fleet fleetPlan }
@@ -160,11 +154,11 @@ var _ = Describe("The walk-through of a fleet", slowest, func() {
 		mended := withImage("mended.test/cluster-autoscaler")
 		restarts := planFleet(1, mended).Scalers
 		Expect(restarts).To(HaveExactElements(plannedScaler{nameOf(canary), "Restart", "canary"},
-			plannedScaler{nameOf(late), "Restart", "(rest)"}, plannedScaler{nameOf(rest), "Restart", "(rest)"}))
+			plannedScaler{nameOf(rest), "Restart", "(rest)"}))
 		starts[canary] = canary.Scalers.Starts()
 		app.Spec.sync(mended)
 		Eventually(func() (string, error) {
-			if rest.Scalers.Starts() > starts[rest] || late.Scalers.Starts() > starts[late] {
+			if rest.Scalers.Starts() > starts[rest] {
 				Expect(b.status()).To(HaveField("Rollout.State", v1alpha1.RolloutUpdated))
 			}
 			return argoHealthOf(profile)()
@@ -178,7 +172,7 @@ var _ = Describe("The walk-through of a fleet", slowest, func() {
 		Expect(happened).To(ConsistOf(restarts))
 
 		By("the plans of a freeze, of a deletion, and of an edit that unbinds")
-		Expect(planFleet(1, incident).Freezes).To(And(HaveLen(3), HaveEach(HaveField("Stopped", true))))
+		Expect(planFleet(1, incident).Freezes).To(And(HaveLen(2), HaveEach(HaveField("Stopped", true))))
 		Expect(planFleet(1, "", "--delete=sbs/workers")).
 			To(And(HaveField("Pools", HaveEach(HaveField("Action", "Kept"))), HaveField("Scalers", BeEmpty())))
 		Expect(planFleet(1, strings.Replace(set, `autoscale: "true"`, "autoscale: never", 1)+"  unmatchedPolicy: Delete\n")).
@@ -194,8 +188,14 @@ var _ = Describe("The walk-through of a fleet", slowest, func() {
 			HaveField("Err", ContainSubstring("may not list ScalerBindingSets"))))
 
 		By("a cluster that cannot be reached")
-		Expect(late.SetKubeconfig(ctx, map[string][]byte{"value": nil})).To(Succeed())
-		Expect(planFleet(2, profile)).To(And(HaveField("Scalers", HaveLen(2)),
-			HaveField("Unknown", ConsistOf(HaveField("Cluster", nameOf(late))))))
+		Expect(rest.SetKubeconfig(ctx, map[string][]byte{"value": nil})).To(Succeed())
+		Expect(planFleet(2, profile)).To(And(HaveField("Scalers", HaveLen(1)),
+			HaveField("Unknown", ConsistOf(HaveField("Cluster", nameOf(rest))))))
+
+		By("the freeze, which does not wait for that one")
+		freezeApp.Spec.sync(incident)
+		DeferCleanup(func() { Expect(bed.Management.Delete(ctx, objectOf(incident))).To(Succeed()) })
+		Eventually(b.ready).Should(beFalse("Frozen"))
+		Expect(sizeOf(pools[canary])()).To(Equal(2))
 	})
 })

@@ -24,6 +24,10 @@ var _ = Describe("An installation", func() {
 	It("stays healthy with no Cluster API, says what is missing, and begins work when that comes", func() {
 		bare := cluster.Workload
 		Expect(bare.InstallOperator(ctx)).To(Succeed())
+		// These are the CRDs after an upgrade of the manager alone.
+		must(bare.Run(ctx, "kubectl", "apply", "--server-side", "-f", testbed.Root("hack", "released-crds")))
+		must(bare.Run(ctx, "kubectl", "delete", "crd", "scalerbindingsets.scalerbinding.dev",
+			"clusterscalerprofiles.scalerbinding.dev"))
 		var replicas []*testbed.Process
 		metricsAt := must(testbed.FreeAddress())
 		for _, address := range []string{metricsAt, "0"} {
@@ -59,6 +63,14 @@ var _ = Describe("An installation", func() {
 		Expect(bare.InstallProviderCRDs(testbed.NeededCRDs...)).To(Succeed())
 		Eventually(metrics).Should(ContainElement(missing + "0"))
 		Eventually(conditions).Should(ContainElement(beFalse("PoolNotFound")))
+
+		By("and takes up sets and cluster profiles when their CRDs come")
+		Expect(bare.InstallOperator(ctx)).To(Succeed())
+		for _, sample := range []string{"binding-set.yaml", "cluster-profile.yaml"} {
+			file := testbed.Root("config", "samples", sample)
+			must(bare.Run(ctx, "kubectl", "apply", "-f", file))
+			must(bare.Run(ctx, "kubectl", "wait", "--for=condition=Ready", "-f", file))
+		}
 		Expect(replicas).To(HaveEach(HaveField("Running()", true)))
 	})
 })

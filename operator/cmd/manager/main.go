@@ -164,6 +164,7 @@ func run(f *flags) error {
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        app.Scheme(),
 		Cache:                         f.Cache(),
+		NewCache:                      f.NewCache,
 		Metrics:                       metrics,
 		HealthProbeBindAddress:        f.probeAddress,
 		PprofBindAddress:              f.profilerAddress,

@@ -22,7 +22,6 @@ var needed = []schema.GroupVersionKind{
 	clusterv1.GroupVersion.WithKind("Cluster"), clusterv1.GroupVersion.WithKind("Machine"),
 	clusterv1.GroupVersion.WithKind("MachineDeployment"), clusterv1.GroupVersion.WithKind("MachinePool"),
 	v1alpha1.GroupVersion.WithKind("ScalerBinding"), v1alpha1.GroupVersion.WithKind("ScalerProfile"),
-	v1alpha1.GroupVersion.WithKind("ClusterScalerProfile"), v1alpha1.GroupVersion.WithKind("ScalerBindingSet"),
 }
 
 var missingCRD = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{

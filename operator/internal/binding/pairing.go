@@ -67,7 +67,7 @@ func Pick(possible []Pairing, scaler v1alpha1.Scaler, mode v1alpha1.Mode) (Pairi
 // chooseMode settles the mode, or says what would work instead.
 func chooseMode(f *Facts) (v1alpha1.Mode, *problem.Problem) {
 	ref, bound := f.Pool.Template.Spec.InfrastructureRef, boundMode(f)
-	if picked, found := Pick(f.Pairings, f.Scaler(), cmp.Or(f.Binding.Spec.Mode, bound)); found {
+	if picked, found := Pick(f.Pairings, f.Scaler(), cmp.Or(f.Binding.Spec.Mode, bound, inheritedMode(f))); found {
 		return picked.Mode, nil
 	}
 	if bound == v1alpha1.ModeClusterAPI && len(f.Pairings) > 0 && f.Pairings[0].wasClusterAPI {

@@ -66,13 +66,33 @@ func replaces(f *Facts) string {
 	return ""
 }
 
-// checkSuccession refuses another mode, since one needs the mark and the other cannot work with it.
+// inheritedMode is the predecessor's, if this binding's scaler has it.
+func inheritedMode(f *Facts) v1alpha1.Mode {
+	if predecessor(f) == nil {
+		return ""
+	}
+	picked, _ := Pick(f.Pairings, f.Scaler(), f.Pool.Claim().Mode)
+	return picked.Mode
+}
+
+// checkSuccession refuses another mode, since one needs the mark and the other cannot work with it. It also waits for
+// whoever has stopped the set's binding, since a takeover would undo that unseen.
 func checkSuccession(f *Facts, d *Decision, other *v1alpha1.ScalerBinding) Action {
 	if mode := f.Pool.Claim().Mode; mode != f.Mode && f.unsupported == nil {
 		return refuse(f, d, problem.New(v1alpha1.ReasonPoolAlreadyBound,
 			"%s is bound in mode %s by ScalerBinding %s, which a set made, and no pool changes mode without a hand-back; "+
 				"create this binding again in that mode, or delete that one, which its set will not make again",
 			f.Pool, mode, other.Name))
+	}
+	switch frozen, suspended := bindingset.Stopped(other); {
+	case suspended:
+		return refuse(f, d, problem.New(v1alpha1.ReasonSuspended,
+			"%s stays with ScalerBinding %s, which a set made and someone has given spec.suspend; unset it there, "+
+				"and this binding takes over", f.Pool, other.Name))
+	case frozen && !f.Binding.Spec.Freeze:
+		return refuse(f, d, problem.New(v1alpha1.ReasonFrozen,
+			"%s stays with ScalerBinding %s, which a set made and someone has given spec.freeze; unset it there, "+
+				"or set it here too, and this binding takes over", f.Pool, other.Name))
 	}
 	d.notice(v1alpha1.ConditionBound, problem.New(v1alpha1.ReasonHandingOver,
 		"until this binding can take over, %s stays with ScalerBinding %s, which a set made", f.Pool, other.Name))

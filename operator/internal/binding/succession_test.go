@@ -24,6 +24,24 @@ func heldBySet(scaler v1alpha1.Scaler, claim string) step {
 
 const inCloudMode = `"mode":"Cloud"`
 
+// setsBindingHas edits the set's binding. Record is what its set has noted on it.
+func setsBindingHas(record string, edit func(*bindingSpec)) step {
+	return func(w *world) {
+		w.others[0].Annotations[v1alpha1.MadeByAnnotation] = `{"set":"workers"` + record + `}`
+		edit(&w.others[0].Spec)
+	}
+}
+
+func freeze(s *bindingSpec) { s.Freeze = true }
+
+// markedFor checks that the mark is a scaler's, and so will come off.
+func markedFor(scaler string) step {
+	return func(w *world) {
+		Expect(w.pool.GetAnnotations()).To(HaveKeyWithValue(mark, scaler))
+		Expect(w.pool.Claim().AdoptedMark).To(BeNil())
+	}
+}
+
 func holderIs(name string) step {
 	return func(w *world) { Expect(w.pool.Claim().Binding).To(Equal(name), "%q", w.log) }
 }
@@ -52,6 +70,36 @@ var _ = DescribeTable("A written binding", play,
 	Entry("goes on as external until the old scaler has gone",
 		heldBySet("external", inCloudMode+`,"external":true`), releaseSays("ForeignScaler", "theirs runs"), settle,
 		holderIs("web"), didNot("Join"), notReady("ForeignScaler"), isMarked),
+	Entry("takes another scaler's mark for its own, though a restore has lost who wrote it",
+		heldBySet("escalator", inCloudMode), settle, markedFor("cluster-autoscaler")),
+	Entry("leaves a mark that the set's binding had adopted",
+		heldBySet("escalator", inCloudMode+`,"adoptedMark":"escalator"`), settle, func(w *world) {
+			Expect(w.pool.Claim().AdoptedMark).To(HaveValue(Equal("escalator")))
+		}),
+	Entry("waits while someone has frozen the set's",
+		heldBySet("cluster-autoscaler", inCloudMode), setsBindingHas("", freeze), settle, changedNothing,
+		notReady("Frozen", setsBinding, "unset it there"),
+		setsBindingHas("", func(s *bindingSpec) { s.Freeze = false }), settle, holderIs("web"), ready("Ready")),
+	Entry("takes a frozen pool if it is frozen too",
+		heldBySet("cluster-autoscaler", inCloudMode), setsBindingHas("", freeze), frozen, settle, holderIs("web"),
+		didNot("Join"), notReady("Frozen", "spec.freeze")),
+	Entry("waits while someone has suspended the set's",
+		heldBySet("cluster-autoscaler", inCloudMode), setsBindingHas("", func(s *bindingSpec) { s.Suspend = true }),
+		frozen, settle, changedNothing, notReady("Suspended", setsBinding)),
+	Entry("beats a freeze in the set's template, as it does the rest of that",
+		heldBySet("cluster-autoscaler", inCloudMode), setsBindingHas(`,"safeguards":["freeze"]`, freeze), settle,
+		holderIs("web"), ready("Ready")),
+	Entry("waits for any freeze of a binding that its set has only kept",
+		heldBySet("cluster-autoscaler", inCloudMode), setsBindingHas(`,"kept":true,"safeguards":["freeze"]`, freeze),
+		settle, changedNothing, notReady("Frozen")),
+	Entry("goes on in the set's mode if it names none",
+		azurePool, bounds(0, 10), heldBySet("cluster-autoscaler", `"mode":"ClusterAPI"`), without(mark), settle,
+		holderIs("web"), didNot("+mark"), ready("Ready"), func(w *world) {
+			Expect(w.binding.Status.Mode).To(Equal(v1alpha1.ModeClusterAPI))
+		}),
+	Entry("is refused if it names another",
+		azurePool, bounds(0, 10), mode(v1alpha1.ModeCloud), heldBySet("cluster-autoscaler", `"mode":"ClusterAPI"`),
+		without(mark), refused("PoolAlreadyBound", "in mode ClusterAPI")),
 	Entry("is told how to change the mode",
 		heldBySet("cluster-autoscaler", `"mode":"ClusterAPI"`), refused("PoolAlreadyBound", "delete that one")),
 )

@@ -50,6 +50,13 @@ func mergeSafeguards(spec, template, live *v1alpha1.ScalerBindingSpec, given []s
 	return templated
 }
 
+// Stopped reports whether someone has frozen or suspended a set's binding by itself, rather than through the template.
+func Stopped(b *v1alpha1.ScalerBinding) (frozen, suspended bool) {
+	given := recordOf(b)
+	edited := func(name string) bool { return given.Kept || !slices.Contains(given.Safeguards, name) }
+	return b.Spec.Freeze && edited("freeze"), b.Spec.Suspend && edited("suspend")
+}
+
 // specDigest leaves the safeguards out.
 func specDigest(spec v1alpha1.ScalerBindingSpec) string {
 	for _, guard := range safeguards {

@@ -78,7 +78,9 @@ func (p *Patch) Mark(scaler v1alpha1.Scaler) {
 	case !present:
 		p.Annotations[MarkAnnotation] = ptr.Deref(p.claim.AdoptedMark, string(scaler))
 	case p.pool.Claim() != nil && mark == string(scaler):
-	case p.pool.wrote(MarkAnnotation) && p.claim.AdoptedMark == nil && (mark != externalMark || p.claim.External):
+	// The claim of a set's binding says whose the mark is, also when the managed fields are lost.
+	case p.claim.From != "" && p.pool.HeldBy(p.claim.From) && p.claim.AdoptedMark == nil,
+		p.pool.wrote(MarkAnnotation) && p.claim.AdoptedMark == nil && (mark != externalMark || p.claim.External):
 		p.Annotations[MarkAnnotation] = string(scaler)
 	default:
 		p.claim.AdoptedMark = &mark

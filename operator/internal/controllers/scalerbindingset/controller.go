@@ -33,7 +33,7 @@ type Controller struct {
 	Writer   change.Writer
 
 	Shard bindingset.Shard
-	// StatusPeriod is the least time between two writes of a set's status.
+	// StatusPeriod is the least time between two updates of a set's status, each of which goes through all its pools.
 	StatusPeriod time.Duration
 	// RetryPeriod is how long a write that the API server has refused is not tried again.
 	RetryPeriod time.Duration

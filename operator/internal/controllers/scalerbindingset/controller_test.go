@@ -109,6 +109,16 @@ var _ = Describe("A set over a MachinePool and a MachineDeployment of one name",
 		Expect(status()).NotTo(Equal(first))
 	})
 
+	It("goes through its pools once in a period, even if the status stays the same", func() {
+		status()
+		look(machinePool, deployment)
+		status()
+		c.StatusPeriod, c.tallies.byName["all"].summed = time.Hour, time.Time{}
+		request := reconcile.Request{NamespacedName: client.ObjectKey{Name: "all"}}
+		Expect(c.ReconcileSet(ctx, request)).To(BeZero())
+		Expect(c.ReconcileSet(ctx, request)).To(HaveField("RequeueAfter", BeNumerically(">", time.Minute)))
+	})
+
 	It("leaves a ClusterClass's pool to a binding that names its entry", func() {
 		written := write("mine", v1alpha1.PoolReference{Kind: deployment.Kind, ClusterName: "c", TopologyName: "entry"})
 		Expect(c.poolsOfBinding(ctx, written)).To(ConsistOf(deployment))

@@ -52,7 +52,7 @@ func (c *Controller) reconcileSet(ctx context.Context, set *v1alpha1.ScalerBindi
 	if err := c.writeMetadata(ctx, set, false); err != nil {
 		return 0, err
 	}
-	if wait := time.Until(known.written.Add(c.StatusPeriod)); wait > 0 {
+	if wait := time.Until(known.summed.Add(c.StatusPeriod)); wait > 0 {
 		return wait, nil
 	}
 	counts, complete := c.tallies.counts(known)
@@ -71,9 +71,8 @@ func (c *Controller) reconcileSet(ctx context.Context, set *v1alpha1.ScalerBindi
 		if err != nil {
 			return 0, fmt.Errorf("writing status: %w", err)
 		}
-		known.written = time.Now()
 	}
-	known.reported = true
+	known.reported, known.summed = true, time.Now()
 	return 0, c.writeMetadata(ctx, set, true)
 }
 

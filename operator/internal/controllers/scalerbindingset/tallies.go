@@ -29,7 +29,7 @@ type tally struct {
 
 	// These belong to the set's reconcile.
 	reported bool
-	written  time.Time
+	summed   time.Time
 }
 
 type tallies struct {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
@@ -26,11 +27,11 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/queue"
 )
 
-// SetupWithManager registers both queues.
+// SetupWithManager registers both queues. The fleet is neither indexed nor watched until there is a set, or a binding
+// that one made.
 func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, workers int) error {
-	if err := Index(ctx, mgr.GetFieldIndexer()); err != nil {
-		return err
-	}
+	var pools controller.TypedController[bindingset.Key]
+	watchFleet := sync.OnceValue(func() error { return c.watchFleet(ctx, mgr, pools) })
 	var wokenPools queue.Source[bindingset.Key]
 	var wokenSets queue.Source[reconcile.Request]
 	c.WakePool = func(key bindingset.Key) { wokenPools.Add(key, queue.Usual) }
@@ -41,11 +42,11 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 	poolLog := mgr.GetLogger().WithValues("controller", "set-pool")
 	setLog := mgr.GetLogger().WithValues("controller", "set")
 	pools, poolsErr := controller.NewTypedUnmanaged("set-pool", controller.TypedOptions[bindingset.Key]{
-		Reconciler: reconcile.TypedFunc[bindingset.Key](c.ReconcilePool), MaxConcurrentReconciles: workers,
+		Reconciler: preceded(watchFleet, c.ReconcilePool), MaxConcurrentReconciles: workers,
 		Logger: poolLog, LogConstructor: func(*bindingset.Key) logr.Logger { return poolLog },
 	})
 	sets, setsErr := controller.NewUnmanaged("set", controller.Options{
-		Reconciler: reconcile.Func(c.ReconcileSet), Logger: setLog,
+		Reconciler: preceded(watchFleet, c.ReconcileSet), Logger: setLog,
 		LogConstructor: func(request *reconcile.Request) logr.Logger {
 			if request == nil {
 				return setLog
@@ -54,6 +55,41 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 		},
 	})
 	if err := errors.Join(poolsErr, setsErr); err != nil {
+		return err
+	}
+	made := func(_ context.Context, b *v1alpha1.ScalerBinding) []bindingset.Key {
+		if !bindingset.Made(b) {
+			return nil
+		}
+		return []bindingset.Key{keyOf(b)}
+	}
+	err := errors.Join(
+		sets.Watch(&wokenSets),
+		sets.Watch(source.Kind[client.Object](mgr.GetCache(), &v1alpha1.ScalerBindingSet{},
+			&handler.EnqueueRequestForObject{})),
+		pools.Watch(&wokenPools),
+		pools.Watch(source.TypedKind(mgr.GetCache(), &v1alpha1.ScalerBinding{},
+			handler.TypedEnqueueRequestsFromMapFunc(made))))
+	if err != nil {
+		return err
+	}
+	return errors.Join(metrics.Registry.Register(collector{&c.tallies}), mgr.Add(pools), mgr.Add(sets))
+}
+
+// preceded has each reconcile begin with a call that must succeed.
+func preceded[T comparable](first func() error, then reconcile.TypedFunc[T]) reconcile.TypedFunc[T] {
+	return func(ctx context.Context, key T) (reconcile.Result, error) {
+		if err := first(); err != nil {
+			return reconcile.Result{}, err
+		}
+		return then(ctx, key)
+	}
+}
+
+func (c *Controller) watchFleet(
+	ctx context.Context, mgr manager.Manager, pools controller.TypedController[bindingset.Key],
+) error {
+	if err := Index(ctx, mgr.GetFieldIndexer()); err != nil {
 		return err
 	}
 	type mapper = func(context.Context, client.Object) ([]bindingset.Key, error)
@@ -74,11 +110,7 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 	changed := predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
 		return matters(update.ObjectOld, update.ObjectNew)
 	}}
-	err := errors.Join(
-		sets.Watch(&wokenSets),
-		sets.Watch(source.Kind[client.Object](mgr.GetCache(), &v1alpha1.ScalerBindingSet{},
-			&handler.EnqueueRequestForObject{})),
-		pools.Watch(&wokenPools),
+	return errors.Join(
 		watch(&clusterv1.MachinePool{}, itself, changed),
 		watch(&clusterv1.MachineDeployment{}, itself, changed),
 		watch(&v1alpha1.ScalerBinding{}, c.poolsOfBinding),
@@ -91,10 +123,6 @@ func (c *Controller) SetupWithManager(ctx context.Context, mgr manager.Manager, 
 			}
 			return c.pools(ctx, all, client.InNamespace(namespace.GetName()))
 		}, changed))
-	if err != nil {
-		return err
-	}
-	return errors.Join(metrics.Registry.Register(collector{&c.tallies}), mgr.Add(pools), mgr.Add(sets))
 }
 
 func ofCluster(namespace, name string) []client.ListOption {

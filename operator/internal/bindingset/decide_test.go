@@ -49,7 +49,32 @@ var _ = Describe("A set", func() {
 		Entry("while it is being deleted", (*world).deleteSet),
 		Entry("beside a written one", func(w *world) { w.write("") }),
 		Entry("with a bad annotation", func(w *world) { w.annotate(v1alpha1.MaxReplicasAnnotation, "many") }),
+		Entry("with a bound that its scaler would ignore", func(w *world) {
+			w.template("scaler: escalator, minReplicas: null, maxReplicas: null")
+			w.annotate(v1alpha1.MaxReplicasAnnotation, "5")
+		}),
 	)
+
+	DescribeTable("leaves its binding alone", func(change func(*world)) {
+		w := bound()
+		change(w)
+		w.template("maxReplicas: 5")
+		Expect(w.settle()).To(BeEmpty())
+	},
+		Entry("while that is being deleted", func(w *world) { w.binding().DeletionTimestamp = new(metav1.Now()) }),
+		Entry("once that has been moved", func(w *world) { w.binding().Annotations[pool.MoveAnnotation] = "" }),
+		Entry("once that is a copy under another name", func(w *world) { w.binding().Name = "copy" }),
+	)
+
+	It("counts no pool as Ready before its binding has acted on the template", func() {
+		w := bound()
+		w.template("maxReplicas: 5")
+		Expect(Decide(&w.Facts).Outcomes).To(HaveKeyWithValue("workers", HaveField("State", Progressing)))
+		w.settle()
+		w.binding().Generation++
+		w.settle()
+		Expect(w.outcome().State).To(Equal(Progressing))
+	})
 
 	It("gives each pool a valid name of its own, which never changes", func() {
 		Expect(Name(newWorld().Pool.References()[0])).To(Equal("web-4307b493"))
@@ -235,6 +260,17 @@ var _ = Describe("A set", func() {
 		Entry("when its CRD is deleted", func(w *world) { w.deleteSet(); w.Uninstalling = true }),
 		Entry("when the Cluster is missing", func(w *world) { w.Cluster = nil }),
 		Entry("when one is restored before its pool", func(w *world) { w.Pool, w.binding().OwnerReferences = nil, nil }),
+		Entry("when one was kept before its pool went", func(w *world) {
+			w.set().Spec.UnmatchedPolicy = v1alpha1.UnmatchedPolicyKeep
+			owners := w.binding().OwnerReferences
+			w.unlabel()
+			w.settle()
+			w.Pool, w.binding().OwnerReferences = nil, owners
+		}),
+		Entry("when one's record cannot be read", func(w *world) {
+			w.binding().Annotations[v1alpha1.MadeByAnnotation] = "workers"
+			w.unlabel()
+		}),
 		Entry("when the pool has moved", func(w *world) { w.Pool, w.Cluster.Spec.Paused = nil, new(true) }),
 		Entry("when another set takes them", func(w *world) { w.deleteSet(); w.Sets = append(w.Sets, newSet("next", 0)) }),
 	)
@@ -262,7 +298,32 @@ var _ = Describe("A set", func() {
 			HaveField("UID", BeEquivalentTo("zebra2"))))))
 	})
 
+	It("is not made older by the annotation of a set that it was copied from", func() {
+		w := bound()
+		copied, _ := Metadata(new(newSet("original", time.Hour)), false)
+		copied.Name, copied.CreationTimestamp = "copy", metav1.NewTime(epoch.Add(time.Hour))
+		w.Sets = append(w.Sets, *copied)
+		Expect(w.settle()).To(BeEmpty())
+	})
+
 	Describe("whose pool gets a written binding", func() {
+		It("keeps its own while that has the claim, even with no finalizer", func() {
+			w := bound()
+			w.binding().Finalizers = nil
+			w.write("")
+			Expect(w.settle()).To(BeEmpty())
+		})
+
+		It("counts the one that holds the pool, of two", func() {
+			w := newWorld()
+			w.write("")
+			w.write(`conditions: [{type: Ready, status: "True"}]`)
+			w.Bindings[1].Name = "other"
+			w.claim("other")
+			w.settle()
+			Expect(w.outcome()).To(Equal(Outcome{State: Ready, Overridden: true}))
+		})
+
 		It("keeps its own until that has let go, says what holds the other up, and binds again after it", func() {
 			w := bound()
 			w.write(`conditions: [{type: Ready, status: "False", reason: BoundsRequired, message: why},
@@ -285,9 +346,10 @@ var _ = Describe("A set", func() {
 		}
 		DescribeTable("of the same name", func(apply func(*v1alpha1.ScalerBinding), theirs bool) {
 			w := bound()
-			w.binding().Spec.MaxReplicas = new(int32(3))
+			edit(&w.binding().Spec, "maxReplicas: 3, freeze: true")
 			apply(w.binding())
 			Expect(w.settle()).To(Equal([]string{"patch"}))
+			Expect(w.binding().Spec.Freeze).To(BeTrue(), "someone's freeze stays either way")
 			if Expect(Made(w.binding())).To(Equal(!theirs)); theirs {
 				Expect(w.binding()).To(And(HaveField("Spec.MinReplicas", BeNil()), HaveField("OwnerReferences", BeEmpty()),
 					HaveField("Spec.MaxReplicas", HaveValue(BeEquivalentTo(3))), HaveField("Spec.PoolRef.Name", "web")))

@@ -9,8 +9,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
-var _ = It("A second real autoscaler scales beside the first, and neither restarts the other", Label("real-scaler"),
-	slowest, func() {
+var _ = It("A second real autoscaler scales beside the first, and neither restarts the other",
+	Label("real-scaler", "matrix"), slowest, func() {
 		cluster.Scalers.UseRealScalers()
 		Expect(cluster.RunControllers(ctx)).To(Succeed())
 		applyProfile("default", "{clusterAutoscaler: "+testbed.QuickAutoscaler+"}")

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/scalerbinding/scalerbinding/operator/internal/membership"
 	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
@@ -115,7 +116,7 @@ func (w *world) addPod(status corev1.PodStatus, works bool) {
 			ObservedGeneration: deployment.Generation, UpdatedReplicas: 1, Conditions: []appsv1.DeploymentCondition{progress},
 		}
 		for _, pod := range w.pods {
-			if pod.DeletionTimestamp == nil {
+			if pod.at == at && pod.DeletionTimestamp == nil {
 				if deployment.Status.Replicas++; pod.works {
 					deployment.Status.AvailableReplicas++
 				}
@@ -124,9 +125,11 @@ func (w *world) addPod(status corev1.PodStatus, works bool) {
 	}
 }
 
-// heartbeat is what the oldest pod that works has written.
+// heartbeat is what the release's oldest pod that works has written.
 func (w *world) heartbeat(like client.Object) client.Object {
-	at := slices.IndexFunc(w.pods, func(pod *runningPod) bool { return pod.works && pod.DeletionTimestamp == nil })
+	at := slices.IndexFunc(w.pods, func(pod *runningPod) bool {
+		return pod.works && pod.DeletionTimestamp == nil && membership.KeyOf(pod.Labels) == w.key
+	})
 	if at < 0 || w.status.absent {
 		return nil
 	}

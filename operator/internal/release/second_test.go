@@ -61,6 +61,7 @@ var _ = Describe("A second autoscaler", func() {
 		Expect(all()).To(HaveExactElements(HavePrefix("install " + next.Binding)))
 		w.rollOut()
 		Expect(all()).To(BeEmpty())
+		Expect([]*membership.Result{w.result(first.Binding), w.result(next.Binding)}).To(HaveEach(beMet()))
 	}
 	nameAt := func(at Location) string { return w.deployments[at].Labels[v1alpha1.ScalerLabel] }
 	lease := func(namespace string) {
@@ -324,6 +325,60 @@ var _ = Describe("A second autoscaler", func() {
 		w.check(machines)
 		Expect(all()).To(BeEmpty())
 		Expect([]*membership.Result{w.result("web"), w.result("gpu")}).To(HaveEach(say(v1alpha1.ReasonForeignScaler)))
+	})
+
+	It("shares the cluster with escalator, which gets no pool that either autoscaler knows", func() {
+		both(web, machines)
+		batch := entry("batch", 3)
+		batch.Escalator = &v1alpha1.EscalatorOptions{NodeLabel: &v1alpha1.NodeLabel{Key: "pool", Value: "batch"}}
+		autoscalers := w.memory
+		w.key.Scaler, w.memory = v1alpha1.ScalerEscalator, Memory{}
+		for _, taken := range []scalers.Pool{web, gpu} {
+			taken.Binding = "rival"
+			taken.Escalator = &v1alpha1.EscalatorOptions{NodeLabel: &v1alpha1.NodeLabel{Key: "pool", Value: "rival"}}
+			w.check(taken)
+			Expect(w.soon()).To(BeEmpty())
+			Expect(w.result("rival")).To(say(v1alpha1.ReasonScalerStopping, "does not know the pool"))
+		}
+		w.running(batch)
+		Expect(w.result("batch")).To(beMet())
+
+		w.key.Scaler, w.memory = v1alpha1.ScalerClusterAutoscaler, autoscalers
+		Expect(all()).To(BeEmpty())
+		Expect(w.deployments).To(And(HaveLen(3), HaveEach(HaveField("Generation", BeEquivalentTo(1)))))
+		Expect([]*membership.Result{w.result("web"), w.result("gpu")}).To(HaveEach(beMet()))
+	})
+
+	It("may have a profile of its own", func() {
+		w.running(web)
+		w.profile("machines").ClusterAutoscaler.AllowSecondAutoscaler = new(true)
+		w.joinWith(named("machines"), machines)
+		Expect(all()).To(write("install gpu:5 in prod"))
+		w.rollOut()
+		w.check(moreMachines)
+		Expect(all()).To(BeEmpty())
+		Expect([]*membership.Result{w.result("web"), w.result("gpu")}).To(HaveEach(beMet()))
+		Expect(w.result("batch")).To(say(v1alpha1.ReasonProfileConflict, "uses machines"))
+	})
+
+	It("is not installed for a pool that was claimed already, unless it is allowed", func() {
+		w.running(web)
+		w.join(machines)
+		Expect(all()).To(BeEmpty())
+		Expect(w.result("gpu")).To(say(v1alpha1.ReasonScalerConflict, field))
+	})
+
+	It("is not chosen while the first's mode cannot be seen", func() {
+		allow(true)
+		w.running(web)
+		restart()
+		w.unreachable = noRoute
+		w.joinWith(membership.Profile{Name: "default", Since: start}, web)
+		w.join(machines)
+		Expect(all()).To(BeEmpty())
+		w.unreachable = nil
+		Expect(all()).To(write("install gpu:5 in prod"))
+		Expect(w.revisions).To(And(HaveKey(inWorkload), HaveKey(secondClusterAPI)))
 	})
 
 	It("keeps Spot out by itself", func() {

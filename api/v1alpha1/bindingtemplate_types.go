@@ -92,7 +92,7 @@ type BindingTemplateSpec struct {
 	Spot *SpotOptions `json:"spot,omitempty"`
 
 	// profileRef names a ScalerProfile in each pool's namespace. Unset, it is the one named default, if there
-	// is one. All of a cluster's bindings for one scaler must name the same profile.
+	// is one. All of a cluster's bindings for one scaler and mode must name the same profile.
 	// +optional
 	ProfileRef *LocalReference `json:"profileRef,omitempty"`
 

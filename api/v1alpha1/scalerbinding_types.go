@@ -204,7 +204,7 @@ type ScalerBindingSpec struct {
 	Spot *SpotOptions `json:"spot,omitempty"`
 
 	// profileRef names the ScalerProfile that says how the scaler runs. Unset, it is the one named default, if there
-	// is one. All of a cluster's bindings for one scaler must name the same profile.
+	// is one. All of a cluster's bindings for one scaler and mode must name the same profile.
 	// +optional
 	ProfileRef *LocalReference `json:"profileRef,omitempty"`
 

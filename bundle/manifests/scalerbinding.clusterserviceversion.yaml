@@ -579,7 +579,7 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:select:ClusterAPI
       - description: profileRef names the ScalerProfile that says how the scaler runs.
           Unset, it is the one named default, if there is one. All of a cluster's
-          bindings for one scaler must name the same profile.
+          bindings for one scaler and mode must name the same profile.
         displayName: Profile Ref
         path: profileRef
       - description: name of the object.
@@ -1044,7 +1044,7 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:select:ClusterAPI
       - description: profileRef names a ScalerProfile in each pool's namespace. Unset,
           it is the one named default, if there is one. All of a cluster's bindings
-          for one scaler must name the same profile.
+          for one scaler and mode must name the same profile.
         displayName: Profile Ref
         path: template.spec.profileRef
       - description: name of the object.

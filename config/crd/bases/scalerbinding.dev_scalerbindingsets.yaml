@@ -578,7 +578,7 @@ spec:
                       profileRef:
                         description: |-
                           profileRef names a ScalerProfile in each pool's namespace. Unset, it is the one named default, if there
-                          is one. All of a cluster's bindings for one scaler must name the same profile.
+                          is one. All of a cluster's bindings for one scaler and mode must name the same profile.
                         properties:
                           name:
                             description: name of the object.

@@ -40,8 +40,8 @@ func objections(all requests, chosen string, existing profiles) map[string]*prob
 				"ScalerProfile %s does not exist; create it, or correct spec.profileRef", asked.Name)
 		case asked.Name != chosen:
 			found[name] = problem.New(v1alpha1.ReasonProfileConflict,
-				"this binding asks for ScalerProfile %s, but the cluster has one scaler for all its pools and that uses %s; "+
-					"give all its bindings the same profileRef",
+				"this binding asks for ScalerProfile %s, but the scaler that it shares with other pools uses %s; "+
+					"give all the cluster's bindings for this scaler and mode the same profileRef",
 				asked.Name, chosen)
 		}
 	}

@@ -41,19 +41,37 @@ func modeOf(pool scalers.Pool) v1alpha1.Mode {
 	return v1alpha1.ModeCloud
 }
 
-func allowsSecond(profile *v1alpha1.ScalerProfileSpec) bool {
-	return profile != nil && ptr.Deref(profile.ClusterAutoscaler.AllowSecondAutoscaler, false)
+// allowsSecond goes by the first of some profiles that sets the field. An autoscaler's own comes before its sibling's,
+// which counts too because a freeze can change which of the two is the second.
+func allowsSecond(profiles ...*v1alpha1.ScalerProfileSpec) bool {
+	for _, profile := range profiles {
+		if profile != nil && profile.ClusterAutoscaler.AllowSecondAutoscaler != nil {
+			return *profile.ClusterAutoscaler.AllowSecondAutoscaler
+		}
+	}
+	return false
 }
 
 // layersAllowSecond is allowsSecond for a profile that this release does not use, and so has not merged.
-func layersAllowSecond(f *Facts, name string) bool {
-	deciding := f.config.Profiles[name]
+func layersAllowSecond(f *Facts, d *Decision, name string) bool {
+	profiles := []*v1alpha1.ScalerProfileSpec{f.config.Profiles[name]}
 	for _, layer := range slices.Backward(f.config.ClusterProfiles) {
-		if deciding == nil || deciding.ClusterAutoscaler.AllowSecondAutoscaler == nil {
-			deciding = &layer.Spec.Profile
+		profiles = append(profiles, &layer.Spec.Profile)
+	}
+	if d.record != nil {
+		profiles = append(profiles, d.record.Profile)
+	}
+	return allowsSecond(profiles...)
+}
+
+// siblingProfile is nil unless the cluster's other autoscaler is known to be installed.
+func siblingProfile(f *Facts) *v1alpha1.ScalerProfileSpec {
+	for _, sibling := range f.Siblings {
+		if sibling.Deployed != nil && len(sibling.Deployed.Pools) > 0 {
+			return sibling.Deployed.Profile
 		}
 	}
-	return allowsSecond(deciding)
+	return nil
 }
 
 // siblingRuns reports whether the cluster's other autoscaler is installed. Only a sibling that this process has not
@@ -76,7 +94,7 @@ func siblingRuns(f *Facts, d *Decision) (runs, byPods bool) {
 // are bound go on scaling, and the autoscaler that came second, or would come now, takes no new one.
 func checkSecond(f *Facts, d *Decision) Action {
 	runs, byPods := siblingRuns(f, d)
-	if !runs || allowsSecond(d.setup.Profile) || f.Key.Second == "" && d.installed() {
+	if !runs || allowsSecond(d.setup.Profile, siblingProfile(f)) || f.Key.Second == "" && d.installed() {
 		return nil
 	}
 	if byPods && !f.podsRead {

@@ -361,6 +361,20 @@ var _ = Describe("A second autoscaler", func() {
 		Expect(w.result("batch")).To(say(v1alpha1.ReasonProfileConflict, "uses machines"))
 	})
 
+	It("is allowed by the first's profile too, since after a freeze either may be the first", func() {
+		w.profile("machines").ClusterAutoscaler.AllowSecondAutoscaler = new(true)
+		w.joinWith(named("machines"), machines)
+		Expect(all()).To(write("install gpu:5 in prod"))
+		w.rollOut()
+		w.join(web)
+		Expect(all()).To(write("install web:10"))
+		w.rollOut()
+		w.check(entry("api", 2))
+		all()
+		Expect(w.result("web")).To(And(beMet(), HaveField("Health.Notice", BeNil())))
+		Expect(w.result("api")).To(beMet())
+	})
+
 	It("is not installed for a pool that was claimed already, unless it is allowed", func() {
 		w.running(web)
 		w.join(machines)

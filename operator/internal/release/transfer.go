@@ -122,7 +122,7 @@ func misplaced(f *Facts, d *Decision) map[string]membership.Key {
 		return elsewhere
 	}
 	for binding, request := range rest {
-		if mode := modeOf(poolOf(request)); mode != "" && mode != own && layersAllowSecond(f, profileOf(request).Name) {
+		if mode := modeOf(poolOf(request)); mode != "" && mode != own && layersAllowSecond(f, d, profileOf(request).Name) {
 			elsewhere[binding] = f.Key.SecondIn(mode)
 		}
 	}

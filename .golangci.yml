@@ -61,7 +61,7 @@ linters:
           - {pkg: github.com/scalerbinding/scalerbinding/operator/internal/binding, desc: a release reaches its bindings through membership}
           - {pkg: github.com/scalerbinding/scalerbinding/operator/internal/infra, desc: a release knows no provider}
         pure:
-          files: ['**/internal/{binding,bindingset,release,rollout,capacity,schedule}/**', '!$test']
+          files: ['**/internal/{binding,bindingset,release,rollout,capacity,schedule}/**', '**/internal/profile/*.go', '!$test']
           deny:
           - {pkg: context, desc: a pure package waits for nothing; return an action}
           - {pkg: sync, desc: a pure package shares nothing}
@@ -160,7 +160,7 @@ linters:
     # Tests start programs, and read and write files, by paths of their own making.
     - path: (^test/|_test\.go$)
       linters: [gosec]
-    - path-except: ^operator/internal/(binding|bindingset|release|rollout|capacity|schedule)/
+    - path-except: ^operator/internal/((binding|bindingset|release|rollout|capacity|schedule)/|profile/[^/]*$)
       linters: [forbidigo]
     - path: _test\.go$
       linters: [forbidigo]

@@ -225,7 +225,7 @@ func (fl *fleet) reconcile(c *fleetCluster) {
 		})
 		fl.write(func() { c.performWrite(facts, apply, nil) })
 	}
-	c.world.reconcile()
+	c.reconcile()
 
 	status := c.binding.Status
 	status.Conditions = nil
@@ -342,7 +342,7 @@ func crashAtEachWrite(moves bool) []string {
 	}
 }
 
-var _ = Describe("A crash at any write of a rollout", Label("guard"), func() {
+var _ = Describe("guard 20: a crash at any write of a rollout", Label("guard"), func() {
 	DescribeTable("leaves no cluster without a scaler, and none upgraded out of turn", func(moves bool) {
 		Expect(crashAtEachWrite(moves)).To(BeEmpty())
 	}, Entry("with a restart", false), Entry("with a move, which loses all status", true))

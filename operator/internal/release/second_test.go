@@ -198,7 +198,7 @@ var _ = Describe("A second autoscaler", func() {
 		}
 		w.leave(machines)
 		Expect(all()).To(write("uninstall in prod"))
-		Expect(w.result("gpu").Problem).NotTo(BeNil(), "its pod has yet to stop")
+		Expect(w.result("gpu").Problem).To(HaveOccurred(), "its pod has yet to stop")
 	}, Entry("as a rule", false), Entry("while the workload cluster is down", true))
 
 	It("lets go of an orphan after a restart, and only then does the annotation go", func() {
@@ -258,7 +258,7 @@ var _ = Describe("A second autoscaler", func() {
 		Expect(all()).To(HaveEach(HavePrefix("upgrade")))
 		Expect(w.deployments).To(And(HaveLen(2), HaveEach(HaveField("Generation", BeEquivalentTo(1)))))
 		Expect(w.result("gpu").Health.Notice).To(beProblem(v1alpha1.ReasonScalerConflict, "scales on", field))
-		Expect(w.result("web").Health.Notice).To(BeNil())
+		Expect(w.result("web").Health.Notice).NotTo(HaveOccurred())
 		Expect(w.result("batch")).To(say(v1alpha1.ReasonScalerConflict, field))
 		Expect(w.result("api")).To(beMet())
 
@@ -268,7 +268,7 @@ var _ = Describe("A second autoscaler", func() {
 		Expect(all()).To(write("uninstall"))
 		w.endPods()
 		all()
-		Expect(w.result("gpu").Health.Notice).To(BeNil())
+		Expect(w.result("gpu").Health.Notice).NotTo(HaveOccurred())
 		Expect(w.result("batch")).To(beMet())
 		w.check(web)
 		all()

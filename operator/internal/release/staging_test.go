@@ -15,7 +15,7 @@ const (
 	halted = v1alpha1.ReasonRolloutHalted
 )
 
-var _ = Describe("A rollout", Label("guard"), func() {
+var _ = Describe("guard 20: a rollout", Label("guard"), func() {
 	var fl *fleet
 	var canary, other *fleetCluster
 	begin := func(prepare ...func(*fleet)) {

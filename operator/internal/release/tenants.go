@@ -200,7 +200,9 @@ func widened(f *Facts, running, asked *v1alpha1.ScalerProfileSpec) string {
 		return "scheduling.nodeSelector"
 	case slices.ContainsFunc(asked.Scheduling.Tolerations, func(toleration v1alpha1.Toleration) bool {
 		return !slices.ContainsFunc(running.Scheduling.Tolerations,
-			func(old v1alpha1.Toleration) bool { return old.Key == "" && old.Effect == "" || !differ(old, toleration) })
+			func(old v1alpha1.Toleration) bool {
+				return old.Key == "" && old.Effect == "" || !differ(old, toleration)
+			})
 	}):
 		return "scheduling.tolerations"
 	case differ(running.Pod.Affinity, asked.Pod.Affinity):

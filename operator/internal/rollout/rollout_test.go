@@ -109,7 +109,7 @@ func ready(p *v1alpha1.ClusterScalerProfile) *metav1.Condition {
 	return meta.FindStatusCondition(p.Status.Conditions, v1alpha1.ConditionReady)
 }
 
-var _ = Describe("A rollout", Label("guard"), func() {
+var _ = Describe("guard 20: a rollout", Label("guard"), func() {
 	DescribeTable("gives turns", func(states, expected string) {
 		report(states)
 		Expect(after(passOverAfter)).To(Equal(expected))

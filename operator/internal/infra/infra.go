@@ -116,6 +116,8 @@ type State struct {
 	Unsettled string
 	// Updating is set while the cloud changes the group, which can raise its size and its maximum for a while.
 	Updating bool
+	// LaunchSuspended is set while the group accepts a larger size, and starts no instance for it.
+	LaunchSuspended bool
 	Limits   Limits
 	Zones    []string
 	Tags     map[string]string

@@ -140,6 +140,9 @@ func stateOf(group *astypes.AutoScalingGroup) infra.Result {
 		Tags:      make(map[string]string, len(group.Tags)),
 		Instances: make(map[string]infra.Instance, len(group.Instances)),
 	}
+	state.LaunchSuspended = slices.ContainsFunc(group.SuspendedProcesses, func(process astypes.SuspendedProcess) bool {
+		return awssdk.ToString(process.ProcessName) == "Launch"
+	})
 	template := group.LaunchTemplate
 	if mixed := group.MixedInstancesPolicy; mixed != nil && mixed.LaunchTemplate != nil {
 		template = mixed.LaunchTemplate.LaunchTemplateSpecification

@@ -146,7 +146,8 @@ func finishStatus(f *Facts, d *Decision) {
 			// What holds up a deletion gets an event even if it is no news, since Argo CD then shows no health message.
 			before = nil
 		}
-		d.Status = &StatusChange{ScalerBindingStatus: *status.DeepCopy(), Events: readinessEvents(before, ready)}
+		events := append(historyEvents(old, &status), readinessEvents(before, ready)...)
+		d.Status = &StatusChange{ScalerBindingStatus: *status.DeepCopy(), Events: events}
 	}
 }
 

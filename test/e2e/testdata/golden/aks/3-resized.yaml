@@ -1,6 +1,12 @@
 agentPool: unchanged
 binding: unchanged
-events: unchanged
+events:
+- Normal Autoscaling (action Autoscaling, from scalerbinding) AzureManagedMachinePool
+  web now autoscales from 0 to 10
+- Normal Claimed (action Claimed, from scalerbinding) MachinePool web is claimed
+- Normal Ready (action Ready, from scalerbinding) the scaler is in charge of the pool
+- Normal Resized (action Resized, from scalerbinding) the pool's size went from 3
+  to 4
 managementCluster: unchanged
 pool:
   annotations:

@@ -15,6 +15,8 @@ events:
 - Normal HandedBack (action HandedBack, from scalerbinding) MachinePool web is handed
   back with 4 replicas; its manifest must say the same, or leave replicas out
 - Normal Ready (action Ready, from scalerbinding) the scaler is in charge of the pool
+- Normal Resized (action Resized, from scalerbinding) the pool's size went from 3
+  to 4
 managementCluster: unchanged
 pool:
   annotations:

@@ -1,5 +1,9 @@
 binding: unchanged
-events: unchanged
+events:
+- Normal Claimed (action Claimed, from scalerbinding) MachineDeployment web is claimed
+- Normal Ready (action Ready, from scalerbinding) the scaler is in charge of the pool
+- Normal Resized (action Resized, from scalerbinding) the pool's size went from 2
+  to 4
 managementCluster: unchanged
 pool:
   annotations:

@@ -98,6 +98,17 @@ var _ = Describe("A set over a MachinePool and a MachineDeployment of one name",
 		Expect(woken).To(ConsistOf(machinePool, deployment))
 	})
 
+	It("wakes a cluster's pools together", func() {
+		other := bindingset.Key{Namespace: "prod", Kind: v1alpha1.PoolKindMachinePool, Name: "web-of-d"}
+		Expect(c.Client.Create(ctx, &clusterv1.MachinePool{
+			ObjectMeta: metav1.ObjectMeta{Namespace: other.Namespace, Name: other.Name},
+			Spec:       clusterv1.MachinePoolSpec{ClusterName: "d"},
+		})).To(Succeed())
+		status()
+		Expect(woken).To(HaveLen(3))
+		Expect(woken[:2]).To(ConsistOf(machinePool, deployment))
+	})
+
 	It("writes its status once in a period", func() {
 		c.StatusPeriod = time.Hour
 		status()

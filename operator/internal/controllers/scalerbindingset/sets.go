@@ -1,8 +1,10 @@
 package scalerbindingset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -116,7 +118,7 @@ func (c *Controller) PoolsOf(ctx context.Context, set *v1alpha1.ScalerBindingSet
 		return nil, err
 	}
 	selected, err := c.pools(ctx, func(p *pool.Pool) bool { return set.Spec.PoolSelector.Matches(p.GetLabels()) })
-	return append(keys, selected...), err
+	return append(selected, keys...), err
 }
 
 func (c *Controller) bindingsOf(
@@ -138,18 +140,24 @@ func keyOf(b *v1alpha1.ScalerBinding) bindingset.Key {
 	return bindingset.Key{Namespace: b.Namespace, Kind: b.Spec.PoolRef.Kind, Name: b.Spec.PoolRef.Name}
 }
 
+// pools come cluster by cluster, so that a cluster's bindings are written together and restart its scaler once.
 func (c *Controller) pools(
 	ctx context.Context, wanted func(*pool.Pool) bool, options ...client.ListOption,
 ) (keys []bindingset.Key, err error) {
+	var all []*pool.Pool
 	for _, kind := range pool.Kinds {
 		pools, err := pool.List(ctx, c.Client, kind, append(options, client.UnsafeDisableDeepCopy)...)
 		if err != nil {
 			return nil, err
 		}
-		for _, target := range pools {
-			if wanted(target) {
-				keys = append(keys, bindingset.KeyOf(target))
-			}
+		all = append(all, pools...)
+	}
+	slices.SortFunc(all, func(a, b *pool.Pool) int {
+		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.ClusterName, b.ClusterName))
+	})
+	for _, target := range all {
+		if wanted(target) {
+			keys = append(keys, bindingset.KeyOf(target))
 		}
 	}
 	return keys, nil

@@ -76,6 +76,7 @@ type Controller struct {
 
 	states       sync.Map
 	reservations reservations
+	stops        stops
 }
 
 // state is what is kept of a release between its reconciles.
@@ -83,6 +84,7 @@ type state struct {
 	memory     release.Memory
 	connection *workload.Connection
 	rendered   lastDigest
+	stopped    time.Time
 }
 
 // Reconcile takes one release as far as it can go without waiting.
@@ -96,6 +98,9 @@ func (c *Controller) Reconcile(ctx context.Context, key membership.Key) (reconci
 	}
 	stored, _ := c.states.LoadOrStore(key, &state{})
 	kept, _ := stored.(*state)
+	if wait := c.stops.wait(kept, time.Now()); wait > 0 {
+		return queue.After(wait, c.SyncPeriod), nil
+	}
 	chart := c.Scalers[key.Scaler].Traits().Release
 	observed.Digest = func(values *release.Values) (string, error) { return kept.rendered.digestOf(chart, values) }
 	f := release.NewFacts(observed, kept.memory, time.Now())
@@ -245,6 +250,7 @@ func (c *Controller) perform(ctx context.Context, t *target, kept *state, next r
 		action.Record(f, t.pruneExtraObjects(ctx, action))
 	case release.Stop:
 		t.stop(ctx, action)
+		c.stops.made(kept, time.Now())
 		action.Record(f)
 	case release.Uninstall:
 		action.Record(f, t.uninstall(ctx, action))

@@ -2,6 +2,7 @@ package scalerrelease
 
 import (
 	"encoding/json"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -48,6 +49,20 @@ var _ = Describe("The controller", func() {
 		Expect(c.reservations.reserve(autoscaler.SecondIn(v1alpha1.ModeCloud), nil)).To(BeEmpty())
 		spot := membership.Key{Cluster: cluster, Scaler: v1alpha1.ScalerSpot}
 		Expect(c.reservations.reserve(spot, []v1alpha1.Scaler{autoscaler.Scaler})).To(Equal(autoscaler.Scaler))
+	})
+
+	It("puts off the uninstall of a stopped scaler only while others are being stopped", func() {
+		var all stops
+		var first, second, running state
+		now := time.Now()
+		all.made(&first, now.Add(-time.Millisecond))
+		all.made(&second, now)
+		Expect(all.wait(&first, now)).To(Equal(stopsFirst))
+		Expect(all.wait(&second, now)).To(BeZero())
+		Expect(all.wait(&running, now)).To(BeZero())
+		Expect(all.wait(&first, now.Add(stopsFirst))).To(BeZero())
+		all.made(&running, now.Add(time.Hour))
+		Expect(all.wait(&first, now.Add(time.Hour))).To(BeZero(), "for a later freeze")
 	})
 
 	It("finds an orphaned pool's release by its note", func() {

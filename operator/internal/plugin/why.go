@@ -11,7 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/manifest"
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/why"
 	"github.com/scalerbinding/scalerbinding/operator/internal/workload"
@@ -25,62 +24,73 @@ type explanation struct {
 	NotConsidered string       `json:"notConsidered"`
 }
 
+// question is the flags of why.
+type question struct {
+	paths           []string
+	pod, pool, node string
+	shrink          bool
+}
+
 func (s *session) whyCommand() *cobra.Command {
-	var paths []string
-	var podName string
+	var q question
 	command := &cobra.Command{
-		Use:   "why CLUSTER (-f FILE | --pod NAMESPACE/NAME)",
-		Short: "Say which pools could wake for a pod, and what stands in the way of the others",
-		Example: "  kubectl scalerbinding why prod -n prod --pod ml/train-0\n  kubectl scalerbinding why prod -n " +
-			"prod -f job.yaml",
+		Use:   "why CLUSTER (-f FILE | --pod NAMESPACE/NAME | --shrink | --node NAME)",
+		Short: "Say why a pool does not grow for a pod, or why its nodes are not removed",
+		Example: "  kubectl scalerbinding why prod -n prod --pod ml/train-0\n" +
+			"  kubectl scalerbinding why prod -n prod -f job.yaml\n" +
+			"  kubectl scalerbinding why prod -n prod --shrink --pool gpu",
 		Args:              oneCluster,
 		ValidArgsFunction: s.completeClusters(),
-		RunE: s.connected(func(ctx context.Context, m *management, args []string) error {
-			cluster, err := m.cluster(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			bindings, err := m.bindings(ctx, cluster.Namespace)
-			if err != nil {
-				return err
-			}
-			bindings = slices.DeleteFunc(bindings, func(b v1alpha1.ScalerBinding) bool {
-				return b.Status.Cluster != cluster.Name
-			})
-			if len(bindings) == 0 {
-				return fmt.Errorf("no pool of Cluster %s is bound; `kubectl scalerbinding generate %[1]s` writes bindings",
-					cluster.Name)
-			}
-			api, unreachable := workload.Dial(ctx, m, client.ObjectKeyFromObject(cluster))
-			subjects, err := s.subjects(ctx, paths, podName, api, unreachable)
-			if err != nil {
-				return err
-			}
-			var all []explanation
-			for _, subject := range subjects {
-				if unreachable == nil {
-					unreachable = subject.Surround(ctx, api)
-				}
-				one := explanation{Subject: subject.Name, NotConsidered: why.NotConsidered}
-				if unreachable != nil {
-					one.NotConsidered += fmt.Sprintf("; nor DaemonSets and volumes, since the workload cluster cannot be read (%v)",
-						unreachable)
-				}
-				for i := range bindings {
-					scaler := s.scalers[scalers.PublishedFor(bindings[i].Spec.Scaler)]
-					one.Pools = append(one.Pools, why.Explain(subject, &bindings[i], scaler))
-				}
-				nameAutoscalers(one.Pools, bindings)
-				all = append(all, one)
-			}
-			return s.printExplanations(all)
-		}),
 	}
-	addFilesFlag(command, &paths, "Files with pods, Deployments, StatefulSets, ReplicaSets, Jobs or CronJobs.")
-	command.Flags().StringVar(&podName, "pod", "", "A pod in the workload cluster, as NAMESPACE/NAME.")
-	command.MarkFlagsOneRequired("filename", "pod")
-	command.MarkFlagsMutuallyExclusive("filename", "pod")
+	command.RunE = s.connected(func(ctx context.Context, m *management, args []string) error {
+		v, err := newSurvey(ctx, m, args[0])
+		if err != nil {
+			return err
+		}
+		if q.pool, err = v.bindingOf(q.pool); err != nil {
+			return err
+		}
+		if command.Flags().Changed("filename") || command.Flags().Changed("pod") {
+			return s.whyNoGrowth(ctx, v, &q)
+		}
+		return s.whyNoShrinking(ctx, v, &q)
+	})
+	addFilesFlag(command, &q.paths, "Files with pods, Deployments, StatefulSets, ReplicaSets, Jobs or CronJobs.")
+	command.Flags().StringVar(&q.pod, "pod", "", "A pod in the workload cluster, as NAMESPACE/NAME.")
+	command.Flags().BoolVar(&q.shrink, "shrink", false, "Say what keeps each node from being removed.")
+	command.Flags().StringVar(&q.node, "node", "", "Say that for one node.")
+	command.Flags().StringVar(&q.pool, "pool", "", "Keep to one pool, by its own name or its binding's.")
+	command.MarkFlagsOneRequired("filename", "pod", "shrink", "node")
+	command.MarkFlagsMutuallyExclusive("filename", "pod", "shrink")
+	command.MarkFlagsMutuallyExclusive("filename", "pod", "node")
 	return command
+}
+
+func (s *session) whyNoGrowth(ctx context.Context, v *survey, q *question) error {
+	subjects, err := s.subjects(ctx, q.paths, q.pod, v.api, v.unreachable)
+	if err != nil {
+		return err
+	}
+	if v.unreachable == nil {
+		v.unreachable = why.Surround(ctx, v.api, subjects)
+	}
+	pools := v.readPools(ctx)
+	notConsidered := why.NotConsidered
+	if v.unreachable != nil {
+		notConsidered += fmt.Sprintf("; nor DaemonSets, volumes and nodes, since the workload cluster cannot be read (%v)",
+			v.unreachable)
+	}
+	var all []explanation
+	for _, subject := range subjects {
+		one := explanation{Subject: subject.Name, NotConsidered: notConsidered}
+		for _, p := range pools {
+			one.Pools = append(one.Pools, why.Explain(subject, p, s.scalers[scalers.PublishedFor(p.Binding.Spec.Scaler)]))
+		}
+		nameAutoscalers(one.Pools, v.bindings)
+		one.Pools = slices.DeleteFunc(one.Pools, func(a why.Answer) bool { return q.pool != "" && a.Binding != q.pool })
+		all = append(all, one)
+	}
+	return s.printExplanations(all)
 }
 
 func (s *session) subjects(

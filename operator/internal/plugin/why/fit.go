@@ -19,6 +19,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/scalers"
+	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
 )
 
 // usualShare is about how much of a machine's memory is left to pods.
@@ -34,6 +35,7 @@ var wholeMachine = []v1alpha1.Source{v1alpha1.SourceMachineType, v1alpha1.Source
 type fit struct {
 	*Answer
 	*Subject
+	pool     *Pool
 	binding  *v1alpha1.ScalerBinding
 	scaler   scalers.Scaler
 	capacity *v1alpha1.Capacity
@@ -42,16 +44,21 @@ type fit struct {
 	needs []string
 }
 
-func newFit(answer *Answer, subject *Subject, binding *v1alpha1.ScalerBinding, scaler scalers.Scaler) *fit {
-	capacity := binding.Status.Capacity
+func newFit(answer *Answer, subject *Subject, pool *Pool, scaler scalers.Scaler) *fit {
+	capacity := pool.Binding.Status.Capacity
 	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{
 		Name: "new", Labels: labels.Merge(capacity.Labels, labels.Set{corev1.LabelHostname: "new"}),
 	}}
 	for _, taint := range capacity.Taints {
+		if pool.Settings != nil && slices.Contains(pool.Settings.IgnoredTaints, string(taint.Key)) {
+			continue
+		}
 		node.Spec.Taints = append(node.Spec.Taints,
 			corev1.Taint{Key: string(taint.Key), Value: string(taint.Value), Effect: taint.Effect})
 	}
-	return &fit{Answer: answer, Subject: subject, binding: binding, scaler: scaler, capacity: capacity, node: node}
+	return &fit{
+		Answer: answer, Subject: subject, pool: pool, binding: pool.Binding, scaler: scaler, capacity: capacity, node: node,
+	}
 }
 
 // unmet blocks the pod, unless the scaler goes by something else for one of the labels or resources in question.
@@ -64,8 +71,12 @@ func (f *fit) unmet(kind string, names []string, format string, args ...any) {
 		switch {
 		case picks && picker.PicksLabel(name):
 			other = picker.PickerName() + " picks its own machines"
-		case !label && !offered && ptr.Deref(f.binding.Status.Replicas, 0) > 0:
+		case !label && (!offered || f.unannotated(corev1.ResourceName(name))) &&
+			ptr.Deref(f.binding.Status.Replicas, 0) > 0:
 			other = "the scaler goes by the nodes that the pool has now"
+		case !label && strings.HasSuffix(name, "/zone") && f.pool.Settings != nil &&
+			f.pool.Settings.Cloud != scalers.ClusterAPI:
+			other = "the autoscaler assumes one of the group's zones, and the cloud may start the node in another"
 		}
 	}
 	if other == "" {
@@ -75,6 +86,11 @@ func (f *fit) unmet(kind string, names []string, format string, args ...any) {
 	if f.note("%s; but %s", fmt.Sprintf(format, args...), other); f.CouldWake == Yes {
 		f.CouldWake = Unknown
 	}
+}
+
+// unannotated reports a resource that cluster-autoscaler cannot be told of in the pool's mode.
+func (f *fit) unannotated(name corev1.ResourceName) bool {
+	return f.binding.Status.Mode == v1alpha1.ModeClusterAPI && !clusterautoscaler.Annotates(f.capacity, name)
 }
 
 // has says what the node has under a label's key.
@@ -132,8 +148,8 @@ func (f *fit) checkSelector(kind, whose string, selector *corev1.NodeSelector) {
 	}
 }
 
-func untolerated(pod *corev1.Pod, taints ...corev1.Taint) bool {
-	_, found := schedulinghelper.FindMatchingUntoleratedTaint(logr.Discard(), taints, pod.Spec.Tolerations,
+func untolerated(tolerations []corev1.Toleration, taints ...corev1.Taint) bool {
+	_, found := schedulinghelper.FindMatchingUntoleratedTaint(logr.Discard(), taints, tolerations,
 		func(taint *corev1.Taint) bool { return taint.Effect != corev1.TaintEffectPreferNoSchedule }, true)
 	return found
 }
@@ -144,7 +160,7 @@ func (f *fit) checkTaints() {
 		remedy = "give its key the prefix startup-taint.cluster-autoscaler.kubernetes.io/"
 	}
 	for _, taint := range f.node.Spec.Taints {
-		if untolerated(f.Pod, taint) {
+		if untolerated(f.Pod.Spec.Tolerations, taint) {
 			f.block("taint", "the pod does not tolerate %s (from %s); if nodes lose that once they have started, %s",
 				taint.ToString(), f.capacity.Sources.Taints[taint.Key], remedy)
 		}
@@ -162,7 +178,7 @@ func (f *fit) daemons() corev1.ResourceList {
 	taken := corev1.ResourceList{}
 	for _, daemon := range f.Daemons {
 		if fits, _ := nodeaffinity.GetRequiredNodeAffinity(daemon).Match(f.node); !fits ||
-			untolerated(daemon, f.node.Spec.Taints...) {
+			untolerated(daemon.Spec.Tolerations, f.node.Spec.Taints...) {
 			continue
 		}
 		for name, amount := range requestsOf(daemon) {
@@ -197,6 +213,10 @@ func (f *fit) checkResources() {
 		case total.Cmp(offered) > 0:
 			f.block("resource", "the pod asks for %s %s%s, but a node offers %s (from %s)", readable(name, asked), name, beside,
 				readable(name, offered), source)
+		case f.unannotated(name):
+			f.unmet("resource", []string{string(name)}, "the pod asks for %s %s, but in ClusterAPI mode the autoscaler "+
+				"learns of one kind of device and of no huge pages; keep a node in the pool with minReplicas",
+				readable(name, asked), name)
 		case name == corev1.ResourceMemory && slices.Contains(wholeMachine, source) &&
 			total.AsApproximateFloat64() > usualShare*offered.AsApproximateFloat64():
 			f.note(

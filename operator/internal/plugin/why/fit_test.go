@@ -25,7 +25,7 @@ var _ = DescribeTable("An empty node group of 8Gi that reserves 2Gi, and lacks t
 			"add:\n %[1]smemory: 6Gi\n %[1]spods: 29\n %[1]sephemeral-storage: 20Gi",
 			"k8s.io/cluster-autoscaler/node-template/resources/"))
 
-		answer := Explain(&p.subject, &p.binding, registered[v1alpha1.ScalerClusterAutoscaler])
+		answer := Explain(&p.subject, &Pool{Binding: &p.binding}, registered[v1alpha1.ScalerClusterAutoscaler])
 		Expect(answer.CouldWake).To(Equal(verdict), "%v", answer)
 		Expect(fmt.Sprint(answer.Obstacles, answer.Notes)).To(MatchRegexp(said))
 	},

@@ -15,7 +15,7 @@ var _ = DescribeTable("A pod that needs nearly all of a machine's memory", func(
 	shape.SetBytes(corev1.ResourceMemory, 8<<30, source)
 	binding, answer := &v1alpha1.ScalerBinding{}, &Answer{CouldWake: Yes}
 	binding.Status.Capacity = &shape.Capacity
-	newFit(answer, subjectOf(asking("memory: 7.8Gi")), binding, nil).checkResources()
+	newFit(answer, subjectOf(asking("memory: 7.8Gi")), &Pool{Binding: binding}, nil).checkResources()
 
 	Expect(answer.CouldWake).To(Equal(Yes))
 	if warns {

@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"sync"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/manifest"
@@ -73,33 +75,34 @@ func podOf(namespace string, spec *corev1.PodSpec) *corev1.Pod {
 	return pod
 }
 
-// Surround reads the DaemonSets, and the volumes that the pod's claims are bound to, from its cluster.
-func (s *Subject) Surround(ctx context.Context, cluster client.Reader) error {
-	var daemonSets appsv1.DaemonSetList
-	if err := cluster.List(ctx, &daemonSets); err != nil {
+// Surround gives each subject the DaemonSets, and the volumes that its claims are bound to, from their cluster. However
+// many subjects there are, those are read and held once.
+func Surround(ctx context.Context, cluster client.Reader, subjects []*Subject) error {
+	var daemons []*corev1.Pod
+	if err := each(ctx, cluster, &appsv1.DaemonSetList{}, func(set *appsv1.DaemonSet) {
+		daemons = append(daemons, podOf("", &set.Spec.Template.Spec))
+	}); err != nil {
 		return fmt.Errorf("listing DaemonSets: %w", err)
 	}
-	for i := range daemonSets.Items {
-		s.Daemons = append(s.Daemons, podOf("", &daemonSets.Items[i].Spec.Template.Spec))
-	}
-	s.Volumes = map[string]*corev1.NodeSelector{}
-	for _, mounted := range s.Pod.Spec.Volumes {
-		if mounted.PersistentVolumeClaim == nil {
-			continue
-		}
-		var claim corev1.PersistentVolumeClaim
-		var volume corev1.PersistentVolume
-		err := cluster.Get(ctx, client.ObjectKey{
-			Namespace: cmp.Or(s.Pod.Namespace, metav1.NamespaceDefault), Name: mounted.PersistentVolumeClaim.ClaimName,
-		}, &claim)
-		if err == nil && claim.Spec.VolumeName != "" {
-			err = cluster.Get(ctx, client.ObjectKey{Name: claim.Spec.VolumeName}, &volume)
-		}
-		if client.IgnoreNotFound(err) != nil {
-			return fmt.Errorf("reading the volume of claim %s: %w", mounted.PersistentVolumeClaim.ClaimName, err)
-		}
-		if affinity := volume.Spec.NodeAffinity; affinity != nil && affinity.Required != nil {
-			s.Volumes[claim.Name] = affinity.Required
+	volumes := sync.OnceValues(func() (map[types.NamespacedName]*corev1.NodeSelector, error) {
+		return readVolumes(ctx, cluster)
+	})
+	for _, s := range subjects {
+		s.Daemons, s.Volumes = daemons, map[string]*corev1.NodeSelector{}
+		for _, mounted := range s.Pod.Spec.Volumes {
+			if mounted.PersistentVolumeClaim == nil {
+				continue
+			}
+			byClaim, err := volumes()
+			if err != nil {
+				return fmt.Errorf("listing volumes and their claims: %w", err)
+			}
+			claim := types.NamespacedName{
+				Namespace: cmp.Or(s.Pod.Namespace, metav1.NamespaceDefault), Name: mounted.PersistentVolumeClaim.ClaimName,
+			}
+			if selector := byClaim[claim]; selector != nil {
+				s.Volumes[claim.Name] = selector
+			}
 		}
 	}
 	return nil

@@ -1,4 +1,4 @@
-// Package why says whether a pod would make a bound pool grow, and what stands in the way if not.
+// Package why says whether a pod would make a bound pool grow and whether a node could go, and what stands in the way.
 package why
 
 import (
@@ -17,12 +17,12 @@ import (
 // NotConsidered names the scheduling rules that play no part in an Answer.
 const NotConsidered = "affinity between pods, topology spread, host ports, volumes that do not exist yet, " +
 	"a StatefulSet's own claims (but see --pod), " +
-	"attachment limits, resource claims, priority, and whatever admission adds to a pod in a file"
+	"attachment limits, resource claims, and whatever admission adds to a pod in a file, such as its priority"
 
 // builtIn scalers run in the cloud, whatever the binding says.
 var builtIn = []v1alpha1.Scaler{v1alpha1.ScalerAKS, v1alpha1.ScalerGKE, v1alpha1.ScalerROSA}
 
-// Verdict says whether a pool could grow for a pod.
+// Verdict says whether a pool could grow for a pod, or a node could go.
 type Verdict string
 
 // The verdicts.
@@ -45,9 +45,13 @@ type Answer struct {
 
 // Obstacle is one thing that stands in the way.
 type Obstacle struct {
-	// Kind is label, affinity, volume, taint, resource, tags, maximum, backoff or scaler.
+	// Kind is one of those in docs/why.md.
 	Kind   string `json:"kind"`
 	Detail string `json:"detail"`
+	// Object is the pod or the budget that holds a node, as NAMESPACE/NAME.
+	Object string `json:"object,omitempty"`
+	// Remedy is set for what holds a node. The detail of any other obstacle includes it.
+	Remedy string `json:"remedy,omitempty"`
 }
 
 func (a *Answer) block(kind, format string, args ...any) {
@@ -58,18 +62,22 @@ func (a *Answer) note(format string, args ...any) {
 	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
 }
 
-// Explain goes by the binding's status, which is what the operator has told the scaler. The scaler is nil for
-// a cloud's own autoscaler.
-func Explain(subject *Subject, binding *v1alpha1.ScalerBinding, scaler scalers.Scaler) Answer {
-	answer := Answer{Binding: binding.Name, CouldWake: Yes}
+// Explain goes by the binding's status, which is what the operator has told the scaler, and by what else is known of
+// the pool. The scaler is nil for a cloud's own autoscaler.
+func Explain(subject *Subject, pool *Pool, scaler scalers.Scaler) Answer {
+	binding := pool.Binding
+	answer := Answer{Binding: binding.Name, CouldWake: Yes, Notes: slices.Clone(pool.Notes)}
 	if binding.Status.ObservedGeneration != binding.Generation {
 		answer.note("the operator has yet to act on the binding's latest spec")
 	}
 	if capacity := binding.Status.Capacity; capacity != nil {
-		f := newFit(&answer, subject, binding, scaler)
+		f := newFit(&answer, subject, pool, scaler)
 		f.checkLabels()
 		f.checkTaints()
 		f.checkScalersOwnRules()
+		if pool.Settings != nil {
+			f.checkAutoscaler()
+		}
 		if answer.CouldWake != Yes {
 			answer.Notes = append(answer.Notes, capacity.Notes...)
 		}
@@ -77,19 +85,44 @@ func Explain(subject *Subject, binding *v1alpha1.ScalerBinding, scaler scalers.S
 		answer.CouldWake = Unknown
 		answer.note("the operator has no shape for its nodes, as with a cloud's own autoscaler, which knows them by itself")
 	}
-	notLooping := []string{v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStale, v1alpha1.ReasonPoolNotSeen}
-	if own, ok := scaler.(scalers.BlockingReasoner); ok {
-		notLooping = append(notLooping, own.BlockingReasons()...)
+	if pool.LaunchSuspended {
+		answer.block("suspended", "its group's Launch process is suspended, so a scaler can raise its size but no instance "+
+			"starts; take launch out of the AWSMachinePool's suspendProcesses, or resume it in AWS")
 	}
-	// In this mode it is Cluster API that adds the node.
-	if binding.Status.Mode == v1alpha1.ModeClusterAPI {
-		notLooping = append(notLooping, v1alpha1.ReasonPaused)
-	}
-	answer.checkScaler(binding, notLooping)
+	answer.checkScaler(binding, append(notLooping(binding, scaler), v1alpha1.ReasonPoolUnhealthy))
 	return answer
 }
 
-func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding, notLooping []string) {
+// notLooping returns the reasons of ScalerReady under which a pool neither grows nor shrinks.
+func notLooping(binding *v1alpha1.ScalerBinding, scaler scalers.Scaler) []string {
+	reasons := []string{
+		v1alpha1.ReasonScalerStarting, v1alpha1.ReasonScalerStale, v1alpha1.ReasonPoolNotSeen,
+		v1alpha1.ReasonClusterUnhealthy,
+	}
+	if own, ok := scaler.(scalers.BlockingReasoner); ok {
+		reasons = append(reasons, own.BlockingReasons()...)
+	}
+	// In this mode it is Cluster API that adds and removes the node.
+	if binding.Status.Mode == v1alpha1.ModeClusterAPI {
+		reasons = append(reasons, v1alpha1.ReasonPaused)
+	}
+	return reasons
+}
+
+// stoppedBy returns the condition that says why no working scaler knows the pool, if none does.
+func stoppedBy(binding *v1alpha1.ScalerBinding, reasons []string) *metav1.Condition {
+	ready, scaler := condition(binding, v1alpha1.ConditionReady), condition(binding, v1alpha1.ConditionScalerReady)
+	switch {
+	case slices.Contains(reasons, scaler.Reason):
+		return &scaler
+	case !external(binding) && ready.Status != metav1.ConditionTrue && binding.Status.Scaler == nil &&
+		!slices.Contains(builtIn, binding.Spec.Scaler):
+		return &ready
+	}
+	return nil
+}
+
+func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding, reasons []string) {
 	status := &binding.Status
 	size := status.Replicas
 	if status.LinkedGroup != nil {
@@ -113,20 +146,17 @@ func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding, notLooping []strin
 		a.note("%s", warning)
 	}
 	_, backoff, backingOff := strings.Cut(said, "\n"+v1alpha1.ReasonBackingOff+": ")
-	switch {
+	switch stopped := stoppedBy(binding, reasons); {
 	case backingOff:
 		a.block("backoff", "%s", backoff)
-	case slices.Contains(notLooping, scaler.Reason):
-		a.block("scaler", "%s: %s", scaler.Reason, scaler.Message)
+	case stopped != nil:
+		a.block("scaler", "%s: %s", stopped.Reason, stopped.Message)
 	case external(binding):
 		a.note("someone else runs the scaler, so this holds only if that works and reads what is published")
 		if ready.Reason != v1alpha1.ReasonReady {
 			a.note("the binding says %s: %s", ready.Reason, ready.Message)
 		}
-	case ready.Status == metav1.ConditionTrue:
-	case status.Scaler == nil && !slices.Contains(builtIn, binding.Spec.Scaler):
-		a.block("scaler", "%s: %s", ready.Reason, ready.Message)
-	default:
+	case ready.Status != metav1.ConditionTrue:
 		// The pool keeps its last good place in the scaler.
 		a.note("the binding is not Ready (%s): %s", ready.Reason, ready.Message)
 	}

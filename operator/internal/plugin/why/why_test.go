@@ -91,7 +91,7 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi",
 			p.binding.Status.Capacity = new(suite.Must(capacity.Compose(&p.Inputs)).Capacity)
 		}
 
-		answer := Explain(&p.subject, &p.binding, registered[p.binding.Spec.Scaler])
+		answer := Explain(&p.subject, &Pool{Binding: &p.binding}, registered[p.binding.Spec.Scaler])
 		Expect(answer.CouldWake).To(Equal(verdict), "%v", answer)
 		Expect(fmt.Sprint(answer.Obstacles, answer.Notes)).To(MatchRegexp(cmp.Or(strings.Join(said, ".*"), `^\[\] \[\]$`)))
 	},

@@ -1,0 +1,200 @@
+package why
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+	"sigs.k8s.io/yaml"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
+	"github.com/scalerbinding/scalerbinding/test/suite"
+)
+
+var now = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+
+// scene is a pool with the nodes a and b, beside the node spare. Each has 4 cpus, and a has one pod that asks for 1.
+type scene struct {
+	Pool
+	version string
+	args    []string
+	options map[string]string
+	nodes   map[string]*corev1.Node
+	pods    []*corev1.Pod
+}
+
+func into[T any](object *T, layers ...string) *T {
+	for _, layer := range layers {
+		Expect(yaml.Unmarshal([]byte(layer), object)).To(Succeed())
+	}
+	return object
+}
+
+func (s *scene) run(node, cpu string) {
+	s.pods = append(s.pods, into(&corev1.Pod{}, fmt.Sprintf("{metadata: {namespace: default, name: p%d, "+
+		"creationTimestamp: '2026-03-01T11:30:00Z', ownerReferences: [{kind: Workflow, controller: true}]}, "+
+		"spec: {nodeName: %s, containers: [{resources: {requests: {cpu: %s}}}]}}", len(s.pods), node, cpu)))
+}
+
+type change func(*scene)
+
+func stage(changes ...change) *scene {
+	s := &scene{version: "1.35.2", nodes: map[string]*corev1.Node{}, options: map[string]string{}, args: []string{
+		"--cloud-provider=clusterapi", "--v=4", "--skip-nodes-with-custom-controller-pods=false",
+	}}
+	s.Size, s.Binding = 2, into(&v1alpha1.ScalerBinding{}, "{spec: {scaler: cluster-autoscaler}, status: {"+
+		"minReplicas: 0, replicas: 2, scaler: {}, conditions: [{type: Ready, status: 'True'}], "+
+		"capacity: {labels: {team: ml}, resources: {cpu: 4, memory: 8Gi, pods: 9}}}}")
+	for _, name := range []string{"a", "b", "spare"} {
+		s.nodes[name] = into(&corev1.Node{}, "{metadata: {name: "+name+"}, status: {conditions: [{type: Ready, "+
+			"status: 'True'}], capacity: &all {cpu: 4, memory: 8Gi, pods: 9}, allocatable: *all}}")
+	}
+	s.run("a", "1")
+	for _, apply := range changes {
+		apply(s)
+	}
+	reader := fake.NewClientBuilder().WithObjects(s.nodes["a"], s.nodes["b"], s.nodes["spare"])
+	for _, p := range s.pods {
+		reader.WithObjects(p)
+	}
+	built := reader.Build()
+	s.Cluster = suite.Must(ReadNodes(context.Background(), built, now))
+	Expect(s.Cluster.ReadPods(context.Background(), built)).To(Succeed())
+	s.Cluster.Pools, s.Nodes = []*Pool{&s.Pool}, s.Cluster.Nodes[:2]
+	if s.Binding.Spec.Scaler == v1alpha1.ScalerClusterAutoscaler {
+		s.Settings = suite.Must(clusterautoscaler.SettingsOf(&corev1.PodSpec{Containers: []corev1.Container{
+			{Name: "cluster-autoscaler", Image: "autoscaler:v" + s.version, Args: s.args},
+		}}, 34)).ForGroup(s.options)
+	}
+	return s
+}
+
+func version(v string) change       { return func(s *scene) { s.version = v } }
+func flags(args ...string) change   { return func(s *scene) { s.args = append(s.args, args...) } }
+func runs(node, cpu string) change  { return func(s *scene) { s.run(node, cpu) } }
+func itsPod(patch string) change    { return func(s *scene) { into(s.pods[0], patch) } }
+func node(name, with string) change { return func(s *scene) { into(s.nodes[name], with) } }
+func bound(patch string) change     { return func(s *scene) { into(s.Binding, patch) } }
+func option(name, to string) change {
+	return func(s *scene) { s.options["cluster.x-k8s.io/autoscaling-options-"+name] = to }
+}
+
+var (
+	unneeded = node("a", fmt.Sprintf("spec: {taints: [{key: %s, value: '%d', effect: PreferNoSchedule}]}", candidateTaint,
+		now.Add(-3*time.Minute).Unix()))
+	spread = itsPod("spec: {topologySpreadConstraints: [{whenUnsatisfiable: DoNotSchedule}]}")
+	system = itsPod("metadata: {namespace: kube-system}")
+	amd    = node("a", "status: {allocatable: {amd.com/gpu: 1}}")
+	awaits = itsPod("metadata: {annotations: {" + safeToEvict + ": on-completion}}")
+	down   = node("a", "status: {conditions: [{type: Ready, status: Unknown}]}")
+)
+
+// The rules that one version and one run can show are in test/e2e, under the real autoscaler.
+var _ = DescribeTable("Whether a node could go", func(verdict Verdict, said string, changes ...change) {
+	answer := stage(changes...).Cluster.Shrink()[0]
+	answer.Nodes = answer.Nodes[:1]
+	text := string(suite.Must(json.Marshal(answer)))
+	Expect(answer.Nodes[0].CouldGo).To(Equal(verdict), text)
+	Expect(text).To(MatchRegexp(said))
+},
+	Entry("after the whole wait, until it is marked", Yes, `"seconds":600.*not marked`),
+	Entry("after the rest of it, once it is", Yes, `"seconds":420.*has been for 3m0s`, unneeded),
+	Entry("by its pool's own time", Yes, `"seconds":0.*autoscaler's log`, unneeded, option("scaledownunneededtime", "1M")),
+	Entry("which 1.30 ignores", Yes, `"seconds":600`, option("scaledownunneededtime", "1m"), version("1.30.7")),
+	Entry("as all do one that does not parse", Yes, `"seconds":600`, option("scaledownunneededtime", "soon")),
+	Entry("after a scale-up's delay", Yes, `"seconds":540.*scaleDownDelayAfterAdd`, unneeded,
+		change(func(s *scene) { s.ScaledUp = now.Add(-time.Minute) })),
+	Entry("after a longer wait if it is not Ready", Yes, `"seconds":1200`, down),
+	Entry("or never", No, "unready-enabled", down, flags("--scale-down-unready-enabled=false")),
+	Entry("at the threshold", Yes, "", runs("a", "1")),
+	Entry("but not before 1.34.3", No, "50% of its cpu", runs("a", "1"), version("1.34.2")),
+	Entry("but for the backports", Yes, "", runs("a", "1"), version("1.33.4")),
+	Entry("by the last of two flags", No, "threshold is 20%",
+		flags("--scale-down-utilization-threshold=0.9", "--scale-down-utilization-threshold=0.2")),
+	Entry("by its idle AMD GPU", Yes, "", amd, runs("a", "2")),
+	Entry("which an older one does not know", No, "75% of its cpu", amd, runs("a", "2"), version("1.33.6")),
+	Entry("without its daemons, if a flag says so", Yes, "", runs("a", "1100m"), flags("--ignore-daemonsets-utilization"),
+		itsPod("metadata: {annotations: {"+annotationPrefix+"daemonset-pod: 'true'}}")),
+	Entry("not with a young system pod", No, "for another 30m0s", system),
+	Entry("with an old one", Yes, "", system, flags("--blocking-system-pod-distruption-timeout=20m")),
+	Entry("with none before 1.33", No, `no disruption budget"`, system, version("1.32.7")),
+	Entry("not until a pod completes, from 1.36", No, "has not finished", awaits, version("1.36.0")),
+	Entry("whereas older ones evict it", Yes, "", awaits),
+	Entry("not with scale-down off", No, "scale-down-enabled=false", flags("--scale-down-enabled=false")),
+	Entry("not with negative thresholds", No, `"disabled".*negative`, option("scaledownutilizationthreshold", "-1"),
+		option("scaledowngpuutilizationthreshold", "-1")),
+	Entry("not under the cluster's fewest cores", No, "8 cores, and --cores-total keeps 9", flags("--cores-total=9:99")),
+	Entry("not at a window's minimum", No, "under schedule day is 2", bound("status: {schedule: {active: day}}"),
+		change(func(s *scene) { s.Min = 2 })),
+	Entry("not during a rollout", No, "rolling out", change(func(s *scene) { s.RollingOut = true })),
+	Entry("not in a paused pool, from 1.36", No, "paused", version("1.36.1"), change(func(s *scene) { s.Paused = true })),
+	Entry("not while frozen", No, "Frozen",
+		bound("status: {scaler: null, conditions: [{type: Ready, status: 'False', reason: Frozen}]}")),
+	Entry("not in an unhealthy cluster", No, "ClusterUnhealthy",
+		bound("status: {conditions: [{type: ScalerReady, reason: ClusterUnhealthy}]}")),
+	Entry("not if the others are full or cordoned", No, "1 short of cpu; 1 tainted or cordoned", runs("b", "3500m"),
+		node("spare", "spec: {unschedulable: true}")),
+	Entry("perhaps, if the minimum lets only one go", Unknown, "only 1 of 2", change(func(s *scene) { s.Min = 1 })),
+	Entry("perhaps, if another needs the same room", Unknown, "the autoscaler picks", runs("b", "1"), runs("spare", "3")),
+	Entry("perhaps, with a rule that is not simulated", Unknown, "topology spread", spread),
+	Entry("surely, once the autoscaler has simulated it", Yes, "", spread, unneeded),
+	Entry("perhaps, under another scaler", Unknown, "for the scaler escalator", bound("spec: {scaler: escalator}")),
+	Entry("by the cluster's version if the image has none", Yes, "taken for 1.34", version("latest")),
+)
+
+var _ = DescribeTable("Whether a pool with nodes could grow",
+	func(spec string, verdict Verdict, said string, changes ...change) {
+		answer := Explain(subjectOf(spec), &stage(changes...).Pool, nil)
+		Expect(answer.CouldWake).To(Equal(verdict), "%v", answer)
+		Expect(fmt.Sprint(answer.Obstacles, answer.Notes)).To(MatchRegexp(said))
+	},
+	Entry("for a label that they have", "nodeSelector: {team: ml}", Yes, "", node("a", "metadata: {labels: {team: ml}}")),
+	Entry("not for one that is only published", "nodeSelector: {team: ml}", No, "none of them has the labels"),
+	Entry("nor for such a resource", asking("hugepages-2Mi: 2Mi"), No, "none of them offers the hugepages-2Mi",
+		bound("status: {capacity: {resources: {hugepages-2Mi: 1Gi}}}")),
+	Entry("not beyond the GPUs of one model", "", No, "2 t4 GPUs.*--gpu-total allows 1", flags("--gpu-total=t4:0:1"),
+		bound("status: {capacity: {labels: {cluster-api/accelerator: t4}}}"),
+		node("a", "{metadata: {labels: {cluster-api/accelerator: t4}}, status: {capacity: {nvidia.com/gpu: 1}}}")),
+	Entry("not while it is unhealthy", "", No, "PoolUnhealthy",
+		bound("status: {conditions: [{type: ScalerReady, reason: PoolUnhealthy}]}")),
+)
+
+var _ = It("An empty group that spans zones may wake for a pod that selects one", func() {
+	s := stage(flags("--cloud-provider=aws"), bound("status: {replicas: 0}"))
+	s.Nodes = nil
+	answer := Explain(subjectOf("nodeSelector: {topology.kubernetes.io/zone: a}"), &s.Pool, nil)
+	Expect(answer.CouldWake).To(Equal(Unknown))
+	Expect(strings.Join(answer.Notes, " ")).To(ContainSubstring("assumes one of the group's zones"))
+})
+
+// counting is a cluster that counts its lists.
+type counting struct {
+	client.Reader
+	lists int
+}
+
+func (c *counting) List(ctx context.Context, into client.ObjectList, options ...client.ListOption) error {
+	c.lists++
+	return c.Reader.List(ctx, into, options...)
+}
+
+var _ = It("Many pods share one reading of the DaemonSets and the volumes", func() {
+	cluster := &counting{Reader: fake.NewFakeClient(&appsv1.DaemonSet{ObjectMeta: metav1.ObjectMeta{Name: "logs"}})}
+	var subjects []*Subject
+	for range 10 {
+		subjects = append(subjects, subjectOf("volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]"))
+	}
+	Expect(Surround(context.Background(), cluster, subjects)).To(Succeed())
+	Expect(cluster.lists).To(Equal(3))
+	Expect(subjects[9].Daemons[0]).To(BeIdenticalTo(subjects[0].Daemons[0]))
+})

@@ -1,0 +1,420 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/scalerbinding/scalerbinding/test/testbed"
+)
+
+// said is a verdict of the plugin's why, on a pool or on a node, as a script would read it.
+type said struct {
+	Binding, Node, CouldWake, CouldGo string
+	Obstacles                         []struct{ Kind, Detail, Remedy string }
+	Wait                              *struct {
+		Seconds int
+		Detail  string
+	}
+	Nodes []said
+}
+
+func (s *said) kinds() (kinds []string) {
+	for _, obstacle := range s.Obstacles {
+		kinds = append(kinds, obstacle.Kind)
+	}
+	return kinds
+}
+
+func askWhy(into any, args ...string) {
+	GinkgoHelper()
+	outcome := plugin("", append([]string{"why", cluster.Name, "-o", "json"}, args...)...)
+	Expect(outcome.Code).To(BeZero(), outcome.Err)
+	Expect(json.Unmarshal([]byte(outcome.Out), into)).To(Succeed())
+}
+
+// wakes returns what each pool says of a pod, by binding.
+func wakes(pod string) map[string]said {
+	GinkgoHelper()
+	var answers []struct{ Pools []said }
+	askWhy(&answers, "--pod", "default/"+pod)
+	byBinding := map[string]said{}
+	for _, pool := range answers[0].Pools {
+		byBinding[pool.Binding] = pool
+	}
+	return byBinding
+}
+
+const priorityClass = "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: low}, value: -11}"
+
+func requiring(expression string) string {
+	return "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: " +
+		"[{matchExpressions: [" + expression + "]}]}}}"
+}
+
+var _ = It("The plugin's why agrees with the real autoscaler on which pods grow a pool",
+	Label("real-scaler", "why"), slow, func() {
+		cluster.Scalers.UseRealScalers()
+		applyProfile("default", "{clusterAutoscaler: {scanInterval: 2s, extraArgs: [--cores-total=0:100, "+
+			"--memory-total=0:500, --max-nodes-total=20, --status-taint=warming, --kube-client-qps=100]}}")
+		pools := map[string]*testbed.Pool{}
+		for name, spec := range map[string][3]string{
+			"plain":   {"4", "16384", ""},
+			"tainted": {"4", "16384", "taints: [{key: team, value: ml, effect: NoSchedule}]"},
+			"warming": {"4", "16384", "taints: [{key: warming, effect: NoSchedule}]"},
+			"sliced":  {"4", "16384", "resources: {nvidia.com/mig-1g.5gb: 7, nvidia.com/mig-3g.20gb: 2, hugepages-2Mi: 1Gi}"},
+			"wide":    {"128", "16384", ""},
+			"deep":    {"4", "1048576", ""},
+		} {
+			machine := strings.NewReplacer("numCPUs: 4", "numCPUs: "+spec[0], "16384", spec[1]).Replace(vSphereTemplate)
+			pools[name] = must(cluster.AddPoolOf(ctx, "MachineDeployment", name, "VSphereMachineTemplate", machine,
+				testbed.PoolSpec{}))
+			apply(name, "poolRef: {kind: MachineDeployment, name: "+name+"}", "scaler: cluster-autoscaler", bounded,
+				"capacity: {labels: {pool: "+name+"}, "+spec[2]+"}")
+		}
+		Expect(cluster.Workload.Manifest(ctx, priorityClass+`
+---
+{apiVersion: apps/v1, kind: DaemonSet, metadata: {namespace: default, name: logs}, spec: {selector: {matchLabels: `+
+			`{a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: c, resources: {requests: `+
+			`{cpu: 500m}}}]}}}}`)).To(Succeed())
+		Eventually(allReady("plain", "tainted", "warming", "sliced", "wide", "deep")).WithTimeout(3 * time.Minute).
+			Should(Succeed())
+
+		// Each pod needs a node of its own. The obstacle is empty for one that gets it.
+		cases := []struct{ name, pool, limits, spec, obstacle string }{
+			{"fits", "plain", "cpu: 3", "", ""},
+			{"too-wide", "plain", "cpu: 5", "", "resource"},
+			{"too-deep", "plain", "cpu: 3, memory: 17Gi", "", "resource"},
+			{"beside-daemons", "plain", "cpu: 3800m", "", "resource"},
+			{"disk", "plain", "cpu: 3, ephemeral-storage: 30Gi", "", ""},
+			{"too-much-disk", "plain", "cpu: 3, ephemeral-storage: 50Gi", "", "resource"},
+			{"init", "plain", "cpu: 3", "initContainers: [{name: i, image: i, resources: {requests: {cpu: 5}}}]", "resource"},
+			{"device", "plain", "cpu: 3, example.com/fpga: 1", "", "resource"},
+			{"affinity", "plain", "cpu: 3", requiring("{key: disk, operator: DoesNotExist}"), ""},
+			{"no-affinity", "plain", "cpu: 3", requiring("{key: disk, operator: Exists}"), "affinity"},
+			{"expendable", "plain", "cpu: 3", "priorityClassName: low", "priority"},
+			{"tolerant", "tainted", "cpu: 3", "tolerations: [{key: team, operator: Exists}]", ""},
+			{"repelled", "tainted", "cpu: 3", "tolerations: [{key: team, value: web}]", "taint"},
+			{"status-taint", "warming", "cpu: 3", "", ""},
+			{"slice", "sliced", "cpu: 3, nvidia.com/mig-1g.5gb: 1", "", ""},
+			{"other-slice", "sliced", "cpu: 3, nvidia.com/mig-3g.20gb: 1", "", "resource"},
+			{"huge-pages", "sliced", "cpu: 3, hugepages-2Mi: 512Mi", "", "resource"},
+			{"cores-total", "wide", "cpu: 3", "", "limit"},
+			{"memory-total", "deep", "cpu: 3", "", "limit"},
+		}
+		pend := func(name, pool, limits, spec string) {
+			GinkgoHelper()
+			Expect(cluster.AddPendingPod(ctx, name, fmt.Sprintf(
+				"{nodeSelector: {pool: %s}, containers: [{name: c, image: c, resources: {limits: {%s}}}], %s}", pool, limits,
+				spec))).To(Succeed())
+		}
+		// The refused go first, while every pool is still empty.
+		for _, c := range cases {
+			if c.obstacle != "" {
+				pend(c.name, c.pool, c.limits, c.spec)
+				answer := wakes(c.name)[c.pool]
+				Expect(answer.CouldWake).To(Equal("No"), "%s: %+v", c.name, answer)
+				Expect(answer.kinds()).To(ConsistOf(c.obstacle), c.name)
+			}
+		}
+		sizes, coming := map[string]int{}, 0
+		for _, c := range cases {
+			if c.obstacle == "" {
+				pend(c.name, c.pool, c.limits, c.spec)
+				Expect(wakes(c.name)[c.pool]).To(HaveField("CouldWake", "Yes"), c.name)
+				sizes[c.pool]++
+				coming++
+			}
+		}
+		haveSizes := func(g Gomega) {
+			for name, pool := range pools {
+				g.Expect(replicasOf(pool)()).To(Equal(sizes[name]), name)
+			}
+		}
+		Eventually(haveSizes).Should(Succeed())
+		for _, c := range cases {
+			if c.obstacle != "" && c.obstacle != "priority" { // Of such a pod the autoscaler says nothing.
+				Eventually(verdictsOn).WithArguments(c.name).Should(HaveEach(HavePrefix("NotTriggerScaleUp")), c.name)
+			}
+		}
+
+		By("and on the last node that --max-nodes-total allows, counting those that are on their way")
+		for i := range 20 - 1 - coming - 1 {
+			other := &corev1.Node{Spec: corev1.NodeSpec{ProviderID: fmt.Sprint("other:///", i)}}
+			other.Name = fmt.Sprint("other-", i)
+			Expect(cluster.AddNode(ctx, other)).To(Succeed())
+		}
+		const another = "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, image: c}]}}"
+		Expect(plugin(another, "why", cluster.Name, "-f", "-", "--pool", "plain").Out).
+			To(And(ContainSubstring("✓ plain"), Not(ContainSubstring("tainted"))))
+		pend("last", "plain", "cpu: 3", "")
+		sizes["plain"]++
+		Eventually(haveSizes).Should(Succeed())
+		pend("one-too-many", "plain", "cpu: 3", "")
+		Expect(wakes("one-too-many")["plain"].Obstacles).
+			To(ConsistOf(HaveField("Detail", ContainSubstring("21 nodes, and the autoscaler's --max-nodes-total allows 20"))))
+		Consistently(haveSizes).WithTimeout(8 * time.Second).Should(Succeed())
+	})
+
+// resident is a pod on a node. Unless it says otherwise it asks for little, has a ReplicaSet, and fits the spare node.
+type resident struct{ metadata, spec, limits string }
+
+func (r resident) create(name, node string) {
+	GinkgoHelper()
+	pod := &corev1.Pod{}
+	for _, layer := range []string{
+		fmt.Sprintf(`{metadata: {namespace: default, name: %s, %s}, spec: {nodeName: %s, nodeSelector: {spare: large},
+			terminationGracePeriodSeconds: 0, securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}},
+			containers: [{name: c, image: c, resources: {limits: {cpu: 100m}},
+				securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]}}`,
+			name, ownedBy("apps/v1", "ReplicaSet", "web"), node),
+		"{metadata: {" + r.metadata + "}, spec: {" + r.spec + "}}",
+	} {
+		Expect(yaml.Unmarshal([]byte(strings.ReplaceAll(layer, "\t", " ")), pod)).To(Succeed())
+	}
+	Expect(yaml.Unmarshal([]byte("{"+r.limits+"}"), &pod.Spec.Containers[0].Resources.Limits)).To(Succeed())
+	Expect(cluster.Workload.Create(ctx, pod)).To(Succeed())
+	status := "status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}"
+	if pod.Spec.RestartPolicy == corev1.RestartPolicyNever {
+		status = "status: {phase: Succeeded}"
+	}
+	Expect(cluster.Workload.Merge(ctx, pod, status)).To(Succeed())
+}
+
+func ownedBy(api, kind, name string) string {
+	return fmt.Sprintf("ownerReferences: [{apiVersion: %s, kind: %s, name: %s, uid: u, controller: true}]", api, kind,
+		name)
+}
+
+func marked(key, value string) string {
+	return fmt.Sprintf("annotations: {cluster-autoscaler.kubernetes.io/%s: '%s'}", key, value)
+}
+
+const hostPort = "containers: [{name: c, image: c, ports: [{containerPort: 80, hostPort: 80}]}]"
+
+// nodeCase is a node of 1930m and 7400Mi. Its outcome is goes, waits, unknown, or the kind of the obstacle.
+type nodeCase struct {
+	name, pool, outcome string
+	pods                []resident
+	// patch is merged into the node.
+	patch string
+}
+
+func nodeCases() []nodeCase {
+	const (
+		bare    = "ownerReferences: null"
+		scratch = "volumes: [{name: tmp, emptyDir: {}}]"
+		gpus    = "status: {allocatable: {nvidia.com/gpu: 4}}"
+		apart   = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: " +
+			"[{topologyKey: spare, labelSelector: {matchLabels: {app: proxy}}}]}}"
+	)
+	safe, daemon := marked("safe-to-evict", "true"), ownedBy("apps/v1", "DaemonSet", "logs")
+	small := resident{spec: "nodeSelector: {spare: small}", limits: "cpu: 400m"}
+	with := func(name, outcome string, pods ...resident) nodeCase {
+		return nodeCase{name: name, pool: "main", outcome: outcome, pods: pods}
+	}
+	return []nodeCase{
+		with("empty", "goes"),
+		with("light", "goes", resident{}),
+		with("at-threshold", "goes", resident{limits: "cpu: 965m"}),
+		with("busy-cpu", "utilization", resident{limits: "cpu: 966m"}),
+		with("busy-memory", "utilization", resident{limits: "memory: 4Gi"}),
+		with("daemon", "goes", resident{metadata: daemon, spec: scratch}),
+		with("busy-daemon", "utilization", resident{metadata: daemon, limits: "cpu: 1500m"}),
+		with("mirror", "goes", resident{metadata: bare + ", annotations: {kubernetes.io/config.mirror: m}"}),
+		with("finished", "goes", resident{metadata: bare, spec: "restartPolicy: Never", limits: "cpu: 1500m"}),
+		with("expendable", "goes", resident{metadata: bare, spec: "priorityClassName: low", limits: "cpu: 1500m"}),
+		with("bare", "pod", resident{metadata: bare}),
+		with("bare-but-safe", "goes", resident{metadata: bare + ", " + safe}),
+		with("unsafe", "pod", resident{metadata: marked("safe-to-evict", "false")}),
+		with("custom-controller", "pod", resident{metadata: ownedBy("example.com/v1", "Workflow", "w")}),
+		with("orphan", "pod", resident{metadata: ownedBy("batch/v1", "Job", "gone") + ", " + safe}),
+		with("few-replicas", "pod", resident{metadata: ownedBy("apps/v1", "ReplicaSet", "single")}),
+		with("scratch", "pod", resident{spec: scratch}),
+		with("safe-scratch", "goes", resident{metadata: marked("safe-to-evict-local-volumes", "tmp"), spec: scratch}),
+		with("in-memory", "goes", resident{spec: "volumes: [{name: tmp, emptyDir: {medium: Memory}}]"}),
+		with("system", "pod", resident{metadata: "namespace: kube-system"}),
+		with("system-with-budget", "goes", resident{metadata: "namespace: kube-system, labels: {budget: loose}"}),
+		with("budget", "budget", resident{metadata: "labels: {budget: tight}"}),
+		with("safe-but-budget", "budget", resident{metadata: "labels: {budget: tight}, " + safe}),
+		with("selects-nothing", "room", resident{spec: "nodeSelector: {spare: none}"}),
+		with("intolerant", "room", resident{spec: "nodeSelector: {spare: tainted}"}),
+		with("too-many", "room", small, small),
+		with("host-port", "room", resident{spec: hostPort}),
+		with("volume", "room", resident{spec: "volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]"}),
+		with("anti-affinity", "unknown", resident{spec: apart}),
+		{"annotated", "main", "annotation", nil, "metadata: {" + marked("scale-down-disabled", "true") + "}"},
+		{"starting", "main", "unready", nil, "status: {conditions: [{type: Ready, status: 'False'}]}"},
+		{"idle-gpus", "main", "goes", []resident{{limits: "cpu: 1500m"}}, gpus},
+		{"busy-gpus", "main", "utilization", []resident{{limits: "nvidia.com/gpu: 3"}}, gpus},
+		{"own-threshold", "strict", "utilization", []resident{{limits: "cpu: 300m"}}, ""},
+		{"own-time", "strict", "waits", nil, ""},
+		{"at-minimum", "floor", "minimum", nil, ""},
+		{"disabled", "kept", "disabled", nil, ""},
+	}
+}
+
+// surroundNodes makes what the pods of nodeCases depend on, and the nodes in no pool that they could move to.
+func surroundNodes() {
+	GinkgoHelper()
+	documents := []string{priorityClass,
+		"{apiVersion: v1, kind: PersistentVolume, metadata: {name: data}, spec: {capacity: {storage: 1Gi}, accessModes: " +
+			"[ReadWriteOnce], csi: {driver: ebs, volumeHandle: v}, nodeAffinity: {required: {nodeSelectorTerms: " +
+			"[{matchExpressions: [{key: zone, operator: In, values: [far]}]}]}}}}",
+		"{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: default, name: data, annotations: " +
+			"{pv.kubernetes.io/bind-completed: 'yes'}}, spec: {volumeName: data, accessModes: [ReadWriteOnce], " +
+			"resources: {requests: {storage: 1Gi}}}}",
+	}
+	for _, c := range [][4]string{
+		{"ReplicaSet", "default", "web", "replicas: 9"}, {"ReplicaSet", "kube-system", "web", "replicas: 9"},
+		{"ReplicaSet", "default", "single", "replicas: 1"}, {"DaemonSet", "default", "logs", ""},
+	} {
+		documents = append(documents, fmt.Sprintf("{apiVersion: apps/v1, kind: %s, metadata: {namespace: %s, name: %s}, "+
+			"spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: "+
+			"[{name: c, image: c}]}}, %s}}", c[0], c[1], c[2], c[3]))
+	}
+	for namespace, name := range map[string]string{"default": "tight", "kube-system": "loose"} {
+		documents = append(documents, fmt.Sprintf("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: "+
+			"{namespace: %s, name: %s}, spec: {minAvailable: 2, selector: {matchLabels: {budget: %[2]s}}}}", namespace, name))
+	}
+	Expect(cluster.Workload.Manifest(ctx, "---\n"+strings.Join(documents, "\n---\n"))).To(Succeed())
+	Expect(cluster.Workload.Merge(ctx, testbed.Object("policy/v1", "PodDisruptionBudget", "kube-system", "loose"),
+		"status: {observedGeneration: 1, disruptionsAllowed: 1, currentHealthy: 3, desiredHealthy: 2, expectedPods: 3}")).
+		To(Succeed())
+
+	for name, cpu := range map[string]string{"large": "64", "small": "500m", "tainted": "64"} {
+		node := &corev1.Node{Spec: corev1.NodeSpec{ProviderID: "aws:///" + testbed.Region + "a/i-" + name}}
+		node.Name, node.Labels = name, map[string]string{"spare": name}
+		node.Status.Allocatable = corev1.ResourceList{
+			"cpu": resource.MustParse(cpu), "memory": resource.MustParse("64Gi"), "pods": resource.MustParse("110"),
+		}
+		if name == "tainted" {
+			node.Spec.Taints = []corev1.Taint{{Key: "reserved", Effect: corev1.TaintEffectNoSchedule}}
+		}
+		Expect(cluster.AddNode(ctx, node)).To(Succeed())
+	}
+	resident{metadata: "labels: {app: proxy}", spec: hostPort}.create("proxy", "large")
+}
+
+var _ = It("The plugin's why agrees with the real autoscaler on which nodes go, and when",
+	Label("real-scaler", "why", "matrix"), slowest, func() {
+		const hold = "cluster-autoscaler.kubernetes.io/scale-down-disabled"
+		cluster.Scalers.UseRealScalers()
+		applyProfile("default", "{clusterAutoscaler: {scanInterval: 2s, scaleDownUnneededTime: 2s, "+
+			"scaleDownDelayAfterAdd: 40s, extraArgs: [--min-replica-count=2, --max-drain-parallelism=30, "+
+			"--max-scale-down-parallelism=30, --node-delete-delay-after-taint=0s, --max-bulk-soft-taint-count=50, "+
+			"--kube-client-qps=100]}}")
+		cases, pools := nodeCases(), map[string]*testbed.Pool{}
+		for _, name := range []string{"main", "strict", "floor", "kept"} {
+			size := len(slices.DeleteFunc(slices.Clone(cases), func(c nodeCase) bool { return c.pool != name }))
+			pools[name] = addPool(name, int32(size), testbed.PoolSpec{Infrastructure: "maxSize: 50"})
+		}
+		growing := addPool("growing", 0)
+		suspended := addPool("suspended", 0,
+			testbed.PoolSpec{Infrastructure: "suspendProcesses: {processes: {launch: true}}"})
+		surroundNodes()
+		// Every node is held until all is in place.
+		free, nodeOf := map[string][]string{}, map[string]string{}
+		for name, pool := range pools {
+			free[name] = must(pool.RegisterNodes(ctx, func(n *corev1.Node) { n.Annotations = map[string]string{hold: "true"} }))
+		}
+		for _, c := range cases {
+			nodeOf[c.name], free[c.pool] = free[c.pool][0], free[c.pool][1:]
+			if c.patch != "" {
+				Expect(cluster.Workload.Merge(ctx, testbed.Object("v1", "Node", "", nodeOf[c.name]), c.patch)).To(Succeed())
+			}
+			for i, pod := range c.pods {
+				pod.create(fmt.Sprint(c.name, "-", i), nodeOf[c.name])
+			}
+		}
+		bind(pools["main"])
+		bind(pools["strict"], "clusterAutoscaler: {scaleDownUtilizationThreshold: 10, scaleDownUnneededTime: 1h}")
+		bind(pools["floor"], "minReplicas: 1")
+		Expect(bed.AWS.Tag(ctx, pools["kept"].GroupName, map[string]string{"k8s.io/cluster-autoscaler/node-template/autoscaling-options/scaledownutilizationthreshold": "-1", "k8s.io/cluster-autoscaler/node-template/autoscaling-options/scaledowngpuutilizationthreshold": "-1"})).To(Succeed()) // TEMP
+		bind(pools["kept"]) // TEMP
+		bind(growing, "capacity: {labels: {pool: growing}, resources: {hugepages-2Mi: 1Gi, nvidia.com/mig-1g.5gb: 7}}")
+		bind(suspended)
+		Eventually(allReady("main", "strict", "floor", "kept", "growing", "suspended")).WithTimeout(3 * time.Minute).
+			Should(Succeed())
+
+		By("after a scale-up, for huge pages and a MIG slice, which tags can describe")
+		Expect(cluster.AddPendingPod(ctx, "new", "{nodeSelector: {pool: growing}, containers: [{name: c, image: c, "+
+			"resources: {limits: {cpu: 1, hugepages-2Mi: 512Mi, nvidia.com/mig-1g.5gb: 1}}}]}")).To(Succeed())
+		answers := wakes("new")
+		Expect(answers["growing"]).To(HaveField("CouldWake", "Yes"))
+		Expect(answers["suspended"].Obstacles).To(ContainElement(HaveField("Kind", "suspended")))
+		Eventually(verdictsOn).WithArguments("new").Should(ContainElement(HavePrefix("TriggeredScaleUp")))
+		for _, c := range cases {
+			if node := testbed.Object("v1", "Node", "", nodeOf[c.name]); c.outcome != "annotation" {
+				Expect(cluster.Workload.Merge(ctx, node, "metadata: {annotations: {"+hold+": null}}")).To(Succeed())
+			}
+		}
+
+		var all struct{ Pools []said }
+		asked := time.Now()
+		askWhy(&all, "--shrink")
+		byNode, due := map[string]said{}, time.Time{}
+		for _, pool := range all.Pools {
+			for _, node := range pool.Nodes {
+				node.Obstacles = append(node.Obstacles, pool.Obstacles...)
+				byNode[node.Node] = node
+			}
+		}
+		var everyNode, staying []string
+		for _, c := range cases {
+			answer := byNode[nodeOf[c.name]]
+			about := fmt.Sprintf("%s: %+v", c.name, answer)
+			if everyNode = append(everyNode, nodeOf[c.name]); c.outcome != "goes" {
+				staying = append(staying, nodeOf[c.name])
+			}
+			switch c.outcome {
+			case "goes":
+				Expect(answer).To(And(HaveField("CouldGo", "Yes"), HaveField("Wait.Detail", ContainSubstring("scale-up"))), about)
+				due = asked.Add(time.Duration(answer.Wait.Seconds) * time.Second)
+			case "waits":
+				Expect(answer).To(And(HaveField("CouldGo", "Yes"), HaveField("Wait.Seconds", BeNumerically(">", 3500))), about)
+			case "unknown":
+				Expect(answer.CouldGo).To(Equal("Unknown"), about)
+			default:
+				Expect(answer.CouldGo).To(Equal("No"), about)
+				Expect(answer.kinds()).To(ConsistOf(c.outcome), about)
+				Expect(answer.Obstacles[0].Remedy).NotTo(BeEmpty(), about)
+			}
+		}
+		text := plugin("", "why", cluster.Name, "--node", nodeOf["budget"]).Out
+		Expect(text).To(And(HavePrefix("main "), ContainSubstring("✗ "+nodeOf["budget"]+"\n      budget: "+
+			"PodDisruptionBudget default/tight allows no disruption of pod budget-0\n        remedy: ")))
+		Expect(plugin("", "why", cluster.Name, "--node", "large")).
+			To(And(HaveField("Code", 2), HaveField("Err", ContainSubstring("in no bound pool"))))
+
+		By("no node goes before the wait is over, and then exactly those that could")
+		instances := func() (all []string) {
+			for _, pool := range pools {
+				all = append(all, must(instancesOf(pool)())...)
+			}
+			return all
+		}
+		// The autoscaler counts from the start of the loop in which it wrote the event.
+		Consistently(instances).WithTimeout(max(0, time.Until(due)-5*time.Second)).WithPolling(time.Second).
+			Should(ConsistOf(everyNode))
+		Eventually(instances).WithPolling(time.Second).Should(ConsistOf(staying))
+		Consistently(instances).WithTimeout(6 * time.Second).WithPolling(time.Second).Should(ConsistOf(staying))
+		for _, c := range cases {
+			// The autoscaler does try safe-but-budget, until the API server has refused the eviction.
+			if node := (&corev1.Node{}); c.outcome != "goes" && c.name != "safe-but-budget" {
+				Expect(cluster.Workload.Get(ctx, client.ObjectKey{Name: nodeOf[c.name]}, node)).To(Succeed())
+				Expect(slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
+					return strings.HasSuffix(taint.Key, "ClusterAutoscaler")
+				})).To(Equal(c.outcome == "waits"), "whether the autoscaler finds %s unneeded", c.name)
+			}
+		}
+	})

@@ -61,7 +61,7 @@ linters:
           - {pkg: github.com/scalerbinding/scalerbinding/operator/internal/binding, desc: a release reaches its bindings through membership}
           - {pkg: github.com/scalerbinding/scalerbinding/operator/internal/infra, desc: a release knows no provider}
         pure:
-          files: ['**/internal/{binding,bindingset,release,rollout,capacity,schedule}/**', '**/internal/profile/*.go', '!$test']
+          files: ['**/internal/{binding,bindingset,release,rollout,capacity,headroom,schedule}/**', '**/internal/profile/*.go', '!$test']
           deny:
           - {pkg: context, desc: a pure package waits for nothing; return an action}
           - {pkg: sync, desc: a pure package shares nothing}
@@ -76,6 +76,7 @@ linters:
           - github.com/scalerbinding/scalerbinding/operator/internal/capacity
           - github.com/scalerbinding/scalerbinding/operator/internal/contract
           - github.com/scalerbinding/scalerbinding/operator/internal/digest
+          - github.com/scalerbinding/scalerbinding/operator/internal/headroom
           - github.com/scalerbinding/scalerbinding/operator/internal/infra$
           - github.com/scalerbinding/scalerbinding/operator/internal/membership
           - github.com/scalerbinding/scalerbinding/operator/internal/pool
@@ -131,7 +132,7 @@ linters:
           deny: *the-rest
         leaves:
           list-mode: lax
-          files: ['**/operator/internal/{capacity,contract,leadership,membership,pool,queue,schedule}/**', '!$test']
+          files: ['**/operator/internal/{capacity,contract,headroom,leadership,membership,pool,queue,schedule}/**', '!$test']
           allow:
           - github.com/scalerbinding/scalerbinding/operator/internal/digest
           deny: *the-rest
@@ -160,7 +161,7 @@ linters:
     # Tests start programs, and read and write files, by paths of their own making.
     - path: (^test/|_test\.go$)
       linters: [gosec]
-    - path-except: ^operator/internal/((binding|bindingset|release|rollout|capacity|schedule)/|profile/[^/]*$)
+    - path-except: ^operator/internal/((binding|bindingset|release|rollout|capacity|headroom|schedule)/|profile/[^/]*$)
       linters: [forbidigo]
     - path: _test\.go$
       linters: [forbidigo]

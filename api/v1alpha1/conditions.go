@@ -42,6 +42,7 @@ const (
 	ReasonVersionSkew      = "VersionSkew"
 	ReasonRolledBack       = "RolledBack"
 	ReasonNoStandby        = "NoStandby"
+	ReasonNoHeadroom       = "NoHeadroom"
 )
 
 // Reasons that pass by themselves, or when something else recovers.

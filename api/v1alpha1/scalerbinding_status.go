@@ -50,6 +50,10 @@ type ScalerBindingStatus struct {
 	// +optional
 	Schedule *ScheduleStatus `json:"schedule,omitempty"`
 
+	// headroom is the room that is wanted, and how much of it is free. It is unset while none is kept.
+	// +optional
+	Headroom *HeadroomStatus `json:"headroom,omitempty"`
+
 	// group is the cloud's id for the pool's group, such as the ARN of an Auto Scaling group.
 	// +optional
 	// +kubebuilder:validation:MaxLength=2048

@@ -143,9 +143,9 @@ type ClusterAutoscalerOptions struct {
 // +kubebuilder:validation:XValidation:rule="self.scaler != 'aks' || !self.?freeze.orValue(false) && !has(self.capacity) && !has(self.profileRef)",message="AKS runs its own autoscaler, which takes only bounds; remove freeze, capacity and profileRef"
 // +kubebuilder:validation:XValidation:rule="self.scaler != 'gke' && self.scaler != 'rosa' || !self.?freeze.orValue(false) && !has(self.capacity) && !has(self.profileRef)",message="GKE and ROSA run their own autoscaler, which takes only bounds; remove freeze, capacity and profileRef"
 // +kubebuilder:validation:XValidation:rule="self.scaler != 'external' || !self.?freeze.orValue(false) && !has(self.profileRef)",message="the operator neither runs nor stops an external scaler; remove freeze and profileRef"
-// +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.scaler != 'external' || has(self.minReplicas) && has(self.maxReplicas) && self.?mode.orValue('ClusterAPI') == 'ClusterAPI'",message="a schedule reaches an external scaler only in mode ClusterAPI, and needs bounds to go back to; set minReplicas and maxReplicas in that mode, or remove schedules"
-// +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.scaler != 'escalator'",message="escalator follows the group's own limits; remove schedules"
-// +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.scaler != 'spot' || has(self.minReplicas) && has(self.maxReplicas)",message="Ocean's group needs bounds to go back to when a window closes; set minReplicas and maxReplicas"
+// +kubebuilder:validation:XValidation:rule="!has(self.schedules) || !self.schedules.exists(w, has(w.minReplicas) || has(w.maxReplicas)) || self.scaler != 'external' || has(self.minReplicas) && has(self.maxReplicas) && self.?mode.orValue('ClusterAPI') == 'ClusterAPI'",message="a schedule reaches an external scaler only in mode ClusterAPI, and needs bounds to go back to; set minReplicas and maxReplicas in that mode, or remove schedules"
+// +kubebuilder:validation:XValidation:rule="!has(self.schedules) || !self.schedules.exists(w, has(w.minReplicas) || has(w.maxReplicas)) || self.scaler != 'escalator'",message="escalator follows the group's own limits; remove schedules, or the bounds in them"
+// +kubebuilder:validation:XValidation:rule="!has(self.schedules) || !self.schedules.exists(w, has(w.minReplicas) || has(w.maxReplicas)) || self.scaler != 'spot' || has(self.minReplicas) && has(self.maxReplicas)",message="Ocean's group needs bounds to go back to when a window closes; set minReplicas and maxReplicas"
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.schedules.all(w, w.?minReplicas.orValue(self.?minReplicas.orValue(0)) <= w.?maxReplicas.orValue(self.?maxReplicas.orValue(100000)))",message="a schedule's one bound crosses the binding's other; set both minReplicas and maxReplicas in that schedule"
 type ScalerBindingSpec struct {
 	// poolRef names the pool. It cannot be changed.
@@ -186,6 +186,11 @@ type ScalerBindingSpec struct {
 	// +kubebuilder:validation:MaxItems=32
 	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, b.name == a.name))",message="give each schedule a name of its own"
 	Schedules []Schedule `json:"schedules,omitempty"`
+
+	// headroom keeps room free in the pool, so that a new pod does not wait for a node to start. Changing it restarts
+	// no scaler.
+	// +optional
+	Headroom *Headroom `json:"headroom,omitempty"`
 
 	// capacity overrides what the operator derives about the pool's nodes.
 	// +optional

@@ -551,6 +551,16 @@ spec:
         path: freeze
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: headroom keeps room free in the pool, so that a new pod does
+          not wait for a node to start. Changing it restarts no scaler.
+        displayName: Headroom
+        path: headroom
+      - description: nodes is how many nodes' worth of room to keep free, as far as
+          the pool's maximum allows. 0 keeps none.
+        displayName: Nodes
+        path: headroom.nodes
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
       - description: maxReplicas is the most nodes that the scaler asks for. It defaults
           to the group's maximum, and cannot be over it. Lowering it removes no node.
           For spot it is the virtual node group's instead, which stays as it is while
@@ -655,6 +665,32 @@ spec:
           of an Auto Scaling group.
         displayName: Group
         path: group
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: headroom is the room that is wanted, and how much of it is free.
+          It is unset while none is kept.
+        displayName: Headroom
+        path: headroom
+      - description: ready is how many nodes' worth running placeholders hold.
+        displayName: Ready
+        path: headroom.ready
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: wanted is how many nodes' worth the binding, or its open window,
+          asks for.
+        displayName: Wanted
+        path: headroom.wanted
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: message explains the reason.
+        displayName: Message
+        path: headroom.message
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: 'reason says why fewer are ready than wanted: Pending, AtMaximum
+          or NoHeadroom.'
+        displayName: Reason
+        path: headroom.reason
         x-descriptors:
         - urn:alm:descriptor:text
       - description: installedWith is what the scaler was last installed with. It
@@ -1017,6 +1053,16 @@ spec:
         path: template.spec.freeze
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: headroom keeps room free in the pool, so that a new pod does
+          not wait for a node to start. Changing it restarts no scaler.
+        displayName: Headroom
+        path: template.spec.headroom
+      - description: nodes is how many nodes' worth of room to keep free, as far as
+          the pool's maximum allows. 0 keeps none.
+        displayName: Nodes
+        path: template.spec.headroom.nodes
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
       - description: maxReplicas is the most nodes that the scaler asks for. It defaults
           to the group's maximum, and cannot be over it. Lowering it removes no node.
           For spot it is the virtual node group's instead, which stays as it is while
@@ -2388,6 +2434,8 @@ spec:
                   value: registry.k8s.io/autoscaling/cluster-autoscaler:v1.36.1
                 - name: RELATED_IMAGE_ESCALATOR
                   value: ghcr.io/atlassian/escalator:v1.16.2
+                - name: RELATED_IMAGE_PAUSE
+                  value: registry.k8s.io/pause:3.10
                 - name: RELATED_IMAGE_SPOT_CONTROLLER
                   value: us-docker.pkg.dev/spotit-today/container-labs/spotinst-kubernetes-controller:v2.3.0
                 envFrom:
@@ -2507,6 +2555,8 @@ spec:
     name: cluster-autoscaler-1-36
   - image: ghcr.io/atlassian/escalator:v1.16.2
     name: escalator
+  - image: registry.k8s.io/pause:3.10
+    name: pause
   - image: us-docker.pkg.dev/spotit-today/container-labs/spotinst-kubernetes-controller:v2.3.0
     name: spot-controller
   version: 0.1.0

@@ -16,12 +16,13 @@ spec:
         description: ScalerBinding {{ $labels.namespace }}/{{ $labels.name }} has not been Ready for 15 minutes, so its pool may not scale.
         runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingnotready
     - alert: ScalerBindingAtMaximum
-      # A pool whose bounds are equal is meant to stay there.
+      # A pool whose bounds are equal is meant to stay there, and one with a spare node has room for more pods.
       expr: |
         max by (namespace, name, cluster, scaler) (
           (scalerbinding_replicas >= scalerbinding_max_replicas)
           unless (scalerbinding_min_replicas == scalerbinding_max_replicas)
           unless ignoring (reason) scalerbinding_ready{reason="Frozen"}
+          unless scalerbinding_headroom_ready_nodes > 0
         )
       for: 30m
       labels: {severity: warning}

@@ -115,6 +115,10 @@ metadata: {name: counted}, spec: {clusterSelector: {matchLabels: {none: none}}, 
 			To(MatchError(ContainSubstring("403")))
 
 		By("finding all that is named")
+		b.edit("headroom: {nodes: 1}")
+		Eventually(b.status).Should(HaveField("Headroom", Not(BeNil())))
+		Eventually(samples).Should(ContainElement(HaveField("Metric",
+			ContainElement(BeEquivalentTo("scalerbinding_headroom_wanted_nodes")))))
 		// Prometheus adds these itself.
 		ofTarget := []string{"job", "namespace", "service"}
 		labelsOf := map[string][]string{"up": ofTarget}

@@ -15,5 +15,7 @@
   value: registry.k8s.io/autoscaling/cluster-autoscaler:v1.36.1
 - name: RELATED_IMAGE_ESCALATOR
   value: ghcr.io/atlassian/escalator:v1.16.2
+- name: RELATED_IMAGE_PAUSE
+  value: registry.k8s.io/pause:3.10
 - name: RELATED_IMAGE_SPOT_CONTROLLER
   value: us-docker.pkg.dev/spotit-today/container-labs/spotinst-kubernetes-controller:v2.3.0

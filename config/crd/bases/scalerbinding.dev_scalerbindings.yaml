@@ -309,6 +309,21 @@ spec:
                 description: freeze takes the pool out of the scaler's configuration,
                   so that its size holds still. The pool stays bound.
                 type: boolean
+              headroom:
+                description: |-
+                  headroom keeps room free in the pool, so that a new pod does not wait for a node to start. Changing it restarts
+                  no scaler.
+                properties:
+                  nodes:
+                    description: nodes is how many nodes' worth of room to keep free,
+                      as far as the pool's maximum allows. 0 keeps none.
+                    format: int32
+                    maximum: 1000
+                    minimum: 0
+                    type: integer
+                required:
+                - nodes
+                type: object
               maxReplicas:
                 description: |-
                   maxReplicas is the most nodes that the scaler asks for. It defaults to the group's maximum, and cannot be over it.
@@ -419,6 +434,20 @@ spec:
                       x-kubernetes-validations:
                       - message: a window lasts at least 1m
                         rule: duration(self) >= duration('1m')
+                    headroom:
+                      description: headroom replaces the binding's while the window
+                        is open.
+                      properties:
+                        nodes:
+                          description: nodes is how many nodes' worth of room to keep
+                            free, as far as the pool's maximum allows. 0 keeps none.
+                          format: int32
+                          maximum: 1000
+                          minimum: 0
+                          type: integer
+                      required:
+                      - nodes
+                      type: object
                     maxReplicas:
                       description: maxReplicas replaces the binding's while the window
                         is open.
@@ -455,9 +484,9 @@ spec:
                   - start
                   type: object
                   x-kubernetes-validations:
-                  - message: a schedule changes nothing without minReplicas or maxReplicas;
-                      set one
-                    rule: has(self.minReplicas) || has(self.maxReplicas)
+                  - message: a schedule changes nothing without headroom, minReplicas
+                      or maxReplicas; set one
+                    rule: has(self.minReplicas) || has(self.maxReplicas) || has(self.headroom)
                   - message: minReplicas is above maxReplicas; lower minReplicas or
                       raise maxReplicas
                     rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas
@@ -534,14 +563,18 @@ spec:
             - message: a schedule reaches an external scaler only in mode ClusterAPI,
                 and needs bounds to go back to; set minReplicas and maxReplicas in
                 that mode, or remove schedules
-              rule: '!has(self.schedules) || self.scaler != ''external'' || has(self.minReplicas)
+              rule: '!has(self.schedules) || !self.schedules.exists(w, has(w.minReplicas)
+                || has(w.maxReplicas)) || self.scaler != ''external'' || has(self.minReplicas)
                 && has(self.maxReplicas) && self.?mode.orValue(''ClusterAPI'') ==
                 ''ClusterAPI'''
-            - message: escalator follows the group's own limits; remove schedules
-              rule: '!has(self.schedules) || self.scaler != ''escalator'''
+            - message: escalator follows the group's own limits; remove schedules,
+                or the bounds in them
+              rule: '!has(self.schedules) || !self.schedules.exists(w, has(w.minReplicas)
+                || has(w.maxReplicas)) || self.scaler != ''escalator'''
             - message: Ocean's group needs bounds to go back to when a window closes;
                 set minReplicas and maxReplicas
-              rule: '!has(self.schedules) || self.scaler != ''spot'' || has(self.minReplicas)
+              rule: '!has(self.schedules) || !self.schedules.exists(w, has(w.minReplicas)
+                || has(w.maxReplicas)) || self.scaler != ''spot'' || has(self.minReplicas)
                 && has(self.maxReplicas)'
             - message: a schedule's one bound crosses the binding's other; set both
                 minReplicas and maxReplicas in that schedule
@@ -713,6 +746,33 @@ spec:
                   the ARN of an Auto Scaling group.
                 maxLength: 2048
                 type: string
+              headroom:
+                description: headroom is the room that is wanted, and how much of
+                  it is free. It is unset while none is kept.
+                properties:
+                  message:
+                    description: message explains the reason.
+                    maxLength: 4096
+                    type: string
+                  ready:
+                    description: ready is how many nodes' worth running placeholders
+                      hold.
+                    format: int32
+                    type: integer
+                  reason:
+                    description: 'reason says why fewer are ready than wanted: Pending,
+                      AtMaximum or NoHeadroom.'
+                    maxLength: 64
+                    type: string
+                  wanted:
+                    description: wanted is how many nodes' worth the binding, or its
+                      open window, asks for.
+                    format: int32
+                    type: integer
+                required:
+                - ready
+                - wanted
+                type: object
               installedWith:
                 description: installedWith is what the scaler was last installed with.
                   It outlasts a freeze, which uninstalls the scaler.

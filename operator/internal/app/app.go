@@ -132,6 +132,9 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 	clusters := workload.NewClusters(ctx, management, options.SyncPeriod, workload.Events{
 		ConnectionChanged: queues.connectionChanged(external),
 		WatchedChanged:    queues.wakeRelease(queue.Urgent),
+		PlaceholdersChanged: func(cluster client.ObjectKey) {
+			queues.connectionChanged(external)(cluster, v1alpha1.ScalerExternal)
+		},
 		NodesChanged: func(cluster client.ObjectKey) {
 			for _, name := range external(cluster) {
 				groups.Refresh(name)
@@ -158,6 +161,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options *Options) error {
 		Client: writer, Live: mgr.GetAPIReader(), Objects: objects, Recorder: mgr.GetEventRecorder(pool.FieldManager),
 		Providers: providers, Scalers: scalers, Poller: groups, Store: store, Clusters: clusters, Guard: options.Guard,
 		Filter: pool.Filter(options.WatchFilter), SyncPeriod: options.SyncPeriod, HandoverPeriod: options.HandoverPeriod,
+		Images: options.Images,
 	}
 	setController := &scalerbindingset.Controller{
 		Client: writer, Live: mgr.GetAPIReader(), Recorder: mgr.GetEventRecorder(pool.FieldManager),

@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/scalerbinding/scalerbinding/operator/internal/headroom"
 	"github.com/scalerbinding/scalerbinding/scalers"
 	"github.com/scalerbinding/scalerbinding/test/suite"
 )
@@ -28,7 +29,7 @@ var _ = It("The manager's manifest has a variable for each default image, and ea
 		}
 	}
 
-	used := map[string]string{}
+	used := map[string]string{renamed.Resolve(headroom.Image, "", ""): headroom.Image.Reference}
 	for _, scaler := range suite.Must(Scalers(new(Defaults()))) {
 		for minor := uint(30); minor < 100; minor++ {
 			image := func(images scalers.Images) string {

@@ -73,7 +73,7 @@ func Decide(f *Facts) Decision {
 	}
 	reportSchedule(f, &d)
 
-	d.Next = nextAction(f, &d)
+	d.Next = withHeadroom(f, &d, nextAction(f, &d))
 	if _, submits := d.Next.(Submit); d.Next == wait || f.Failure != nil && !submits {
 		d.Next = nil
 	}
@@ -81,6 +81,7 @@ func Decide(f *Facts) Decision {
 		d.fail(v1alpha1.ConditionBound, problem.From(f.Failure, v1alpha1.ReasonReconcileFailed))
 		reportPausedObject(f, &d)
 		reportProfiles(f, &d)
+		reportHeadroom(&d)
 		finishStatus(f, &d)
 	}
 	return d

@@ -132,7 +132,7 @@ func (w *world) perform(f *binding.Facts, next binding.Action) {
 		w.store.Detach(bindingName)
 		action.Record(f)
 	default:
-		Fail(fmt.Sprintf("no way to perform %T", next))
+		Expect(w.performHeadroom(f, next)).To(BeTrue(), "no way to perform %T", next)
 	}
 }
 

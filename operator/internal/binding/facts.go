@@ -75,6 +75,7 @@ type Facts struct {
 	entry        *Entry
 	nodeCount    *nodeCount
 	joinToken    *joinToken
+	headroom     headroomFacts
 	// autoscalerCurrent is nil until the API server has been asked.
 	autoscalerCurrent *bool
 	// claimantGone and crdDeleted are nil until they have been read.

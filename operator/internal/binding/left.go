@@ -21,13 +21,17 @@ func keepsBounds(f *Facts) bool {
 
 func hasBounds(f *Facts) bool { return f.spec.MinReplicas != nil || f.spec.MaxReplicas != nil }
 
+func setsBounds(window v1alpha1.Schedule) bool {
+	return window.MinReplicas != nil || window.MaxReplicas != nil
+}
+
 // reportExternalBounds shows those that the scaler reads, and warns of the binding's if they go nowhere.
 func reportExternalBounds(f *Facts, d *Decision) Action {
 	if bounds(f) == nil && unlimited(f) {
 		d.status.MinReplicas, d.status.MaxReplicas = nil, nil
 	}
 	if f.Mode == v1alpha1.ModeCloud {
-		if len(f.spec.Schedules) > 0 && !f.migrating() {
+		if slices.ContainsFunc(f.spec.Schedules, setsBounds) && !f.migrating() {
 			d.notice(v1alpha1.ConditionReplicasSynced, problem.New(v1alpha1.ReasonOptionIgnored,
 				"in mode Cloud an external scaler goes by bounds of its own; remove spec.schedules"))
 		}

@@ -37,6 +37,7 @@ func applySchedules(f *Facts) {
 		f.spec = new(f.Binding.Spec)
 		f.spec.MinReplicas = cmp.Or(window.MinReplicas, f.spec.MinReplicas)
 		f.spec.MaxReplicas = cmp.Or(window.MaxReplicas, f.spec.MaxReplicas)
+		f.spec.Headroom = cmp.Or(window.Headroom, f.spec.Headroom)
 	}
 }
 

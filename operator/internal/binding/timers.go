@@ -35,6 +35,7 @@ type Timers struct {
 	former        failedCleanup
 	scheduled     scheduled
 	conflicts     writerConflicts
+	headroom      headroomTimers
 
 	// scalerStopped is when the scaler was first known to have forgotten the pool.
 	scalerStopped time.Time

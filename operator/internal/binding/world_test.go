@@ -81,11 +81,12 @@ type world struct {
 	terminating sets.Set[string]
 
 	// The workload cluster.
-	nodes       []*corev1.Node
-	pods        []corev1.Pod
-	nodeCount   int32
-	nodeZones   []string
-	unreachable *problem.Problem
+	nodes        []*corev1.Node
+	pods         []corev1.Pod
+	nodeCount    int32
+	nodeZones    []string
+	placeholders placeholderWorld
+	unreachable  *problem.Problem
 
 	// The release. Entry is the pool's, while it is deployed, and saved an earlier one to compare with.
 	scaler                                         v1alpha1.Scaler

@@ -29,6 +29,8 @@ type Events struct {
 	ConnectionChanged, WatchedChanged func(cluster client.ObjectKey, user v1alpha1.Scaler)
 	// NodesChanged is called when a Node comes or goes.
 	NodesChanged func(cluster client.ObjectKey)
+	// PlaceholdersChanged, if set, is called when a Deployment that Headroom watches changes.
+	PlaceholdersChanged func(cluster client.ObjectKey)
 }
 
 // Clusters holds the connections.
@@ -178,6 +180,11 @@ func (c *Clusters) connect(ctx context.Context, cluster client.ObjectKey, kubeco
 	}
 	s := &session{watches: map[string]*watch{}, pods: memo.New[string, []corev1.Pod](c.period)}
 	s.connection = &Connection{API: api, View: s, Kubeconfig: kubeconfig}
+	s.connection.Headroom = &Headroom{session: s, changed: func() {
+		if c.events.PlaceholdersChanged != nil {
+			c.events.PlaceholdersChanged(cluster)
+		}
+	}}
 	s.ctx, s.stop = context.WithCancel(ctx)
 	// A request that is under way, perhaps Helm's, gets time to finish.
 	context.AfterFunc(s.ctx, func() { time.AfterFunc(listTimeout, api.dialer.CloseAll) })

@@ -17,6 +17,7 @@ type Connection struct {
 	*API
 	View
 	Kubeconfig *Kubeconfig
+	Headroom   *Headroom
 }
 
 // View is what is kept up to date of a cluster. What it returns is shared, and must not be changed.

@@ -6,6 +6,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 )
 
 // trim keeps what the operator reads of a watched object, since a fleet has tens of thousands.
@@ -13,7 +15,13 @@ func trim(object client.Object) any {
 	switch object := object.(type) {
 	case *corev1.Node:
 		return trimNode(object)
+	case *appsv1.DaemonSet:
+		return trimDaemonSet(object)
 	case *appsv1.Deployment:
+		if object.Labels[v1alpha1.HeadroomKey] != "" {
+			object.ManagedFields = nil
+			return &appsv1.Deployment{ObjectMeta: object.ObjectMeta, Status: object.Status}
+		}
 		return &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{
 			Name: object.Name, UID: object.UID, Generation: object.Generation,
 		}, Status: object.Status}

@@ -50,6 +50,8 @@ type watch struct {
 	kind    schema.GroupVersionKind
 	// only is empty for a watch of all of the kind.
 	only client.ObjectKey
+	// selector, if set, is a label selector.
+	selector string
 	// version is that of the last object seen.
 	version string
 
@@ -91,6 +93,9 @@ func (w *watch) request() (*rest.Request, error) {
 	if w.only.Name != "" {
 		request.Param("fieldSelector", fields.OneTermEqualSelector("metadata.name", w.only.Name).String())
 	}
+	if w.selector != "" {
+		request.Param("labelSelector", w.selector)
+	}
 	return request, nil
 }
 
@@ -128,7 +133,7 @@ func (w *watch) relist(ctx context.Context, version string) error {
 	objects := map[string]any{}
 	err = meta.EachListItemWithAlloc(list, func(item runtime.Object) error {
 		if object, ok := item.(client.Object); ok {
-			objects[object.GetName()] = trim(object)
+			objects[w.keyOf(object)] = trim(object)
 		}
 		return nil
 	})
@@ -181,9 +186,10 @@ func (w *watch) follow(ctx context.Context) error {
 func (w *watch) store(object client.Object, deleted bool) (cameOrWent bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	_, known := w.objects[object.GetName()]
-	if w.objects[object.GetName()] = trim(object); deleted {
-		delete(w.objects, object.GetName())
+	key := w.keyOf(object)
+	_, known := w.objects[key]
+	if w.objects[key] = trim(object); deleted {
+		delete(w.objects, key)
 	}
 	return deleted || !known
 }

@@ -18,7 +18,7 @@ tests:
     eval_time: 16m
     exp_samples: [{labels: '{name="stuck"}', value: 1}]
 
-- name: at or above the maximum, unless it is fixed, frozen or unknown
+- name: at or above the maximum, unless it is fixed, frozen or unknown, or has a spare node
   interval: 1m
   input_series:
   - {series: 'scalerbinding_replicas{name="full"}', values: 10x40}
@@ -36,6 +36,10 @@ tests:
   - {series: 'scalerbinding_max_replicas{name="frozen"}', values: 10x40}
   - {series: 'scalerbinding_ready{name="frozen", reason="Frozen"}', values: 0x40}
   - {series: 'scalerbinding_replicas{name="unknown"}', values: 10x40}
+  - {series: 'scalerbinding_replicas{name="spare"}', values: 10x40}
+  - {series: 'scalerbinding_max_replicas{name="spare"}', values: 10x40}
+  - {series: 'scalerbinding_headroom_ready_nodes{name="spare"}', values: 1x40}
+  - {series: 'scalerbinding_headroom_ready_nodes{name="full"}', values: 0x40}
   promql_expr_test:
   - expr: &atMaximum count by (name) (ALERTS{alertname="ScalerBindingAtMaximum", alertstate="firing"})
     eval_time: 29m

@@ -62,6 +62,7 @@ type Controller struct {
 
 	Providers *infra.Registry
 	Scalers   map[v1alpha1.Scaler]scalers.Scaler
+	Images    scalers.Images
 	Poller    *poller.Poller
 	Store     *membership.Store
 	Clusters  Clusters
@@ -173,6 +174,11 @@ func (c *Controller) perform(ctx context.Context, f *binding.Facts, next binding
 	case binding.ReadJoinToken:
 		expires, err := bootstrap.JoinTokenExpires(ctx, c.Objects, name.Namespace, action.Ref)
 		action.Record(f, expires, err)
+	case binding.ReadHeadroom:
+		action.Record(f, c.readHeadroom(ctx, f))
+	case binding.ReadUsage:
+		usage, err := c.readUsage(ctx, f, action.Nodes)
+		action.Record(done(), usage, err)
 	case binding.CountNodes:
 		nodes, why := c.Clusters.ListNodeMetadata(ctx, f.ReleaseKey().Cluster, action.Labels)
 		action.Record(f, nodes, why)
@@ -191,6 +197,13 @@ func (c *Controller) perform(ctx context.Context, f *binding.Facts, next binding
 	case binding.UncordonNodes:
 		err := c.uncordonNodes(ctx, f, action)
 		action.Record(done(), err)
+	case binding.ApplyPlaceholders:
+		err := c.applyPlaceholders(ctx, f, action.Placeholders)
+		action.Record(done(), err)
+	case binding.VacateNodes:
+		action.Record(f, c.vacateNodes(ctx, f, action))
+	case binding.RemovePlaceholders:
+		action.Record(f, c.removePlaceholders(ctx, f, action.Name))
 	case binding.Submit:
 		c.Store.Submit(f.ReleaseKey(), name.Name, action.Request)
 	case binding.Withdraw:

@@ -11,8 +11,8 @@ import (
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
-// externalBindings are those with an external scaler. They have no release to keep their cluster connected, and need
-// its Nodes all the same.
+// externalBindings are those with an external scaler, or with headroom. They need their cluster whether or not a
+// release keeps it connected.
 type externalBindings struct {
 	mu        sync.Mutex
 	clusterOf map[client.ObjectKey]client.ObjectKey
@@ -29,7 +29,7 @@ func (c *Controller) ExternalBindings(cluster client.ObjectKey) []client.ObjectK
 // connectExternal keeps a cluster connected for as long as one of those bindings has a pool there.
 func (c *Controller) connectExternal(f *binding.Facts) {
 	name, cluster, e := client.ObjectKeyFromObject(f.Binding), f.ReleaseKey().Cluster, &c.external
-	wanted := f.External && f.Served && f.Pool != nil && !pool.Gone(f.Cluster)
+	wanted := f.External && f.Served && f.Pool != nil && !pool.Gone(f.Cluster) || f.UsesHeadroom()
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if wanted && e.clusterOf[name] == cluster {

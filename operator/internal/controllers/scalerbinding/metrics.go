@@ -27,9 +27,11 @@ var (
 		"reason")
 	replicasGauge = describe("replicas",
 		"The size that the bounds apply to: the pool's, or that of a group of the scaler's own.")
-	minGauge    = describe("min_replicas", "The minimum in force.")
-	maxGauge    = describe("max_replicas", "The maximum in force.")
-	scalerGauge = describe("scaler_info", "Always 1. Its labels say which release serves the binding.", "mode",
+	minGauge            = describe("min_replicas", "The minimum in force.")
+	maxGauge            = describe("max_replicas", "The maximum in force.")
+	headroomWantedGauge = describe("headroom_wanted_nodes", "How many nodes' worth of room is to be kept free.")
+	headroomReadyGauge  = describe("headroom_ready_nodes", "How many nodes' worth of room placeholders hold.")
+	scalerGauge         = describe("scaler_info", "Always 1. Its labels say which release serves the binding.", "mode",
 		"placement", "release")
 )
 
@@ -42,7 +44,10 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 type collector struct{ *Controller }
 
 func (collector) Describe(to chan<- *prometheus.Desc) {
-	for _, gauge := range []*prometheus.Desc{readyGauge, conditionGauge, replicasGauge, minGauge, maxGauge, scalerGauge} {
+	for _, gauge := range []*prometheus.Desc{
+		readyGauge, conditionGauge, replicasGauge, minGauge, maxGauge, scalerGauge,
+		headroomWantedGauge, headroomReadyGauge,
+	} {
 		to <- gauge
 	}
 }
@@ -82,6 +87,10 @@ func collect(to chan<- prometheus.Metric, b *v1alpha1.ScalerBinding) {
 	}
 	if scaler := status.Scaler; scaler != nil {
 		send(scalerGauge, 1, string(status.Mode), string(scaler.Placement), scaler.Release)
+	}
+	if room := status.Headroom; room != nil {
+		send(headroomWantedGauge, room.Wanted)
+		send(headroomReadyGauge, room.Ready)
 	}
 	size := status.Replicas
 	// The bounds are then the linked group's, so the size must be too.

@@ -1,0 +1,103 @@
+package e2e
+
+import (
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/test/testbed"
+)
+
+const nodeAgent = `apiVersion: apps/v1
+kind: DaemonSet
+metadata: {namespace: default, name: agent}
+spec:
+  selector: {matchLabels: {app: agent}}
+  template:
+    metadata: {labels: {app: agent}}
+    spec:
+      tolerations: [{operator: Exists}]
+      containers: [{name: agent, image: agent, resources: {requests: {cpu: 500m}}}]`
+
+var _ = DescribeTable("Under the real autoscaler, a pod takes the spare node at once, and the room is restored",
+	Label("real-scaler", "headroom"), slowest, func(kind string) {
+		cluster.Scalers.UseRealScalers()
+		Expect(cluster.RunControllers(ctx)).To(Succeed())
+		Expect(cluster.Workload.Manifest(ctx, nodeAgent)).To(Succeed())
+		applyProfile("default", "{registryMirror: mirror.test/k8s, clusterAutoscaler: "+testbed.QuickAutoscaler+"}")
+		pool := must(cluster.AddWorkers(ctx, kind, "ml"))
+		b := apply("ml", "poolRef: {kind: "+kind+", name: ml}", "scaler: cluster-autoscaler", "minReplicas: 0",
+			"maxReplicas: 2", "headroom: {nodes: 1}")
+		ours := client.HasLabels{v1alpha1.HeadroomKey}
+		placeholders := func() ([]corev1.Pod, error) {
+			var pods corev1.PodList
+			err := cluster.Workload.List(ctx, &pods, ours)
+			return pods.Items, err
+		}
+		reach := func(size, ready int) (nodes []string) {
+			GinkgoHelper()
+			Eventually(func(g Gomega) {
+				var err error
+				nodes, err = pool.Nodes()
+				g.Expect(nodes, err).To(HaveLen(size))
+				g.Expect(placeholders()).To(HaveLen(ready))
+				g.Expect(b.status()).To(HaveField("Headroom", And(
+					Not(BeNil()), HaveField("Wanted", int32(1)), HaveField("Ready", int32(ready)))))
+				g.Expect(b.ready()).To(beTrue("Ready"))
+			}).WithTimeout(2 * time.Minute).Should(Succeed())
+			return nodes
+		}
+
+		By("the room wakes the pool")
+		spare := reach(1, 1)
+		container := must(placeholders())[0].Spec.Containers[0]
+		Expect(container.Image).To(HavePrefix("mirror.test/k8s/pause:"))
+		Expect(container.Resources.Requests.Cpu().String()).To(Equal("3325m"), "95% of what the DaemonSet leaves")
+
+		By("a pod displaces the placeholder")
+		asked := time.Now()
+		Expect(cluster.RunJobs(ctx, 1)).To(Succeed())
+		Eventually(cluster.BusyNodes).WithArguments(ctx).WithTimeout(15 * time.Second).Should(Equal(spare))
+		AddReportEntry("From the request to a running pod", time.Since(asked).Round(100*time.Millisecond).String())
+		both := reach(2, 1)
+		Expect(must(placeholders())[0].Spec.NodeName).To(And(BeElementOf(both), Not(BeElementOf(spare))))
+
+		By("at the maximum, no placeholder is left pending")
+		Expect(cluster.RunJobs(ctx, 2)).To(Succeed())
+		reach(2, 0)
+		Expect(must(b.status()).Headroom.Reason).To(Equal(v1alpha1.HeadroomAtMaximum))
+		Expect(must(cluster.BusyNodes(ctx))).To(ConsistOf(both))
+
+		By("the pool shrinks to its headroom")
+		Expect(cluster.RunJobs(ctx, 0)).To(Succeed())
+		reach(1, 1)
+		Expect(cluster.Scalers.Starts()).To(Equal(1))
+
+		By("an edit is undone, and then nothing is written")
+		must(cluster.Workload.Run(ctx, "kubectl", "scale", "deployment", "-n", "kube-system", "-l", ours[0], "--replicas=0"))
+		var deployments appsv1.DeploymentList
+		Eventually(func(g Gomega) {
+			g.Expect(cluster.Workload.List(ctx, &deployments, ours)).To(Succeed())
+			g.Expect(deployments.Items).To(HaveExactElements(HaveField("Spec.Replicas", HaveValue(BeEquivalentTo(1)))))
+		}).Should(Succeed())
+		reach(1, 1)
+		written := must(cluster.Workload.OperatorWrites())
+		Expect(written).To(ContainElement(ContainSubstring("priorityclasses")))
+		Consistently(cluster.Workload.OperatorWrites).Should(Equal(written))
+
+		By("an unbind leaves nothing")
+		b.deleteAndWait()
+		var classes schedulingv1.PriorityClassList
+		Expect(cluster.Workload.List(ctx, &classes, ours)).To(Succeed())
+		Expect(classes.Items).To(BeEmpty())
+		Eventually(placeholders).Should(BeEmpty())
+	},
+	Entry("a MachineDeployment under Cluster API", "MachineDeployment"),
+	Entry("an AWSMachinePool under CAPA", Label("matrix"), "MachinePool"),
+)

@@ -21,7 +21,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	kjson "sigs.k8s.io/json"
-	"sigs.k8s.io/yaml"
 )
 
 // maxFileSize is far above any manifest, and keeps a wrong path from filling the memory.
@@ -146,14 +145,29 @@ func split(text []byte) (documents []Object, err error) {
 				return nil, fmt.Errorf("%w\nperhaps a --- is missing between two objects", repeated)
 			}
 		}
-		if document.JSON, err = yamlv2.Marshal(value); err == nil {
-			document.JSON, err = yaml.YAMLToJSON(document.JSON)
-		}
-		if err != nil {
+		if document.JSON, err = json.Marshal(withTextKeys(value)); err != nil {
 			return nil, err
 		}
 		documents = append(documents, document)
 	}
+}
+
+// withTextKeys makes a YAML value fit for JSON. The library does that only from text, and to write a long list as YAML
+// again takes a hundred times its size in memory.
+func withTextKeys(value any) any {
+	switch value := value.(type) {
+	case map[any]any:
+		object := make(map[string]any, len(value))
+		for key, field := range value {
+			object[fmt.Sprint(key)] = withTextKeys(field)
+		}
+		return object
+	case []any:
+		for i := range value {
+			value[i] = withTextKeys(value[i])
+		}
+	}
+	return value
 }
 
 // splitJSON reads one JSON value after another, as jq prints them.

@@ -62,7 +62,7 @@ func requiring(expression string) string {
 }
 
 var _ = It("The plugin's why agrees with the real autoscaler on which pods grow a pool",
-	Label("real-scaler", "why"), slow, func() {
+	Label("real-scaler", "why", "matrix"), slow, func() {
 		cluster.Scalers.UseRealScalers()
 		applyProfile("default", "{clusterAutoscaler: {scanInterval: 2s, extraArgs: [--cores-total=0:100, "+
 			"--memory-total=0:500, --max-nodes-total=20, --status-taint=warming, --kube-client-qps=100]}}")
@@ -195,7 +195,7 @@ func ownedBy(api, kind, name string) string {
 		name)
 }
 
-func marked(key, value string) string {
+func noted(key, value string) string {
 	return fmt.Sprintf("annotations: {cluster-autoscaler.kubernetes.io/%s: '%s'}", key, value)
 }
 
@@ -217,7 +217,7 @@ func nodeCases() []nodeCase {
 		apart   = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: " +
 			"[{topologyKey: spare, labelSelector: {matchLabels: {app: proxy}}}]}}"
 	)
-	safe, daemon := marked("safe-to-evict", "true"), ownedBy("apps/v1", "DaemonSet", "logs")
+	safe, daemon := noted("safe-to-evict", "true"), ownedBy("apps/v1", "DaemonSet", "logs")
 	small := resident{spec: "nodeSelector: {spare: small}", limits: "cpu: 400m"}
 	with := func(name, outcome string, pods ...resident) nodeCase {
 		return nodeCase{name: name, pool: "main", outcome: outcome, pods: pods}
@@ -235,12 +235,12 @@ func nodeCases() []nodeCase {
 		with("expendable", "goes", resident{metadata: bare, spec: "priorityClassName: low", limits: "cpu: 1500m"}),
 		with("bare", "pod", resident{metadata: bare}),
 		with("bare-but-safe", "goes", resident{metadata: bare + ", " + safe}),
-		with("unsafe", "pod", resident{metadata: marked("safe-to-evict", "false")}),
+		with("unsafe", "pod", resident{metadata: noted("safe-to-evict", "false")}),
 		with("custom-controller", "pod", resident{metadata: ownedBy("example.com/v1", "Workflow", "w")}),
 		with("orphan", "pod", resident{metadata: ownedBy("batch/v1", "Job", "gone") + ", " + safe}),
 		with("few-replicas", "pod", resident{metadata: ownedBy("apps/v1", "ReplicaSet", "single")}),
 		with("scratch", "pod", resident{spec: scratch}),
-		with("safe-scratch", "goes", resident{metadata: marked("safe-to-evict-local-volumes", "tmp"), spec: scratch}),
+		with("safe-scratch", "goes", resident{metadata: noted("safe-to-evict-local-volumes", "tmp"), spec: scratch}),
 		with("in-memory", "goes", resident{spec: "volumes: [{name: tmp, emptyDir: {medium: Memory}}]"}),
 		with("system", "pod", resident{metadata: "namespace: kube-system"}),
 		with("system-with-budget", "goes", resident{metadata: "namespace: kube-system, labels: {budget: loose}"}),
@@ -252,7 +252,7 @@ func nodeCases() []nodeCase {
 		with("host-port", "room", resident{spec: hostPort}),
 		with("volume", "room", resident{spec: "volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]"}),
 		with("anti-affinity", "unknown", resident{spec: apart}),
-		{"annotated", "main", "annotation", nil, "metadata: {" + marked("scale-down-disabled", "true") + "}"},
+		{"annotated", "main", "annotation", nil, "metadata: {" + noted("scale-down-disabled", "true") + "}"},
 		{"starting", "main", "unready", nil, "status: {conditions: [{type: Ready, status: 'False'}]}"},
 		{"idle-gpus", "main", "goes", []resident{{limits: "cpu: 1500m"}}, gpus},
 		{"busy-gpus", "main", "utilization", []resident{{limits: "nvidia.com/gpu: 3"}}, gpus},
@@ -339,8 +339,11 @@ var _ = It("The plugin's why agrees with the real autoscaler on which nodes go, 
 		bind(pools["main"])
 		bind(pools["strict"], "clusterAutoscaler: {scaleDownUtilizationThreshold: 10, scaleDownUnneededTime: 1h}")
 		bind(pools["floor"], "minReplicas: 1")
-		Expect(bed.AWS.Tag(ctx, pools["kept"].GroupName, map[string]string{"k8s.io/cluster-autoscaler/node-template/autoscaling-options/scaledownutilizationthreshold": "-1", "k8s.io/cluster-autoscaler/node-template/autoscaling-options/scaledowngpuutilizationthreshold": "-1"})).To(Succeed()) // TEMP
-		bind(pools["kept"]) // TEMP
+		// The binding says nothing of these, so only the group can.
+		const option = "k8s.io/cluster-autoscaler/node-template/autoscaling-options/scaledown"
+		Expect(bed.AWS.Tag(ctx, pools["kept"].GroupName,
+			map[string]string{option + "utilizationthreshold": "-1", option + "gpuutilizationthreshold": "-1"})).To(Succeed())
+		bind(pools["kept"])
 		bind(growing, "capacity: {labels: {pool: growing}, resources: {hugepages-2Mi: 1Gi, nvidia.com/mig-1g.5gb: 7}}")
 		bind(suspended)
 		Eventually(allReady("main", "strict", "floor", "kept", "growing", "suspended")).WithTimeout(3 * time.Minute).

@@ -13,6 +13,7 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"k8s.io/utils/ptr"
 
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/scalers/clusterautoscaler"
 )
 
@@ -93,6 +94,8 @@ func trim(from *corev1.Pod) *pod {
 }
 
 func (p *pod) String() string { return p.namespace + "/" + p.name }
+
+func (p *pod) placeholder() bool { return p.labels[v1alpha1.HeadroomKey] != "" }
 
 func (p *pod) mirror() bool {
 	_, static := p.annotations[corev1.MirrorPodAnnotationKey]

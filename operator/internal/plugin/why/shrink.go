@@ -292,6 +292,9 @@ func (p *Pool) conclude(answer *PoolAnswer) {
 		if a.CouldGo != No && p.Settings != nil && !a.node.leaving() {
 			a.Wait, open = p.wait(a.node), append(open, a)
 		}
+		if len(a.Obstacles) > 0 && slices.ContainsFunc(a.node.pods, (*pod).placeholder) {
+			a.Notes = append(a.Notes, "it holds spare room; to give that up, lower the binding's headroom.nodes")
+		}
 	}
 	if len(open) > spare {
 		for _, a := range open {

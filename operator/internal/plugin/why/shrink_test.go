@@ -130,6 +130,8 @@ var _ = DescribeTable("Whether a node could go", func(verdict Verdict, said stri
 	Entry("with none before 1.33", No, `no disruption budget"`, system, version("1.32.7")),
 	Entry("not until a pod completes, from 1.36", No, "has not finished", awaits, version("1.36.0")),
 	Entry("whereas older ones evict it", Yes, "", awaits),
+	Entry("not while it is headroom", No, "utilization.*headroom.nodes", runs("a", "2"),
+		itsPod("metadata: {labels: {"+v1alpha1.HeadroomKey+": web}}")),
 	Entry("not with scale-down off", No, "scale-down-enabled=false", flags("--scale-down-enabled=false")),
 	Entry("not with negative thresholds", No, `"disabled".*negative`, option("scaledownutilizationthreshold", "-1"),
 		option("scaledowngpuutilizationthreshold", "-1")),

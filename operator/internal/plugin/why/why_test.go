@@ -106,7 +106,7 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi",
 		kubelet("--register-with-taints=node.cilium.io/agent-not-ready=true:NoExecute"), Yes),
 	Entry("not through an unknown one", "",
 		kubelet("--register-with-taints=example.com/warming:NoSchedule,soft:PreferNoSchedule"), No,
-		`^\[\{taint the pod does not tolerate example.com/warming:NoSchedule \(from Bootstrap\)[^{]*startupTaints\}\]`),
+		`^\[\{taint the pod does not tolerate example.com/warming:NoSchedule \(from Bootstrap\)[^{]*startupTaints *\}\]`),
 	Entry("wakes for a GPU that no device plugin has shown yet", asking("nvidia.com/gpu: 1"), func(p *pool) {
 		p.Machine.SetCount(capacity.NvidiaGPU, 1, v1alpha1.SourceMachineType)
 		p.see("{nvidia.com/gpu: 0}")

@@ -103,6 +103,8 @@ func leaveIfFrozen(f *Facts, d *Decision) Action {
 		if _, next := leave(f, d); next != wait {
 			return next
 		}
+		// A fleet's freeze would wait behind thousands of writes that only name the new layer.
+		d.silent = d.silent || len(f.FrozenBy) > 0 && f.Failure == nil
 	}
 	return nil
 }

@@ -59,6 +59,9 @@ type Traits struct {
 	// CordonTaint is the one of those that comes with a cordon.
 	CordonTaint string
 
+	// ScaleDown is set if the scaler can be told to remove no node of one pool.
+	ScaleDown ScaleDownSwitch
+
 	// PlansWithResources is set if the scaler must be told what a node offers.
 	PlansWithResources bool
 	// Annotate, which is then set too, returns the annotations that BuildEntry gives a capacity.

@@ -29,6 +29,11 @@ type ClusterAutoscalerProfile struct {
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s') && duration(self) <= duration('5m')",message="scanInterval must be from 1s to 5m"
 	ScanInterval Duration `json:"scanInterval,omitempty"`
 
+	// scaleDown, if Disabled, keeps every node of each pool whose binding does not say otherwise. The pools still grow.
+	// A change restarts no scaler, and waits for no rollout.
+	// +optional
+	ScaleDown ScaleDown `json:"scaleDown,omitempty"`
+
 	// scaleDownUnneededTime is how long a node must be unneeded before it is removed.
 	// +optional
 	ScaleDownUnneededTime Duration `json:"scaleDownUnneededTime,omitempty"`

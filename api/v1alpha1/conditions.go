@@ -42,7 +42,9 @@ const (
 	ReasonVersionSkew      = "VersionSkew"
 	ReasonRolledBack       = "RolledBack"
 	ReasonNoStandby        = "NoStandby"
-	ReasonNoHeadroom       = "NoHeadroom"
+
+	ReasonScaleDownNotDisabled = "ScaleDownNotDisabled"
+	ReasonNoHeadroom           = "NoHeadroom"
 )
 
 // Reasons that pass by themselves, or when something else recovers.

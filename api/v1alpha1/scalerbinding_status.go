@@ -54,6 +54,10 @@ type ScalerBindingStatus struct {
 	// +optional
 	Headroom *HeadroomStatus `json:"headroom,omitempty"`
 
+	// scaleDown says whether cluster-autoscaler may remove the pool's nodes. It is unset where nothing sets that.
+	// +optional
+	ScaleDown *ScaleDownStatus `json:"scaleDown,omitempty"`
+
 	// group is the cloud's id for the pool's group, such as the ARN of an Auto Scaling group.
 	// +optional
 	// +kubebuilder:validation:MaxLength=2048

@@ -104,6 +104,11 @@ type CapacityOverrides struct {
 
 // ClusterAutoscalerOptions tunes cluster-autoscaler for one pool. An unset option follows the profile.
 type ClusterAutoscalerOptions struct {
+	// scaleDown, if Disabled, keeps every node of the pool, even an empty one. The pool still grows. Unset, it follows
+	// the profile.
+	// +optional
+	ScaleDown ScaleDown `json:"scaleDown,omitempty"`
+
 	// scaleDownUnneededTime is how long a node must be unneeded before it is removed.
 	// +optional
 	ScaleDownUnneededTime Duration `json:"scaleDownUnneededTime,omitempty"`
@@ -147,6 +152,7 @@ type ClusterAutoscalerOptions struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || !self.schedules.exists(w, has(w.minReplicas) || has(w.maxReplicas)) || self.scaler != 'escalator'",message="escalator follows the group's own limits; remove schedules, or the bounds in them"
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || !self.schedules.exists(w, has(w.minReplicas) || has(w.maxReplicas)) || self.scaler != 'spot' || has(self.minReplicas) && has(self.maxReplicas)",message="Ocean's group needs bounds to go back to when a window closes; set minReplicas and maxReplicas"
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.schedules.all(w, w.?minReplicas.orValue(self.?minReplicas.orValue(0)) <= w.?maxReplicas.orValue(self.?maxReplicas.orValue(100000)))",message="a schedule's one bound crosses the binding's other; set both minReplicas and maxReplicas in that schedule"
+// +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.scaler == 'cluster-autoscaler' || self.schedules.all(w, !has(w.scaleDown))",message="only cluster-autoscaler can be told to keep its nodes; remove scaleDown from the schedules, and raise their minReplicas instead"
 type ScalerBindingSpec struct {
 	// poolRef names the pool. It cannot be changed.
 	// +required

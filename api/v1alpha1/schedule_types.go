@@ -4,7 +4,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // Schedule changes a binding's bounds during a window that comes again and again.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.minReplicas) || has(self.maxReplicas) || has(self.headroom)",message="a schedule changes nothing without headroom, minReplicas or maxReplicas; set one"
+// +kubebuilder:validation:XValidation:rule="has(self.minReplicas) || has(self.maxReplicas) || has(self.headroom) || has(self.scaleDown)",message="a schedule changes nothing without headroom, minReplicas, maxReplicas or scaleDown; set one"
 // +kubebuilder:validation:XValidation:rule="!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas",message="minReplicas is above maxReplicas; lower minReplicas or raise maxReplicas"
 type Schedule struct {
 	// name is what status calls the window.
@@ -40,6 +40,10 @@ type Schedule struct {
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=100000
 	MaxReplicas *int32 `json:"maxReplicas,omitempty"`
+
+	// scaleDown replaces the binding's and the profile's while the window is open. It is for cluster-autoscaler.
+	// +optional
+	ScaleDown ScaleDown `json:"scaleDown,omitempty"`
 
 	// headroom replaces the binding's while the window is open.
 	// +optional

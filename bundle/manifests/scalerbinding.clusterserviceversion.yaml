@@ -432,6 +432,13 @@ spec:
         path: clusterAutoscaler.priority
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
+      - description: scaleDown, if Disabled, keeps every node of the pool, even an
+          empty one. The pool still grows. Unset, it follows the profile.
+        displayName: Scale Down
+        path: clusterAutoscaler.scaleDown
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:Enabled
+        - urn:alm:descriptor:com.tectonic.ui:select:Disabled
       - description: scaleDownGPUUtilizationThreshold is the percentage of a node's
           GPUs under which it may be removed.
         displayName: Scale Down GPU Utilization Threshold
@@ -822,6 +829,29 @@ spec:
           of the operator.
         displayName: Upgrade
         path: rollout.upgrade
+      - description: scaleDown says whether cluster-autoscaler may remove the pool's
+          nodes. It is unset where nothing sets that.
+        displayName: Scale Down
+        path: scaleDown
+      - description: state is what is in force, which is not always what was asked
+          for.
+        displayName: State
+        path: scaleDown.state
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: method says how it is disabled. With NodeAnnotations, a new node
+          is kept only once the operator has seen it.
+        displayName: Method
+        path: scaleDown.method
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: setBy names what decides it, such as spec.clusterAutoscaler,
+          schedule night or ScalerProfile default. It is unset if Disabled was asked
+          for and is not in force.
+        displayName: Set By
+        path: scaleDown.setBy
+        x-descriptors:
+        - urn:alm:descriptor:text
       - description: scaler says where the scaler runs.
         displayName: Scaler
         path: scaler
@@ -934,6 +964,13 @@ spec:
         path: template.spec.clusterAutoscaler.priority
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
+      - description: scaleDown, if Disabled, keeps every node of the pool, even an
+          empty one. The pool still grows. Unset, it follows the profile.
+        displayName: Scale Down
+        path: template.spec.clusterAutoscaler.scaleDown
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:Enabled
+        - urn:alm:descriptor:com.tectonic.ui:select:Disabled
       - description: scaleDownGPUUtilizationThreshold is the percentage of a node's
           GPUs under which it may be removed.
         displayName: Scale Down GPU Utilization Threshold
@@ -1343,6 +1380,14 @@ spec:
       - description: requests of the container.
         displayName: Requests
         path: profile.clusterAutoscaler.resources.requests
+      - description: scaleDown, if Disabled, keeps every node of each pool whose binding
+          does not say otherwise. The pools still grow. A change restarts no scaler,
+          and waits for no rollout.
+        displayName: Scale Down
+        path: profile.clusterAutoscaler.scaleDown
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:Enabled
+        - urn:alm:descriptor:com.tectonic.ui:select:Disabled
       - description: scaleDownDelayAfterAdd is how long after a scale-up no node is
           removed.
         displayName: Scale Down Delay After Add
@@ -1798,6 +1843,14 @@ spec:
       - description: requests of the container.
         displayName: Requests
         path: clusterAutoscaler.resources.requests
+      - description: scaleDown, if Disabled, keeps every node of each pool whose binding
+          does not say otherwise. The pools still grow. A change restarts no scaler,
+          and waits for no rollout.
+        displayName: Scale Down
+        path: clusterAutoscaler.scaleDown
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:select:Enabled
+        - urn:alm:descriptor:com.tectonic.ui:select:Disabled
       - description: scaleDownDelayAfterAdd is how long after a scale-up no node is
           removed.
         displayName: Scale Down Delay After Add

@@ -395,6 +395,14 @@ spec:
                             maximum: 1000000
                             minimum: 0
                             type: integer
+                          scaleDown:
+                            description: |-
+                              scaleDown, if Disabled, keeps every node of the pool, even an empty one. The pool still grows. Unset, it follows
+                              the profile.
+                            enum:
+                            - Enabled
+                            - Disabled
+                            type: string
                           scaleDownGPUUtilizationThreshold:
                             description: scaleDownGPUUtilizationThreshold is the percentage
                               of a node's GPUs under which it may be removed.
@@ -668,6 +676,13 @@ spec:
                               maxLength: 63
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
+                            scaleDown:
+                              description: scaleDown replaces the binding's and the
+                                profile's while the window is open. It is for cluster-autoscaler.
+                              enum:
+                              - Enabled
+                              - Disabled
+                              type: string
                             start:
                               description: start says when the window opens, as a
                                 cron expression of five fields, such as "0 8 * * mon-fri".
@@ -686,9 +701,9 @@ spec:
                           type: object
                           x-kubernetes-validations:
                           - message: a schedule changes nothing without headroom,
-                              minReplicas or maxReplicas; set one
+                              minReplicas, maxReplicas or scaleDown; set one
                             rule: has(self.minReplicas) || has(self.maxReplicas) ||
-                              has(self.headroom)
+                              has(self.headroom) || has(self.scaleDown)
                           - message: minReplicas is above maxReplicas; lower minReplicas
                               or raise maxReplicas
                             rule: '!has(self.minReplicas) || !has(self.maxReplicas)
@@ -782,6 +797,11 @@ spec:
                         set both minReplicas and maxReplicas in that schedule
                       rule: '!has(self.schedules) || self.schedules.all(w, w.?minReplicas.orValue(self.?minReplicas.orValue(0))
                         <= w.?maxReplicas.orValue(self.?maxReplicas.orValue(100000)))'
+                    - message: only cluster-autoscaler can be told to keep its nodes;
+                        remove scaleDown from the schedules, and raise their minReplicas
+                        instead
+                      rule: '!has(self.schedules) || self.scaler == ''cluster-autoscaler''
+                        || self.schedules.all(w, !has(w.scaleDown))'
                 required:
                 - spec
                 type: object

@@ -33,6 +33,7 @@ func (Scaler) Traits() scalers.Traits {
 		Heartbeat:   &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: statusConfigMap}},
 		Taints:      []string{deletionMark, "DeletionCandidateOfClusterAutoscaler"},
 		CordonTaint: deletionMark,
+		ScaleDown:   scaleDownSwitch{},
 
 		PlansWithResources: true,
 		Annotate:           capacityAnnotations,
@@ -67,7 +68,7 @@ func (Scaler) BuildEntry(_ context.Context, candidate scalers.Candidate) (scaler
 		return entry, nil
 	}
 	for name, value := range options(candidate.Spec.ClusterAutoscaler) {
-		entry.Annotations["cluster.x-k8s.io/autoscaling-options-"+name] = value
+		entry.Annotations[optionPrefix+name] = value
 	}
 	entry.Notes = append(entry.Notes, unannotated(candidate.Capacity)...)
 	return entry, nil

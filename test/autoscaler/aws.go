@@ -59,6 +59,9 @@ func readASG(ctx context.Context, api *autoscaling.Client, spec *dynamic.NodeGro
 	g := &group{
 		id: spec.Name, minimum: spec.MinSize, maximum: spec.MaxSize, size: int(*asg.DesiredCapacity),
 		template: nodetemplate.FromAWSTags(tags),
+		option: func(name string) string {
+			return tags["k8s.io/cluster-autoscaler/node-template/autoscaling-options/"+name]
+		},
 		resize: func(ctx context.Context, size int) error {
 			_, err := api.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{
 				AutoScalingGroupName: &spec.Name, DesiredCapacity: new(int32(size)),

@@ -120,6 +120,7 @@ func (c *clusterAPI) groupOf(deployment *clusterv1.MachineDeployment) *group {
 	g := &group{
 		id:   path.Join("MachineDeployment", deployment.Namespace, deployment.Name),
 		size: int(*deployment.Spec.Replicas), template: nodetemplate.FromAnnotations(deployment.Annotations),
+		option: func(name string) string { return deployment.Annotations["cluster.x-k8s.io/autoscaling-options-"+name] },
 	}
 	// A bound that is missing is 0, and a maximum of 0 leaves the pool out.
 	g.minimum, _ = strconv.Atoi(deployment.Annotations[clusterv1.AutoscalerMinSizeAnnotation])

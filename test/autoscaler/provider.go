@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -93,7 +94,9 @@ type group struct {
 	recognized []string
 	// template is nil for a group that cannot scale from zero.
 	template *corev1.Node
-	resize   func(ctx context.Context, size int) error
+	// option returns one of its own options, from its tags or annotations.
+	option func(name string) string
+	resize func(ctx context.Context, size int) error
 	// remove takes one instance out, and lowers the size by one.
 	remove func(ctx context.Context, providerID string) error
 
@@ -158,10 +161,18 @@ func (g *group) TemplateNodeInfo(context.Context) (*framework.NodeInfo, error) {
 	return framework.NewNodeInfo(node, nil, framework.NewPodInfo(cloudprovider.BuildKubeProxy("template"), nil)), nil
 }
 
-func (*group) GetOptions(
-	context.Context, config.NodeGroupAutoscalingOptions,
+func (g *group) GetOptions(
+	_ context.Context, options config.NodeGroupAutoscalingOptions,
 ) (*config.NodeGroupAutoscalingOptions, error) {
-	return nil, cloudprovider.ErrNotImplemented
+	for name, option := range map[string]*float64{
+		config.DefaultScaleDownUtilizationThresholdKey:    &options.ScaleDownUtilizationThreshold,
+		config.DefaultScaleDownGpuUtilizationThresholdKey: &options.ScaleDownGpuUtilizationThreshold,
+	} {
+		if value, err := strconv.ParseFloat(g.option(name), 64); err == nil {
+			*option = value
+		}
+	}
+	return &options, nil
 }
 
 func (*group) ForceDeleteNodes(context.Context, []*corev1.Node) error {

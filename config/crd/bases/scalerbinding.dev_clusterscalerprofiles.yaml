@@ -361,6 +361,14 @@ spec:
                                 or example.com/device
                               rule: self.all(k, k.size() <= 317 && k.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))
                         type: object
+                      scaleDown:
+                        description: |-
+                          scaleDown, if Disabled, keeps every node of each pool whose binding does not say otherwise. The pools still grow.
+                          A change restarts no scaler, and waits for no rollout.
+                        enum:
+                        - Enabled
+                        - Disabled
+                        type: string
                       scaleDownDelayAfterAdd:
                         description: scaleDownDelayAfterAdd is how long after a scale-up
                           no node is removed.

@@ -158,6 +158,14 @@ spec:
                     maximum: 1000000
                     minimum: 0
                     type: integer
+                  scaleDown:
+                    description: |-
+                      scaleDown, if Disabled, keeps every node of the pool, even an empty one. The pool still grows. Unset, it follows
+                      the profile.
+                    enum:
+                    - Enabled
+                    - Disabled
+                    type: string
                   scaleDownGPUUtilizationThreshold:
                     description: scaleDownGPUUtilizationThreshold is the percentage
                       of a node's GPUs under which it may be removed.
@@ -467,6 +475,13 @@ spec:
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
+                    scaleDown:
+                      description: scaleDown replaces the binding's and the profile's
+                        while the window is open. It is for cluster-autoscaler.
+                      enum:
+                      - Enabled
+                      - Disabled
+                      type: string
                     start:
                       description: start says when the window opens, as a cron expression
                         of five fields, such as "0 8 * * mon-fri".
@@ -484,9 +499,10 @@ spec:
                   - start
                   type: object
                   x-kubernetes-validations:
-                  - message: a schedule changes nothing without headroom, minReplicas
-                      or maxReplicas; set one
+                  - message: a schedule changes nothing without headroom, minReplicas,
+                      maxReplicas or scaleDown; set one
                     rule: has(self.minReplicas) || has(self.maxReplicas) || has(self.headroom)
+                      || has(self.scaleDown)
                   - message: minReplicas is above maxReplicas; lower minReplicas or
                       raise maxReplicas
                     rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas
@@ -580,6 +596,10 @@ spec:
                 minReplicas and maxReplicas in that schedule
               rule: '!has(self.schedules) || self.schedules.all(w, w.?minReplicas.orValue(self.?minReplicas.orValue(0))
                 <= w.?maxReplicas.orValue(self.?maxReplicas.orValue(100000)))'
+            - message: only cluster-autoscaler can be told to keep its nodes; remove
+                scaleDown from the schedules, and raise their minReplicas instead
+              rule: '!has(self.schedules) || self.scaler == ''cluster-autoscaler''
+                || self.schedules.all(w, !has(w.scaleDown))'
           status:
             default:
               observedGeneration: -1
@@ -902,6 +922,31 @@ spec:
                     description: upgrade is set while the change that waits includes
                       an upgrade of the operator.
                     type: boolean
+                required:
+                - state
+                type: object
+              scaleDown:
+                description: scaleDown says whether cluster-autoscaler may remove
+                  the pool's nodes. It is unset where nothing sets that.
+                properties:
+                  method:
+                    description: method says how it is disabled. With NodeAnnotations,
+                      a new node is kept only once the operator has seen it.
+                    maxLength: 64
+                    type: string
+                  setBy:
+                    description: |-
+                      setBy names what decides it, such as spec.clusterAutoscaler, schedule night or ScalerProfile default. It is unset
+                      if Disabled was asked for and is not in force.
+                    maxLength: 300
+                    type: string
+                  state:
+                    description: state is what is in force, which is not always what
+                      was asked for.
+                    enum:
+                    - Enabled
+                    - Disabled
+                    type: string
                 required:
                 - state
                 type: object

@@ -39,7 +39,7 @@ func annotate(f *Facts, patch *pool.Patch) {
 		maps.DeleteFunc(annotations, func(key, _ string) bool { return left[key] != "" })
 	}
 	patch.Remember(capacity.AnnotationKeys, e.authored)
-	patch.Publish(annotations)
+	publishWithScaleDown(f, patch, annotations)
 	if observation := e.Capacity.Observation; len(observation.Allocatable) > 0 || observation.Since != nil {
 		patch.Annotations[v1alpha1.ObservedAnnotation] = observation.String()
 	}

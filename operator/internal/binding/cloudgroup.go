@@ -32,6 +32,7 @@ func (s cloudGroup) bind(f *Facts, d *Decision) Action {
 		orKeepEntry(s.mirror),
 		awaitPredecessor,
 		orKeepEntry(publishCapacity(writeCapacityTags)),
+		syncScaleDown,
 		joinOrFreeze,
 		tryFormerGroups,
 	)
@@ -45,6 +46,7 @@ func (s cloudGroup) unbind(f *Facts, d *Decision) Action {
 		restoreLinkedBounds,
 		awaitScalerStop,
 		uncordonNodes,
+		restoreOwnNodes,
 		awaitFormerGroups,
 		s.handleLostGroup,
 		awaitUncordon,

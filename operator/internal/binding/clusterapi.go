@@ -25,6 +25,7 @@ func (s clusterAPI) bind(f *Facts, d *Decision) Action {
 		reportClaimed,
 		orKeepEntry(s.syncBounds),
 		orKeepEntry(publishCapacity(s.reportPublished)),
+		syncScaleDown,
 		joinOrFreeze,
 		tryFormerGroups,
 	)
@@ -35,6 +36,7 @@ func (s clusterAPI) unbind(f *Facts, d *Decision) Action {
 		s.locate,
 		awaitScalerStop,
 		uncordonNodes,
+		restoreOwnNodes,
 		awaitFormerGroups,
 		awaitUncordon,
 		s.unlabel,

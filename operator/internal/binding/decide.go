@@ -10,6 +10,7 @@ import (
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/internal/problem"
+	"github.com/scalerbinding/scalerbinding/operator/internal/infra"
 	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
 )
 
@@ -34,6 +35,9 @@ type Decision struct {
 	held bool
 	// published is set once the scaler can see all that goes with the pool's entry.
 	published bool
+	// writtenTags has been sent since the group was read. tagsAwaitRead is set if its tags are not known just now.
+	writtenTags   infra.TagPlan
+	tagsAwaitRead bool
 	// scalerUpdated is set once the scaler has done as it was asked, and so knows no former group of the pool.
 	scalerUpdated bool
 }

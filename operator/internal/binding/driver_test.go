@@ -65,6 +65,7 @@ func (w *world) observe() binding.Observed {
 	o := binding.Observed{
 		SyncPeriod: syncPeriod, HandoverPeriod: handoverPeriod, Profiles: w.profiles, FrozenBy: w.frozenBy,
 		Binding: w.binding.DeepCopy(), Served: !w.unserved, Contenders: append(slices.Clone(w.others), *w.binding),
+		ProfileScaleDown: w.profileScaleDown,
 	}
 	scaler := allScalers[w.binding.Spec.Scaler]
 	o.AnnotateExternal = allScalers[v1alpha1.ScalerClusterAutoscaler].Traits().Annotate
@@ -121,6 +122,8 @@ func (w *world) perform(f *binding.Facts, next binding.Action) {
 		action.Record(f, w.setAutoscaler(action))
 	case binding.UncordonNodes:
 		action.Record(f, w.uncordon(action))
+	case binding.AnnotateNodes:
+		action.Record(f, w.annotateNodes(action))
 	case binding.Submit:
 		w.note(describeRequest(action.Request))
 		w.store.Submit(f.ReleaseKey(), bindingName.Name, action.Request)
@@ -337,10 +340,11 @@ func (w *world) answer() {
 			w.entry = nil
 		}
 	}
-	deployed := &membership.Deployed{Profile: &v1alpha1.ScalerProfileSpec{}, UpsetsRollouts: w.upsetsRollouts}
+	deployed := &membership.Deployed{Profile: new(w.settings), UpsetsRollouts: w.upsetsRollouts, Version: w.version}
 	if w.entry != nil {
 		deployed.InstalledWith = w.installedWith
 		deployed.Pools, result.Scaler = []scalers.Pool{*w.entry}, &v1alpha1.ScalerStatus{Release: string(w.scaler)}
+		result.Scaler.Image = w.image
 		if w.scaler == v1alpha1.ScalerClusterAutoscaler && w.entry.Group.Cloud != scalers.ClusterAPI {
 			result.Bounds = &scalers.Bounds{Min: w.entry.Min, Max: w.entry.Max}
 		}

@@ -32,6 +32,8 @@ type Observed struct {
 	Contenders []v1alpha1.ScalerBinding
 	// Profiles are the binding's layers as status names them, and FrozenBy those that set freeze, as a message does.
 	Profiles, FrozenBy []string
+	// ProfileScaleDown is what those layers ask for. It is empty if none does.
+	ProfileScaleDown v1alpha1.ScaleDownStatus
 
 	// Pairings are all that could serve the pool.
 	Pairings []Pairing

@@ -87,6 +87,9 @@ func cleanUpFormerGroup(f *Facts, g *Group) Action {
 	if next := uncordon(f, g); next != nil {
 		return next
 	}
+	if next := restoreNodes(g); next != nil {
+		return next
+	}
 	if plan := g.Spec.Tags.Plan(g.Reading.State.Tags, nil); !plan.Empty() && !g.tagged {
 		return WriteTags{Group: g, Plan: plan, Why: "Removed the capacity tags from a group that the pool has left"}
 	}

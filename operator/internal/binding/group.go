@@ -46,6 +46,9 @@ type Group struct {
 	uncordoned, tagged bool
 	// nodesListed is set once Nodes are from the API server.
 	nodesListed bool
+	// annotated is set once Nodes have been sent their annotations, and annotateErr if that failed.
+	annotated   bool
+	annotateErr error
 }
 
 // Sibling is another pool of the same kind, with its group.

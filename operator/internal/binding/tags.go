@@ -27,13 +27,15 @@ type tagWrite struct {
 type unwritten struct{ problem *problem.Problem }
 
 func writeCapacityTags(f *Facts, d *Decision) Action {
-	plan, pending, next := writeTags(f, d, f.entry.Tags, "Tagged the group with what a new node offers")
+	wanted := withScaleDownTags(f, f.entry.Tags)
+	plan, pending, next := writeTags(f, d, wanted, "Tagged the group with what a new node offers")
 	switch {
 	case next != nil:
 	case pending != nil:
+		d.tagsAwaitRead = pending.problem == nil
 		d.fail(v1alpha1.ConditionCapacityPublished, pending.problem)
 	default:
-		d.published = true
+		d.published, d.writtenTags = true, plan
 		reportTags(f, d, plan)
 	}
 	return next

@@ -95,6 +95,11 @@ type world struct {
 	health                                         scalers.PoolHealth
 	releaseSilent, oldPodKnowsPool, upsetsRollouts bool
 
+	// What the profiles ask for, and what runs.
+	profileScaleDown v1alpha1.ScaleDownStatus
+	settings         v1alpha1.ScalerProfileSpec
+	version, image   string
+
 	// What a restart loses.
 	timers *binding.Timers
 	store  *membership.Store

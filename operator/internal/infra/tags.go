@@ -49,6 +49,17 @@ type TagPlan struct {
 // Empty reports whether there is nothing to write.
 func (p *TagPlan) Empty() bool { return len(p.Remove) == 0 && len(p.Set) == 0 }
 
+// After returns the value that a tag has once the plan is carried out.
+func (p *TagPlan) After(have map[string]string, key string) string {
+	if at := slices.IndexFunc(p.Set, func(tag scalers.Tag) bool { return tag.Key == key }); at >= 0 {
+		return p.Set[at].Value
+	}
+	if slices.Contains(p.Remove, key) {
+		return ""
+	}
+	return have[key]
+}
+
 // Plan works out how to get from the tags that a group has to those wanted, which come most important first.
 func (r *TagRules) Plan(have map[string]string, wanted []scalers.Tag) TagPlan {
 	var plan TagPlan

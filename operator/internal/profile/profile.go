@@ -60,7 +60,7 @@ func (in Input) Layers() (all, frozenBy []Layer) {
 
 // Resolved are a scaler's settings. They are shared, and must not be changed.
 type Resolved struct {
-	// Spec is the merge of all layers, and is nil if there is none. Freeze is never set, since it changes no setting.
+	// Spec is the merge of all layers, and is nil if there is none. It has only what Settings returns.
 	Spec *v1alpha1.ScalerProfileSpec
 	// Admin is the merge of the ClusterScalerProfiles alone, and is nil if there is none.
 	Admin *v1alpha1.ScalerProfileSpec
@@ -88,17 +88,15 @@ func Resolve(in Input) Resolved {
 	}
 	if m == nil {
 		// The API server has validated it, and a release that was made from it must keep its digest.
-		if r.Spec != nil && r.Spec.Freeze {
-			r.Spec = new(*r.Spec)
-			r.Spec.Freeze = false
+		if r.Spec != nil && (r.Spec.Freeze || r.Spec.ClusterAutoscaler.ScaleDown != "") {
+			r.Spec = new(Settings(*r.Spec))
 		}
 		return r
 	}
 	r.Spec, r.Admin, r.fields = m.spec, m.spec, m.fields
 	if in.Profile != nil {
 		r.Admin = m.spec.DeepCopy()
-		own := *in.Profile
-		own.Freeze = false
+		own := Settings(*in.Profile)
 		m.add(Layer{namespacedKind, in.Name}, &own)
 	}
 	if r.Problem = r.unsubstituted(); r.Problem == nil && !reflect.DeepEqual(r.Spec, in.Valid) {
@@ -109,7 +107,7 @@ func Resolve(in Input) Resolved {
 
 // settingsFor leaves out the other scalers' sections, so that a key which only they need does not have to exist.
 func settingsFor(scaler v1alpha1.Scaler, spec v1alpha1.ScalerProfileSpec) v1alpha1.ScalerProfileSpec {
-	spec.Freeze = false
+	spec = Settings(spec)
 	if scaler != v1alpha1.ScalerClusterAutoscaler {
 		spec.ClusterAutoscaler = v1alpha1.ClusterAutoscalerProfile{}
 	}

@@ -77,10 +77,10 @@ func revisionOf(layers Layers) string {
 	return digest.Of(parts)
 }
 
-// settingsOf leaves out freeze, which never waits.
+// settingsOf leaves out freeze and scaleDown, which never wait.
 func settingsOf(layer *v1alpha1.ClusterScalerProfile) string {
 	settings := layer.Spec.Profile
-	settings.Freeze = false
+	settings.Freeze, settings.ClusterAutoscaler.ScaleDown = false, ""
 	encoded, _ := json.Marshal(&settings) // It was read from JSON.
 	return string(encoded)
 }

@@ -181,6 +181,7 @@ var _ = Describe("guard 20: a rollout", Label("guard"), func() {
 
 	It("stays halted while the cluster that failed is frozen or paused", func() {
 		report("c1:Failed c2:Waiting")
+		prod.Spec.Profile.ClusterAutoscaler.ScaleDown = v1alpha1.ScaleDownDisabled
 		prod.Spec.Profile.Freeze, cluster("c1").Spec.Paused = true, new(true)
 		Expect(after(0)).To(Equal("RolloutHalted"))
 	})

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/scalers"
 )
 
 // trim keeps what the operator reads of a watched object, since a fleet has tens of thousands.
@@ -52,6 +53,11 @@ func trimNode(node *corev1.Node) *packedNode {
 			ProviderID: node.Spec.ProviderID, Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints,
 		},
 		Status: corev1.NodeStatus{Allocatable: node.Status.Allocatable},
+	}
+	for _, key := range []string{scalers.ScaleDownDisabledAnnotation, v1alpha1.ScaleDownAnnotation} {
+		if value, present := node.Annotations[key]; present {
+			metav1.SetMetaDataAnnotation(&trimmed.ObjectMeta, key, value)
+		}
 	}
 	for _, condition := range node.Status.Conditions {
 		if condition.Type == corev1.NodeReady {

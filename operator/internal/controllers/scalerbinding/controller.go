@@ -204,6 +204,9 @@ func (c *Controller) perform(ctx context.Context, f *binding.Facts, next binding
 		action.Record(f, c.vacateNodes(ctx, f, action))
 	case binding.RemovePlaceholders:
 		action.Record(f, c.removePlaceholders(ctx, f, action.Name))
+	case binding.AnnotateNodes:
+		err := c.annotateNodes(ctx, f, action)
+		action.Record(done(), err)
 	case binding.Submit:
 		c.Store.Submit(f.ReleaseKey(), name.Name, action.Request)
 	case binding.Withdraw:

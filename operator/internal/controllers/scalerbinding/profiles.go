@@ -29,6 +29,7 @@ func (c *Controller) observeProfiles(ctx context.Context, o *binding.Observed) (
 	} else if client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("reading ScalerProfile %s: %w", in.Name, err)
 	}
+	o.ProfileScaleDown = in.ScaleDownSince(&o.Binding.Status)
 	all, frozenBy := in.Layers()
 	for _, layer := range all {
 		o.Profiles = append(o.Profiles, layer.Kind+"/"+layer.Name)

@@ -36,14 +36,17 @@ func SpecChanged() predicate.Predicate {
 }
 
 // LayersChanged passes the events of profiles, of either kind, that can change which layers a binding has, or whether
-// they freeze it.
+// they freeze it or keep its nodes.
 func LayersChanged() predicate.Predicate {
 	matters := func(object client.Object) any {
 		if p, is := object.(*v1alpha1.ClusterScalerProfile); is {
-			return []any{p.Spec.ClusterSelector, p.Spec.NamespaceSelector, p.Spec.Profile.Freeze}
+			return []any{
+				p.Spec.ClusterSelector, p.Spec.NamespaceSelector, p.Spec.Profile.Freeze,
+				p.Spec.Profile.ClusterAutoscaler.ScaleDown,
+			}
 		}
 		p, _ := object.(*v1alpha1.ScalerProfile)
-		return p.Spec.Freeze
+		return []any{p.Spec.Freeze, p.Spec.ClusterAutoscaler.ScaleDown}
 	}
 	return predicate.Funcs{CreateFunc: isNew, UpdateFunc: func(update event.UpdateEvent) bool {
 		return !reflect.DeepEqual(matters(update.ObjectOld), matters(update.ObjectNew))

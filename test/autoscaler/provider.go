@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -15,6 +16,7 @@ import (
 	"sigs.k8s.io/cluster-autoscaler/pkg/config"
 	"sigs.k8s.io/cluster-autoscaler/pkg/simulator/framework"
 	autoscalererrors "sigs.k8s.io/cluster-autoscaler/pkg/utils/errors"
+	"sigs.k8s.io/cluster-autoscaler/pkg/utils/gpu"
 )
 
 // source reads a provider's groups, once in each loop.
@@ -79,10 +81,13 @@ func (p *provider) GPULabel(context.Context) string {
 	return map[string]string{"aws": "k8s.amazonaws.com/accelerator", "clusterapi": "cluster-api/accelerator"}[p.name]
 }
 
-func (*provider) GetNodeGpuConfig(context.Context, *corev1.Node) *cloudprovider.GpuConfig { return nil }
-func (*provider) GetAvailableGPUTypes(context.Context) map[string]struct{}                { return nil }
-func (*provider) Cleanup(context.Context) error                                           { return nil }
-func (p *provider) Name() string                                                          { return p.name }
+func (p *provider) GetNodeGpuConfig(ctx context.Context, node *corev1.Node) *cloudprovider.GpuConfig {
+	return gpu.GetNodeGPUFromCloudProvider(ctx, p, node)
+}
+
+func (*provider) GetAvailableGPUTypes(context.Context) map[string]struct{} { return nil }
+func (*provider) Cleanup(context.Context) error                            { return nil }
+func (p *provider) Name() string                                           { return p.name }
 
 // group implements cloudprovider.NodeGroup, but for node auto-provisioning.
 type group struct {
@@ -171,6 +176,9 @@ func (g *group) GetOptions(
 		if value, err := strconv.ParseFloat(g.option(name), 64); err == nil {
 			*option = value
 		}
+	}
+	if value, err := time.ParseDuration(g.option(config.DefaultScaleDownUnneededTimeKey)); err == nil {
+		options.ScaleDownUnneededTime = value
 	}
 	return &options, nil
 }

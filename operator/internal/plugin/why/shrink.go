@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
 	"github.com/scalerbinding/scalerbinding/scalers"
@@ -21,7 +22,7 @@ const NotConsideredToShrink = "pending pods, attachment limits, devices that are
 const (
 	deletionTaint  = "ToBeDeletedByClusterAutoscaler"
 	candidateTaint = "DeletionCandidateOfClusterAutoscaler"
-	keepAnnotation = annotationPrefix + "scale-down-disabled"
+	keepAnnotation = scalers.ScaleDownDisabledAnnotation
 )
 
 // PoolAnswer says which of a pool's nodes could go.
@@ -149,15 +150,22 @@ func (p *Pool) wholePool() *PoolAnswer {
 		block("minimum", "lower the binding's minReplicas, and the group's own minimum if it has one",
 			"its size is %d, and its minimum is %d", p.Size, p.Min)
 	}
+	inForce := ptr.Deref(b.Status.ScaleDown, v1alpha1.ScaleDownStatus{})
+	disabled := inForce.State == v1alpha1.ScaleDownDisabled
+	if disabled {
+		block("disabled", "enable it there", "scale-down is disabled by %s", inForce.SetBy)
+	}
 	if s == nil {
 		return answer
 	}
 	if answer.Version = s.Version; s.Guessed {
 		answer.Notes = append(answer.Notes, "the autoscaler's image names no version, so it is taken for "+s.Version)
 	}
-	if !s.ScaleDown {
+	switch {
+	case disabled:
+	case !s.ScaleDown:
 		block("disabled", "take that out of the profile's extraArgs", "the autoscaler runs with --scale-down-enabled=false")
-	} else if s.Threshold < 0 && s.GPUThreshold < 0 {
+	case s.Threshold < 0 && s.GPUThreshold < 0:
 		block("disabled", "remove that option from the pool's tags or annotations, or from the profile's extraArgs",
 			"its utilization thresholds are negative, so no node is ever a candidate")
 	}

@@ -132,6 +132,8 @@ var _ = DescribeTable("Whether a node could go", func(verdict Verdict, said stri
 	Entry("whereas older ones evict it", Yes, "", awaits),
 	Entry("not while it is headroom", No, "utilization.*headroom.nodes", runs("a", "2"),
 		itsPod("metadata: {labels: {"+v1alpha1.HeadroomKey+": web}}")),
+	Entry("not while a window disables scale-down", No, `"disabled","detail":"scale-down is disabled by schedule night"`,
+		bound("status: {scaleDown: {state: Disabled, setBy: schedule night}}")),
 	Entry("not with scale-down off", No, "scale-down-enabled=false", flags("--scale-down-enabled=false")),
 	Entry("not with negative thresholds", No, `"disabled".*negative`, option("scaledownutilizationthreshold", "-1"),
 		option("scaledowngpuutilizationthreshold", "-1")),

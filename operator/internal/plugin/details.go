@@ -24,6 +24,7 @@ func (p *page) details(binding *v1alpha1.ScalerBinding) {
 			{"Group", status.Group},
 			{"Linked group", ptr.Deref(status.LinkedGroup, v1alpha1.LinkedGroup{}).ID},
 			{"Image", ptr.Deref(status.Scaler, v1alpha1.ScalerStatus{}).Image},
+			{"Headroom", headroomOf(status.Headroom)},
 			{"Set", setOf(binding)},
 			{"Layers", strings.Join(status.Profiles, ", ")},
 			{"Rollout", rolloutOf(status.Rollout)},
@@ -56,6 +57,13 @@ func (p *page) details(binding *v1alpha1.ScalerBinding) {
 		published.Reason == v1alpha1.ReasonPartlyPublished {
 		p.printf("Note: %s\n", published.Message)
 	}
+}
+
+func headroomOf(status *v1alpha1.HeadroomStatus) string {
+	if status == nil {
+		return ""
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%d of %d nodes ready: %s", status.Ready, status.Wanted, status.Message), ": ")
 }
 
 func (p *page) table(fill func(row func(cells ...any))) {

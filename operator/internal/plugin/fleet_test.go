@@ -139,8 +139,10 @@ ClusterScalerProfile prod   40 Clusters   RolloutHalted
 	It("shows a binding's layers, and that a change waits", func() {
 		p := &page{}
 		p.tree(bindings)
+		bindings[0].Status.Headroom = &v1alpha1.HeadroomStatus{Wanted: 2, Ready: 1, Message: "at the maximum"}
 		p.details(&bindings[0])
 		Expect(p.String()).To(And(ContainSubstring("escalator (a change waits in stage (rest) of prod)\n"),
+			MatchRegexp(`Headroom: +1 of 2 nodes ready: at the maximum\n`),
 			MatchRegexp(`Layers: +ClusterScalerProfile/prod, ScalerProfile/default\nRollout: +a change waits`)))
 	})
 

@@ -74,7 +74,7 @@ func newDryRun(
 	r.bindings = &scalerbinding.Controller{
 		Client: view, Live: view, Objects: objects, Recorder: &events.FakeRecorder{}, Writer: writer,
 		Providers: providers, Scalers: all, Store: store, Clusters: r.clusters, SyncPeriod: never,
-		Poller: poller.New(ctx, never, func(client.ObjectKey, poller.Cause) { r.wake() }),
+		Poller: poller.New(ctx, never, func(client.ObjectKey, poller.Cause) { r.wake() }), Images: options.Images,
 	}
 	return r, nil
 }

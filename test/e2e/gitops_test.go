@@ -17,7 +17,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
-	"github.com/scalerbinding/scalerbinding/test/api/markdown"
 	"github.com/scalerbinding/scalerbinding/test/testbed"
 )
 
@@ -189,45 +188,6 @@ var _ = Describe("GitOps", func() {
 		Eventually(annotationsOf(batch)).Should(And(HaveKey(mark), Not(HaveKey(HavePrefix("scalerbinding.dev/")))))
 		Eventually(replace).WithArguments(batch).Should(Succeed())
 	})
-
-	It("moves a hand-installed autoscaler to a binding and back, by the guide, with the same instances", func() {
-		pool, b := addPool("workers", 2), binding("workers")
-		// No reconcile from before the mark may still be under way when the group grows.
-		pauseProvider(pool)
-		chart := GinkgoT().TempDir()
-		Expect(os.Mkdir(filepath.Join(chart, "templates"), 0o700)).To(Succeed())
-		Expect(os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("{apiVersion: v2, name: by-hand, version: 1.0.0}"),
-			0o600)).To(Succeed())
-		Expect(os.WriteFile(filepath.Join(chart, "templates", "deployment.yaml"),
-			fmt.Appendf(nil, handInstalled, "kube-system", "cluster-autoscaler", 1), 0o600)).To(Succeed())
-		must(cluster.Workload.Run(ctx, "helm", "install", "-n", "kube-system", "cluster-autoscaler", chart))
-
-		// The guide's steps are its code blocks.
-		steps := must(markdown.Blocks(testbed.Root("docs", "migration.md")))
-		follow(steps[0])
-		follow(steps[1])
-		By("the old autoscaler grows the group past spec.replicas")
-		Expect(bed.AWS.Resize(ctx, pool.GroupName, 5)).To(Succeed())
-		instances, version := must(instancesOf(pool)()), must(pool.LaunchTemplateVersion(ctx))
-		Expect(instances).To(HaveLen(5))
-		resumeProvider(pool)
-
-		for _, step := range steps[2 : len(steps)-1] {
-			follow(step)
-			nudge(pool)
-			Expect(instancesOf(pool)()).To(ConsistOf(instances))
-		}
-		Eventually(b.ready).Should(beTrue("Ready"))
-		Expect(scaledGroups()).To(ConsistOf("1:8:workers"))
-		Expect(autoscalerArgs()).To(ContainElement("--scale-down-unneeded-time=20m"))
-		Expect(replicasOf(pool)()).To(Equal(5))
-
-		follow(steps[len(steps)-1])
-		Eventually(releases).Should(BeEmpty())
-		Expect(annotationsOf(pool)()).To(HaveKey(mark))
-		Expect(instancesOf(pool)()).To(ConsistOf(instances))
-		Expect(pool.LaunchTemplateVersion(ctx)).To(Equal(version))
-	})
 })
 
 // expectSyncsToKeepReplicas binds a MachineDeployment, syncs it, and unbinds it.
@@ -281,19 +241,4 @@ func tracked(server *testbed.APIServer, namespace, release string) (names []stri
 	}
 	Expect(all).To(ContainElements("Deployment/"+release, "Secret/"+release+"-cloud-keys"))
 	return names
-}
-
-// follow applies a block of the docs, or runs its commands, with the spec's cluster in place of prod.
-func follow(step markdown.Block) {
-	GinkgoHelper()
-	By("following " + filepath.Base(step.Place))
-	if step.Language == "yaml" {
-		Expect(bed.Management.Manifest(ctx, strings.ReplaceAll(step.Text, "prod", cluster.Name))).To(Succeed())
-		return
-	}
-	forCluster := strings.NewReplacer("prod.kubeconfig", cluster.Workload.Kubeconfig, "prod", cluster.Name, "'", "")
-	for line := range strings.Lines(step.Text) {
-		words := strings.Fields(forCluster.Replace(line))
-		must(bed.Management.Run(ctx, words[0], words[1:]...))
-	}
 }

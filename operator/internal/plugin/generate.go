@@ -26,19 +26,26 @@ import (
 // generated is a binding as it is committed: with no status, and nothing that is a default.
 type generated struct {
 	metav1.TypeMeta `json:",inline"`
-	Metadata        struct {
-		Name      string `json:"name"`
-		Namespace string `json:"namespace"`
-	} `json:"metadata"`
-	Spec v1alpha1.ScalerBindingSpec `json:"spec"`
+	Metadata        generatedName              `json:"metadata"`
+	Spec            v1alpha1.ScalerBindingSpec `json:"spec"`
 
 	remark string
 }
 
+type generatedName struct {
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+}
+
 func (s *session) generateCommand() *cobra.Command {
+	var from string
+	var ignore bool
 	command := &cobra.Command{
-		Use:               "generate CLUSTER",
-		Short:             "Write bindings for a cluster's pools that have none, with the bounds that they have",
+		Use:   "generate CLUSTER",
+		Short: "Write bindings for a cluster's pools that have none, with the bounds that they have",
+		Long: "Write bindings for a cluster's pools that have none, with the bounds that they have.\n" +
+			"If a cluster-autoscaler that the operator did not install is running, write the bindings and the profile " +
+			"that keep its pools, bounds and flags, and name what cannot be carried over.",
 		Example:           "  kubectl scalerbinding generate prod -n prod > bindings.yaml",
 		Args:              oneCluster,
 		ValidArgsFunction: s.completeClusters(),
@@ -61,11 +68,24 @@ func (s *session) generateCommand() *cobra.Command {
 			if len(pools) == 0 {
 				s.warn("Cluster %s has no MachinePool or MachineDeployment.", cluster.Name)
 			}
-			return s.printGenerated(s.generate(cluster, pools, existing))
+			if !ignore {
+				if s.migration, err = s.findMigration(ctx, m, cluster, pools, from); err != nil {
+					return err
+				}
+			}
+			all := s.generate(cluster, pools, existing)
+			if s.migration != nil {
+				return s.printGenerated(s.finishMigration(s.migration, cluster, all), all)
+			}
+			return s.printGenerated(nil, all)
 		}),
 	}
 	command.Flags().BoolVar(&s.external, "external", false,
 		"Write bindings for a scaler that someone else runs, which is also the first step of a migration.")
+	command.Flags().StringVar(&from, "from", "",
+		"The Deployment of the autoscaler to follow, as NAMESPACE/NAME, in either cluster. Unset, it is looked for.")
+	command.Flags().BoolVar(&ignore, "ignore-autoscaler", false, "Take nothing from an autoscaler that is running.")
+	command.MarkFlagsMutuallyExclusive("from", "ignore-autoscaler")
 	return command
 }
 
@@ -96,17 +116,20 @@ func (s *session) generate(
 	}
 	for i := range pools {
 		one, err := pools[i].generate(cluster, mode)
-		if s.external {
+		if s.migration != nil {
+			one, err = s.migration.generate(cluster, &pools[i], s.external)
+		} else if s.external {
 			one, err = pools[i].generateExternal(cluster)
 		}
 		if err == nil {
-			err = fitIn(&one.Spec, pools)
+			err = fitIn(&one.Spec, pools, s.migration != nil)
 		}
 		if err != nil {
 			s.warn("skipped %s: %v", pools[i].Pool, err)
 			continue
 		}
-		for base, n := one.Metadata.Name, 2; taken.Has(one.Metadata.Name); n++ {
+		// The edit of an external binding keeps its name.
+		for base, n := one.Metadata.Name, 2; len(pools[i].bindings) == 0 && taken.Has(one.Metadata.Name); n++ {
 			one.Metadata.Name = fmt.Sprint(base, "-", n)
 		}
 		taken.Insert(one.Metadata.Name)
@@ -198,7 +221,7 @@ func (i *poolInfo) bindingFor(paired binding.Pairing) (one generated) {
 }
 
 // fitIn has an autoscaler's binding agree with those that the cluster has.
-func fitIn(spec *v1alpha1.ScalerBindingSpec, pools []poolInfo) error {
+func fitIn(spec *v1alpha1.ScalerBindingSpec, pools []poolInfo, hasProfile bool) error {
 	if spec.Scaler != v1alpha1.ScalerClusterAutoscaler {
 		return nil
 	}
@@ -208,7 +231,7 @@ func fitIn(spec *v1alpha1.ScalerBindingSpec, pools []poolInfo) error {
 				return fmt.Errorf("%s cannot share the cluster with %s, which ScalerBinding %s has", spec.Scaler, other.Spec.Scaler,
 					other.Name)
 			}
-			if other.Spec.Scaler == spec.Scaler && (spec.ProfileRef == nil || other.Status.Scaler != nil) {
+			if !hasProfile && other.Spec.Scaler == spec.Scaler && (spec.ProfileRef == nil || other.Status.Scaler != nil) {
 				spec.ProfileRef = other.Spec.ProfileRef
 			}
 		}
@@ -246,24 +269,33 @@ func (i *poolInfo) bounds(paired binding.Pairing) (minimum, maximum *int32, rema
 	return minimum, maximum, remark
 }
 
-func (s *session) printGenerated(all []generated) error {
+// printGenerated puts the profile first, if there is one, so that no binding is applied before it.
+func (s *session) printGenerated(profile *generatedProfile, all []generated) error {
+	items, remarks := []any{}, []string{}
+	if profile != nil {
+		items, remarks = append(items, profile), append(remarks, profile.remark)
+	}
+	for _, one := range all {
+		items, remarks = append(items, one), append(remarks, one.remark)
+	}
 	if s.output == "json" {
 		return s.encode(s.output, struct {
 			metav1.TypeMeta `json:",inline"`
-			Items           []generated `json:"items"`
-		}{metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, all})
+			Items           []any `json:"items"`
+		}{metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, items})
 	}
 	p := s.page()
-	for i, one := range all {
-		text, err := yaml.Marshal(one)
+	for i, item := range items {
+		text, err := yaml.Marshal(item)
 		if err != nil {
 			return err
 		}
 		if i > 0 {
 			p.printf("---\n")
 		}
-		if one.remark != "" {
-			p.printf("# %s\n", one.remark)
+		// YAML also ends a comment at these two.
+		if remark := strings.NewReplacer("\u2028", " ", "\u2029", " ").Replace(remarks[i]); remark != "" {
+			p.indented("# ", remark)
 		}
 		p.printf("%s", text)
 	}

@@ -10,6 +10,7 @@ import (
 	udiff "github.com/aymanbagabas/go-udiff"
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/yaml"
 
 	"github.com/scalerbinding/scalerbinding/operator/internal/plugin/plan"
@@ -60,9 +61,11 @@ func (s *session) planCommand() *cobra.Command {
 		if err != nil {
 			return inManagement(err)
 		}
-		for i := range made.Verdicts {
-			namespace, _, _ := strings.Cut(made.Verdicts[i].Binding, "/")
-			m.excuse(ctx, &made.Verdicts[i], in.others[namespace])
+		for _, verdicts := range [][]plan.Verdict{made.Verdicts, ptr.Deref(made.AfterUninstall, plan.Preview{}).Verdicts} {
+			for i := range verdicts {
+				namespace, _, _ := strings.Cut(verdicts[i].Binding, "/")
+				m.excuse(ctx, &verdicts[i], in.others[namespace])
+			}
 		}
 		return s.printPlan(made, &flags)
 	})
@@ -112,6 +115,8 @@ func (s *session) printPlan(made *plan.Plan, flags *planFlags) (err error) {
 		err = s.encode(s.output, made)
 	case made.Fleet != nil:
 		err = s.printSummary(made, flags.details)
+	case made.AfterUninstall != nil:
+		err = s.printPreview(made)
 	default:
 		err = s.printDiff(made)
 	}
@@ -127,7 +132,7 @@ func exitCode(made *plan.Plan, allowUnknown bool) int {
 	refused := slices.ContainsFunc(fleet.Pools, func(entry plan.Pool) bool { return entry.RefusedBySet() })
 	waits := len(fleet.Paused) > 0 && fleet.Edited() ||
 		slices.ContainsFunc(fleet.Pools, func(entry plan.Pool) bool { return entry.Action == plan.Waiting })
-	for _, verdict := range made.Verdicts {
+	for _, verdict := range slices.Concat(made.Verdicts, ptr.Deref(made.AfterUninstall, plan.Preview{}).Verdicts) {
 		refused, waits = refused || verdict.Refused, waits || verdict.Waits
 	}
 	switch {
@@ -138,6 +143,18 @@ func exitCode(made *plan.Plan, allowUnknown bool) int {
 		return exitDifferent
 	}
 	return 0
+}
+
+// printPreview shows what happens now, and then what happens once another scaler has gone.
+func (s *session) printPreview(made *plan.Plan) error {
+	if err := s.printDiff(made); err != nil {
+		return err
+	}
+	p := s.page()
+	p.paint(color.Bold, "# Once the scaler that the operator did not install has been uninstalled:")
+	p.printf("\n")
+	after := made.AfterUninstall
+	return cmp.Or(s.show(p), s.printDiff(&plan.Plan{Changes: after.Changes, Verdicts: after.Verdicts}))
 }
 
 func (s *session) printDiff(made *plan.Plan) error {

@@ -38,6 +38,8 @@ type session struct {
 	scalers map[v1alpha1.Scaler]scalers.Scaler
 	// external is the flag of generate.
 	external bool
+	// migration is the running autoscaler that generate has found, if it has found one.
+	migration *migration
 }
 
 // Run runs a command line, and returns its exit code.

@@ -27,6 +27,8 @@ type Plan struct {
 	Unseen []string `json:"unseen,omitempty"`
 	// Fleet is set if the Inputs have cluster-scoped objects.
 	Fleet *Fleet `json:"fleet,omitempty"`
+	// AfterUninstall is set if a scaler that the operator did not install holds a binding up.
+	AfterUninstall *Preview `json:"afterUninstall,omitempty"`
 }
 
 // Change is what would be written to one thing. Before is nil for a thing that is new, and After for one that would go.
@@ -48,6 +50,9 @@ type Verdict struct {
 	Waits   bool   `json:"waits"`
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
+
+	// migrating is set for a binding that goes on as an external one meanwhile.
+	migrating bool
 }
 
 // Reader reads the management cluster, and cannot write to it.
@@ -67,6 +72,9 @@ type Planner struct {
 	// Concurrency is how many of a fleet's clusters are planned at once, and ClusterTimeout how long each may take.
 	Concurrency    int
 	ClusterTimeout time.Duration
+
+	// uninstalled has the scalers that the operator did not install count as gone.
+	uninstalled bool
 }
 
 // Make works out the plan.
@@ -99,7 +107,7 @@ func (p *Planner) Make(ctx context.Context, in *Inputs) (*Plan, error) {
 			}
 		}
 	}
-	return plan, nil
+	return plan, p.preview(ctx, in, plan)
 }
 
 // dryRun returns some bindings as they would end up, and the writes on the way.
@@ -113,6 +121,9 @@ func (p *Planner) dryRun(
 	r, err := newDryRun(ctx, live, p.Config, p.Options, view)
 	if err != nil {
 		return nil, nil, err
+	}
+	if p.uninstalled {
+		hideOtherScalers(r.releases)
 	}
 	bindings, err := r.run(ctx)
 	return bindings, r.recorder.sorted(), cmp.Or(live.Denied(), err)
@@ -130,6 +141,7 @@ var passing = []string{
 func judge(binding *v1alpha1.ScalerBinding, files *namespace) (_ Verdict, worthSaying bool) {
 	ready := readiness(binding)
 	verdict := Verdict{Binding: binding.Namespace + "/" + binding.Name, Reason: ready.Reason, Message: ready.Message}
+	verdict.migrating = binding.Annotations[v1alpha1.ExternalAnnotation] != ""
 	// One that is not in the files counts only if they would change how it does.
 	asBefore := !files.named.Has(binding.Name) && ready.Reason == files.reasons[binding.Name]
 	switch {

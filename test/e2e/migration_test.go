@@ -1,0 +1,192 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/scalerbinding/scalerbinding/test/api/markdown"
+	"github.com/scalerbinding/scalerbinding/test/testbed"
+)
+
+// byHand is an autoscaler that is named as the upstream chart names it, with a priority for every group.
+const byHand = `
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: cluster-autoscaler
+  annotations: {eks.amazonaws.com/role-arn: "arn:aws:iam::123456789012:role/autoscaler"}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: cluster-autoscaler-priority-expander}
+data: {priorities: "30: ['.*']"}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: cluster-autoscaler-aws-cluster-autoscaler}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: aws-cluster-autoscaler}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: aws-cluster-autoscaler}}
+    spec:
+      serviceAccountName: cluster-autoscaler
+      containers:
+      - name: aws-cluster-autoscaler
+        image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.0
+        command: %s
+        env: [{name: MONITORING, value: marker-by-hand}]
+`
+
+// guide follows docs/migration.md, whose steps are its code blocks.
+type guide struct {
+	steps []markdown.Block
+	dir   string
+}
+
+// installByHand installs an autoscaler with Helm, under the name that the operator's needs too.
+func installByHand(args ...string) *guide {
+	GinkgoHelper()
+	chart := GinkgoT().TempDir()
+	Expect(os.Mkdir(filepath.Join(chart, "templates"), 0o700)).To(Succeed())
+	Expect(os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("{apiVersion: v2, name: by-hand, version: 1.0.0}"),
+		0o600)).To(Succeed())
+	command := must(json.Marshal(append([]string{"./cluster-autoscaler"}, args...)))
+	Expect(os.WriteFile(filepath.Join(chart, "templates", "all.yaml"), fmt.Appendf(nil, byHand, command), 0o600)).
+		To(Succeed())
+	must(cluster.Workload.Run(ctx, "helm", "install", "-n", "kube-system", "cluster-autoscaler", chart))
+	g := &guide{steps: must(markdown.Blocks(testbed.Root("docs", "migration.md"))), dir: GinkgoT().TempDir()}
+	Expect(g.steps).To(HaveLen(6), "five steps, and the way back")
+	return g
+}
+
+// follow runs a step's commands, with the spec's cluster in place of prod. It returns all that the plugin printed.
+func (g *guide) follow(step int) (printed string) {
+	GinkgoHelper()
+	By(fmt.Sprint("following step ", step))
+	forCluster := strings.NewReplacer("prod.kubeconfig", cluster.Workload.Kubeconfig, "prod", cluster.Name, "'", "",
+		"external.yaml", filepath.Join(g.dir, "external.yaml"), "migration.yaml", filepath.Join(g.dir, "migration.yaml"))
+	for line := range strings.Lines(g.steps[step-1].Text) {
+		command, file, redirected := strings.Cut(forCluster.Replace(line), " > ")
+		words := strings.Fields(command)
+		if words[1] != "scalerbinding" {
+			must(bed.Management.Run(ctx, words[0], words[1:]...))
+			continue
+		}
+		outcome := must(bed.RunPlugin(ctx, bed.Management, "", words[2:]...))
+		Expect(outcome).To(HaveField("Code", map[string]int{"plan": 1}[words[2]]))
+		if printed += outcome.Out + outcome.Err; redirected {
+			Expect(os.WriteFile(strings.TrimSpace(file), []byte(outcome.Out), 0o600)).To(Succeed())
+		}
+	}
+	Expect(secretIn(printed)).To(BeEmpty())
+	return printed
+}
+
+var _ = Describe("The migration guide", func() {
+	It("moves a hand-installed autoscaler to a binding and back, with the same instances", func() {
+		pool, b := addPool("workers", 2), binding("workers")
+		addPool("workers-2", 1)
+		// No reconcile from before the mark may still be under way when the group grows.
+		pauseProvider(pool)
+		Expect(bed.AWS.Tag(ctx, pool.GroupName, map[string]string{"k8s.io/cluster-autoscaler/enabled": "true"})).To(Succeed())
+		g := installByHand("--cloud-provider=aws", "--node-group-auto-discovery=asg:tag=k8s.io/cluster-autoscaler/enabled",
+			"--nodes=1:3:elsewhere", "--scale-down-unneeded-time", "20m", "--expander=priority,most-pods")
+		Expect(g.follow(1)).To(ContainSubstring("skipped MachinePool workers-2: the running autoscaler does not scale it"))
+		Expect(plugin("", "logs", "workers").Err).To(ContainSubstring("external scaler"))
+
+		By("the old autoscaler grows the group past spec.replicas")
+		Expect(bed.AWS.Resize(ctx, pool.GroupName, 5)).To(Succeed())
+		instances, version := must(instancesOf(pool)()), must(pool.LaunchTemplateVersion(ctx))
+		Expect(instances).To(HaveLen(5))
+		Eventually(replicasOf(pool)).Should(Equal(5))
+		resumeProvider(pool)
+
+		Expect(g.follow(2)).To(And(ContainSubstring(`the group "elsewhere" gets no binding`),
+			ContainSubstring("the variable MONITORING is not carried over"),
+			ContainSubstring("helm -n kube-system uninstall cluster-autoscaler"),
+			MatchRegexp(`(?s)has been uninstalled:.*planned: HelmRelease.*--nodes=0:10:`+pool.GroupName),
+			MatchRegexp(`(?s)has been uninstalled:.*planned: ConfigMap.*priority-expander`)))
+		for step := 3; step <= 5; step++ {
+			g.follow(step)
+			nudge(pool)
+			Expect(instancesOf(pool)()).To(ConsistOf(instances))
+		}
+		Expect(scaledGroups()).To(ConsistOf("0:10:workers"))
+		Expect(autoscalerArgs()).To(ContainElements("--scale-down-unneeded-time=20m", "--expander=priority,most-pods"))
+		Expect(replicasOf(pool)()).To(Equal(5))
+
+		By("the pool's history")
+		b.edit("maxReplicas: 8")
+		Eventually(func() string { return plugin("", "history", "workers").Out }).Should(MatchRegexp(
+			`(?s)Resize .*from 2 to 5.*Failure .*ForeignScaler.*TakenOver.*Bounds .*from 0..10 to 0..8.*goes back`))
+
+		g.follow(6)
+		Eventually(releases).Should(BeEmpty())
+		Expect(annotationsOf(pool)()).To(HaveKey(mark))
+		Expect(instancesOf(pool)()).To(ConsistOf(instances))
+		Expect(pool.LaunchTemplateVersion(ctx)).To(Equal(version))
+	})
+
+	DescribeTable("changes no node under the real autoscaler, for", Label("real-scaler", "matrix"), slowest,
+		func(kind string) {
+			cluster.Scalers.UseRealScalers()
+			Expect(cluster.RunControllers(ctx)).To(Succeed())
+			Expect(cluster.ServeLogs(ctx)).To(Succeed())
+			pool := must(cluster.AddWorkers(ctx, kind, "ml"))
+			group := pool.GroupName
+			args := []string{"--cloud-provider=aws", "--nodes", "2:4:" + group}
+			if kind == "MachineDeployment" {
+				group = kind + "/" + cluster.Name + "/ml"
+				args = []string{"--cloud-provider=clusterapi",
+					fmt.Sprintf("--node-group-auto-discovery=clusterapi:namespace=%s,clusterName=%[1]s", cluster.Name)}
+				Expect(bed.Management.Merge(ctx, pool.Object(),
+					fmt.Sprintf("metadata: {annotations: {%s: '2', %s: '4'}}", minSize, maxSize))).To(Succeed())
+			}
+			args = append(args, "--scan-interval=2s", "--scale-down-unneeded-time", "4s", "--scale-down-delay-after-add=4s",
+				"--unremovable-node-recheck-timeout=2s", "--expander=priority", "--v=4")
+
+			By("one node is busy, and only the minimum keeps the other")
+			Expect(bed.Management.Merge(ctx, pool.Object(), "spec: {replicas: 2}")).To(Succeed())
+			Expect(cluster.RunJobs(ctx, 1)).To(Succeed())
+			Eventually(pool.Nodes).WithTimeout(2 * time.Minute).Should(HaveLen(2))
+			Eventually(cluster.BusyNodes).WithArguments(ctx).WithTimeout(2 * time.Minute).Should(HaveLen(1))
+			nodes, g := must(pool.Nodes()), installByHand(args...)
+			stop := must(cluster.RunAutoscalerByHand(args...))
+			Eventually(func() (string, error) {
+				return cluster.Workload.Run(ctx, "kubectl", "-n", "kube-system", "get", "cm/cluster-autoscaler-status", "-oyaml")
+			}).WithTimeout(time.Minute).Should(ContainSubstring(group))
+
+			for step := 1; step <= 5; step++ {
+				if g.follow(step); step == 4 {
+					stop()
+				}
+				Expect(pool.Nodes()).To(ConsistOf(nodes))
+			}
+			Expect(binding("ml").status()).To(And(HaveField("MinReplicas", HaveValue(BeEquivalentTo(2))),
+				HaveField("MaxReplicas", HaveValue(BeEquivalentTo(4)))))
+			Consistently(pool.Nodes).WithTimeout(15 * time.Second).Should(ConsistOf(nodes))
+
+			By("the new autoscaler grows the pool, and the plugin tells of that")
+			Expect(cluster.RunJobs(ctx, 3)).To(Succeed())
+			Eventually(pool.Nodes).WithTimeout(2 * time.Minute).Should(And(HaveLen(3), ContainElements(nodes)))
+			Eventually(func() string { return plugin("", "history", "ml").Out }).Should(And(
+				MatchRegexp(`Resize +autoscaler +ScaledUpGroup`), MatchRegexp(`Resize +operator .*from 2 to 3`)))
+			if kind == "MachineDeployment" {
+				// No kubelet is played in the management cluster.
+				Expect(plugin("", "logs", "ml").Err).To(ContainSubstring("in the management cluster has not started"))
+				return
+			}
+			all, own := plugin("", "logs", "ml"), plugin("", "logs", "ml", "--only-pool")
+			Expect(all).To(And(HaveField("Code", 0), HaveField("Err", ContainSubstring("in the workload cluster"))))
+			Expect(own.Out).To(And(ContainSubstring(group), ContainSubstring(nodes[0])))
+			Expect(len(own.Out)).To(BeNumerically("<", len(all.Out)))
+		},
+		Entry("an AWSMachinePool", "MachinePool"), Entry("a MachineDeployment", "MachineDeployment"))
+})

@@ -156,11 +156,12 @@ var _ = It("The plugin's why agrees with the real autoscaler on which pods grow 
 		const another = "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, image: c}]}}"
 		Expect(plugin(another, "why", cluster.Name, "-f", "-", "--pool", "plain").Out).
 			To(And(ContainSubstring("✓ plain"), Not(ContainSubstring("tainted"))))
-		pend("last", "plain", "cpu: 3", "")
-		sizes["plain"]++
+		// With a fourth machine that never starts, the autoscaler would find plain unhealthy.
+		pend("last", "warming", "cpu: 3", "")
+		sizes["warming"]++
 		Eventually(haveSizes).Should(Succeed())
-		pend("one-too-many", "plain", "cpu: 3", "")
-		Expect(wakes("one-too-many")["plain"].Obstacles).
+		pend("one-too-many", "warming", "cpu: 3", "")
+		Expect(wakes("one-too-many")["warming"].Obstacles).
 			To(ConsistOf(HaveField("Detail", ContainSubstring("21 nodes, and the autoscaler's --max-nodes-total allows 20"))))
 		Consistently(haveSizes).WithTimeout(8 * time.Second).Should(Succeed())
 	})
@@ -412,8 +413,9 @@ var _ = It("The plugin's why agrees with the real autoscaler on which nodes go, 
 		Eventually(instances).WithPolling(time.Second).Should(ConsistOf(staying))
 		Consistently(instances).WithTimeout(6 * time.Second).WithPolling(time.Second).Should(ConsistOf(staying))
 		for _, c := range cases {
-			// The autoscaler does try safe-but-budget, until the API server has refused the eviction.
-			if node := (&corev1.Node{}); c.outcome != "goes" && c.name != "safe-but-budget" {
+			// The autoscaler does try safe-but-budget, until the API server has refused the eviction. It may mark starting
+			// too, while the Nodes of removed instances make up the pool's size.
+			if node := (&corev1.Node{}); c.outcome != "goes" && c.name != "safe-but-budget" && c.name != "starting" {
 				Expect(cluster.Workload.Get(ctx, client.ObjectKey{Name: nodeOf[c.name]}, node)).To(Succeed())
 				Expect(slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
 					return strings.HasSuffix(taint.Key, "ClusterAutoscaler")

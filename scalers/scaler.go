@@ -74,6 +74,8 @@ type Traits struct {
 	// UpsetsRollouts, if set, reports whether the scaler may remove the wrong node of a MachineDeployment that is rolling
 	// out.
 	UpsetsRollouts func(*Release) bool
+	// ReadsProvisionTime, if set, reports whether a version takes a pool's provision time from its annotation.
+	ReadsProvisionTime func(version string) bool
 }
 
 // PublishedFor returns the scaler in whose tags and annotations a pool's capacity is published. For an external scaler

@@ -42,6 +42,7 @@ type BindingTemplateMetadata struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || !self.schedules.exists(w, has(w.minReplicas) || has(w.maxReplicas)) || self.scaler != 'spot' || has(self.minReplicas) && has(self.maxReplicas)",message="Ocean's group needs bounds to go back to when a window closes; set minReplicas and maxReplicas"
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.schedules.all(w, w.?minReplicas.orValue(self.?minReplicas.orValue(0)) <= w.?maxReplicas.orValue(self.?maxReplicas.orValue(100000)))",message="a schedule's one bound crosses the binding's other; set both minReplicas and maxReplicas in that schedule"
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.scaler == 'cluster-autoscaler' || self.schedules.all(w, !has(w.scaleDown))",message="only cluster-autoscaler can be told to keep its nodes; remove scaleDown from the schedules, and raise their minReplicas instead"
+// +kubebuilder:validation:XValidation:rule="self.?mode.orValue('ClusterAPI') != 'Cloud' || !self.?clusterAutoscaler.maxNodeProvisionTime.hasValue() && !self.?clusterAutoscaler.failedMachineTimeout.hasValue()",message="in Cloud mode the autoscaler gives up on a failed launch by itself, and has one provision time for all pools; remove failedMachineTimeout, and set maxNodeProvisionTime in the profile"
 type BindingTemplateSpec struct {
 	// scaler decides the pool's size. A binding that holds its pool keeps its scaler, unless that is external.
 	// +required

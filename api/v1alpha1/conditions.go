@@ -43,6 +43,9 @@ const (
 	ReasonRolledBack       = "RolledBack"
 	ReasonNoStandby        = "NoStandby"
 
+	// ReasonProvisioningFailed means that the provider or the cloud cannot give the pool instances.
+	ReasonProvisioningFailed = "ProvisioningFailed"
+
 	ReasonScaleDownNotDisabled = "ScaleDownNotDisabled"
 	ReasonNoHeadroom           = "NoHeadroom"
 )

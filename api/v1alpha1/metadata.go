@@ -28,6 +28,8 @@ const (
 	LinkAnnotation = "scalerbinding.dev/link"
 	// InstancesAnnotation changes when the group has instances that the provider has yet to list, which makes it look.
 	InstancesAnnotation = "scalerbinding.dev/instances"
+	// FallbackAnnotation is there while the pool is held at its size, so that the autoscaler turns to another.
+	FallbackAnnotation = "scalerbinding.dev/fallback"
 	// PreviousAnnotation keeps, on an orphaned pool, the user's own values of the annotations that the operator changed.
 	PreviousAnnotation = "scalerbinding.dev/previous"
 	// OrphanedAnnotation names the scaler that an orphaned pool has yet to be taken out of.

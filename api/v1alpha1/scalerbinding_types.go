@@ -103,6 +103,8 @@ type CapacityOverrides struct {
 }
 
 // ClusterAutoscalerOptions tunes cluster-autoscaler for one pool. An unset option follows the profile.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.failedMachineTimeout) || !has(self.maxNodeProvisionTime) || duration(self.failedMachineTimeout) < duration(self.maxNodeProvisionTime)",message="failedMachineTimeout must be shorter than maxNodeProvisionTime; lower it or remove it"
 type ClusterAutoscalerOptions struct {
 	// scaleDown, if Disabled, keeps every node of the pool, even an empty one. The pool still grows. Unset, it follows
 	// the profile.
@@ -129,6 +131,18 @@ type ClusterAutoscalerOptions struct {
 	// +kubebuilder:validation:Maximum=100
 	ScaleDownGPUUtilizationThreshold *int32 `json:"scaleDownGPUUtilizationThreshold,omitempty"`
 
+	// maxNodeProvisionTime is how long a new Machine has to become a node, after which it is deleted. It is for
+	// ClusterAPI mode, and must be longer than the slowest boot.
+	// +optional
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1m')",message="maxNodeProvisionTime must be at least 1m, since a Machine that boots for longer is deleted"
+	MaxNodeProvisionTime Duration `json:"maxNodeProvisionTime,omitempty"`
+
+	// failedMachineTimeout is how long a MachineDeployment's new Machine may have a provider's error and no instance,
+	// before the autoscaler is made to give up on it and turn to the next pool. No Machine is deleted for that.
+	// +optional
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('10s') && duration(self) <= duration('10m')",message="failedMachineTimeout must be from 10s to 10m"
+	FailedMachineTimeout Duration `json:"failedMachineTimeout,omitempty"`
+
 	// priority ranks the pools that could all take a pending pod: the highest grows first. A pool without one has 0.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
@@ -153,6 +167,9 @@ type ClusterAutoscalerOptions struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || !self.schedules.exists(w, has(w.minReplicas) || has(w.maxReplicas)) || self.scaler != 'spot' || has(self.minReplicas) && has(self.maxReplicas)",message="Ocean's group needs bounds to go back to when a window closes; set minReplicas and maxReplicas"
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.schedules.all(w, w.?minReplicas.orValue(self.?minReplicas.orValue(0)) <= w.?maxReplicas.orValue(self.?maxReplicas.orValue(100000)))",message="a schedule's one bound crosses the binding's other; set both minReplicas and maxReplicas in that schedule"
 // +kubebuilder:validation:XValidation:rule="!has(self.schedules) || self.scaler == 'cluster-autoscaler' || self.schedules.all(w, !has(w.scaleDown))",message="only cluster-autoscaler can be told to keep its nodes; remove scaleDown from the schedules, and raise their minReplicas instead"
+// +kubebuilder:validation:XValidation:rule="self.?mode.orValue('ClusterAPI') != 'Cloud' || !self.?clusterAutoscaler.maxNodeProvisionTime.hasValue() && !self.?clusterAutoscaler.failedMachineTimeout.hasValue()",message="in Cloud mode the autoscaler gives up on a failed launch by itself, and has one provision time for all pools; remove failedMachineTimeout, and set maxNodeProvisionTime in the profile"
+// +kubebuilder:validation:XValidation:rule="!self.?clusterAutoscaler.maxNodeProvisionTime.hasValue() || has(self.mode) || self.poolRef.kind == 'MachineDeployment'",message="a binding's maxNodeProvisionTime is only for ClusterAPI mode; set mode: ClusterAPI on a new binding, or set the time in the profile"
+// +kubebuilder:validation:XValidation:rule="!self.?clusterAutoscaler.failedMachineTimeout.hasValue() || self.poolRef.kind == 'MachineDeployment'",message="failedMachineTimeout is only for a MachineDeployment, since a MachinePool has no Machine before it has the instance; remove it"
 type ScalerBindingSpec struct {
 	// poolRef names the pool. It cannot be changed.
 	// +required

@@ -426,6 +426,20 @@ spec:
       - description: clusterAutoscaler tunes cluster-autoscaler for this pool.
         displayName: Cluster Autoscaler
         path: clusterAutoscaler
+      - description: failedMachineTimeout is how long a MachineDeployment's new Machine
+          may have a provider's error and no instance, before the autoscaler is made
+          to give up on it and turn to the next pool. No Machine is deleted for that.
+        displayName: Failed Machine Timeout
+        path: clusterAutoscaler.failedMachineTimeout
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: maxNodeProvisionTime is how long a new Machine has to become
+          a node, after which it is deleted. It is for ClusterAPI mode, and must be
+          longer than the slowest boot.
+        displayName: Max Node Provision Time
+        path: clusterAutoscaler.maxNodeProvisionTime
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: 'priority ranks the pools that could all take a pending pod:
           the highest grows first. A pool without one has 0.'
         displayName: Priority
@@ -958,6 +972,20 @@ spec:
       - description: clusterAutoscaler tunes cluster-autoscaler for this pool.
         displayName: Cluster Autoscaler
         path: template.spec.clusterAutoscaler
+      - description: failedMachineTimeout is how long a MachineDeployment's new Machine
+          may have a provider's error and no instance, before the autoscaler is made
+          to give up on it and turn to the next pool. No Machine is deleted for that.
+        displayName: Failed Machine Timeout
+        path: template.spec.clusterAutoscaler.failedMachineTimeout
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: maxNodeProvisionTime is how long a new Machine has to become
+          a node, after which it is deleted. It is for ClusterAPI mode, and must be
+          longer than the slowest boot.
+        displayName: Max Node Provision Time
+        path: template.spec.clusterAutoscaler.maxNodeProvisionTime
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: 'priority ranks the pools that could all take a pending pod:
           the highest grows first. A pool without one has 0.'
         displayName: Priority

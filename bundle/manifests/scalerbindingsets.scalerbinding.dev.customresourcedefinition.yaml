@@ -387,6 +387,28 @@ spec:
                         description: clusterAutoscaler tunes cluster-autoscaler for
                           this pool.
                         properties:
+                          failedMachineTimeout:
+                            description: |-
+                              failedMachineTimeout is how long a MachineDeployment's new Machine may have a provider's error and no instance,
+                              before the autoscaler is made to give up on it and turn to the next pool. No Machine is deleted for that.
+                            maxLength: 32
+                            pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                            type: string
+                            x-kubernetes-validations:
+                            - message: failedMachineTimeout must be from 10s to 10m
+                              rule: duration(self) >= duration('10s') && duration(self)
+                                <= duration('10m')
+                          maxNodeProvisionTime:
+                            description: |-
+                              maxNodeProvisionTime is how long a new Machine has to become a node, after which it is deleted. It is for
+                              ClusterAPI mode, and must be longer than the slowest boot.
+                            maxLength: 32
+                            pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                            type: string
+                            x-kubernetes-validations:
+                            - message: maxNodeProvisionTime must be at least 1m, since
+                                a Machine that boots for longer is deleted
+                              rule: duration(self) >= duration('1m')
                           priority:
                             description: 'priority ranks the pools that could all
                               take a pending pod: the highest grows first. A pool
@@ -430,6 +452,11 @@ spec:
                             minimum: 0
                             type: integer
                         type: object
+                        x-kubernetes-validations:
+                        - message: failedMachineTimeout must be shorter than maxNodeProvisionTime;
+                            lower it or remove it
+                          rule: '!has(self.failedMachineTimeout) || !has(self.maxNodeProvisionTime)
+                            || duration(self.failedMachineTimeout) < duration(self.maxNodeProvisionTime)'
                       deletionPolicy:
                         default: Release
                         description: |-
@@ -802,6 +829,12 @@ spec:
                         instead
                       rule: '!has(self.schedules) || self.scaler == ''cluster-autoscaler''
                         || self.schedules.all(w, !has(w.scaleDown))'
+                    - message: in Cloud mode the autoscaler gives up on a failed launch
+                        by itself, and has one provision time for all pools; remove
+                        failedMachineTimeout, and set maxNodeProvisionTime in the
+                        profile
+                      rule: self.?mode.orValue('ClusterAPI') != 'Cloud' || !self.?clusterAutoscaler.maxNodeProvisionTime.hasValue()
+                        && !self.?clusterAutoscaler.failedMachineTimeout.hasValue()
                 required:
                 - spec
                 type: object

@@ -48,6 +48,14 @@ spec:
         summary: The cloud keeps refusing to grow a pool.
         description: The scaler has failed to grow the pool of ScalerBinding {{ $labels.namespace }}/{{ $labels.name }} more than once.
         runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingbackingoff
+    - alert: ScalerBindingProvisioningFailed
+      expr: max by (namespace, name, cluster, scaler) (scalerbinding_condition{type="ReplicasSynced", reason="ProvisioningFailed"})
+      for: 3m
+      labels: {severity: warning}
+      annotations:
+        summary: A pool cannot get instances.
+        description: The provider refuses instances to the pool of ScalerBinding {{ $labels.namespace }}/{{ $labels.name }}. Its error is in the binding's ReplicasSynced condition.
+        runbook_url: https://github.com/scalerbinding/scalerbinding/blob/main/docs/monitoring.md#scalerbindingprovisioningfailed
     - alert: ScalerBindingCompetingWriter
       expr: max by (namespace, name, cluster, scaler) (scalerbinding_condition{reason="CompetingWriter"})
       for: 5m

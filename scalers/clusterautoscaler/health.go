@@ -126,7 +126,7 @@ func otherBounds(pool *scalers.Pool, reported *healthStatus) *problem.Problem {
 			*seen <= ptr.Deref(reported.CloudProviderTarget, 0)
 		return seen == nil || *seen == given || raised
 	}
-	if matches(reported.MinSize, pool.Min) && matches(reported.MaxSize, pool.Max) {
+	if matches(reported.MinSize, pool.Min) && matches(reported.MaxSize, pool.Max) || heldForFallback(pool, reported) {
 		return nil
 	}
 	return problem.New(v1alpha1.ReasonScalerStarting,
@@ -174,6 +174,6 @@ func backoff(group *groupStatus) *problem.Problem {
 	}
 	info := group.ScaleUp.BackoffInfo
 	cause := cmp.Or(strings.Trim(info.ErrorCode+": "+info.ErrorMessage, ": "), "it gives no cause")
-	return problem.New(v1alpha1.ReasonBackingOff, "cluster-autoscaler could not grow %s and will try again: %.600s",
-		group.Name, cause)
+	return problem.New(v1alpha1.ReasonBackingOff, "cluster-autoscaler could not grow %s and will try again: %s",
+		group.Name, problem.Quote(cause))
 }

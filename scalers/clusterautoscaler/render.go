@@ -127,6 +127,7 @@ func optionFields(set *v1alpha1.ClusterAutoscalerOptions) map[string]string {
 	all := map[string]string{
 		"scaleDownUnneededTime":            string(set.ScaleDownUnneededTime),
 		"scaleDownUnreadyTime":             string(set.ScaleDownUnreadyTime),
+		"maxNodeProvisionTime":             string(set.MaxNodeProvisionTime),
 		"scaleDownUtilizationThreshold":    fraction(set.ScaleDownUtilizationThreshold),
 		"scaleDownGPUUtilizationThreshold": fraction(set.ScaleDownGPUUtilizationThreshold),
 	}

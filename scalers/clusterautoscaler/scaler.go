@@ -39,6 +39,7 @@ func (Scaler) Traits() scalers.Traits {
 		Annotate:           capacityAnnotations,
 		BoundsIn:           boundsIn,
 		UpsetsRollouts:     upsetsRollouts,
+		ReadsProvisionTime: readsProvisionTime,
 	}
 }
 
@@ -59,6 +60,9 @@ func (Scaler) BuildEntry(_ context.Context, candidate scalers.Candidate) (scaler
 	if set := candidate.Spec.ClusterAutoscaler; set != nil {
 		entry.Pool.Priority = set.Priority
 		entry.Pool.OptionFields = slices.Sorted(maps.Keys(optionFields(set)))
+		if set.FailedMachineTimeout != "" {
+			entry.Pool.OptionFields = append(entry.Pool.OptionFields, failedMachineTimeout)
+		}
 	}
 	entry.Notes = deviceNotes(candidate.Capacity, &candidate.Pool.Group)
 	if candidate.Pool.Group.Cloud != scalers.ClusterAPI {

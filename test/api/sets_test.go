@@ -51,7 +51,9 @@ var _ = Describe("A ScalerBindingSet", func() {
 		strip := func(schema *apiextensionsv1.JSONSchemaProps) {
 			schema.Description = ""
 			schema.XValidations = append(apiextensionsv1.ValidationRules{}, slices.DeleteFunc(schema.XValidations,
-				func(rule apiextensionsv1.ValidationRule) bool { return strings.Contains(rule.Rule, "oldSelf") })...)
+				func(rule apiextensionsv1.ValidationRule) bool {
+					return strings.Contains(rule.Rule, "oldSelf") || strings.Contains(rule.Rule, "self.poolRef")
+				})...)
 		}
 		binding, template := specOf("scalerbindings"), specOf("scalerbindingsets").Properties["template"].Properties["spec"]
 		delete(binding.Properties, "poolRef")

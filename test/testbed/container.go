@@ -170,7 +170,7 @@ func (k *Kubelet) runAutoscaler(p *pod, c *container) error {
 	}
 	for i, service := range services {
 		fmt.Fprintf(&overrides, "[ServiceOverride \"%d\"]\nService=%s\nRegion=%[3]s\nSigningRegion=%[3]s\nURL=%s\n", i+1,
-			service, Region, k.cluster.bed.AWS.URL)
+			service, Region, k.cluster.bed.AWS.ScalerFront.URL)
 	}
 	cloudConfig := filepath.Join(c.dir, "cloud-config")
 	if len(p.flags("node-group-auto-discovery")) > 0 {

@@ -39,6 +39,8 @@ type AWS struct {
 	EKS         *eks.Client
 	// Front stands between the operator and moto, and ProviderFront between CAPA and moto.
 	Front, ProviderFront *Front
+	// ScalerFront stands between an upstream autoscaler and moto.
+	ScalerFront *Front
 
 	VPC string
 	// Subnets are in the region's zones a and b.
@@ -73,7 +75,7 @@ func StartAWS(ctx context.Context, dir string) (*AWS, error) {
 		a.strict.Close()
 		return nil, err
 	}
-	a.Front, a.ProviderFront = startFront(moto), startFront(moto)
+	a.Front, a.ProviderFront, a.ScalerFront = startFront(moto), startFront(moto), startFront(moto)
 	if err := a.createNetwork(ctx); err != nil {
 		a.Stop()
 		return nil, fmt.Errorf("creating a network in moto: %w", err)
@@ -131,6 +133,7 @@ func (a *AWS) Strays() []string { return a.outside.strays() }
 func (a *AWS) Stop() {
 	a.Front.Close()
 	a.ProviderFront.Close()
+	a.ScalerFront.Close()
 	a.outside.Close()
 	a.process.Kill()
 	a.strict.Close()

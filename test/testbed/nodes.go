@@ -29,7 +29,9 @@ type nodes struct {
 	// joined has the provider id of each instance that has registered, and whether its node is still there.
 	joined   map[string]bool
 	keepGone bool
-	lastErr  error
+	// refusal is the error with which every launch fails, if they do.
+	refusal string
+	lastErr error
 }
 
 func (n *nodes) with(change func()) {
@@ -88,9 +90,11 @@ func (n *nodes) bootstrap(ctx context.Context) error {
 // instances returns the name of each running instance's KubeadmConfig, by provider id.
 func (n *nodes) instances(ctx context.Context) (map[string]string, error) {
 	p, configs := n.pool, map[string]string{}
+	var refusal string
+	n.with(func() { refusal = n.refusal })
 	if p.kind == "MachinePool" {
 		group, err := p.Group(ctx)
-		if err != nil {
+		if err != nil || refusal != "" {
 			return nil, err
 		}
 		for _, instance := range group.Raw.Instances {
@@ -103,6 +107,10 @@ func (n *nodes) instances(ctx context.Context) (map[string]string, error) {
 	err := management.List(ctx, &machines, client.InNamespace(p.cluster.Name),
 		client.MatchingLabels{clusterv1.MachineDeploymentNameLabel: p.Name})
 	for _, machine := range machines.Items {
+		if refusal != "" {
+			err = errors.Join(err, n.refuse(ctx, machine.Spec.InfrastructureRef.Name, refusal))
+			continue
+		}
 		id := "aws:///" + Region + "a/" + machine.Name
 		configs[id] = machine.Spec.Bootstrap.ConfigRef.Name
 		if infra := Object(InfrastructureAPI, "AWSMachine", p.cluster.Name,

@@ -151,6 +151,28 @@ spec:
               clusterAutoscaler:
                 description: clusterAutoscaler tunes cluster-autoscaler for this pool.
                 properties:
+                  failedMachineTimeout:
+                    description: |-
+                      failedMachineTimeout is how long a MachineDeployment's new Machine may have a provider's error and no instance,
+                      before the autoscaler is made to give up on it and turn to the next pool. No Machine is deleted for that.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: failedMachineTimeout must be from 10s to 10m
+                      rule: duration(self) >= duration('10s') && duration(self) <=
+                        duration('10m')
+                  maxNodeProvisionTime:
+                    description: |-
+                      maxNodeProvisionTime is how long a new Machine has to become a node, after which it is deleted. It is for
+                      ClusterAPI mode, and must be longer than the slowest boot.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: maxNodeProvisionTime must be at least 1m, since a Machine
+                        that boots for longer is deleted
+                      rule: duration(self) >= duration('1m')
                   priority:
                     description: 'priority ranks the pools that could all take a pending
                       pod: the highest grows first. A pool without one has 0.'
@@ -193,6 +215,11 @@ spec:
                     minimum: 0
                     type: integer
                 type: object
+                x-kubernetes-validations:
+                - message: failedMachineTimeout must be shorter than maxNodeProvisionTime;
+                    lower it or remove it
+                  rule: '!has(self.failedMachineTimeout) || !has(self.maxNodeProvisionTime)
+                    || duration(self.failedMachineTimeout) < duration(self.maxNodeProvisionTime)'
               deletionPolicy:
                 default: Release
                 description: |-
@@ -600,6 +627,19 @@ spec:
                 scaleDown from the schedules, and raise their minReplicas instead
               rule: '!has(self.schedules) || self.scaler == ''cluster-autoscaler''
                 || self.schedules.all(w, !has(w.scaleDown))'
+            - message: in Cloud mode the autoscaler gives up on a failed launch by
+                itself, and has one provision time for all pools; remove failedMachineTimeout,
+                and set maxNodeProvisionTime in the profile
+              rule: self.?mode.orValue('ClusterAPI') != 'Cloud' || !self.?clusterAutoscaler.maxNodeProvisionTime.hasValue()
+                && !self.?clusterAutoscaler.failedMachineTimeout.hasValue()
+            - message: 'a binding''s maxNodeProvisionTime is only for ClusterAPI mode;
+                set mode: ClusterAPI on a new binding, or set the time in the profile'
+              rule: '!self.?clusterAutoscaler.maxNodeProvisionTime.hasValue() || has(self.mode)
+                || self.poolRef.kind == ''MachineDeployment'''
+            - message: failedMachineTimeout is only for a MachineDeployment, since
+                a MachinePool has no Machine before it has the instance; remove it
+              rule: '!self.?clusterAutoscaler.failedMachineTimeout.hasValue() || self.poolRef.kind
+                == ''MachineDeployment'''
           status:
             default:
               observedGeneration: -1

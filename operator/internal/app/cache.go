@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -35,6 +36,9 @@ func compact(item any) (any, error) {
 	object, ok := item.(client.Object)
 	if !ok {
 		return item, nil
+	}
+	if machine, ok := object.(*clusterv1.Machine); ok {
+		pool.TrimMachine(machine)
 	}
 	// Pools keep their managed fields, which name a competing writer.
 	if binding, ok := object.(*v1alpha1.ScalerBinding); ok && bindingset.Made(binding) {

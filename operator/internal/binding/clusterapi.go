@@ -112,6 +112,12 @@ func (s clusterAPI) syncBounds(f *Facts, d *Decision) Action {
 	if rollingOut {
 		write.Why = "Held the minimum at the pool's size, since this scaler could remove the wrong node in a rollout"
 	}
+	if f.group.Reading.State != nil {
+		after := fallBackAfter(f, d)
+		if patch.FallBack(after); after != "" {
+			write.Why = "Held the pool at its size, so that the scaler gives up on its failed Machines"
+		}
+	}
 	if next := syncPool(f, d, patch, write); next != nil {
 		return next
 	}

@@ -82,6 +82,9 @@ func Decide(f *Facts) Decision {
 		d.Next = nil
 	}
 	if d.Next == nil {
+		d.Next = followLaunches(f, &d)
+	}
+	if d.Next == nil {
 		d.fail(v1alpha1.ConditionBound, problem.From(f.Failure, v1alpha1.ReasonReconcileFailed))
 		reportPausedObject(f, &d)
 		reportProfiles(f, &d)

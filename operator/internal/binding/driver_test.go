@@ -110,6 +110,12 @@ func (w *world) perform(f *binding.Facts, next binding.Action) {
 	case binding.ReadJoinToken:
 		err := w.try("read join token")
 		action.Record(f, err == nil && action.Ref.Kind == "KubeadmConfig", err)
+	case binding.ReadLaunchFailure:
+		if err := w.try("read launch failure"); err != nil {
+			action.Record(f, "", err)
+		} else {
+			action.Record(f, w.launchFailure, nil)
+		}
 	case binding.CountNodes:
 		action.Record(f, w.countedNodes(), problem.From(w.try("count nodes"), v1alpha1.ReasonClusterUnreachable))
 	case binding.PatchBinding:
@@ -193,7 +199,7 @@ func (w *world) locate(f *binding.Facts, action binding.LocateGroup) (g binding.
 		for id, instance := range w.group.state.Instances {
 			machines[id] = instance.Terminating
 		}
-		g.Reading.State = binding.StateOf(f.Pool, machines)
+		g.Reading.State, g.Progress = binding.StateOf(f.Pool, machines), pool.ProgressOf(w.machines)
 	case backing != nil && backing != w.followed:
 		w.followed, w.reading, w.refresh = backing, infra.Reading{}, true
 	case backing != nil:

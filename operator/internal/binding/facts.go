@@ -78,6 +78,7 @@ type Facts struct {
 	nodeCount    *nodeCount
 	joinToken    *joinToken
 	headroom     headroomFacts
+	launchesRead bool
 	// autoscalerCurrent is nil until the API server has been asked.
 	autoscalerCurrent *bool
 	// claimantGone and crdDeleted are nil until they have been read.

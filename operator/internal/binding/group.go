@@ -28,6 +28,8 @@ type Group struct {
 	// ObjectGone is set, for a binding that is being deleted, if the API server has no infrastructure object.
 	ObjectGone bool
 	Reading    infra.Reading
+	// Progress is that of the pool's Machines, in ClusterAPI mode.
+	Progress pool.Progress
 	// Nodes are the group's that are not on their way out. There are none while Unreachable is set.
 	Nodes       []*corev1.Node
 	Unreachable *problem.Problem

@@ -148,6 +148,7 @@ func finishStatus(f *Facts, d *Decision) {
 		}
 		events := append(historyEvents(old, &status), readinessEvents(before, ready)...)
 		d.Status = &StatusChange{ScalerBindingStatus: *status.DeepCopy(), Events: events}
+		d.Status.Events = append(d.Status.Events, launchEvents(old.Conditions, status.Conditions)...)
 	}
 }
 

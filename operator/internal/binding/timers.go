@@ -35,7 +35,10 @@ type Timers struct {
 	former        failedCleanup
 	scheduled     scheduled
 	conflicts     writerConflicts
-	headroom      headroomTimers
+	launches      launches
+	// failing is by Machine. It is replaced, and never changed.
+	failing  map[string]failing
+	headroom headroomTimers
 
 	// scalerStopped is when the scaler was first known to have forgotten the pool.
 	scalerStopped time.Time

@@ -80,6 +80,10 @@ type world struct {
 	group       *group
 	terminating sets.Set[string]
 
+	// The pool's Machines, and why its provider starts no instance.
+	machines      []clusterv1.Machine
+	launchFailure string
+
 	// The workload cluster.
 	nodes        []*corev1.Node
 	pods         []corev1.Pod

@@ -55,7 +55,9 @@ type Group struct {
 	WriteTags func(ctx context.Context, state *State, remove []string, set []scalers.Tag) error
 	// Terminating, where a read does not say, returns the provider ids in lower case of the instances that are going.
 	Terminating func(ctx context.Context, state *State) (sets.Set[string], error)
-	BuiltIn     *BuiltIn
+	// LaunchFailure, if set, returns the cloud's error for the instances that the group lacks, if it has one.
+	LaunchFailure func(ctx context.Context, state *State) (string, error)
+	BuiltIn       *BuiltIn
 
 	// Role is the one that the operator assumes to reach the group, if it does.
 	Role    string
@@ -118,9 +120,9 @@ type State struct {
 	Updating bool
 	// LaunchSuspended is set while the group accepts a larger size, and starts no instance for it.
 	LaunchSuspended bool
-	Limits   Limits
-	Zones    []string
-	Tags     map[string]string
+	Limits          Limits
+	Zones           []string
+	Tags            map[string]string
 	// Instances are keyed by their nodes' provider ids in lower case, or by the last segment of those.
 	Instances map[string]Instance
 	// InstancePrefix, if set, starts the provider id of every instance.

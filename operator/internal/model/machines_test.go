@@ -68,7 +68,8 @@ func (w *world) startMachine(name string, zone int) {
 				Namespace: namespace, Name: id, Finalizers: []string{clusterv1.MachineFinalizer},
 				Labels: map[string]string{clusterv1.ClusterNameLabel: clusterName, clusterv1.MachineDeploymentNameLabel: name},
 			},
-			Spec: clusterv1.MachineSpec{ProviderID: id},
+			Spec:   clusterv1.MachineSpec{ProviderID: id},
+			Status: clusterv1.MachineStatus{NodeRef: clusterv1.MachineNodeReference{Name: id}},
 		})
 	}
 	labels := map[string]string{poolLabel: name}

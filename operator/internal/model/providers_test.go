@@ -79,9 +79,10 @@ func (w *world) beginProviderPass(name string) {
 		return
 	}
 	story.providerPass = &providerPass{
-		began: time.Now(), marked: target.marked(), replicas: *target.replicas, size: w.cloud.size(name),
+		began: time.Now(), marked: target.marked(), size: w.cloud.size(name),
 		handedBack: story.handedBack, floor: story.floor,
 	}
+	story.providerPass.replicas = max(0, *target.replicas-int32(len(w.waiting(name))))
 	if w.strategy.builtIn {
 		story.providerPass.scaling, story.providerPass.inZones = w.agentPool(name).Scaling, w.inZones(name, w.moment+1)
 	}

@@ -101,6 +101,15 @@ func (p *Pool) References() []v1alpha1.PoolReference {
 
 // Machines returns the provider id of each of the pool's Machines, and whether that is on its way out.
 func (p *Pool) Machines(ctx context.Context, reader client.Reader) (map[string]bool, error) {
+	machines, err := p.ListMachines(ctx, reader)
+	if err != nil {
+		return nil, err
+	}
+	return p.Instances(machines), nil
+}
+
+// ListMachines returns the pool's Machines, which may be shared with a cache and must not be changed.
+func (p *Pool) ListMachines(ctx context.Context, reader client.Reader) ([]clusterv1.Machine, error) {
 	label := clusterv1.MachinePoolNameLabel
 	if p.Kind == v1alpha1.PoolKindMachineDeployment {
 		label = clusterv1.MachineDeploymentNameLabel
@@ -111,16 +120,21 @@ func (p *Pool) Machines(ctx context.Context, reader client.Reader) (map[string]b
 	if err != nil {
 		return nil, fmt.Errorf("listing the Machines of %s: %w", p, err)
 	}
+	return machines.Items, nil
+}
+
+// Instances is Machines for those that have been listed.
+func (p *Pool) Instances(machines []clusterv1.Machine) map[string]bool {
 	going := map[string]bool{}
 	for _, id := range p.ProviderIDs() {
 		going[id] = false
 	}
-	for i := range machines.Items {
-		if machine := &machines.Items[i]; machine.Spec.ProviderID != "" {
+	for i := range machines {
+		if machine := &machines[i]; machine.Spec.ProviderID != "" {
 			going[machine.Spec.ProviderID] = !machine.DeletionTimestamp.IsZero()
 		}
 	}
-	return going, nil
+	return going
 }
 
 // labelValue is the form in which Cluster API puts a name in a label: hashed, if it is too long.

@@ -25,6 +25,8 @@ type Patch struct {
 	labelStays  bool
 	Annotations map[string]string
 	Replicas    int32
+
+	fallBackAfter v1alpha1.Duration
 }
 
 // Patch starts from the pool as it is.
@@ -34,6 +36,7 @@ func (p *Pool) Patch() *Patch {
 	}
 	maps.Copy(patch.Annotations, p.GetAnnotations())
 	maps.Copy(patch.labels, p.GetLabels())
+	patch.takeOffFallback()
 	return patch
 }
 
@@ -148,6 +151,7 @@ func (p *Patch) Orphan() {
 
 // Update returns the pool as it is to be, or nil if nothing has changed.
 func (p *Patch) Update() *Update {
+	p.putOnFallback()
 	if p.claim != nil {
 		claim, _ := json.Marshal(p.claim) // Strings and numbers always encode.
 		p.Annotations[v1alpha1.ClaimAnnotation] = string(claim)

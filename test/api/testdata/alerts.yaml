@@ -68,6 +68,17 @@ tests:
     eval_time: 16m
     exp_samples: [{labels: '{name="again"}', value: 1}]
 
+- name: a provider's error that lasts, but not one that passes
+  interval: 1m
+  input_series:
+  - {series: 'scalerbinding_condition{name="lasts", type="ReplicasSynced", reason="ProvisioningFailed"}', values: 1x10}
+  - {series: 'scalerbinding_condition{name="passes", type="ReplicasSynced", reason="ProvisioningFailed"}', values: 1x2 stale}
+  - {series: 'scalerbinding_condition{name="fine", type="ReplicasSynced", reason="Synced"}', values: 1x10}
+  promql_expr_test:
+  - expr: count by (name) (ALERTS{alertname="ScalerBindingProvisioningFailed", alertstate="firing"})
+    eval_time: 3m
+    exp_samples: [{labels: '{name="lasts"}', value: 1}]
+
 - name: a competing writer, while bound or while unbinding
   interval: 1m
   input_series:

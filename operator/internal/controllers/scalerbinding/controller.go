@@ -179,6 +179,9 @@ func (c *Controller) perform(ctx context.Context, f *binding.Facts, next binding
 	case binding.ReadUsage:
 		usage, err := c.readUsage(ctx, f, action.Nodes)
 		action.Record(done(), usage, err)
+	case binding.ReadLaunchFailure:
+		said, err := c.readLaunchFailure(ctx, f, action)
+		action.Record(done(), said, err)
 	case binding.CountNodes:
 		nodes, why := c.Clusters.ListNodeMetadata(ctx, f.ReleaseKey().Cluster, action.Labels)
 		action.Record(f, nodes, why)

@@ -36,10 +36,10 @@ func (c *Controller) locate(ctx context.Context, f *binding.Facts, action bindin
 		g.Reading.State = binding.StateOf(f.Pool, nil)
 		return g
 	case action.Source == binding.FromMachines:
-		if machines, err := f.Pool.Machines(ctx, c.Client); err != nil {
+		if machines, err := f.Pool.ListMachines(ctx, c.Client); err != nil {
 			g.Reading.Err = err
 		} else {
-			g.Reading.State = binding.StateOf(f.Pool, machines)
+			g.Reading.State, g.Progress = binding.StateOf(f.Pool, f.Pool.Instances(machines)), pool.ProgressOf(machines)
 		}
 	case g.Spec != nil:
 		g.Reading = c.Poller.Follow(client.ObjectKeyFromObject(f.Binding), g.Spec.Account, g.Spec.ID)

@@ -108,6 +108,7 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 			Declared: sets.KeySet(infraObject.Spec.AdditionalTags).Union(sets.KeySet(settings.AdditionalTags)),
 		},
 	}
+	group.LaunchFailure = account.launchFailure
 	if ref.Kind == managedKind {
 		return group, describeNodegroup(group, &infraObject, settings)
 	}

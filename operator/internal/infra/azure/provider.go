@@ -150,6 +150,9 @@ func (p *Provider) Locate(ctx context.Context, cluster *clusterv1.Cluster, targe
 	}
 	group.Unlimited, group.WriteTags = true, account.writeTags
 	if !group.Scaled.Flexible {
+		group.LaunchFailure = func(ctx context.Context, _ *infra.State) (string, error) {
+			return account.launchFailure(ctx, group.ID.Parent, group.ID.Name)
+		}
 		group.Terminating = func(ctx context.Context, state *infra.State) (sets.Set[string], error) {
 			return account.deleting(ctx, group.ID.Parent, state.Name)
 		}

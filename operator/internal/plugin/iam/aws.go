@@ -90,7 +90,8 @@ func operatorPolicy(pools []Bound, byName map[v1alpha1.Scaler]scalers.Scaler) Po
 	scope, reads := scopeOf(pools), []string{"ec2:DescribeImages", "ec2:DescribeInstanceTypes"}
 	if scope.groups.Len()+scope.nodegroups.Len() > 0 {
 		reads = slices.Concat(
-			[]string{"autoscaling:DescribeAutoScalingGroups"}, reads, []string{"ec2:DescribeLaunchTemplateVersions"})
+			[]string{"autoscaling:DescribeAutoScalingGroups", "autoscaling:DescribeScalingActivities"}, reads,
+			[]string{"ec2:DescribeLaunchTemplateVersions"})
 	}
 	policy := scope.readPolicy(scalers.Permissions{Read: reads, ReadManaged: []string{"eks:DescribeNodegroup"}})
 	tagged, prefixes := sets.New[string](), sets.New("scalerbinding.dev/*")

@@ -146,7 +146,10 @@ func (a *Answer) checkScaler(binding *v1alpha1.ScalerBinding, reasons []string) 
 		a.note("%s", warning)
 	}
 	_, backoff, backingOff := strings.Cut(said, "\n"+v1alpha1.ReasonBackingOff+": ")
+	synced := condition(binding, v1alpha1.ConditionReplicasSynced)
 	switch stopped := stoppedBy(binding, reasons); {
+	case synced.Reason == v1alpha1.ReasonProvisioningFailed && stopped == nil:
+		a.block("backoff", "%s", synced.Message)
 	case backingOff:
 		a.block("backoff", "%s", backoff)
 	case stopped != nil:

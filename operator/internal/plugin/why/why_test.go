@@ -150,6 +150,9 @@ var _ = DescribeTable("An empty pool of 2 cpus and 8Gi",
 	}, No, "maximum it has 5 nodes, and its maximum under schedule night is 5"),
 	Entry("not during a backoff", "", func(p *pool) { p.say("ScalerReady", "True", "BackingOff", "no capacity") }, No,
 		"backoff no capacity"),
+	Entry("not while its provider refuses instances", "", func(p *pool) {
+		p.say("ReplicasSynced", "True", "ProvisioningFailed", "over quota")
+	}, No, "backoff over quota"),
 	Entry("not for a label whose tag only the user can add", "nodeSelector: {team: ml}", func(p *pool) {
 		kubelet("--node-labels=team=ml")(p)
 		p.say("CapacityPublished", "True", "PartlyPublished",

@@ -1,0 +1,87 @@
+package binding
+
+import (
+	"slices"
+	"time"
+
+	"github.com/scalerbinding/scalerbinding/api/v1alpha1"
+	"github.com/scalerbinding/scalerbinding/operator/internal/pool"
+)
+
+// In ClusterAPI mode the autoscaler cannot tell a Machine that has failed from one that is on its way, so the pods
+// that wait for it grow no other pool. A fallback holds the pool at its size and shortens its provision time: see
+// pool.Patch.FallBack. It deletes nothing and lets nothing be deleted, so a stale cache can cost no Machine.
+
+const (
+	// machinePoll is how often cached Machines are looked at while one has no instance.
+	machinePoll = 5 * time.Second
+	// retryGap is how long a Machine still counts as failing while its provider tries again and shows no error.
+	retryGap = 2 * time.Minute
+	// usualProvisionTime is the autoscaler's default.
+	usualProvisionTime = 15 * time.Minute
+	// cleanupTime is how long a fallback pauses for the autoscaler to remove the Machines that are past that time.
+	cleanupTime = 90 * time.Second
+)
+
+// failing is when a Machine was first and last seen with an error.
+type failing struct{ since, last time.Time }
+
+// failingMachines brings the timers up to date, and returns the Machines that have one.
+func failingMachines(f *Facts, d *Decision) (machines []pool.WaitingMachine) {
+	var timers map[string]failing
+	for _, machine := range f.group.Progress.Waiting {
+		seen := d.Timers.failing[machine.Name]
+		lapsed := f.Now.Sub(seen.last) > retryGap
+		switch {
+		case machine.Error == "" && lapsed:
+			continue
+		case machine.Error != "" && lapsed:
+			seen = failing{since: f.Now, last: f.Now}
+		case machine.Error != "":
+			seen.last = f.Now
+		}
+		if timers == nil {
+			timers = map[string]failing{}
+		}
+		timers[machine.Name], machines = seen, append(machines, machine)
+	}
+	d.Timers.failing = timers
+	return machines
+}
+
+// fallBackAfter returns the provision time of a fallback, or nothing if the pool is not to have one now.
+func fallBackAfter(f *Facts, d *Decision) v1alpha1.Duration {
+	options, progress, in := f.spec.ClusterAutoscaler, &f.group.Progress, bounds(f)
+	if options == nil || options.FailedMachineTimeout == "" || in == nil || f.External || f.frozen() {
+		return ""
+	}
+	if len(progress.Waiting) > 0 {
+		d.requeue(machinePoll)
+	}
+	failed, ongoing, size := failingMachines(f, d), f.Pool.FallingBack(), f.Pool.Replicas()
+	overdue := slices.ContainsFunc(failed, func(machine pool.WaitingMachine) bool {
+		lasted := f.Now.Sub(d.Timers.failing[machine.Name].since)
+		return ongoing || machine.Error != "" && lasted >= options.FailedMachineTimeout.Or(0)
+	})
+	honoured := ongoing
+	if deployed := f.Release.Deployed; deployed != nil {
+		honoured = f.Traits.ReadsProvisionTime != nil && f.Traits.ReadsProvisionTime(deployed.Version)
+	}
+	switch {
+	case !overdue, !honoured, f.Pool.RollingOut(), progress.Joined >= size:
+	// The autoscaler would try to lower the size to the Machines that exist, and end each loop when it cannot.
+	case int(progress.Joined+progress.Booting)+len(progress.Waiting) < int(size):
+	// Whoever undoes the minimum would leave the short time on its own.
+	case writerConflict(f, d) != nil:
+	case size > in.Min && dueForCleanup(f.Now.Sub(failed[0].Created), options.MaxNodeProvisionTime):
+	default:
+		return options.FailedMachineTimeout
+	}
+	return ""
+}
+
+// dueForCleanup comes round again, since an autoscaler that restarts counts a Machine's age from then.
+func dueForCleanup(age time.Duration, provisionTime v1alpha1.Duration) bool {
+	over := age - provisionTime.Or(usualProvisionTime)
+	return over >= 0 && over%usualProvisionTime < cleanupTime
+}

@@ -66,6 +66,6 @@ var _ = Describe("The plugin", func() {
 		Entry(nil, "plan --delete sbs/workers --concurrency 0", "at least 1"),
 		Entry(nil, "status -o wide", "use json or yaml"), Entry(nil, "status web -A", "use -n"),
 		Entry(nil, "why --pod a/b", "name one Cluster"),
-		Entry(nil, "why prod", "[filename pod]"), Entry(nil, "stats", "Did you mean"),
+		Entry(nil, "why prod", "[filename pod shrink node]"), Entry(nil, "stats", "Did you mean"),
 		Entry(nil, "status", "connection refused"))
 })

@@ -56,9 +56,14 @@ var _ = DescribeTable("Under the real autoscaler, a pod takes the spare node at 
 
 		By("the room wakes the pool")
 		spare := reach(1, 1)
-		container := must(placeholders())[0].Spec.Containers[0]
-		Expect(container.Image).To(HavePrefix("mirror.test/k8s/pause:"))
-		Expect(container.Resources.Requests.Cpu().String()).To(Equal("3325m"), "95% of what the DaemonSet leaves")
+		// The first node's real size replaces the placeholder.
+		Eventually(func(g Gomega) {
+			pods, err := placeholders()
+			g.Expect(pods, err).To(HaveExactElements(HaveField("Spec.NodeName", spare[0])))
+			container := pods[0].Spec.Containers[0]
+			g.Expect(container.Image).To(HavePrefix("mirror.test/k8s/pause:"))
+			g.Expect(container.Resources.Requests.Cpu().String()).To(Equal("3325m"), "95% of what the DaemonSet leaves")
+		}).Should(Succeed())
 
 		By("a pod displaces the placeholder")
 		asked := time.Now()
@@ -66,7 +71,8 @@ var _ = DescribeTable("Under the real autoscaler, a pod takes the spare node at 
 		Eventually(cluster.BusyNodes).WithArguments(ctx).WithTimeout(15 * time.Second).Should(Equal(spare))
 		AddReportEntry("From the request to a running pod", time.Since(asked).Round(100*time.Millisecond).String())
 		both := reach(2, 1)
-		Expect(must(placeholders())[0].Spec.NodeName).To(And(BeElementOf(both), Not(BeElementOf(spare))))
+		Eventually(placeholders).Should(HaveExactElements(
+			HaveField("Spec.NodeName", And(BeElementOf(both), Not(BeElementOf(spare))))))
 
 		By("at the maximum, no placeholder is left pending")
 		Expect(cluster.RunJobs(ctx, 2)).To(Succeed())

@@ -2,7 +2,7 @@ package scalers
 
 import "github.com/scalerbinding/scalerbinding/api/v1alpha1"
 
-// ScaleDownDisabledAnnotation, if it is "true", keeps cluster-autoscaler from removing a node.
+// ScaleDownDisabledAnnotation set to "true" keeps cluster-autoscaler from removing a node.
 const ScaleDownDisabledAnnotation = "cluster-autoscaler.kubernetes.io/scale-down-disabled"
 
 // ScaleDownSwitch is how a scaler is told, with no restart, to remove no node of one pool. Such a scaler also honours

@@ -70,8 +70,8 @@ var _ = DescribeTable("Under the real autoscaler, empty nodes stay while scale-d
 				var node corev1.Node
 				g.Expect(cluster.Workload.Get(ctx, client.ObjectKey{Name: nodes[0]}, &node)).To(Succeed())
 				g.Expect(node.Spec.Taints).To(HaveEach(HaveField("Key", "team")))
-				g.Expect(node.Annotations[scalers.ScaleDownDisabledAnnotation] == "true").
-					To(Equal(methods[name] == v1alpha1.ScaleDownByNodeAnnotations), "whether %s is annotated", name)
+				annotated := node.Annotations[scalers.ScaleDownDisabledAnnotation] == "true"
+				g.Expect(annotated).To(Equal(methods[name] == v1alpha1.ScaleDownByNodeAnnotations), "whether %s is annotated", name)
 				g.Expect(bindings[name].status()).To(HaveField("ScaleDown", Equal(&v1alpha1.ScaleDownStatus{
 					State: v1alpha1.ScaleDownDisabled, SetBy: "ScalerProfile default", Method: methods[name],
 				})))

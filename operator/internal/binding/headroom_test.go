@@ -75,10 +75,8 @@ func placeholdersRun(count int32) step {
 	return func(w *world) { w.placeholders.deployment.Status.ReadyReplicas = count }
 }
 
-func placeholdersSelect(key, value string) step {
-	return func(w *world) {
-		Expect(w.placeholders.deployment.Spec.Template.Spec.NodeSelector).To(Equal(map[string]string{key: value}))
-	}
+func placeholdersSelectThePool(w *world) {
+	Expect(w.placeholders.deployment.Spec.Template.Spec.NodeSelector).To(Equal(map[string]string{"pool": "web"}))
 }
 
 func showsHeadroom(wanted, ready int32, reason string) step {
@@ -104,7 +102,7 @@ var strangerJoins = all(node("stranger"), editGroup(func(g *group) { delete(g.st
 
 var _ = DescribeTable("Headroom", play,
 	Entry("is kept with placeholders, and shown",
-		keepsOneFree, placeholdersSelect("pool", "web"), showsHeadroom(1, 0, "Pending"),
+		keepsOneFree, placeholdersSelectThePool, showsHeadroom(1, 0, "Pending"),
 		placeholdersRun(1), bound, showsHeadroom(1, 1, "")),
 	Entry("changes nothing that the scaler has",
 		keepsOneFree, headroomOf(3), settle, wrote("placeholders=3"), sameEntry, didNot("Join"),
@@ -162,13 +160,13 @@ var _ = DescribeTable("Headroom", play,
 	Entry("selects escalator's label, and leaves a node that it has tainted",
 		scaler(v1alpha1.ScalerEscalator), spec(func(s *bindingSpec) {
 			s.Escalator = &v1alpha1.EscalatorOptions{NodeLabel: &v1alpha1.NodeLabel{Key: "pool", Value: "web"}}
-		}), node("a"), headroomOf(1), bound, placeholdersSelect("pool", "web"),
+		}), node("a"), headroomOf(1), bound, placeholdersSelectThePool,
 		node("old", "atlassian.com/escalator"), settle, did("vacate old"), settle, didNot("vacate")),
 	Entry("goes by a node under a cloud's own autoscaler",
 		autoscaling, editGroup(func(g *group) { g.BuiltIn.NodeLabels = map[string]string{"pool": "web"} }),
-		headroomOf(1), settle, ready("NoHeadroom", "minimum to 1"), node("a"), bound, placeholdersSelect("pool", "web")),
+		headroomOf(1), settle, ready("NoHeadroom", "minimum to 1"), node("a"), bound, placeholdersSelectThePool),
 	Entry("finds the label of a pool whose cloud chooses its value",
 		autoscaling, editGroup(func(g *group) {
 			g.BuiltIn.OwnsNode = func(labels map[string]string) bool { return strings.HasSuffix(labels["pool"], "eb") }
-		}), node("a"), headroomOf(1), bound, placeholdersSelect("pool", "web")),
+		}), node("a"), headroomOf(1), bound, placeholdersSelectThePool),
 )

@@ -79,7 +79,7 @@ const (
 func fit(edits ...edit) *headroom.Placeholders {
 	GinkgoHelper()
 	placeholders, why := gpuPool(edits...).Fit(nil)
-	Expect(why).To(BeNil())
+	Expect(why).NotTo(HaveOccurred())
 	return placeholders
 }
 

@@ -85,7 +85,7 @@ func Priority(args []string) (int32, *problem.Problem) {
 			"with %s=%d the autoscaler adds no node for a pod that ordinary pods could displace; "+
 				"set it below 0 in the profile's clusterAutoscaler.extraArgs", cutoffFlag, cutoff)
 	}
-	return int32(max(cutoff, math.MinInt32)), nil //nolint:gosec // It is negative, and no less than that.
+	return int32(max(cutoff, math.MinInt32)), nil
 }
 
 // Digest changes whenever the objects have to.

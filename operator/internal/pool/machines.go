@@ -63,8 +63,9 @@ func errorOf(machine *clusterv1.Machine) string {
 
 // failureMessage is the only place where some providers put an error that they will not retry.
 func failureMessage(machine *clusterv1.Machine) *string {
+	//nolint:staticcheck // Cluster API still fills it in.
 	if old := machine.Status.Deprecated; old != nil && old.V1Beta1 != nil {
-		return old.V1Beta1.FailureMessage //nolint:staticcheck // Cluster API still fills it in.
+		return old.V1Beta1.FailureMessage
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 var _ = Describe("Why a group gets no instances", func() {
 	ask := func(fault testbed.Fault) (string, error) {
 		moto.Front.Inject(fault)
-		group := suite.Must(locate("", selfManagedKind, "{minSize: 0, maxSize: 5, awsLaunchTemplate: {instanceType: m5.large}}"))
+		group := suite.Must(locate("", selfManagedKind, "{maxSize: 5, awsLaunchTemplate: {instanceType: m5.large}}"))
 		return group.LaunchFailure(ctx, &infra.State{Name: "web"})
 	}
 	launch := func(status string, age time.Duration) testbed.Activity {

@@ -85,7 +85,7 @@ func (a *Autoscaler) words() (all []word) {
 		switch {
 		case !started:
 			started = path.Base(expanded) == program
-		case strings.Contains(";&|<>\n", raw):
+		case len(raw) == 1 && strings.ContainsAny(raw, ";&|<>\n"):
 			return all
 		default:
 			all = append(all, word{expanded, known})

@@ -143,7 +143,8 @@ var _ = Describe("The profile for a running autoscaler", func() {
 
 	It("leaves out the scheduling of one that moves to the management cluster", func() {
 		expectProfile(running("args: [--cloud-provider=clusterapi, --cloud-config=/m/value, --namespace=scaling]",
-			scheduling), "namespace: scaling", "runs in the management cluster", "nodeSelector", "tolerations", "priorityClassName")
+			scheduling), "namespace: scaling", "runs in the management cluster",
+			"nodeSelector", "tolerations", "priorityClassName")
 	})
 
 	It("stays in the management cluster, and warns if the operator cannot see it there", func(ctx context.Context) {

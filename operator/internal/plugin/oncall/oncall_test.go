@@ -124,19 +124,19 @@ var _ = ginkgo.DescribeTable("A log that keeps to a pool", func(tail *int64, fol
 	ginkgo.Entry("follows on from a tail, with no line twice", new(int64(1)), true, "web 4", "web 6"))
 
 var _ = ginkgo.Describe("A history", func() {
-	event := func(minute int, kind, reason, message string) corev1.Event {
-		return corev1.Event{EventTime: metav1.NewMicroTime(at(minute).Time), Type: kind, Reason: reason, Message: message}
+	event := func(minute int, kind, reason string) corev1.Event {
+		return corev1.Event{EventTime: metav1.NewMicroTime(at(minute).Time), Type: kind, Reason: reason}
 	}
 	var b *v1alpha1.ScalerBinding
 	ginkgo.BeforeEach(func() { b = &v1alpha1.ScalerBinding{ObjectMeta: metav1.ObjectMeta{CreationTimestamp: at(0)}} })
 	tell := func(events Events) *History { return Tell(b, webNames(), &events, at(90).Time) }
 
 	ginkgo.It("has the pool's entries from both clusters in order, each at its last time", func() {
-		repeated := event(31, "Warning", "ScalerStale", "")
+		repeated := event(31, "Warning", "ScalerStale")
 		repeated.Series = &corev1.EventSeries{Count: 3, LastObservedTime: metav1.NewMicroTime(at(70).Time)}
 		var told []string
 		for _, entry := range tell(Events{
-			Binding: []corev1.Event{repeated, event(50, "Normal", "Mirrored", ""), event(40, "Normal", "BoundsChanged", "")},
+			Binding: []corev1.Event{repeated, event(50, "Normal", "Mirrored"), event(40, "Normal", "BoundsChanged")},
 			Autoscaler: []corev1.Event{
 				{LastTimestamp: at(49), Reason: "ScaledUpGroup", Message: "group web size set to 3"},
 				{LastTimestamp: at(48), Reason: "ScaledUpGroup", Message: "group web-2 size set to 3"},
@@ -154,14 +154,14 @@ var _ = ginkgo.Describe("A history", func() {
 	},
 		ginkgo.Entry("nowhere without events", Events{}, 90, false),
 		ginkgo.Entry("to the oldest event of any object",
-			Events{Binding: []corev1.Event{event(50, "", "", "")}, Others: []corev1.Event{event(35, "", "", "")}}, 35, false),
-		ginkgo.Entry("to the binding's creation at most", Events{Others: []corev1.Event{event(-5, "", "", "")}}, 0, true))
+			Events{Binding: []corev1.Event{event(50, "", "")}, Others: []corev1.Event{event(35, "", "")}}, 35, false),
+		ginkgo.Entry("to the binding's creation at most", Events{Others: []corev1.Event{event(-5, "", "")}}, 0, true))
 
 	ginkgo.It("has a failure once, whether or not its event has expired", func() {
 		b.Status.Conditions = []metav1.Condition{
 			{Type: "Ready", Status: "False", Reason: "ScalerStale", LastTransitionTime: at(5)},
 		}
 		Expect(tell(Events{}).Entries).To(ConsistOf(And(HaveField("Time", at(5).Time), HaveField("Kind", KindFailure))))
-		Expect(tell(Events{Binding: []corev1.Event{event(6, "Warning", "ScalerStale", "")}}).Entries).To(HaveLen(1))
+		Expect(tell(Events{Binding: []corev1.Event{event(6, "Warning", "ScalerStale")}}).Entries).To(HaveLen(1))
 	})
 })

@@ -120,6 +120,16 @@ var _ = DescribeTable("A rule that comes with the new field named added", func(r
 	Entry(nil, "!has(self.added) ||", "cannot be parsed"),
 )
 
+var _ = DescribeTable("A rule that comes with a new field inside an old one", func(rule, want string) {
+	judge(withSpec("properties: {old: {properties: {a: {}}}}"), withSpec(fmt.Sprintf(
+		"properties: {old: {properties: {a: {}, added: {}}}}, x-kubernetes-validations: [{rule: %q}]", rule)), want)
+},
+	Entry(nil, "!self.?old.added.hasValue() || has(self.b)", ""),
+
+	Entry(nil, "!self.?old.a.hasValue() || has(self.b)", "is new or changed"),
+	Entry(nil, "self.?old.added.hasValue()", "is new or changed"),
+)
+
 var _ = DescribeTable("A rule that comes with the new enum value named added", func(rule, want string) {
 	const spec = "required: [kind], properties: {kind: {enum: %s}, optional: {enum: %[1]s}}, " +
 		"x-kubernetes-validations: [{rule: %q}]"

@@ -25,6 +25,11 @@ var reworded = map[string]string{
 // released rule.
 func (b *breaks) compareRules(path string, before, after schema) {
 	absent := additions{fields: addedFields(before, after), values: addedValues(before, after)}
+	for name, old := range before.Properties {
+		for _, field := range addedFields(old, after.Properties[name]) {
+			absent.nested = append(absent.nested, "self.?"+name+"."+field)
+		}
+	}
 	for _, rule := range after.XValidations {
 		reduced, err := reduce(rule.Rule, absent)
 		if err != nil {
@@ -46,6 +51,8 @@ func (b *breaks) compareRules(path string, before, after schema) {
 // additions are what no stored object has.
 type additions struct {
 	fields []string
+	// nested are the new fields of old ones, by the expression that reads each, such as self.?old.new.
+	nested []string
 	// values are those that an enum has gained, by the expression that reads it, such as self.scaler.
 	values map[string][]string
 }
@@ -104,6 +111,10 @@ func (r *reducer) reduce(expr ast.Expr) string {
 	case operators.NotEquals:
 		if r.comparesToAddedValue(expr) {
 			return alwaysTrue
+		}
+	case "hasValue":
+		if call := expr.AsCall(); call.IsMemberFunction() && slices.Contains(r.absent.nested, r.reduce(call.Target())) {
+			return alwaysFalse
 		}
 	case operators.LogicalOr:
 		return r.join(expr, " || ", alwaysTrue, alwaysFalse)
